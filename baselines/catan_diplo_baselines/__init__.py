@@ -1,0 +1,1 @@
+"""Scripted agents and their evaluation. Nothing here imports torch."""

@@ -1,0 +1,80 @@
+"""What corners, roads and hexes are worth to a player, from what is on the board."""
+
+from catan_diplo_env.catan.awards import blocked_corners
+from catan_diplo_env.catan.box import ANY_RESOURCE, DESERT, PIPS, RESOURCES
+from catan_diplo_env.catan.building import free_edges
+from catan_diplo_env.catan.island import AT_HARBOUR, ENDS, HALF, HARBOURS, HEXES_AT
+from catan_diplo_env.catan.production import stake
+from catan_diplo_env.catan.state import Catan, Player
+from catan_diplo_env.core.compiler import compiled, has, members
+
+# Values are in pips: one is a card in every 36 rolls.
+NEW_RESOURCE = 2.0
+ANY_HARBOUR = 1.0
+OWN_HARBOUR_PER_PIP = 0.3
+ROAD_HORIZON = 3
+ROAD_DISCOUNT = 0.5
+OWN_LOSS_WEIGHT = 20.0  # to a robber, against the points of each opponent that it hits
+
+
+@compiled
+def corner_pips(game: Catan, corner: int) -> int:
+    """Return the pips at a corner, wherever the robber is for now."""
+    pips = 0
+    for hex_ in members(HEXES_AT[corner]):
+        pips += PIPS[game.layout.numbers[hex_]]
+    return pips
+
+
+@compiled
+def site_value(game: Catan, player: Player, corner: int) -> float:
+    """Return the worth of a settlement: its pips, the resources it adds, and its harbour."""
+    value = float(corner_pips(game, corner))
+    for resource in range(RESOURCES):
+        if game.board.production[corner][resource] and not player.production[resource]:
+            value += NEW_RESOURCE
+    for harbour in range(HARBOURS):
+        if has(AT_HARBOUR[harbour], corner):
+            kind = game.layout.harbours[harbour]
+            if kind == ANY_RESOURCE:
+                value += ANY_HARBOUR
+            else:
+                value += OWN_HARBOUR_PER_PIP * player.production[kind]
+    return value
+
+
+@compiled
+def one_road_on(game: Catan, player: Player, corners: int) -> int:
+    """Return the corners that one more road from any of these would touch."""
+    low, high = free_edges(game, corners & ~blocked_corners(game, player))
+    reached = 0
+    for offset in members(low):
+        reached |= ENDS[offset]
+    for offset in members(high):
+        reached |= ENDS[HALF + offset]
+    return reached
+
+
+@compiled
+def prospect(game: Catan, player: Player, corners: int) -> float:
+    """Return the worth of the best new site near these corners, discounted for each road to it."""
+    best, discount, seen = 0.0, 1.0, player.road_ends | player.settlements | player.cities
+    for _ in range(ROAD_HORIZON):
+        corners &= ~seen
+        for corner in members(corners & game.open_corners):
+            best = max(best, discount * site_value(game, player, corner))
+        seen |= corners
+        corners, discount = one_road_on(game, player, corners), discount * ROAD_DISCOUNT
+    return best
+
+
+@compiled
+def robbery_value(game: Catan, seat: int, hex_: int) -> float:
+    """Return the production that the robber would stop at a hex, the leaders' counting most."""
+    if game.layout.terrain[hex_] == DESERT:
+        return 0.0
+    value = 0.0
+    for other in range(game.seats):
+        player = game.players[other]
+        value += stake(player, hex_) * (-OWN_LOSS_WEIGHT if other == seat else player.points)
+    return float(value * PIPS[game.layout.numbers[hex_]])

@@ -1,0 +1,82 @@
+"""Reading `opponents=` and `seat=` into a lineup."""
+
+import math
+from collections.abc import Mapping, Sequence
+from numbers import Real
+from typing import Any, Literal
+
+import numpy as np
+
+from catan_diplo_env.agents.registry import AgentLike, resolve
+from catan_diplo_env.core.agent import AnyAgent, Lineup
+from catan_diplo_env.core.engine import seat_name
+from catan_diplo_env.core.layout import RANDOM_SEAT
+from catan_diplo_env.core.rules import Rules
+from catan_diplo_env.core.validation import whole_number
+
+Pool = Mapping[Any, float]
+Place = AgentLike | Pool | None  # None leaves the place to a learner
+Opponents = Place | Sequence[AgentLike | Pool] | Mapping[str, Place]
+SeatChoice = int | Literal["random"] | None
+
+
+def lineup_of(places: Sequence[Place], rules: Rules[Any], first_seat: int = 0) -> Lineup:
+    """Return the lineup with the given agent, weighted pool or learner in each place."""
+    agents: list[AnyAgent | None] = [None]
+    numbers: dict[object, int] = {None: 0}
+    weights = []
+    for place, holder in enumerate(places):
+        for agent, weight in _choices(holder):
+            key = agent if agent is None or isinstance(agent, str) else id(agent)
+            if key not in numbers:
+                numbers[key] = len(agents)
+                agents.append(resolve(agent, rules))
+            weights.append((place, numbers[key], weight))
+    odds = np.zeros((len(places), len(agents)))
+    for place, number, weight in weights:
+        odds[place, number] += weight
+    return Lineup(tuple(agents), odds, first_seat)
+
+
+def lineup_with_learners(
+    opponents: Opponents, seat: SeatChoice, rules: Rules[Any], seats: int
+) -> Lineup:
+    """Return the lineup of an environment, which leaves at least one seat to the caller."""
+    if opponents is None or (isinstance(opponents, Mapping) and not _is_pool(opponents)):
+        if seat is not None:
+            raise ValueError("seat= places one learner: pass opponents= a spec, a list or a pool")
+        return lineup_of(_by_name(opponents or {}, seats), rules)
+    others: list[Any]
+    if isinstance(opponents, Sequence) and not isinstance(opponents, str):
+        others = list(opponents)
+        if len(others) != seats - 1 or None in others:
+            raise ValueError(f"A list of opponents needs {seats - 1} agents, not {others!r:.80}")
+    else:
+        others = [opponents] * (seats - 1)
+    if seat != "random":
+        seat = whole_number(0 if seat is None else seat, 'seat, unless "random",', 0, seats - 1)
+    return lineup_of([None, *others], rules, RANDOM_SEAT if seat == "random" else seat)
+
+
+def _by_name(opponents: Mapping[Any, Any], seats: int) -> list[Place]:
+    names = [seat_name(seat) for seat in range(seats)]
+    for name in opponents:
+        if name not in names:
+            raise ValueError(f"Unknown seat {name!r} (choose from: {', '.join(names)})")
+    places = [opponents.get(name) for name in names]
+    if None not in places:
+        raise ValueError("Every seat has an opponent: leave one to a learner, or use the arena")
+    return places
+
+
+def _is_pool(mapping: Mapping[Any, Any]) -> bool:
+    return any(isinstance(value, Real) for value in mapping.values())
+
+
+def _choices(holder: Place) -> list[tuple[Any, float]]:
+    if not isinstance(holder, Mapping):
+        return [(holder, 1.0)]
+    usable = all(isinstance(w, int | float | Real) and 0 <= w < math.inf for w in holder.values())
+    if not usable or not any(holder.values()) or None in holder:
+        raise ValueError(f"A pool maps agents to weights of 0 or more, not all 0: {holder!r:.80}")
+    return list(holder.items())

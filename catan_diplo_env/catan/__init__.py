@@ -1,0 +1,1 @@
+"""The base game of Catan, for two to four players."""

@@ -1,0 +1,203 @@
+"""From options and positions to a game's memory, and back."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, cast
+
+import numpy as np
+
+from catan_diplo_env.catan import building, opening, turn
+from catan_diplo_env.catan.awards import award_largest_army, award_longest_road, measure_road
+from catan_diplo_env.catan.box import AWARD_POINTS, DECK, SUPPLY
+from catan_diplo_env.catan.island import EDGE_LIST, HALF, HALVES, as_set
+from catan_diplo_env.catan.options import HARBOUR_NAMES, TERRAIN_NAMES, GivenBoard, Options
+from catan_diplo_env.catan.position_model import FORMAT, NEGOTIATING, OPENING, PlayerData, Position
+from catan_diplo_env.catan.state import (
+    EVERYONE,
+    LOG_SIZE,
+    Answer,
+    Catan,
+    Conduct,
+    Phase,
+    Player,
+    total_points,
+)
+from catan_diplo_env.core.action_set import ActionSet
+from catan_diplo_env.core.compiler import Bytes, Kernel, clear, in_python, local, members, view
+from catan_diplo_env.core.compiler.memory import BYTES
+from catan_diplo_env.core.rules import Setup
+from catan_diplo_env.core.state import NOBODY, Status
+from catan_diplo_env.core.validation import validated
+
+
+def setup(keywords: Mapping[str, Any], data: Any) -> Setup:
+    """Return the starting state. Keyword options override those that a position carries."""
+    position = None if data is None else validated(Position, data, "position")
+    if position is not None:
+        keywords = {"players": len(position.players), **position.options, **keywords}
+    options = validated(Options, keywords, "options")
+    memory = np.zeros(Catan.dtype.itemsize, np.uint8)
+    game: Any = view(Catan, memory)
+    game.seats, game.points_to_win = options.players, options.points_to_win
+    game.offers_per_turn = options.offers_per_turn if options.trading else 0
+    game.turn_limit = options.turn_limit
+    game.longest_road = game.largest_army = NOBODY
+    game.bank, game.deck = SUPPLY, DECK
+    board = options.board or (position.board if position else None)
+    game.random_board = board is None
+    if board:
+        _lay(game, board)
+    if position is not None:
+        _restore(game, position, board)
+        if not _work_out.run(memory):
+            raise ValueError(
+                f"Bad position: there is no legal move in phase {position.phase.label}"
+            )
+    return Setup(options, options.players, memory, LOG_SIZE, dealt=position is not None)
+
+
+def _lay(game: Any, board: GivenBoard) -> None:
+    game.layout.terrain = [TERRAIN_NAMES.index(name) for name in board.terrain]
+    game.layout.numbers = board.numbers
+    game.layout.harbours = [HARBOUR_NAMES.index(name) for name in board.harbours]
+
+
+def _restore(game: Any, position: Position, board: GivenBoard | None) -> None:
+    phase = position.phase
+    if board is None:
+        raise ValueError("Bad position: board is missing")
+    if game.seats != len(position.players):
+        raise ValueError(f"Bad position: it has {len(position.players)} players, not {game.seats}")
+    if phase in NEGOTIATING and position.offers_made >= game.offers_per_turn:
+        raise ValueError("Bad position: it has an offer under way, which the options do not allow")
+    game.robber = board.terrain.index("desert") if position.robber is None else position.robber
+    game.turn, game.current, game.phase = position.turn, position.current, phase
+    game.roll = 0 if phase in (*OPENING, Phase.ROLL) else position.roll or 0
+    game.rolled = game.roll > 0 or phase in (Phase.DISCARD, Phase.MAIN, *NEGOTIATING)
+    game.card_played, game.free_roads = position.card_played, position.free_roads
+    game.offers_made = min(position.offers_made, game.offers_per_turn)
+    game.audience = as_set(position.audience)
+    game.bank, game.deck = position.bank_left, position.deck_left
+    game.longest_road = NOBODY if position.longest_road is None else position.longest_road
+    game.largest_army = NOBODY if position.largest_army is None else position.largest_army
+    for seat, data in enumerate(position.players):
+        shown = phase == Phase.CHOOSE or (phase == Phase.ANSWER and seat == position.current)
+        _restore_player(game.players[seat], data, seat, shown)
+        unanswered = phase == Phase.ANSWER and seat in position.audience and not data.answer
+        game.waiting |= (data.to_discard > 0 or unanswered) << seat
+
+
+def _restore_player(player: Any, data: PlayerData, seat: int, terms_shown: bool) -> None:
+    player.settlements, player.cities = as_set(data.settlements), as_set(data.cities)
+    player.roads = divmod(as_set(map(EDGE_LIST.index, data.roads)), 1 << HALF)[::-1]
+    for name in ("hand", "cards", "new_cards", "played", "to_discard", "discards", "answer"):
+        setattr(player, name, getattr(data, name))
+    player.offers, player.trades = data.offers, data.trades
+    player.terms.give, player.terms.get = data.give, data.get
+    for other, conduct in enumerate(data.toward):
+        player.toward[other] = tuple(getattr(conduct, name) for name in Conduct.fields)
+    # Nobody knows of more cards than there are, even if the hand was edited.
+    player.counted = np.maximum(data.known_to_all, np.multiply(data.give, terms_shown))
+    for observer, known in enumerate(data.known_to):
+        player.counted[observer] = np.maximum(player.counted[observer], known)
+    player.counted = np.minimum(player.counted, data.hand)
+    player.counted[seat] = data.hand
+
+
+@Kernel.taking(BYTES)
+def _work_out(memory: Bytes) -> int:
+    """Derive the rest of the state by placing the pieces. Return whether play can go on."""
+    game = view(Catan, memory)
+    given = local(Catan)
+    for seat in range(game.seats):
+        player = game.players[seat]
+        given.players[seat].settlements, given.players[seat].cities = (
+            player.settlements,
+            player.cities,
+        )
+        player.settlements = player.cities = 0
+    opening.survey(game)
+    for seat in range(game.seats):
+        player, pieces = game.players[seat], given.players[seat]
+        for corner in members(pieces.settlements | pieces.cities):
+            building.found_settlement(game, seat, corner)
+        for corner in members(pieces.cities):
+            building.build_city(game, seat, corner)
+        for half in range(HALVES):
+            for offset in members(player.roads[half]):
+                building.lay_road(game, player, half * HALF + offset)
+        player.points += AWARD_POINTS * ((seat == game.longest_road) + (seat == game.largest_army))
+    for player in game.players:
+        player.road_length = measure_road(game, player)
+    award_longest_road(game)
+    award_largest_army(game)
+    clear(game.log)
+    game.events_written = 0
+    turn.judge(game)
+    actions = local(ActionSet)
+    turn.legal(game, turn.acting(game, 0), actions)
+    return actions.count > 0 or game.status != Status.RUNNING
+
+
+def position_of(setup: Setup, memory: Bytes) -> dict[str, Any]:
+    """Return a game's state as JSON data."""
+    game = view(Catan, memory)
+    seats = range(game.seats)
+    return {
+        "format": FORMAT,
+        "options": setup.options.model_dump(exclude={"board", "players"}),
+        "board": {
+            "terrain": [TERRAIN_NAMES[kind] for kind in game.layout.terrain],
+            "numbers": _ints(game.layout.numbers),
+            "harbours": [HARBOUR_NAMES[kind] for kind in game.layout.harbours],
+        },
+        "robber": int(game.robber),
+        "turn": int(game.turn),
+        "current": int(game.current),
+        "phase": Phase(game.phase).label,
+        "roll": int(game.roll) or None,
+        "card_played": bool(game.card_played),
+        "free_roads": int(game.free_roads),
+        "offers_made": int(game.offers_made),
+        "audience": list(members(game.audience)),
+        "bank": _ints(game.bank),
+        "deck": _ints(game.deck),
+        "longest_road": None if game.longest_road == NOBODY else int(game.longest_road),
+        "largest_army": None if game.largest_army == NOBODY else int(game.largest_army),
+        "players": [_player_data(game.players[seat], len(seats)) for seat in seats],
+    }
+
+
+def roads_of(player: Player) -> list[tuple[int, int]]:
+    """Return a player's roads as pairs of corners."""
+    halves = enumerate(player.roads)
+    return [EDGE_LIST[half * HALF + offset] for half, roads in halves for offset in members(roads)]
+
+
+def _player_data(player: Player, seats: int) -> dict[str, Any]:
+    return {
+        "hand": _ints(player.hand),
+        "settlements": list(members(player.settlements)),
+        "cities": list(members(player.cities)),
+        "roads": [list(road) for road in roads_of(player)],
+        "road_length": int(player.road_length),
+        "points": int(in_python(total_points)(player)),
+        "cards": _ints(player.cards),
+        "new_cards": _ints(player.new_cards),
+        "played": _ints(player.played),
+        "known_to_all": _ints(player.counted[EVERYONE]),
+        "known_to": _ints(player.counted)[:seats],
+        "to_discard": int(player.to_discard),
+        "discards": _ints(player.discards),
+        "give": _ints(player.terms.give),
+        "get": _ints(player.terms.get),
+        "answer": Answer(player.answer).label,
+        "toward": [
+            dict(zip(Conduct.fields, row, strict=True)) for row in _ints(player.toward)[:seats]
+        ],
+        "offers": int(player.offers),
+        "trades": int(player.trades),
+    }
+
+
+def _ints(counts: Iterable[Any]) -> list[Any]:
+    return cast(list[Any], np.asarray(counts).tolist())

@@ -1,0 +1,71 @@
+"""Catan, put together as the contract that the core runs."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from catan_diplo_env.catan import hidden, observation, opening, position, text, turn, words
+from catan_diplo_env.catan.actions import ACTION_NAMES
+from catan_diplo_env.catan.box import Card
+from catan_diplo_env.catan.state import Catan, Cause, total_points
+from catan_diplo_env.core.compiler import Array, Bytes, compiled, compiled_view, view
+from catan_diplo_env.core.events import Event
+from catan_diplo_env.core.rules import Rules, Setup
+
+
+@compiled
+def _open(memory: Bytes, shared: Bytes) -> Catan:
+    return view(Catan, memory)
+
+
+@compiled_view
+def _events(game: Catan) -> Array[Event]:
+    return game.log
+
+
+@compiled
+def _result(game: Catan, seat: int) -> float:
+    return 1.0 if seat == game.current else 0.0
+
+
+@compiled
+def _potential(game: Catan, seat: int) -> float:
+    return total_points(game.players[seat]) / game.points_to_win
+
+
+def _statistics(setup: Setup, memories: Bytes) -> dict[str, NDArray[Any]]:
+    games = memories.view(Catan.dtype)
+    players = games["players"][:, 0, : setup.seats]
+    return {
+        "score": players["points"] + players["cards"][..., Card.VICTORY_POINT],
+        "offers": players["offers"],
+        "trades": players["trades"],
+        "turns": np.broadcast_to(games["turn"], players.shape),
+    }
+
+
+RULES = Rules(
+    name="catan",
+    version=0,
+    state=Catan,
+    observation=observation.Observation,
+    actions=ACTION_NAMES,
+    causes=Cause,
+    open=_open,
+    reset=opening.deal,
+    acting=turn.acting,
+    legal=turn.legal,
+    apply=turn.apply,
+    observe=observation.observe,
+    resample_hidden=hidden.resample_hidden,
+    result=_result,
+    potential=_potential,
+    events=_events,
+    setup=position.setup,
+    position=position.position_of,
+    describe=words.describe,
+    refusal=words.refusal,
+    render=text.render,
+    statistics=_statistics,
+)

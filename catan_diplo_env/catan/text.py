@@ -1,0 +1,102 @@
+"""The game drawn in characters."""
+
+import numpy as np
+
+from catan_diplo_env.catan.actions import cards_in_words
+from catan_diplo_env.catan.box import Card
+from catan_diplo_env.catan.island import CORNER_PLACES, EDGE_LIST, HARBOUR_CORNERS, HEX_PLACES
+from catan_diplo_env.catan.options import HARBOUR_NAMES, TERRAIN_NAMES
+from catan_diplo_env.catan.position import roads_of
+from catan_diplo_env.catan.state import Answer, Catan, Phase, total_points
+from catan_diplo_env.catan.words import TASKS, terms_in_words
+from catan_diplo_env.core.compiler import Bytes, has, in_python, members, view
+from catan_diplo_env.core.engine import seat_name
+from catan_diplo_env.core.state import Status
+
+_SCALE = np.array([6, 2])  # columns and rows for one step of the island's coordinates
+_CENTRE = np.array([41, 17])
+_HARBOUR_OFFSET = np.array([7, 1])
+_LEGEND = "S0 settlement, C0 city, =0= road of player_0; a bare number is an open corner"
+
+
+def render(memory: Bytes, viewer: int | None) -> str:
+    """Draw the island, the players and the state of the turn, with the secrets of `viewer`."""
+    game = view(Catan, memory)
+    stock = f"Bank: {cards_in_words(game.bank)}. Development cards: {sum(game.deck)}."
+    players = [line for seat in range(game.seats) for line in _player(game, seat, viewer)]
+    return "\n".join([_island(game), _LEGEND, "", *players, stock, *_turn(game, viewer)])
+
+
+def _island(game: Catan) -> str:
+    canvas = np.full(2 * _CENTRE[::-1] + 1, " ")
+    corners = np.array(CORNER_PLACES) * _SCALE + _CENTRE
+
+    def write(place: np.ndarray, text: str) -> None:
+        column, row = place.astype(int)
+        start = column - len(text) // 2
+        canvas[row, start : start + len(text)] = list(text)
+
+    for hex_, place in enumerate(np.array(HEX_PLACES) * _SCALE + _CENTRE):
+        number = game.layout.numbers[hex_]
+        write(place - (0, 1), f"hex {hex_}")
+        write(place, f"{TERRAIN_NAMES[game.layout.terrain[hex_]]} {number or ''}".strip())
+        if hex_ == game.robber:
+            write(np.add(place, (0, 1)), "ROBBER")
+    for a, b in EDGE_LIST:
+        write((corners[a] + corners[b]) // 2, "|\\/"[np.sign(np.prod(corners[a] - corners[b]))])
+    for corner, place in enumerate(corners):
+        write(place, str(corner) if has(game.open_corners, corner) else ".")
+    for kind, ends in zip(game.layout.harbours, HARBOUR_CORNERS, strict=True):
+        middle, name = corners[ends].mean(axis=0), HARBOUR_NAMES[kind]
+        upright = corners[ends[0], 0] == corners[ends[1], 0]
+        outwards = np.sign(middle - _CENTRE) * _HARBOUR_OFFSET * (1, not upright)
+        write(middle + outwards, "(3:1)" if name == "any" else f"({name})")
+    for seat in range(game.seats):
+        player = game.players[seat]
+        for a, b in roads_of(player):
+            write((corners[a] + corners[b]) // 2, f"={seat}=")
+        for letter, buildings in (("S", player.settlements), ("C", player.cities)):
+            for corner in members(buildings):
+                write(corners[corner], f"{letter}{seat}")
+    return "\n".join("".join(row).rstrip() for row in canvas).strip("\n")
+
+
+def _player(game: Catan, seat: int, viewer: int | None) -> list[str]:
+    player, open_hand = game.players[seat], viewer in (None, seat)
+    points = in_python(total_points)(player) if open_hand else player.points
+    facts = [
+        f"{points} points",
+        f"road {player.road_length}",
+        f"{player.played[Card.KNIGHT]} knights",
+    ]
+    facts += ["Longest Road"] * (seat == int(game.longest_road))
+    facts += ["Largest Army"] * (seat == int(game.largest_army))
+    if open_hand:
+        cards = [f"{player.cards[card]} {card.label}" for card in Card if player.cards[card]]
+        holdings = f"{cards_in_words(player.hand)}; development cards: {', '.join(cards) or 0}"
+    else:
+        holdings = f"{sum(player.hand)} cards; development cards: {sum(player.cards)}"
+    return [f"{seat_name(seat)}: {', '.join(facts)}", f"    holds {holdings}"]
+
+
+def _turn(game: Catan, viewer: int | None) -> list[str]:
+    current, phase = int(game.current), Phase(game.phase)
+    if game.status == Status.TRUNCATED:
+        return [f"The game was cut off after {game.turn} turns."]
+    if game.status == Status.TERMINATED:
+        won = in_python(total_points)(game.players[current]) >= game.points_to_win
+        return [f"{seat_name(current)} has won." if won else "The game was forfeited."]
+    if phase == Phase.DRAFT and viewer not in (None, current):
+        phase = Phase.MAIN
+    roll = f", rolled {game.roll}" if game.roll else ""
+    lines = [f"Turn {game.turn}, {seat_name(current)}{roll}. Next: {TASKS[phase][0]}."]
+    if phase in (Phase.DRAFT, Phase.ANSWER, Phase.CHOOSE):
+        audience = ", ".join(map(seat_name, members(game.audience)))
+        offer = terms_in_words(game.players[current].terms)
+        lines.append(f"{'Draft' if phase == Phase.DRAFT else 'Offer'} to {audience}: {offer}.")
+    for seat in members(game.audience):
+        player = game.players[seat]
+        if player.answer != Answer.NONE and (phase == Phase.CHOOSE or viewer in (None, seat)):
+            terms = f", {terms_in_words(player.terms)}" * (int(player.answer) == Answer.COUNTER)
+            lines.append(f"    {seat_name(seat)}: {Answer(player.answer).label}{terms}")
+    return lines

@@ -1,0 +1,47 @@
+"""Catan for two to four players, with trade between them.
+
+    from catan_diplo_env import catan_v0
+
+    game = catan_v0.game(seed=0)
+    while not game.over:
+        game.apply(game.expert_action("greedy"))
+
+`Options` lists the game's keyword arguments, `Action` and `ACTIONS` the actions, and `FIELDS` the
+fields of an observation. docs/catan.md has the rules.
+"""
+
+from catan_diplo_env.catan.actions import ACTION_NAMES as ACTIONS
+from catan_diplo_env.catan.actions import Action
+from catan_diplo_env.catan.island import EDGE_CORNERS, HARBOUR_CORNERS, HEX_CORNERS
+from catan_diplo_env.catan.options import Options
+from catan_diplo_env.catan.rules import RULES
+from catan_diplo_env.core.fields import fields_of
+from catan_diplo_env.interfaces.face import Face
+
+__all__ = [
+    "ACTIONS",
+    "EDGE_CORNERS",
+    "FIELDS",
+    "HARBOUR_CORNERS",
+    "HEX_CORNERS",
+    "RULES",
+    "Action",
+    "Options",
+    "batch",
+    "env",
+    "game",
+    "gym_env",
+    "raw_env",
+    "sb3_vec_env",
+    "vector_env",
+]
+
+FIELDS = fields_of(RULES.observation)
+
+_face = Face(RULES)
+game = _face.game
+batch = _face.batch
+env = raw_env = _face.env
+gym_env = _face.gym_env
+vector_env = _face.vector_env
+sb3_vec_env = _face.sb3_vec_env

@@ -1,0 +1,59 @@
+"""The small dialect of Numba in which rules and bots are written.
+
+State lives in `Record`s, sets are bits of an integer, and functions are `@compiled`. This package
+is the only place that knows how Numba types, lowers and caches code.
+"""
+
+from catan_diplo_env.core.compiler.bits import bit, has, lowest, members, popcount, spread
+from catan_diplo_env.core.compiler.jit import Kernel, call, compiled, compiled_view, in_python
+from catan_diplo_env.core.compiler.memory import array, behind, clear, copy, local, view
+from catan_diplo_env.core.compiler.records import (
+    Array,
+    Bool,
+    Byte,
+    Bytes,
+    Float32,
+    Float64,
+    Int8,
+    Int16,
+    Int32,
+    Int64,
+    Named,
+    Record,
+    UInt64,
+    field,
+)
+
+__all__ = [
+    "Array",
+    "Bool",
+    "Byte",
+    "Bytes",
+    "Float32",
+    "Float64",
+    "Int8",
+    "Int16",
+    "Int32",
+    "Int64",
+    "Kernel",
+    "Named",
+    "Record",
+    "UInt64",
+    "array",
+    "behind",
+    "bit",
+    "call",
+    "clear",
+    "compiled",
+    "compiled_view",
+    "copy",
+    "field",
+    "has",
+    "in_python",
+    "local",
+    "lowest",
+    "members",
+    "popcount",
+    "spread",
+    "view",
+]

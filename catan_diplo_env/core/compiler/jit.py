@@ -1,0 +1,122 @@
+"""Compiled functions, and the kernels through which Python and other kernels reach them."""
+
+import functools
+import re
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any, NoReturn, TypeVar, cast
+
+import numba
+from numba import types
+from numba.core import cgutils
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher
+
+from catan_diplo_env.core.compiler.cache import cache_for, separate_symbols
+from catan_diplo_env.core.compiler.fingerprint import fingerprint
+from catan_diplo_env.core.compiler.primitive import primitive
+from catan_diplo_env.core.compiler.records import RecordType
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Without Numba's runtime nothing is reference-counted, and nothing can allocate on the heap.
+_OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INNER_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True}
+
+
+def _widen(kind: Any) -> Any:
+    kind = types.unliteral(kind)
+    return types.int64 if isinstance(kind, types.Integer) and kind != types.uint64 else kind
+
+
+class _Compiled(CPUDispatcher):  # type: ignore[misc]
+    """A function for compiled callers. Integers arrive as int64, so it is compiled only once."""
+
+    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
+        keywords = {name: _widen(kind) for name, kind in keywords.items()}
+        return super().get_call_template(tuple(map(_widen, arguments)), keywords)
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> NoReturn:
+        raise TypeError(f"{self.__name__}() is compiled: only compiled code can call it")
+
+    def __reduce__(self) -> str:
+        return cast(str, self.__qualname__)
+
+
+def compiled(function: F) -> F:
+    """Mark a function as compiled code. It is compiled when a kernel first reaches it."""
+    return cast(F, _Compiled(function, targetoptions=_INNER_OPTIONS))
+
+
+def compiled_view(function: F) -> F:
+    """As `compiled`, for a function that returns an array: Numba wants its runtime for that."""
+    return cast(F, _Compiled(function, targetoptions={**_INNER_OPTIONS, "_nrt": True}))
+
+
+def in_python(function: F) -> F:
+    """Return a compiled function as plain Python. Beware that NumPy's small integers overflow."""
+    return cast(F, cast(Any, function).py_func)
+
+
+class Kernel:
+    """An entry into compiled code, with one signature, compiled on first use and cached on disk.
+
+    Arguments are not checked against the signature: that is the Python caller's job, and leaving
+    it out makes a call several times quicker.
+    """
+
+    def __init__(self, function: Callable[..., Any], *arguments: Any, name: str = "") -> None:
+        self._function = cast(FunctionType, function)
+        self._name = re.sub(r"\W", "_", name or function.__name__)
+        kinds = (kind.numba_type if isinstance(kind, RecordType) else kind for kind in arguments)
+        self._signature = types.int64(*kinds)
+
+    @classmethod
+    def taking(cls, *arguments: Any) -> Callable[[Callable[..., int]], "Kernel"]:
+        """Decorate a function that takes these types and returns an integer."""
+        return lambda function: cls(function, *arguments)
+
+    @functools.cached_property
+    def run(self) -> Callable[..., int]:
+        """The kernel as a Python function. It releases the GIL."""
+        return cast(Callable[..., int], self._result.entry_point)
+
+    @functools.cached_property
+    def address(self) -> int:
+        """Where `call` finds the kernel in this process."""
+        result = self._result
+        return cast(int, result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+    @functools.cached_property
+    def _result(self) -> Any:
+        if numba.config.DISABLE_JIT:
+            raise RuntimeError("The games only run compiled: unset NUMBA_DISABLE_JIT")
+        digest = fingerprint(self._function, self._signature)
+        self._dispatcher = CPUDispatcher(self._function, targetoptions={**_OPTIONS, "nogil": True})
+        self._dispatcher._cache = cache_for(self._function, self._name, digest)
+        with global_compiler_lock:
+            separate_symbols()
+            self._dispatcher.compile(self._signature)
+        return self._dispatcher.overloads[self._signature.args]
+
+
+def _type_call(address: Any, arguments: Any) -> Any:
+    return types.int64(types.int64, types.Tuple([_widen(kind) for kind in arguments]))
+
+
+def _lower_call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    convention, kinds = context.call_conv, signature.args[1].types
+    kernel = builder.inttoptr(
+        values[0], convention.get_function_type(types.int64, kinds).as_pointer()
+    )
+    arguments = cgutils.unpack_tuple(builder, values[1])
+    status, result = convention.call_function(builder, kernel, types.int64, kinds, arguments)
+    with cgutils.if_unlikely(builder, status.is_error):
+        convention.return_status_propagate(builder, status)
+    return result
+
+
+@primitive(_type_call, _lower_call)
+def call(address: int, arguments: tuple[object, ...]) -> int:
+    """Run the kernel at `address`, whose signature `arguments` must match exactly."""
+    raise TypeError("call() is for compiled code; in Python, use Kernel.run")

@@ -1,0 +1,112 @@
+"""Laying records over bytes, and moving them about without allocating."""
+
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from numba import types
+from numba.core import cgutils
+
+from catan_diplo_env.core.compiler.primitive import primitive
+from catan_diplo_env.core.compiler.records import Array, Bytes, Record
+
+R = TypeVar("R", bound=Record)
+T = TypeVar("T")
+
+BYTES = types.uint8[::1]
+
+
+def extent(context: Any, builder: Any, kind: Any, value: Any) -> tuple[Any, Any]:
+    """Emit the address and the size in bytes of a record or a contiguous array."""
+    if isinstance(kind, types.Record):
+        return builder.bitcast(value, cgutils.voidptr_t), cgutils.intp_t(kind.size)
+    if kind.layout != "C":
+        raise TypeError(f"{kind} is not contiguous")
+    items = context.make_array(kind)(context, builder, value)
+    return builder.bitcast(items.data, cgutils.voidptr_t), builder.mul(items.nitems, items.itemsize)
+
+
+def _array_at(context: Any, builder: Any, kind: Any, address: Any, size: Any) -> Any:
+    items = context.make_array(kind)(context, builder)
+    step = cgutils.intp_t(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
+    data = builder.bitcast(address, items.data.type)
+    shape = [builder.udiv(size, step)]
+    context.populate_array(
+        items, data=data, shape=shape, strides=[step], itemsize=step, meminfo=None
+    )
+    return items._getvalue()
+
+
+def _lower_view(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    address, size = extent(context, builder, signature.args[1], values[1])
+    if context.enable_boundscheck:
+        cgutils.do_boundscheck(context, builder, size.type(signature.return_type.size - 1), size)
+    return builder.bitcast(address, context.get_value_type(signature.return_type))
+
+
+@primitive(lambda record, memory: record.instance_type(record, memory), _lower_view)
+def view(record: type[R], memory: Bytes) -> R:
+    """Return the start of `memory` as a record. Writing to it writes to the memory."""
+    return array(record, memory[: record.dtype.itemsize])[0]
+
+
+def _lower_array(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    address, size = extent(context, builder, signature.args[1], values[1])
+    return _array_at(context, builder, signature.return_type, address, size)
+
+
+@primitive(
+    lambda record, memory: types.Array(record.instance_type, 1, "C")(record, memory), _lower_array
+)
+def array(record: type[R], memory: Bytes) -> Array[R]:
+    """Return all of `memory` as an array of records."""
+    return cast(Array[R], memory.view(np.dtype((np.record, record.dtype))))
+
+
+def _lower_behind(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    address, _ = extent(context, builder, signature.args[0], values[0])
+    return _array_at(context, builder, BYTES, builder.gep(address, [values[1]]), values[2])
+
+
+@primitive(lambda record, offset, size: BYTES(record, types.int64, types.int64), _lower_behind)
+def behind(record: Record, offset: int, size: int) -> Bytes:
+    """Return `size` bytes, `offset` bytes from the start of a record that heads a longer block."""
+    raise TypeError("behind() is for compiled code; in Python, slice the block")
+
+
+def _lower_local(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    record = signature.return_type
+    words = cgutils.alloca_once(builder, cgutils.intp_t, size=record.size // 8 + 1)
+    cgutils.memset(builder, words, cgutils.intp_t(record.size), 0)
+    return builder.bitcast(words, context.get_value_type(record))
+
+
+@primitive(lambda record: record.instance_type(record), _lower_local)
+def local(record: type[R]) -> R:
+    """Return a zeroed record. In compiled code it lives on the stack, so never return it."""
+    return view(record, np.zeros(record.dtype.itemsize, np.uint8))
+
+
+def _lower_clear(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    cgutils.memset(builder, *extent(context, builder, signature.args[0], values[0]), 0)
+    return context.get_dummy_value()
+
+
+@primitive(lambda target: types.none(target), _lower_clear)
+def clear(target: object) -> None:
+    """Zero a record or an array."""
+    raise TypeError("clear() is for compiled code")
+
+
+def _lower_copy(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    target, room = extent(context, builder, signature.args[0], values[0])
+    source, size = extent(context, builder, signature.args[1], values[1])
+    if context.enable_boundscheck:
+        cgutils.do_boundscheck(context, builder, size, builder.add(room, room.type(1)))
+    cgutils.raw_memcpy(builder, target, source, size, 1)
+    return context.get_dummy_value()
+
+
+@primitive(lambda target, source: types.none(target, source), _lower_copy)
+def copy(target: T, source: T) -> None:
+    """Copy the bytes of a record or an array over another of the same layout."""
+    raise TypeError("copy() is for compiled code")

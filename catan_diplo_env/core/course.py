@@ -1,0 +1,172 @@
+"""The course of one game, whichever game it is: starting it, moving it on, and looking at it."""
+
+from catan_diplo_env.core import rng
+from catan_diplo_env.core.action_set import ActionSet, allows, nth, write_mask
+from catan_diplo_env.core.bot import Mind
+from catan_diplo_env.core.compiler import (
+    Array,
+    Bytes,
+    Named,
+    array,
+    call,
+    clear,
+    compiled,
+    copy,
+    local,
+    view,
+)
+from catan_diplo_env.core.layout import (
+    LEARNER,
+    RANDOM_SEAT,
+    Agent,
+    Odds,
+    Slot,
+    Table,
+    agent_at,
+    block,
+    mind_at,
+    seats_of,
+)
+from catan_diplo_env.core.state import NOBODY, Status
+
+
+class Stop(Named):
+    """Why play stopped, if not at a seat's decision."""
+
+    OVER = NOBODY
+    REFUSED = -2
+    LOG_FULL = -3
+
+
+class Branch(Named):
+    """The independent random streams of one episode."""
+
+    CHANCE = 0
+    SEATING = 1
+    ADVICE = 2
+    FIRST_MIND = 3
+
+
+@compiled
+def begin_episode(table: Table, slot: Slot) -> None:
+    """Deal the slot's next episode, which follows from its seed, index and episode number."""
+    slot.episode += 1
+    slot.steps = slot.answers = slot.events_read = 0
+    slot.offender = NOBODY
+    copy(block(slot, table.state), block(table, table.start))
+    key = rng.branch(rng.branch(slot.seed, slot.index), slot.episode)
+    rng.begin(slot.state.rng, rng.branch(key, Branch.CHANCE))
+    slot.advice = rng.branch(key, Branch.ADVICE)
+    if not table.dealt:
+        call(table.reset, (table, slot))
+    stream = local(rng.Stream)
+    rng.begin(stream, rng.branch(key, Branch.SEATING))
+    _fill_seats(table, slot, stream)
+    call(table.appraise, (table, slot))
+    for seat, holder in enumerate(seats_of(table, slot)):
+        holder.paid = holder.standing
+        memory = mind_at(table, slot, seat)
+        clear(memory)
+        copy(memory, block(table, agent_at(table, slot, seat).mind))
+        rng.begin(view(Mind, memory).rng, rng.branch(key, Branch.FIRST_MIND + seat))
+
+
+@compiled
+def _fill_seats(table: Table, slot: Slot, stream: rng.Stream) -> None:
+    odds = array(Odds, block(table, table.odds))
+    agents = len(array(Agent, block(table, table.agents)))
+    drawn = rng.below(stream, table.seat_count)
+    first = drawn if slot.first_seat == RANDOM_SEAT else slot.first_seat
+    for place in range(table.seat_count):
+        ticket, agent = rng.uniform(stream), 0
+        while ticket >= odds[place * agents + agent].cumulative:
+            agent += 1
+        seats_of(table, slot)[(first + place) % table.seat_count].agent = agent
+
+
+@compiled
+def prompt(table: Table, slot: Slot) -> int:
+    """Find the lowest acting seat and its legal actions."""
+    slot.seat = seat = call(table.acting, (table, slot, 0))
+    clear(slot.legal)
+    if seat != NOBODY:
+        call(table.legal, (table, slot, seat, slot.legal))
+    return seat
+
+
+@compiled
+def list_legal(table: Table, slot: Slot, seat: int, actions: ActionSet) -> None:
+    """Fill an empty set with any seat's legal actions. An idle seat has none."""
+    if seat == slot.seat:
+        copy(actions, slot.legal)
+    elif call(table.acting, (table, slot, seat)) == seat:
+        call(table.legal, (table, slot, seat, actions))
+
+
+@compiled
+def perform(table: Table, slot: Slot, seat: int, action: int) -> None:
+    """Apply a legal action, and let the bots that listen read its events."""
+    written = slot.state.events_written
+    call(table.apply, (table, slot, seat, action))
+    slot.steps += 1
+    if table.listening and slot.state.events_written != written:
+        for listener in range(table.seat_count):
+            notice = agent_at(table, slot, listener).notice
+            if notice:
+                call(notice, (table, slot, listener, mind_at(table, slot, listener)))
+
+
+@compiled
+def run_on(table: Table, slot: Slot) -> int:
+    """Play bots' moves and forced moves. Return the seat that Python must answer for, or a Stop."""
+    while True:
+        seat = prompt(table, slot)
+        if seat == NOBODY:
+            return Stop.OVER
+        scripted = seats_of(table, slot)[seat].agent != LEARNER
+        if slot.legal.count == 1 and (scripted or table.skip_forced):
+            if 0 < table.unread_limit < slot.state.events_written - slot.events_read:
+                return Stop.LOG_FULL
+            action = nth(slot.legal, 0)
+        else:
+            decide = agent_at(table, slot, seat).decide
+            if not decide:
+                return seat
+            action = call(decide, (table, slot, mind_at(table, slot, seat)))
+            if not allows(slot.legal, action):
+                raise RuntimeError("A compiled bot chose an action outside its legal set")
+        perform(table, slot, seat, action)
+
+
+@compiled
+def answer(table: Table, slot: Slot, seat: int, action: int, legal: ActionSet) -> int:
+    """Play an action that came from Python, then run on. A refused one changes nothing."""
+    if allows(legal, action):
+        slot.events_read = slot.state.events_written
+        slot.answers += 1
+        perform(table, slot, seat, action)
+    elif table.forfeit and legal.count and 0 <= action < table.action_count:
+        slot.offender = seat
+        slot.state.status = Status.TERMINATED
+    else:
+        return Stop.REFUSED
+    return run_on(table, slot)
+
+
+@compiled
+def show(table: Table, slot: Slot, observation: Bytes, mask: Array[int]) -> None:
+    """Write the observation and the mask of the lowest acting seat."""
+    call(table.observe, (table, slot, slot.seat, observation))
+    write_mask(slot.legal, mask)
+
+
+@compiled
+def pay(table: Table, slot: Slot, rewards: Array[float]) -> None:
+    """Write each seat's reward since the last payment."""
+    if slot.state.status == Status.RUNNING and table.shaping == 0:
+        clear(rewards)
+        return
+    call(table.appraise, (table, slot))
+    for seat, holder in enumerate(seats_of(table, slot)):
+        rewards[seat] = holder.standing - holder.paid
+        holder.paid = holder.standing

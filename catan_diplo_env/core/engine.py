@@ -1,0 +1,191 @@
+"""The Python side of the loops: it validates, allocates, and gives Python agents their turns."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from catan_diplo_env.core import loops
+from catan_diplo_env.core.agent import AnyAgent, CompiledAgent, Lineup, PythonAgent
+from catan_diplo_env.core.compiler import Bytes, view
+from catan_diplo_env.core.layout import Seat, Slot, Table
+from catan_diplo_env.core.loops import Integers
+from catan_diplo_env.core.routines import bot_routines_of
+from catan_diplo_env.core.rules import Rules, Setup
+from catan_diplo_env.core.state import NOBODY
+from catan_diplo_env.core.table import Settings, build_table, row_size, slice_of
+from catan_diplo_env.core.validation import IllegalActionError
+
+MAX_EMPTY_EPISODES = 1000
+
+
+def seat_name(seat: int) -> str:
+    """Return a seat's name in PettingZoo and in messages."""
+    return f"player_{seat}"
+
+
+class Engine:
+    """A game with its options and its lineup. It never changes, and holds no game: rows do."""
+
+    def __init__(
+        self,
+        rules: Rules[Any],
+        setup: Setup,
+        lineup: Lineup,
+        settings: Settings,
+        caller_reads_events: bool = False,
+    ) -> None:
+        self._arguments = (rules, setup, lineup, settings, caller_reads_events)
+        self.rules, self.setup, self.lineup, self.settings = rules, setup, lineup, settings
+        self.seats = setup.seats
+        self.action_count = len(rules.actions)
+        self.observation_size = rules.observation.dtype.itemsize
+        self.table = build_table(rules, setup, lineup, settings)
+        self.row_size = row_size(self.table)
+        head = view(Table, self.table)
+        if caller_reads_events:
+            head.unread_limit = setup.log_size // 2
+        self.state = slice_of(head.state)
+        self._seats = slice_of(head.seats)
+        self.python_agents = {
+            number: agent
+            for number, agent in enumerate(lineup.agents)
+            if isinstance(agent, PythonAgent)
+        }
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        # The table's addresses belong to this process, so it is built anew from the rest.
+        return self._arguments, self._layout()
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        arguments, layout = state
+        Engine.__init__(self, *arguments)
+        if layout != self._layout():
+            raise ValueError("This pickle comes from another release, whose memory layout differs")
+
+    def _layout(self) -> list[np.dtype[np.void]]:
+        bots = [agent.bot for agent in self.lineup.agents if isinstance(agent, CompiledAgent)]
+        return [Slot.dtype, Seat.dtype, self.rules.state.dtype, *(bot.mind.dtype for bot in bots)]
+
+    def new_rows(self, count: int, seed: int) -> Bytes:
+        """Return memory for `count` games, ready for `start`."""
+        rows = np.zeros((count, self.row_size), np.uint8)
+        slots = self.slots(rows)
+        slots["seed"], slots["index"], slots["episode"] = seed, np.arange(count), -1
+        slots["first_seat"] = self.lineup.first_seat
+        return rows
+
+    def slots(self, rows: Bytes) -> NDArray[np.void]:
+        """Return the heads of the rows, as a structured view."""
+        return rows[:, : Slot.dtype.itemsize].view(Slot.dtype)[:, 0]
+
+    def holders(self, rows: Bytes) -> Integers:
+        """Return, by game and seat, the number in the lineup of the agent that sits there."""
+        return rows[:, self._seats].view(Seat.dtype)["agent"]
+
+    def specs(self, rows: Bytes) -> NDArray[np.object_]:
+        """Return, by game and seat, the spec of the agent that sits there: None for a learner."""
+        specs = np.array([agent and agent.spec for agent in self.lineup.agents], object)
+        return specs[self.holders(rows)]
+
+    def start(self, rows: Bytes, games: Integers) -> None:
+        """Move each game on to the first decision of the next episode that has one."""
+        for _ in range(MAX_EMPTY_EPISODES):
+            if not loops.start_games.run(self.table, rows, games, True) and not self.python_agents:
+                return
+            self.serve(rows, games)
+            games = games[self.slots(rows)["seat"][games] == NOBODY]
+            if not len(games):
+                return
+        raise ValueError("Games from this position end before a learner has any decision to make")
+
+    def serve(self, rows: Bytes, games: Integers) -> None:
+        """Let Python agents play until each game is over or waits for a learner."""
+        acting, holders = self.slots(rows)["seat"], self.holders(rows)
+        while self.python_agents and len(games := games[acting[games] != NOBODY]):
+            waiting_for = holders[games, acting[games]]
+            served = []
+            for number, agent in self.python_agents.items():
+                if len(turns := games[waiting_for == number]):
+                    actions = self._ask(agent, rows, turns)
+                    loops.play_games.run(self.table, rows, turns, actions)
+                    served.append(turns)
+            if not served:
+                return
+            games = np.concatenate(served)
+
+    def advise(self, rows: Bytes, agent: AnyAgent) -> Integers:
+        """Return what `agent` would do at each game's pending decision."""
+        if isinstance(agent, PythonAgent):
+            return self._ask(agent, rows, np.arange(len(rows)))
+        decide = bot_routines_of(self.rules, agent.bot).decide.address
+        fresh, actions = agent.fresh_mind(), np.empty(len(rows), np.int64)
+        loops.advise_games.run(self.table, rows, decide, fresh, fresh.copy(), actions)
+        return actions
+
+    def show(self, rows: Bytes, games: Integers) -> tuple[Bytes, NDArray[np.int8], Integers]:
+        """Return the observations, masks and seats of the pending decisions of running games."""
+        observations = np.empty((len(games), self.observation_size), np.uint8)
+        masks = np.empty((len(games), self.action_count), np.int8)
+        seats = np.empty(len(games), np.int64)
+        loops.show_games.run(self.table, rows, games, observations, masks, seats)
+        return observations, masks, seats
+
+    def survey(self, rows: Bytes, games: Integers) -> Bytes:
+        """Return every seat's observation, by game and seat."""
+        observations = np.empty((len(games), self.seats, self.observation_size), np.uint8)
+        loops.survey_games.run(self.table, rows, games, observations)
+        return observations
+
+    def checked(
+        self, rows: Bytes, games: Integers, actions: ArrayLike, strict: bool = False
+    ) -> Integers:
+        """Return one action per game as the loops need them, or raise for the first bad one."""
+        numbers = whole_numbers(actions, len(games))
+        place = loops.check_games.run(self.table, rows, games, numbers, strict)
+        if place != loops.ALL_LEGAL:
+            game = games[place]
+            error = self.refusal(rows[game], view(Slot, rows[game]).seat, numbers[place])
+            raise IllegalActionError(f"In game {game}, {error}")
+        return numbers
+
+    def refusal(self, row: Bytes, seat: int, action: int) -> IllegalActionError:
+        """Return the error for an action that the loops refused."""
+        seat, action = int(seat), int(action)
+        if not 0 <= action < self.action_count:
+            return IllegalActionError(
+                f"action {action} does not exist: actions run from 0 to {self.action_count - 1}"
+            )
+        if seat == NOBODY or view(Slot, row).seat == NOBODY:
+            who, reason = "nobody can", "the game is over"
+        elif not loops.look.run(self.table, row, seat, NO_BYTES, NO_MASK):
+            who, reason = f"{seat_name(seat)} cannot", "it has no decision to make now"
+        else:
+            who = f"{seat_name(seat)} cannot"
+            reason = self.rules.refusal(row[self.state], seat, action)
+        return IllegalActionError(
+            f"{who} take action {action} ({self.rules.actions[action]}): {reason}"
+        )
+
+    def _ask(self, agent: PythonAgent, rows: Bytes, games: Integers) -> Integers:
+        observations, masks, _ = self.show(rows, games)
+        actions = agent.policy(observations, masks)
+        try:
+            return self.checked(rows, games, actions, strict=True)
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"The agent {agent.spec} failed. {error}") from None
+
+
+NO_BYTES = np.zeros(0, np.uint8)
+NO_MASK = np.zeros(0, np.int8)
+
+
+def whole_numbers(actions: ArrayLike | Sequence[int], count: int) -> Integers:
+    """Return `actions` as a contiguous array of `count` 64-bit integers."""
+    numbers = np.asarray(actions)
+    if numbers.shape != (count,):
+        raise ValueError(f"Expected one action per game, of shape ({count},), not {numbers.shape}")
+    if numbers.dtype.kind not in "iu":
+        raise TypeError(f"Actions must be whole numbers, not {numbers.dtype}")
+    return np.ascontiguousarray(numbers, np.int64)

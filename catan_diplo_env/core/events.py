@@ -1,0 +1,45 @@
+"""Social events: what seats did for and to each other, in terms that all games share.
+
+A game keeps its latest events in a ring, with room for at least twice what one action can emit.
+Each reader has a cursor, and the loops let it catch up before the ring can wrap past it.
+"""
+
+from catan_diplo_env.core.compiler import Array, Bool, Int8, Int16, Named, Record, compiled
+from catan_diplo_env.core.state import State
+
+
+class Kind(Named):
+    """What happened. A gain or a loss befalls its target; the rest are the actor's deeds."""
+
+    GAIN = 0
+    LOSS = 1
+    ATTACK = 2
+    HELP = 3
+    PROMISE_KEPT = 4
+    PROMISE_BROKEN = 5
+    COOPERATE = 6
+    DEFECT = 7
+
+
+class Event(Record):
+    """One entry of the log. `cause` is one of the game's own."""
+
+    kind: Int8
+    cause: Int8
+    actor: Int16
+    target: Int16
+    amount: Int16
+    private: Bool
+
+
+@compiled
+def append(state: State, log: Array[Event]) -> Event:
+    """Return the next entry of the ring, for the caller to fill in whole."""
+    state.events_written += 1
+    return log[(state.events_written - 1) % len(log)]
+
+
+@compiled
+def witnessed(event: Event, seat: int) -> bool:
+    """Say whether `seat` saw the event: a private one is seen by its actor and target alone."""
+    return not event.private or seat in (event.actor, event.target)

@@ -1,0 +1,127 @@
+"""The two blocks of memory on which the loops work.
+
+A *row* is all of one game, so copying it clones the game: a `Slot`, whose last field is the start
+of the game's own state, then a `Seat` and a mind for each seat. The *table* holds what the rows of
+a batch share: settings, the addresses of the rules and bots, and the blocks behind it.
+"""
+
+from catan_diplo_env.core.action_set import ActionSet
+from catan_diplo_env.core.compiler import (
+    Array,
+    Bool,
+    Bytes,
+    Float64,
+    Int16,
+    Int64,
+    Record,
+    UInt64,
+    array,
+    behind,
+    compiled,
+    compiled_view,
+)
+from catan_diplo_env.core.state import State
+
+LEARNER = 0  # the agent whose decisions go to the caller
+RANDOM_SEAT = -1
+
+
+class Span(Record):
+    """Where a block lies, in bytes from the start of its table or row."""
+
+    offset: Int64
+    length: Int64
+
+
+class Agent(Record):
+    """Who can hold a seat. Only a compiled bot has addresses."""
+
+    decide: Int64
+    notice: Int64
+    mind: Span
+
+
+class Odds(Record):
+    """The chance that a place at the table goes to this agent or an earlier one."""
+
+    cumulative: Float64
+
+
+class Table(Record):
+    """What all games of a batch share."""
+
+    reset: Int64
+    acting: Int64
+    legal: Int64
+    apply: Int64
+    observe: Int64
+    appraise: Int64
+
+    seat_count: Int64
+    action_count: Int64
+    shaping: Float64
+    skip_forced: Bool
+    forfeit: Bool
+    dealt: Bool
+    listening: Bool
+    unread_limit: Int64  # pause when the caller has more events to read; 0 if it reads none
+
+    # Behind the table.
+    start: Span
+    shared: Span
+    agents: Span
+    odds: Span  # by place, then agent
+    # In each row.
+    state: Span
+    seats: Span
+    first_mind: Span
+
+
+class Seat(Record):
+    """One seat of one game."""
+
+    agent: Int64
+    standing: Float64  # the result so far, with any shaping
+    paid: Float64  # how much of the standing has been given out as reward
+
+
+class Slot(Record):
+    """The head of a row."""
+
+    seed: UInt64
+    index: Int64
+    episode: Int64
+    steps: Int64  # actions applied, forced ones included
+    answers: Int64  # actions that came from Python
+    advice: UInt64  # the key of the streams of bots that only advise
+    events_read: Int64
+    first_seat: Int16  # the seat of the lineup's first place, or RANDOM_SEAT
+    offender: Int16
+    seat: Int16  # the lowest acting seat
+    legal: ActionSet  # of that seat
+    state: State
+
+
+@compiled_view
+def block(head: Record, span: Span) -> Bytes:
+    """Return a block of a table or a row."""
+    return behind(head, span.offset, span.length)
+
+
+@compiled_view
+def seats_of(table: Table, slot: Slot) -> Array[Seat]:
+    """Return a game's seats."""
+    return array(Seat, block(slot, table.seats))
+
+
+@compiled
+def agent_at(table: Table, slot: Slot, seat: int) -> Agent:
+    """Return who holds a seat."""
+    return array(Agent, block(table, table.agents))[seats_of(table, slot)[seat].agent]
+
+
+@compiled_view
+def mind_at(table: Table, slot: Slot, seat: int) -> Bytes:
+    """Return the memory of the bot in a seat."""
+    first = table.first_mind
+    return behind(slot, first.offset + seat * first.length, first.length)

@@ -1,0 +1,185 @@
+"""The kernels that Python calls: one call a step, for one game or for many.
+
+`games` are the numbers of the rows to work on, and `actions[k]` is for row `games[k]`.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import types
+from numpy.typing import NDArray
+
+from catan_diplo_env.core import course, rng
+from catan_diplo_env.core.action_set import ActionSet, allows, nth, write_mask
+from catan_diplo_env.core.bot import Mind
+from catan_diplo_env.core.compiler import Bytes, Kernel, call, copy, local, view
+from catan_diplo_env.core.compiler.memory import BYTES
+from catan_diplo_env.core.layout import Slot, Table
+from catan_diplo_env.core.state import NOBODY, Status
+
+Integers = NDArray[np.int64]
+Out = Any  # an array to fill, of the type that the kernel's signature gives
+
+INT = types.int64
+INTS = types.int64[::1]
+FLAGS = types.boolean[::1]
+ROWS = types.uint8[:, ::1]
+MASK = types.int8[::1]
+MASKS = types.int8[:, ::1]
+ALL_LEGAL = -1
+
+
+@Kernel.taking(BYTES, BYTES, INT, INT)
+def play(memory: Bytes, row: Bytes, seat: int, action: int) -> int:
+    """Play any acting seat's action and run on. Return the next seat or a Stop."""
+    table, slot, legal = view(Table, memory), view(Slot, row), local(ActionSet)
+    course.list_legal(table, slot, seat, legal)
+    return course.answer(table, slot, seat, action, legal)
+
+
+@Kernel.taking(BYTES, BYTES)
+def resume(memory: Bytes, row: Bytes) -> int:
+    """Run on after the caller has read the log."""
+    slot = view(Slot, row)
+    slot.events_read = slot.state.events_written
+    return course.run_on(view(Table, memory), slot)
+
+
+@Kernel.taking(BYTES, BYTES, INT, BYTES, MASK)
+def look(memory: Bytes, row: Bytes, seat: int, observation: Bytes, mask: Out) -> int:
+    """Write any seat's observation and mask, skipping either if it is empty."""
+    table, slot, legal = view(Table, memory), view(Slot, row), local(ActionSet)
+    if len(observation):
+        call(table.observe, (table, slot, seat, observation))
+    course.list_legal(table, slot, seat, legal)
+    write_mask(legal, mask)
+    return legal.count
+
+
+@Kernel.taking(BYTES, BYTES, types.float32[::1])
+def pay(memory: Bytes, row: Bytes, rewards: Out) -> int:
+    """Write the rewards since the last payment, and return the game's status."""
+    slot = view(Slot, row)
+    course.pay(view(Table, memory), slot, rewards)
+    return slot.state.status
+
+
+@Kernel.taking(BYTES, BYTES, INT, INT, types.uint64)
+def resample(memory: Bytes, row: Bytes, routine: int, seat: int, seed: np.uint64) -> int:
+    """Draw anew what `seat` cannot know, the chance to come included. Return the acting seat."""
+    table, slot = view(Table, memory), view(Slot, row)
+    slot.steps = slot.events_read = slot.state.events_written = 0
+    rng.begin(slot.state.rng, rng.branch(seed, course.Branch.CHANCE))
+    call(routine, (table, slot, seat))
+    return course.prompt(table, slot)
+
+
+@Kernel.taking(BYTES, ROWS, INTS, types.boolean)
+def start_games(memory: Bytes, rows: Bytes, games: Integers, run_on: bool) -> int:
+    """Deal each game's next episode. Return how many are over already."""
+    table, over = view(Table, memory), 0
+    for game in games:
+        slot = view(Slot, rows[game])
+        course.begin_episode(table, slot)
+        seat = course.run_on(table, slot) if run_on else course.prompt(table, slot)
+        over += seat == NOBODY
+    return over
+
+
+@Kernel.taking(BYTES, ROWS, INTS, INTS, types.boolean)
+def check_games(
+    memory: Bytes, rows: Bytes, games: Integers, actions: Integers, strict: bool
+) -> int:
+    """Return the place of the first action to refuse, or ALL_LEGAL."""
+    table = view(Table, memory)
+    for place, action in enumerate(actions):
+        if strict or not table.forfeit:
+            if not allows(view(Slot, rows[games[place]]).legal, action):
+                return place
+        elif not 0 <= action < table.action_count:
+            return place
+    return ALL_LEGAL
+
+
+@Kernel.taking(BYTES, ROWS, INTS, INTS)
+def play_games(memory: Bytes, rows: Bytes, games: Integers, actions: Integers) -> int:
+    """Play checked actions and run on."""
+    table = view(Table, memory)
+    for place, game in enumerate(games):
+        slot = view(Slot, rows[game])
+        course.answer(table, slot, slot.seat, actions[place], slot.legal)
+    return 0
+
+
+@Kernel.taking(BYTES, ROWS, INTS, INTS, ROWS, MASKS, INTS, types.float32[:, ::1], FLAGS, FLAGS)
+def step_games(
+    memory: Bytes,
+    rows: Bytes,
+    games: Integers,
+    actions: Integers,
+    observations: Out,
+    masks: Out,
+    seats: Out,
+    rewards: Out,
+    terminated: Out,
+    truncated: Out,
+) -> int:
+    """Play checked actions, if there are any, and report at each game's own row of the outputs.
+
+    Return the number of games that are over. They get rewards and flags, but no decision.
+    """
+    table, over = view(Table, memory), 0
+    for place, game in enumerate(games):
+        slot = view(Slot, rows[game])
+        if len(actions):
+            course.answer(table, slot, slot.seat, actions[place], slot.legal)
+        course.pay(table, slot, rewards[game])
+        terminated[game] = slot.state.status == Status.TERMINATED
+        truncated[game] = slot.state.status == Status.TRUNCATED
+        seats[game] = slot.seat
+        if slot.seat == NOBODY:
+            over += 1
+        else:
+            course.show(table, slot, observations[game], masks[game])
+    return over
+
+
+@Kernel.taking(BYTES, ROWS, INTS, ROWS, MASKS, INTS)
+def show_games(
+    memory: Bytes, rows: Bytes, games: Integers, observations: Out, masks: Out, seats: Out
+) -> int:
+    """Write the pending decision of each running game, one after another."""
+    table = view(Table, memory)
+    for place, game in enumerate(games):
+        slot = view(Slot, rows[game])
+        seats[place] = slot.seat
+        course.show(table, slot, observations[place], masks[place])
+    return 0
+
+
+@Kernel.taking(BYTES, ROWS, INTS, types.uint8[:, :, ::1])
+def survey_games(memory: Bytes, rows: Bytes, games: Integers, observations: Out) -> int:
+    """Write every seat's observation of each game, one game after another."""
+    table = view(Table, memory)
+    for place, game in enumerate(games):
+        slot = view(Slot, rows[game])
+        for seat in range(table.seat_count):
+            call(table.observe, (table, slot, seat, observations[place, seat]))
+    return 0
+
+
+@Kernel.taking(BYTES, ROWS, INT, BYTES, BYTES, INTS)
+def advise_games(
+    memory: Bytes, rows: Bytes, decide: int, fresh: Bytes, mind: Bytes, actions: Out
+) -> int:
+    """Write what a bot with the `fresh` mind would do in each running game, and change nothing."""
+    table = view(Table, memory)
+    for game in range(len(rows)):
+        slot = view(Slot, rows[game])
+        if slot.legal.count <= 1:
+            actions[game] = nth(slot.legal, 0)
+            continue
+        copy(mind, fresh)
+        rng.begin(view(Mind, mind).rng, rng.branch(slot.advice, slot.answers))
+        actions[game] = call(decide, (table, slot, mind))
+    return 0

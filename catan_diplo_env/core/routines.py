@@ -1,0 +1,128 @@
+"""Each rule and each bot as a kernel with a fixed signature, which the loops call by address.
+
+So the loops are compiled once for all games, each rule once for all loops, and any mix of bots
+plays in one call with no further compilation.
+"""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from numba import types
+
+from catan_diplo_env.core.action_set import ActionSet
+from catan_diplo_env.core.bot import Bot
+from catan_diplo_env.core.compiler import Bytes, Kernel, array, clear, compiled, copy, view
+from catan_diplo_env.core.compiler.memory import BYTES
+from catan_diplo_env.core.events import Event, witnessed
+from catan_diplo_env.core.layout import Slot, Table, block, seats_of
+from catan_diplo_env.core.rules import Rules
+from catan_diplo_env.core.state import NOBODY, Status
+
+FORFEIT_PENALTY = -1.0
+INT = types.int64
+
+
+def _opener(rules: Rules[Any]) -> Callable[[Table, Slot], Any]:
+    open_game = rules.open
+
+    @compiled
+    def opened(table: Table, slot: Slot) -> Any:
+        return open_game(block(slot, table.state), block(table, table.shared))
+
+    return opened
+
+
+class Routines:
+    """One game's rules as kernels. Nothing is compiled until it is used."""
+
+    def __init__(self, rules: Rules[Any]) -> None:
+        opened = _opener(rules)
+        deal, next_seat, list_legal, play = rules.reset, rules.acting, rules.legal, rules.apply
+        look, redraw, log = rules.observe, rules.resample_hidden, rules.events
+        result, potential = rules.result, rules.potential
+
+        def reset(table: Table, slot: Slot) -> int:
+            deal(opened(table, slot))
+            return 0
+
+        def acting(table: Table, slot: Slot, first: int) -> int:
+            if slot.state.status != Status.RUNNING:
+                return NOBODY
+            return next_seat(opened(table, slot), first)
+
+        def legal(table: Table, slot: Slot, seat: int, actions: ActionSet) -> int:
+            list_legal(opened(table, slot), seat, actions)
+            return 0
+
+        def apply(table: Table, slot: Slot, seat: int, action: int) -> int:
+            play(opened(table, slot), seat, action)
+            return 0
+
+        def observe(table: Table, slot: Slot, seat: int, observation: Bytes) -> int:
+            look(opened(table, slot), seat, observation)
+            return 0
+
+        def appraise(table: Table, slot: Slot) -> int:
+            game, seats = opened(table, slot), seats_of(table, slot)
+            for seat in range(table.seat_count):
+                if slot.offender != NOBODY:
+                    seats[seat].standing = FORFEIT_PENALTY if seat == slot.offender else 0.0
+                elif slot.state.status == Status.TERMINATED:
+                    seats[seat].standing = result(game, seat)
+                else:
+                    seats[seat].standing = table.shaping * potential(game, seat)
+            return 0
+
+        def resample(table: Table, slot: Slot, seat: int) -> int:
+            game = opened(table, slot)
+            redraw(game, seat)
+            clear(log(game))
+            return 0
+
+        def read_log(table: Bytes, row: Bytes, ring: Bytes) -> int:
+            copy(array(Event, ring), log(opened(view(Table, table), view(Slot, row))))
+            return 0
+
+        def kernel(function: Callable[..., int], *arguments: Any) -> Kernel:
+            return Kernel(function, *arguments, name=f"{rules.name}_{function.__name__}")
+
+        self.reset = kernel(reset, Table, Slot)
+        self.acting = kernel(acting, Table, Slot, INT)
+        self.legal = kernel(legal, Table, Slot, INT, ActionSet)
+        self.apply = kernel(apply, Table, Slot, INT, INT)
+        self.observe = kernel(observe, Table, Slot, INT, BYTES)
+        self.appraise = kernel(appraise, Table, Slot)
+        self.resample = kernel(resample, Table, Slot, INT)
+        self.read_log = kernel(read_log, BYTES, BYTES, BYTES)
+
+
+class BotRoutines:
+    """One bot, playing one game, as kernels."""
+
+    def __init__(self, rules: Rules[Any], bot: Bot) -> None:
+        opened = _opener(rules)
+        choose, mind_record, log = bot.choose, bot.mind, rules.events
+        on_event: Any = bot.notice
+
+        def decide(table: Table, slot: Slot, memory: Bytes) -> int:
+            return choose(opened(table, slot), slot.seat, slot.legal, view(mind_record, memory))
+
+        def notice(table: Table, slot: Slot, seat: int, memory: Bytes) -> int:
+            game, mind = opened(table, slot), view(mind_record, memory)
+            events = log(game)
+            while mind.events_read < slot.state.events_written:
+                event = events[mind.events_read % len(events)]
+                mind.events_read += 1
+                if witnessed(event, seat):
+                    on_event(game, seat, event, mind)
+            return 0
+
+        name = f"{rules.name}_{bot.name}"
+        self.decide = Kernel(decide, Table, Slot, BYTES, name=f"{name}_decide")
+        self.notice = Kernel(notice, Table, Slot, INT, BYTES, name=f"{name}_notice")
+
+
+# A table holds bare addresses, so the kernels behind them live as long as the process.
+routines_of = functools.cache(Routines)
+bot_routines_of = functools.cache(BotRoutines)

@@ -1,0 +1,101 @@
+"""The contract that a game fulfils. Every interface, bot and tool works from it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from catan_diplo_env.core.action_set import ActionSet
+from catan_diplo_env.core.compiler import Array, Bytes, Named, Record
+from catan_diplo_env.core.events import Event
+from catan_diplo_env.core.state import State
+from catan_diplo_env.core.validation import Model
+
+G = TypeVar("G")
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """One game's options, turned into memory.
+
+    Attributes:
+        options: The validated options.
+        seats: The number of seats.
+        start: The state from which every episode begins. A game of varying size keeps its arrays
+            behind its record, so no size enters a dtype.
+        log_size: The number of events in the game's ring.
+        dealt: Whether `start` is a position under way, which `Rules.reset` must leave alone.
+        shared: Read-only tables that all games of a batch use.
+    """
+
+    options: Model
+    seats: int
+    start: Bytes
+    log_size: int
+    dealt: bool = False
+    shared: Bytes = field(default_factory=lambda: np.zeros(0, np.uint8))
+
+
+@dataclass(frozen=True)
+class Rules(Generic[G]):
+    """A game. `G` is whatever its compiled functions like to receive, usually its state record.
+
+    Attributes:
+        name: The name in commands, such as "catan".
+        version: The number in `catan_v0`.
+        state: The record at the start of a game's memory.
+        observation: A record of bytes whose fields have bounds and meanings.
+        actions: The name of each action.
+        causes: The game's own causes of events.
+
+    Compiled:
+        open: Make a `G` of a game's memory and the shared tables.
+        reset: Deal a new game on a copy of `Setup.start`, with its stream already seeded.
+        acting: Return the lowest seat, from the given one up, that has a decision to make in a
+            running game, or `NOBODY`. Several seats act at once in a simultaneous phase.
+        legal: Add an acting seat's legal actions, at least one, to an empty set.
+        apply: Play a legal action, and set the status if that ends the game.
+        observe: Write every byte of a seat's observation.
+        resample_hidden: Draw anew, from the game's stream, all that a seat cannot know.
+        result: Return a seat's share of the result of a terminated game.
+        potential: Return a seat's progress, about 0 to 1, from what that seat knows.
+        events: Return the ring of social events.
+
+    Python, on a game's memory:
+        setup: Validate options, and a position if one is given.
+        position: Return the state as JSON data that `setup` accepts.
+        describe: Say what an action would do if this seat took it now.
+        refusal: Say why an acting seat may not take an action.
+        render: Draw the game as text, as one seat sees it or, given None, with all secrets.
+        statistics: From (games, bytes), return (games, seats) arrays by name, one being "score".
+    """
+
+    name: str
+    version: int
+    state: type[State]
+    observation: type[Record]
+    actions: tuple[str, ...]
+    causes: type[Named]
+
+    open: Callable[[Bytes, Bytes], G]
+    reset: Callable[[G], None]
+    acting: Callable[[G, int], int]
+    legal: Callable[[G, int, ActionSet], None]
+    apply: Callable[[G, int, int], None]
+    observe: Callable[[G, int, Bytes], None]
+    resample_hidden: Callable[[G, int], None]
+    result: Callable[[G, int], float]
+    potential: Callable[[G, int], float]
+    events: Callable[[G], Array[Event]]
+
+    setup: Callable[[Mapping[str, Any], Any], Setup]
+    position: Callable[[Setup, Bytes], dict[str, Any]]
+    describe: Callable[[Bytes, int, int], str]
+    refusal: Callable[[Bytes, int, int], str]
+    render: Callable[[Bytes, int | None], str]
+    statistics: Callable[[Setup, Bytes], dict[str, NDArray[Any]]]
+
+    def __repr__(self) -> str:
+        return f"<rules of {self.name}_v{self.version}>"

@@ -1,0 +1,102 @@
+"""Building the table that a batch's rows share."""
+
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+from catan_diplo_env.core.action_set import MAX_ACTIONS
+from catan_diplo_env.core.agent import AnyAgent, CompiledAgent, Lineup
+from catan_diplo_env.core.bot import Mind
+from catan_diplo_env.core.compiler import Bytes, view
+from catan_diplo_env.core.layout import Agent, Seat, Slot, Span, Table
+from catan_diplo_env.core.routines import bot_routines_of, routines_of
+from catan_diplo_env.core.rules import Rules, Setup
+from catan_diplo_env.core.validation import Model
+
+ALIGNMENT = 8
+STATE_OFFSET: int = Slot.dtype.fields["state"][1]  # type: ignore[index]
+
+
+class Settings(Model):
+    """The options that every game has."""
+
+    skip_forced: bool = Field(True, description="Play a seat's only legal action without asking")
+    on_illegal: Literal["raise", "forfeit"] = Field(
+        "raise", description="`forfeit` ends the game with -1 for the offender instead of raising"
+    )
+    shaping: float = Field(0.0, ge=0, description="The weight of potential-based reward shaping")
+
+
+def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Settings) -> Bytes:
+    """Lay out a table, loading or compiling the kernels whose addresses it holds."""
+    if len(rules.actions) > MAX_ACTIONS:
+        raise ValueError(f"A game has at most {MAX_ACTIONS} actions, not {len(rules.actions)}")
+    blocks = _Blocks(Table.dtype.itemsize)
+    agents = np.array([_entry(rules, agent, blocks) for agent in lineup.agents], Agent.dtype)
+    cumulative = lineup.odds.cumsum(axis=1)
+    mind_size = _aligned(max(Mind.dtype.itemsize, agents["mind"]["length"].max()))
+    seats_offset = _aligned(STATE_OFFSET + len(setup.start))
+    seats_size = setup.seats * Seat.dtype.itemsize
+    routines = routines_of(rules)
+    fields = {
+        "reset": routines.reset.address,
+        "acting": routines.acting.address,
+        "legal": routines.legal.address,
+        "apply": routines.apply.address,
+        "observe": routines.observe.address,
+        "appraise": routines.appraise.address,
+        "seat_count": setup.seats,
+        "action_count": len(rules.actions),
+        "shaping": settings.shaping,
+        "skip_forced": settings.skip_forced,
+        "forfeit": settings.on_illegal == "forfeit",
+        "dealt": setup.dealt,
+        "listening": agents["notice"].any(),
+        "unread_limit": 0,
+        "start": blocks.add(setup.start),
+        "shared": blocks.add(setup.shared),
+        "agents": blocks.add(agents),
+        "odds": blocks.add(cumulative / cumulative[:, -1:]),
+        "state": (STATE_OFFSET, len(setup.start)),
+        "seats": (seats_offset, seats_size),
+        "first_mind": (seats_offset + seats_size, mind_size),
+    }
+    head = np.array(tuple(fields[name] for name in Table.fields), Table.dtype)
+    return np.frombuffer(head.tobytes() + blocks.data, np.uint8).copy()
+
+
+def row_size(table: Bytes) -> int:
+    """Return the bytes that one game takes."""
+    head = view(Table, table)
+    return int(head.first_mind.offset + head.seat_count * head.first_mind.length)
+
+
+def slice_of(span: Span) -> slice:
+    """Return a span as a slice of its table or row."""
+    return slice(int(span.offset), int(span.offset + span.length))
+
+
+class _Blocks:
+    """The bytes behind a table, which begin at `offset`."""
+
+    def __init__(self, offset: int) -> None:
+        self.offset = offset
+        self.data = b""
+
+    def add(self, block: np.ndarray[Any, Any]) -> tuple[int, int]:
+        span = (self.offset + len(self.data), block.nbytes)
+        self.data += block.tobytes().ljust(_aligned(block.nbytes), b"\0")
+        return span
+
+
+def _entry(rules: Rules[Any], agent: AnyAgent | None, blocks: _Blocks) -> tuple[Any, ...]:
+    if not isinstance(agent, CompiledAgent):
+        return 0, 0, (0, 0)
+    routines = bot_routines_of(rules, agent.bot)
+    notice = routines.notice.address if agent.bot.notice else 0
+    return routines.decide.address, notice, blocks.add(agent.fresh_mind())
+
+
+def _aligned(size: int) -> int:
+    return -(-size // ALIGNMENT) * ALIGNMENT

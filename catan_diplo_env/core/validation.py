@@ -1,0 +1,76 @@
+"""Checks of what users pass in, with messages that name the fault."""
+
+import operator
+import secrets
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import numpy as np
+import pydantic
+
+M = TypeVar("M", bound=pydantic.BaseModel)
+
+MAX_SEED = 2**64 - 1
+MAX_ACTION = 2**29
+MAX_FAULTS_SHOWN = 5
+_INTEGERS = (int, np.int64)
+
+
+class Model(pydantic.BaseModel):
+    """A base for options and files: unknown names are errors, and values never change."""
+
+    model_config = pydantic.ConfigDict(
+        extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False
+    )
+
+
+class IllegalActionError(ValueError):
+    """An action that the rules do not allow now. The game is as it was."""
+
+
+def validated(model: type[M], data: object, what: str) -> M:
+    """Return `data` as a `model`, or raise a ValueError that lists its faults."""
+    try:
+        return model.model_validate(data)
+    except pydantic.ValidationError as error:
+        faults = [_fault(model, fault) for fault in error.errors()[:MAX_FAULTS_SHOWN]]
+        raise ValueError(f"Bad {what}: {'; '.join(faults)}") from None
+
+
+def _fault(model: type[pydantic.BaseModel], fault: Mapping[str, Any]) -> str:
+    place = ".".join(map(str, fault["loc"]))
+    if fault["type"] == "extra_forbidden":
+        choices = f" (choose from: {', '.join(model.model_fields) or 'none'})"
+        return f"{place!r} is unknown{choices if len(fault['loc']) == 1 else ''}"
+    if fault["type"] == "missing":
+        return f"{place} is missing"
+    if fault["type"] == "value_error":
+        message = str(fault["ctx"]["error"])
+    else:
+        message = f"{fault['msg'][0].lower()}{fault['msg'][1:]}, not {fault['input']!r:.60}"
+    return f"{place}: {message}" if place else message
+
+
+def whole_number(value: Any, what: str, low: int, high: int) -> int:
+    """Return `value` as an int from `low` to `high`. Floats and booleans are refused."""
+    try:
+        number = operator.index(value)
+    except TypeError:
+        number = None
+    if number is None or isinstance(value, bool) or getattr(value, "shape", ()):
+        raise TypeError(f"{what} must be one whole number, not {value!r:.60}")
+    if not low <= number <= high:
+        raise ValueError(f"{what} must be from {low} to {high}, not {number}")
+    return number
+
+
+def action_number(action: Any) -> int:
+    """Return one action as an int that the loops can take. Whether it exists is for them to say."""
+    if type(action) in _INTEGERS and -MAX_ACTION <= (number := int(action)) <= MAX_ACTION:
+        return number
+    return whole_number(action, "An action", 0, MAX_ACTION)
+
+
+def seed_or_entropy(seed: int | None) -> int:
+    """Return `seed`, checked, or a fresh one from the operating system."""
+    return secrets.randbits(64) if seed is None else whole_number(seed, "seed", 0, MAX_SEED)

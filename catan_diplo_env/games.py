@@ -1,0 +1,36 @@
+"""The games of this package, found by their modules' names."""
+
+import importlib
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import gymnasium
+import pettingzoo
+
+if TYPE_CHECKING:
+    from catan_diplo_env.core.rules import Rules
+
+MODULES = {
+    re.sub(r"_v\d+$", "", path.stem): path.stem
+    for path in sorted(Path(__file__).parent.glob("*_v[0-9]*.py"))
+}
+
+
+def rules_of(game: str) -> "Rules[Any]":
+    """Return the rules of a game, given a name such as "catan"."""
+    if game.lower() not in MODULES:
+        raise ValueError(f"Unknown game {game!r} (choose from: {', '.join(MODULES)})")
+    rules: Rules[Any] = importlib.import_module(f"{__package__}.{MODULES[game.lower()]}").RULES
+    return rules
+
+
+def register_games() -> None:
+    """Make `catan_v0` known as Gymnasium's "Catan-v0" and PettingZoo's "catan_diplo/catan-v0"."""
+    for module in MODULES.values():
+        name, face = module.replace("_v", "-v"), f"{__package__}.{module}"
+        gymnasium.register(
+            name.capitalize(), f"{face}:gym_env", vector_entry_point=f"{face}:vector_env"
+        )
+        if hasattr(pettingzoo, "register"):  # PettingZoo 1.26 has no registry
+            pettingzoo.register("aec", f"catan_diplo/{name}", f"{face}:env")

@@ -1,0 +1,1 @@
+"""The ways to play a game, each written once for all games."""

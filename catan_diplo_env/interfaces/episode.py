@@ -1,0 +1,95 @@
+"""One game after another, for the interfaces that show a single game."""
+
+from typing import Any
+
+import numpy as np
+
+from catan_diplo_env.core import loops
+from catan_diplo_env.core.compiler import Bytes, view
+from catan_diplo_env.core.course import Stop
+from catan_diplo_env.core.engine import NO_BYTES, Engine
+from catan_diplo_env.core.layout import Slot
+from catan_diplo_env.core.state import NOBODY
+from catan_diplo_env.core.validation import action_number, seed_or_entropy
+from catan_diplo_env.interfaces.game import ONLY_GAME
+
+NOT_STARTED = "Call reset() first"
+
+
+class Episodes:
+    """Slot 0 of a seed's games.
+
+    Attributes:
+        seat: The learner whose decision it is, or NOBODY.
+    """
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.seat = NOBODY
+        self._row: Bytes | None = None
+
+    @property
+    def row(self) -> Bytes:
+        """The game's memory."""
+        if self._row is None:
+            raise RuntimeError(NOT_STARTED)
+        return self._row
+
+    def reset(self, seed: int | None) -> None:
+        """Start a seed's first episode or, without one, the next episode."""
+        if seed is None and self._row is not None:
+            rows = self._row[None].copy()
+        else:
+            rows = self.engine.new_rows(1, seed_or_entropy(seed))
+        self.engine.start(rows, ONLY_GAME)
+        self._row = rows[0]
+        self.seat = int(view(Slot, self._row).seat)
+
+    def play(self, action: Any) -> None:
+        """Play the pending decision, and the opponents' moves after it."""
+        engine, row, action = self.engine, self.row, action_number(action)
+        if engine.python_agents:
+            row = row.copy()  # so that nothing changes if one of them fails
+        seat = loops.play.run(engine.table, row, self.seat, action)
+        if seat < 0 and seat == Stop.REFUSED:
+            raise engine.refusal(row, self.seat, action)
+        if engine.python_agents:
+            engine.serve(row[None], ONLY_GAME)
+            self._row, seat = row, int(view(Slot, row).seat)
+        self.seat = seat
+
+    def observe(self, seat: int) -> dict[str, Any]:
+        """Return a seat's observation and mask."""
+        engine = self.engine
+        observation = np.empty(engine.observation_size, np.uint8)
+        mask = np.empty(engine.action_count, np.int8)
+        loops.look.run(engine.table, self.row, seat, observation, mask)
+        return {"observation": observation, "action_mask": mask}
+
+    def mask(self, seat: int) -> np.ndarray[Any, np.dtype[np.int8]]:
+        """Return a seat's mask alone."""
+        mask = np.empty(self.engine.action_count, np.int8)
+        loops.look.run(self.engine.table, self.row, seat, NO_BYTES, mask)
+        return mask
+
+    def pay(self) -> tuple[list[float], int]:
+        """Return each seat's reward since the last payment, and the game's status."""
+        rewards = np.empty(self.engine.seats, np.float32)
+        status = loops.pay.run(self.engine.table, self.row, rewards)
+        return rewards.tolist(), status
+
+    def state(self) -> Bytes:
+        """Return the privileged view: every seat's observation, one after another."""
+        return self.engine.survey(self.row[None], ONLY_GAME).reshape(-1)
+
+    def position(self) -> dict[str, Any]:
+        """Return the state as data for `game(position=...)`."""
+        return self.engine.rules.position(self.engine.setup, self.row[self.engine.state])
+
+    def specs(self) -> list[str | None]:
+        """Return the spec of the agent in each seat, or None for a learner."""
+        return list(self.engine.specs(self.row[None])[0])
+
+    def text(self, seat: int | None) -> str:
+        """Draw the game as one seat sees it, or with every secret."""
+        return self.engine.rules.render(self.row[self.engine.state], seat)

@@ -1,0 +1,51 @@
+"""The functions that each game's public module offers."""
+
+from typing import TYPE_CHECKING, Any
+
+from catan_diplo_env.core.rules import Rules
+from catan_diplo_env.interfaces.aec import AecEnv
+from catan_diplo_env.interfaces.assembly import assemble
+from catan_diplo_env.interfaces.batch import Batch
+from catan_diplo_env.interfaces.game import Game
+from catan_diplo_env.interfaces.gym import GymEnv
+from catan_diplo_env.interfaces.vector import GymVectorEnv
+
+if TYPE_CHECKING:
+    from catan_diplo_env.interfaces.sb3 import Sb3VecEnv
+
+
+class Face:
+    """Every interface to one game.
+
+    Each takes the game's options, `position=`, `skip_forced=`, `on_illegal=` and `shaping=`. All
+    but `game` take `opponents=` and `seat=`.
+    """
+
+    def __init__(self, rules: Rules[Any]) -> None:
+        self.rules = rules
+
+    def game(self, seed: int | None = None, **options: Any) -> Game:
+        """Return the forward model of a new game, or of `position=`."""
+        return Game(self.rules, seed, **options)
+
+    def batch(self, games: int, seed: int | None = None, threads: int = 1, **options: Any) -> Batch:
+        """Return many games that step together. You play every seat, unless `opponents=`."""
+        return Batch(assemble(self.rules, **options), games, seed, threads)
+
+    def env(self, render_mode: str | None = None, **options: Any) -> AecEnv:
+        """Return a PettingZoo AEC environment. Seats given to `opponents=` play inside it."""
+        return AecEnv(self.rules, render_mode, **options)
+
+    def gym_env(self, render_mode: str | None = None, **options: Any) -> GymEnv:
+        """Return a Gymnasium environment against `opponents=`, by default "random"."""
+        return GymEnv(self.rules, render_mode, **options)
+
+    def vector_env(self, num_envs: int = 1, **options: Any) -> GymVectorEnv:
+        """Return a Gymnasium vector environment against `opponents=`, by default "random"."""
+        return GymVectorEnv(self.rules, num_envs, **options)
+
+    def sb3_vec_env(self, num_envs: int, seed: int | None = None, **options: Any) -> "Sb3VecEnv":
+        """Return a Stable-Baselines3 `VecEnv` against `opponents=`, by default "random"."""
+        from catan_diplo_env.interfaces.sb3 import Sb3VecEnv  # imports torch
+
+        return Sb3VecEnv(self.rules, num_envs, seed, **options)

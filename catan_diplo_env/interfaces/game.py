@@ -1,0 +1,212 @@
+"""The forward model: one game, every seat, cheap to copy."""
+
+import functools
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from catan_diplo_env.agents import AgentLike, lineup_of, resolve
+from catan_diplo_env.core import events, loops
+from catan_diplo_env.core.compiler import Bytes, array, in_python, view
+from catan_diplo_env.core.course import Stop
+from catan_diplo_env.core.engine import NO_BYTES, NO_MASK, Engine
+from catan_diplo_env.core.layout import Slot
+from catan_diplo_env.core.routines import routines_of
+from catan_diplo_env.core.rules import Rules
+from catan_diplo_env.core.state import NOBODY, Status
+from catan_diplo_env.core.validation import action_number, seed_or_entropy, whole_number
+from catan_diplo_env.interfaces.assembly import configure
+
+ONLY_GAME = np.zeros(1, np.int64)
+
+
+@dataclass(frozen=True)
+class SocialEvent:
+    """Something that one seat did for or to another, or that befell a seat (`target`)."""
+
+    kind: str
+    cause: str
+    actor: int | None
+    target: int | None
+    amount: int
+    private: bool
+
+
+class Game:
+    """One game, for search, analysis and tests.
+
+    Attributes:
+        seat: The lowest seat that has a decision to make, or None once the game is over.
+    """
+
+    __slots__ = ("_earlier", "_engine", "_row", "seat")
+
+    def __init__(self, rules: Rules[Any], seed: int | None = None, **options: Any) -> None:
+        setup, settings = configure(rules, **options)
+        lineup = lineup_of([None] * setup.seats, rules)
+        self._engine = engine = Engine(rules, setup, lineup, settings, caller_reads_events=True)
+        rows = engine.new_rows(1, seed_or_entropy(seed))
+        # A position is shown as it was given, even if its next move is forced.
+        loops.start_games.run(engine.table, rows, ONLY_GAME, not setup.dealt)
+        self._row: Bytes = rows[0]
+        self._earlier: tuple[SocialEvent, ...] = ()
+        self.seat = _seat_or_none(view(Slot, self._row).seat)
+
+    @property
+    def seats(self) -> int:
+        """The number of seats."""
+        return self._engine.seats
+
+    @property
+    def over(self) -> bool:
+        """Whether the game has ended, by its rules or at a limit."""
+        return self.seat is None
+
+    @property
+    def truncated(self) -> bool:
+        """Whether a limit cut the game off."""
+        return bool(view(Slot, self._row).state.status == Status.TRUNCATED)
+
+    @property
+    def acting(self) -> list[int]:
+        """Every seat that has a decision to make. Several do in a simultaneous phase."""
+        look = functools.partial(loops.look.run, self._engine.table, self._row)
+        return [seat for seat in range(self.seats) if look(seat, NO_BYTES, NO_MASK)]
+
+    @property
+    def returns(self) -> NDArray[np.float32]:
+        """Each seat's reward so far: without shaping, zeros until the end."""
+        returns = np.empty(self.seats, np.float32)
+        loops.pay.run(self._engine.table, self._row.copy(), returns)
+        return returns
+
+    def action_mask(self, seat: int | None = None) -> NDArray[np.int8]:
+        """Return 1 for each legal action of `seat`, by default the one to act."""
+        engine = self._engine
+        mask = np.zeros(engine.action_count, np.int8)
+        seat = self.seat if seat is None else self._checked(seat)
+        if seat is not None:
+            loops.look.run(engine.table, self._row, seat, NO_BYTES, mask)
+        return mask
+
+    def legal_actions(self, seat: int | None = None) -> list[int]:
+        """Return the legal actions of `seat`, by default the one to act, in ascending order."""
+        actions: list[int] = self.action_mask(seat).view(np.bool_).nonzero()[0].tolist()
+        return actions
+
+    def apply(self, action: int, seat: int | None = None) -> None:
+        """Play an action for `seat`, by default the one to act, and any forced moves after it."""
+        engine, action = self._engine, action_number(action)
+        seat = self.seat if seat is None else self._checked(seat)
+        if seat is None:
+            raise engine.refusal(self._row, NOBODY, action)
+        stop = loops.play.run(engine.table, self._row, seat, action)
+        if stop >= 0:
+            self.seat, self._earlier = stop, ()
+            return
+        if stop == Stop.REFUSED:
+            raise engine.refusal(self._row, seat, action)
+        self._earlier = ()
+        while stop == Stop.LOG_FULL:
+            self._earlier = tuple(self.events())
+            stop = loops.resume.run(engine.table, self._row)
+        self.seat = _seat_or_none(stop)
+
+    def describe(self, action: int, seat: int | None = None) -> str:
+        """Say in words what an action means for `seat`, by default the one to act."""
+        engine = self._engine
+        action = whole_number(action, "An action", 0, engine.action_count - 1)
+        seat = self.seat if seat is None else self._checked(seat)
+        if seat is None:
+            return engine.rules.actions[action]
+        return engine.rules.describe(self._row[engine.state], seat, action)
+
+    def observe(self, seat: int) -> Bytes:
+        """Return what `seat` knows, as its observation array."""
+        engine = self._engine
+        observation = np.empty(engine.observation_size, np.uint8)
+        loops.look.run(engine.table, self._row, self._checked(seat), observation, NO_MASK)
+        return observation
+
+    def events(self, seat: int | None = None) -> list[SocialEvent]:
+        """Return the social events of the last `apply`: all of them, or those that `seat` saw."""
+        engine, slot = self._engine, view(Slot, self._row)
+        ring = np.empty(engine.setup.log_size * events.Event.dtype.itemsize, np.uint8)
+        routines_of(engine.rules).read_log.run(engine.table, self._row, ring)
+        log = array(events.Event, ring)
+        recent = [
+            _named(log[number % len(log)], engine.rules)
+            for number in range(slot.events_read, slot.state.events_written)
+        ]
+        if seat is None:
+            return [*self._earlier, *recent]
+        seat = self._checked(seat)
+        witnessed: Any = in_python(events.witnessed)
+        return [event for event in (*self._earlier, *recent) if witnessed(event, seat)]
+
+    def expert_action(self, agent: AgentLike) -> int:
+        """Return what an agent would do for the seat to act. The game does not change."""
+        if self.over:
+            raise ValueError("The game is over, so there is no action to choose")
+        engine = self._engine
+        return int(engine.advise(self._row[None], resolve(agent, engine.rules))[0])
+
+    def clone(self) -> Self:
+        """Return an independent copy, with the same chance to come."""
+        twin = object.__new__(type(self))
+        twin._engine = self._engine
+        twin._row = self._row.copy()
+        twin._earlier = self._earlier
+        twin.seat = self.seat
+        return twin
+
+    def __copy__(self) -> Self:
+        return self.clone()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.clone()
+
+    def resample_hidden(self, seat: int, seed: int | None = None) -> Self:
+        """Return a game equal in all that `seat` knows, with secrets and chance drawn anew."""
+        engine, twin = self._engine, self.clone()
+        routine = routines_of(engine.rules).resample.address
+        acting = loops.resample.run(
+            engine.table, twin._row, routine, self._checked(seat), seed_or_entropy(seed)
+        )
+        twin.seat, twin._earlier = _seat_or_none(acting), ()
+        return twin
+
+    def position(self) -> dict[str, Any]:
+        """Return the whole state but for the chance to come, as data for `game(position=...)`."""
+        engine = self._engine
+        return engine.rules.position(engine.setup, self._row[engine.state])
+
+    def render(self, seat: int | None = None) -> str:
+        """Draw the game as text, as `seat` sees it or, by default, with every secret."""
+        seat = None if seat is None else self._checked(seat)
+        return self._engine.rules.render(self._row[self._engine.state], seat)
+
+    def __str__(self) -> str:
+        return self.render()
+
+    def _checked(self, seat: int) -> int:
+        if type(seat) is int and 0 <= seat < self._engine.seats:
+            return seat
+        return whole_number(seat, "seat", 0, self._engine.seats - 1)
+
+
+def _seat_or_none(seat: int) -> int | None:
+    return None if seat == NOBODY else int(seat)
+
+
+def _named(event: events.Event, rules: Rules[Any]) -> SocialEvent:
+    return SocialEvent(
+        events.Kind(event.kind).label,
+        rules.causes(event.cause).label,
+        _seat_or_none(event.actor),
+        _seat_or_none(event.target),
+        int(event.amount),
+        bool(event.private),
+    )

@@ -1,0 +1,79 @@
+"""Gymnasium's single-agent environment: one learner, with the opponents played inside."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from catan_diplo_env.core.compiler import Bytes
+from catan_diplo_env.core.rules import Rules
+from catan_diplo_env.core.state import NOBODY, Status
+from catan_diplo_env.interfaces import assembly
+from catan_diplo_env.interfaces.episode import Episodes
+
+Observation = dict[str, Any]
+
+
+class GymEnv(gymnasium.Env[Observation, np.int64]):
+    """A game as a `gymnasium.Env`. A step lasts until the learner's next decision.
+
+    Attributes:
+        seat: The learner's seat in this episode.
+    """
+
+    metadata = {"render_modes": assembly.RENDER_MODES, "render_fps": assembly.RENDER_FPS}  # noqa: RUF012
+
+    def __init__(self, rules: Rules[Any], render_mode: str | None = None, **options: Any) -> None:
+        engine = assembly.assemble_for_one(rules, **options)
+        self._episodes = Episodes(engine)
+        self._shaped = engine.settings.shaping > 0
+        self.seat = NOBODY
+        self.render_mode = assembly.checked_render_mode(render_mode)
+        self.observation_space = assembly.observation_space(rules)
+        self.action_space = gymnasium.spaces.Discrete(engine.action_count)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """Start a seed's first episode or, without one, the next episode."""
+        self._episodes.reset(seed)
+        super().reset(seed=None if seed is None else int(seed))
+        self.seat = self._episodes.seat
+        if self.render_mode == "human":
+            self.render()
+        return self._episodes.observe(self.seat), {}
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """Play the learner's action and the opponents' replies."""
+        episodes = self._episodes
+        episodes.play(action)
+        if self.render_mode == "human":
+            self.render()
+        observation = episodes.observe(self.seat)
+        if episodes.seat != NOBODY and not self._shaped:
+            return observation, 0.0, False, False, {}
+        rewards, status = episodes.pay()
+        terminated, truncated = status == Status.TERMINATED, status == Status.TRUNCATED
+        return observation, rewards[self.seat], terminated, truncated, {}
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Return the legal actions, as sb3-contrib asks for them."""
+        return self._episodes.mask(self.seat).view(np.bool_)
+
+    @property
+    def seating(self) -> list[str | None]:
+        """The spec of the agent in each seat in this episode, or None for the learner."""
+        return self._episodes.specs()
+
+    def state(self) -> Bytes:
+        """Return the privileged view: every seat's observation, one after another."""
+        return self._episodes.state()
+
+    def position(self) -> dict[str, Any]:
+        """Return the state, secrets included, as data for `game(position=...)`."""
+        return self._episodes.position()
+
+    def render(self) -> Any:
+        """Draw the game as text, as the learner sees it."""
+        return assembly.present(self._episodes.text(self.seat), self.render_mode)

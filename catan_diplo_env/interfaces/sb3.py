@@ -1,0 +1,89 @@
+"""Stable-Baselines3's `VecEnv`, stepped by one compiled call. Needs the `train` extra."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+from stable_baselines3.common.vec_env import VecEnv
+from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvObs, VecEnvStepReturn
+
+from catan_diplo_env.core.rules import Rules
+from catan_diplo_env.interfaces.vector import GymVectorEnv
+
+
+class Sb3VecEnv(VecEnv):
+    """Games as a `VecEnv`, each with one learner, with masks for sb3-contrib."""
+
+    def __init__(
+        self, rules: Rules[Any], num_envs: int, seed: int | None = None, **options: Any
+    ) -> None:
+        same_step = gymnasium.vector.AutoresetMode.SAME_STEP
+        self._envs = envs = GymVectorEnv(rules, num_envs, same_step, **options)
+        self._actions: NDArray[Any] = np.zeros(0, np.int64)
+        self.render_mode = envs.render_mode
+        super().__init__(envs.num_envs, envs.single_observation_space, envs.single_action_space)
+        if seed is not None:
+            self.seed(seed)
+
+    def seed(self, seed: int | None = None) -> Any:
+        """Seed the next reset. Game i then plays slot i of that seed."""
+        self._seeds = [seed] * self.num_envs
+        return self._seeds
+
+    def reset(self) -> VecEnvObs:
+        """Start new episodes."""
+        observations, _ = self._envs.reset(seed=self._seeds[0])
+        self._reset_seeds()
+        self._reset_options()
+        return observations
+
+    def step_async(self, actions: NDArray[Any]) -> None:
+        """Note the actions for `step_wait`."""
+        self._actions = actions
+
+    def step_wait(self) -> VecEnvStepReturn:
+        """Play the actions. A finished game returns its successor's first observation."""
+        observations, rewards, terminated, truncated, extra = self._envs.step(self._actions)
+        dones = terminated | truncated
+        infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
+        for game in dones.nonzero()[0]:
+            infos[game]["terminal_observation"] = extra["final_obs"][game]
+            infos[game]["TimeLimit.truncated"] = bool(truncated[game])
+        return observations, rewards, dones, infos
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Return each game's legal actions."""
+        return self._envs.action_masks()
+
+    def render(self, mode: str | None = None) -> Any:
+        """Draw each game as text, as its learner sees it."""
+        return self._envs.render()
+
+    def close(self) -> None:
+        """Do nothing: the environment holds only memory."""
+
+    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        """Return an attribute once for each game. They all share it."""
+        return [getattr(self, attr_name)] * len(list(self._get_indices(indices)))
+
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        """Set an attribute, which all games share."""
+        setattr(self, attr_name, value)
+
+    def env_method(
+        self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
+    ) -> Any:
+        """Call `action_masks` or `render`, and return the chosen games' results."""
+        if method_name not in ("action_masks", "render"):
+            raise AttributeError(f"The games have no method {method_name!r}")
+        results = getattr(self, method_name)(*args, **kwargs)
+        return results if indices is None else [results[i] for i in self._get_indices(indices)]
+
+    def env_is_wrapped(
+        self,
+        wrapper_class: type[gymnasium.Wrapper[Any, Any, Any, Any]],
+        indices: VecEnvIndices = None,
+    ) -> list[bool]:
+        """Return False for each game: there are no inner environments to wrap."""
+        return [False for _ in self._get_indices(indices)]

@@ -1,0 +1,96 @@
+"""What a batch returns."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from catan_diplo_env.core.compiler import Bytes
+from catan_diplo_env.core.engine import Engine
+from catan_diplo_env.core.loops import Integers
+
+NO_GAMES = np.zeros(0, np.int64)
+
+
+class Step:
+    """The next decision of each game, and what the last one led to.
+
+    Attributes:
+        observation: uint8 (games, size), as the seat to act sees its game.
+        action_mask: int8 (games, actions).
+        seat: int64 (games,), the seat to act.
+        rewards: float32 (games, seats), summed since the last step.
+        terminated: bool (games,). The rewards are the finished game's, the decision the next one's.
+        truncated: bool (games,), likewise for a game cut off by a limit.
+        ended: The numbers of the games that were terminated or truncated.
+        ended_observation: uint8 (len(ended), seats, size), each seat's last view of those games.
+    """
+
+    __slots__ = (
+        "_final",
+        "action_mask",
+        "ended",
+        "ended_observation",
+        "observation",
+        "rewards",
+        "seat",
+        "terminated",
+        "truncated",
+    )
+
+    def __init__(
+        self,
+        observation: Bytes,
+        action_mask: NDArray[np.int8],
+        seat: Integers,
+        rewards: NDArray[np.float32],
+        terminated: NDArray[np.bool_],
+        truncated: NDArray[np.bool_],
+    ) -> None:
+        self.observation = observation
+        self.action_mask = action_mask
+        self.seat = seat
+        self.rewards = rewards
+        self.terminated = terminated
+        self.truncated = truncated
+        self.ended = NO_GAMES
+        self.ended_observation: Bytes
+        self._final: Bytes | None = None
+
+    @classmethod
+    def empty(cls, engine: Engine, games: int) -> Self:
+        """Return a step whose arrays are yet to be written."""
+        return cls(
+            np.empty((games, engine.observation_size), np.uint8),
+            np.empty((games, engine.action_count), np.int8),
+            np.empty(games, np.int64),
+            np.empty((games, engine.seats), np.float32),
+            np.empty(games, np.bool_),
+            np.empty(games, np.bool_),
+        )
+
+    @property
+    def final_observation(self) -> Bytes:
+        """uint8 (games, seats, size): each seat's last view where a game ended, else zeros.
+
+        It is built when first read. `ended_observation` holds the same without the zeros.
+        """
+        if self._final is None:
+            self._final = np.zeros((*self.rewards.shape, self.observation.shape[1]), np.uint8)
+            self._final[self.ended] = self.ended_observation
+        return self._final
+
+    def arrays(self) -> tuple[NDArray[Any], ...]:
+        """Return the six arrays that the loops fill, in the constructor's order."""
+        return (
+            self.observation,
+            self.action_mask,
+            self.seat,
+            self.rewards,
+            self.terminated,
+            self.truncated,
+        )
+
+    def record_endings(self, ended: Integers, observations: Bytes) -> None:
+        """Say which games ended in this step, and how each seat last saw them."""
+        self.ended, self.ended_observation, self._final = ended, observations, None

@@ -1,0 +1,1 @@
+"""Training, checkpoints and the `catan-diplo` command."""
