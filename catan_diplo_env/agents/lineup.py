@@ -1,6 +1,7 @@
 """Reading `opponents=` and `seat=` into a lineup."""
 
 import math
+import os
 from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import Any, Literal
@@ -10,7 +11,7 @@ import numpy as np
 from catan_diplo_env.agents.registry import AgentLike, resolve
 from catan_diplo_env.core.agent import AnyAgent, Lineup
 from catan_diplo_env.core.engine import seat_name
-from catan_diplo_env.core.layout import RANDOM_SEAT
+from catan_diplo_env.core.layout import LEARNER, RANDOM_SEAT
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import whole_number
 
@@ -23,14 +24,15 @@ SeatChoice = int | Literal["random"] | None
 def lineup_of(places: Sequence[Place], rules: Rules[Any], first_seat: int = 0) -> Lineup:
     """Return the lineup with the given agent, weighted pool or learner in each place."""
     agents: list[AnyAgent | None] = [None]
-    numbers: dict[object, int] = {None: 0}
+    numbers: dict[object, int] = {None: LEARNER}
     weights = []
     for place, holder in enumerate(places):
         for agent, weight in _choices(holder):
-            key = agent if agent is None or isinstance(agent, str) else id(agent)
+            key = agent if isinstance(agent, str | os.PathLike | None) else id(agent)
             if key not in numbers:
-                numbers[key] = len(agents)
-                agents.append(resolve(agent, rules))
+                found = resolve(agent, rules)
+                agents += [found] * (found not in agents)
+                numbers[key] = agents.index(found)
             weights.append((place, numbers[key], weight))
     odds = np.zeros((len(places), len(agents)))
     for place, number, weight in weights:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from catan_diplo_env.catan import hidden, observation, opening, position, text, turn, words
-from catan_diplo_env.catan.actions import ACTION_NAMES
+from catan_diplo_env.catan.actions import ACTION_NAMES, KIND
 from catan_diplo_env.catan.box import Card
 from catan_diplo_env.catan.state import Catan, Cause, total_points
 from catan_diplo_env.core.compiler import Array, Bytes, compiled, compiled_view, view
@@ -51,6 +51,7 @@ RULES = Rules(
     state=Catan,
     observation=observation.Observation,
     actions=ACTION_NAMES,
+    action_kinds=tuple(KIND.tolist()),
     causes=Cause,
     open=_open,
     reset=opening.deal,

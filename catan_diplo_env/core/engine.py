@@ -15,6 +15,7 @@ from catan_diplo_env.core.routines import bot_routines_of
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.table import Settings, build_table, row_size, slice_of
+from catan_diplo_env.core.threads import in_parts
 from catan_diplo_env.core.validation import IllegalActionError
 
 MAX_EMPTY_EPISODES = 1000
@@ -100,6 +101,19 @@ class Engine:
                 return
         raise ValueError("Games from this position end before a learner has any decision to make")
 
+    def play_out(self, rows: Bytes, threads: int) -> NDArray[np.float64]:
+        """Play each row's next episode to its end with no learner, and return the results."""
+        games, run = np.arange(len(rows)), loops.start_games.run
+        in_parts(lambda part: run(self.table, rows, games[part], True), len(games), threads)
+        self.serve(rows, games)
+        return self.results(rows, games)
+
+    def results(self, rows: Bytes, games: Integers) -> NDArray[np.float64]:
+        """Return, by finished game and seat, the share of the result, without any shaping."""
+        results = np.empty((len(games), self.seats))
+        loops.judge_games.run(self.table, rows, games, results)
+        return results
+
     def serve(self, rows: Bytes, games: Integers) -> None:
         """Let Python agents play until each game is over or waits for a learner."""
         acting, holders = self.slots(rows)["seat"], self.holders(rows)
@@ -131,6 +145,12 @@ class Engine:
         seats = np.empty(len(games), np.int64)
         loops.show_games.run(self.table, rows, games, observations, masks, seats)
         return observations, masks, seats
+
+    def masks(self, rows: Bytes) -> NDArray[np.int8]:
+        """Return the mask of each game's pending decision."""
+        masks = np.empty((len(rows), self.action_count), np.int8)
+        loops.mask_games.run(rows, masks)
+        return masks
 
     def survey(self, rows: Bytes, games: Integers) -> Bytes:
         """Return every seat's observation, by game and seat."""

@@ -14,7 +14,7 @@ from catan_diplo_env.core.action_set import ActionSet, allows, nth, write_mask
 from catan_diplo_env.core.bot import Mind
 from catan_diplo_env.core.compiler import Bytes, Kernel, call, copy, local, view
 from catan_diplo_env.core.compiler.memory import BYTES
-from catan_diplo_env.core.layout import Slot, Table
+from catan_diplo_env.core.layout import Slot, Table, seats_of
 from catan_diplo_env.core.state import NOBODY, Status
 
 Integers = NDArray[np.int64]
@@ -124,7 +124,7 @@ def step_games(
     terminated: Out,
     truncated: Out,
 ) -> int:
-    """Play checked actions, if there are any, and report at each game's own row of the outputs.
+    """Play checked actions, if any are left to play, and report at each game's row of the outputs.
 
     Return the number of games that are over. They get rewards and flags, but no decision.
     """
@@ -157,6 +157,14 @@ def show_games(
     return 0
 
 
+@Kernel.taking(ROWS, MASKS)
+def mask_games(rows: Bytes, masks: Out) -> int:
+    """Write the mask of each game's pending decision."""
+    for game in range(len(rows)):
+        write_mask(view(Slot, rows[game]).legal, masks[game])
+    return 0
+
+
 @Kernel.taking(BYTES, ROWS, INTS, types.uint8[:, :, ::1])
 def survey_games(memory: Bytes, rows: Bytes, games: Integers, observations: Out) -> int:
     """Write every seat's observation of each game, one game after another."""
@@ -165,6 +173,18 @@ def survey_games(memory: Bytes, rows: Bytes, games: Integers, observations: Out)
         slot = view(Slot, rows[game])
         for seat in range(table.seat_count):
             call(table.observe, (table, slot, seat, observations[place, seat]))
+    return 0
+
+
+@Kernel.taking(BYTES, ROWS, INTS, types.float64[:, ::1])
+def judge_games(memory: Bytes, rows: Bytes, games: Integers, results: Out) -> int:
+    """Write every seat's share of each game's result: 0 unless the game was terminated."""
+    table = view(Table, memory)
+    for place, game in enumerate(games):
+        slot = view(Slot, rows[game])
+        call(table.appraise, (table, slot))
+        for seat, holder in enumerate(seats_of(table, slot)):
+            results[place, seat] = holder.standing * (slot.state.status == Status.TERMINATED)
     return 0
 
 

@@ -12,7 +12,7 @@ from numba import types
 
 from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.bot import Bot
-from catan_diplo_env.core.compiler import Bytes, Kernel, array, clear, compiled, copy, view
+from catan_diplo_env.core.compiler import Bytes, Kernel, array, clear, compiled_view, copy, view
 from catan_diplo_env.core.compiler.memory import BYTES
 from catan_diplo_env.core.events import Event, witnessed
 from catan_diplo_env.core.layout import Slot, Table, block, seats_of
@@ -26,7 +26,7 @@ INT = types.int64
 def _opener(rules: Rules[Any]) -> Callable[[Table, Slot], Any]:
     open_game = rules.open
 
-    @compiled
+    @compiled_view
     def opened(table: Table, slot: Slot) -> Any:
         return open_game(block(slot, table.state), block(table, table.shared))
 

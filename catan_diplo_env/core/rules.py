@@ -48,6 +48,7 @@ class Rules(Generic[G]):
         state: The record at the start of a game's memory.
         observation: A record of bytes whose fields have bounds and meanings.
         actions: The name of each action.
+        action_kinds: For each action, a number that it shares with those of the same kind.
         causes: The game's own causes of events.
 
     Compiled:
@@ -77,6 +78,7 @@ class Rules(Generic[G]):
     state: type[State]
     observation: type[Record]
     actions: tuple[str, ...]
+    action_kinds: tuple[int, ...]
     causes: type[Named]
 
     open: Callable[[Bytes, Bytes], G]
@@ -97,5 +99,10 @@ class Rules(Generic[G]):
     render: Callable[[Bytes, int | None], str]
     statistics: Callable[[Setup, Bytes], dict[str, NDArray[Any]]]
 
+    @property
+    def title(self) -> str:
+        """The name with its version, such as "catan_v0"."""
+        return f"{self.name}_v{self.version}"
+
     def __repr__(self) -> str:
-        return f"<rules of {self.name}_v{self.version}>"
+        return f"<rules of {self.title}>"

@@ -11,6 +11,11 @@ MIN_GAMES_PER_THREAD = 256
 MAX_THREADS = 1024
 
 
+def available_cores() -> int:
+    """Return the number of cores on which this process may run."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def in_parts(work: Callable[[slice], int], count: int, threads: int) -> int:
     """Run `work` on slices of `range(count)`, one of them on this thread, and add the results."""
     parts = min(threads, count // MIN_GAMES_PER_THREAD)

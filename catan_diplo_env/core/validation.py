@@ -33,8 +33,12 @@ def validated(model: type[M], data: object, what: str) -> M:
     try:
         return model.model_validate(data)
     except pydantic.ValidationError as error:
-        faults = [_fault(model, fault) for fault in error.errors()[:MAX_FAULTS_SHOWN]]
-        raise ValueError(f"Bad {what}: {'; '.join(faults)}") from None
+        raise ValueError(f"Bad {what}: {faults_of(model, error)}") from None
+
+
+def faults_of(model: type[pydantic.BaseModel], error: pydantic.ValidationError) -> str:
+    """Return the first few faults of a failed validation, on one line."""
+    return "; ".join(_fault(model, fault) for fault in error.errors()[:MAX_FAULTS_SHOWN])
 
 
 def _fault(model: type[pydantic.BaseModel], fault: Mapping[str, Any]) -> str:
@@ -57,7 +61,7 @@ def whole_number(value: Any, what: str, low: int, high: int) -> int:
         number = operator.index(value)
     except TypeError:
         number = None
-    if number is None or isinstance(value, bool) or getattr(value, "shape", ()):
+    if number is None or isinstance(value, bool) or len(getattr(value, "shape", ())):
         raise TypeError(f"{what} must be one whole number, not {value!r:.60}")
     if not low <= number <= high:
         raise ValueError(f"{what} must be from {low} to {high}, not {number}")

@@ -37,7 +37,7 @@ class AecEnv(AECEnv):  # type: ignore[misc]
         self.agents: list[str] = []
         self.render_mode = assembly.checked_render_mode(render_mode)
         self.metadata = {
-            "name": f"{rules.name}_v{rules.version}",
+            "name": rules.title,
             "is_parallelizable": False,
             "render_modes": assembly.RENDER_MODES,
             "render_fps": assembly.RENDER_FPS,

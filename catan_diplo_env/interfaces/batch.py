@@ -48,7 +48,8 @@ class Batch:
         self._seed = seed_or_entropy(seed)
         self._rows: Bytes | None = None
         self._experts: dict[str, AnyAgent] = {}
-        self._no_views = np.zeros((0, engine.seats, engine.observation_size), np.uint8)
+        no_views = np.zeros((0, engine.seats, engine.observation_size), np.uint8)
+        self._no_endings = (NO_GAMES, no_views, np.zeros((0, engine.seats)))
 
     def __len__(self) -> int:
         return len(self.games)
@@ -124,7 +125,9 @@ class Batch:
         """Take over `rows`, start their next episodes and report the first decisions."""
         self.engine.start(rows, self.games)
         self._rows = rows
-        self.report(self.games, NO_ACTIONS, step)
+        self.present(self.games, step)
+        step.rewards[:] = step.terminated[:] = step.truncated[:] = 0
+        step.record_endings(*self._no_endings)
         return step
 
     def advance(self, games: Integers, actions: Integers, step: Step) -> None:
@@ -133,10 +136,6 @@ class Batch:
             loops.play_games.run(self.engine.table, self.rows, games, actions)
             self.engine.serve(self.rows, games)
             actions = NO_ACTIONS
-        self.report(games, actions, step)
-
-    def report(self, games: Integers, actions: Integers, step: Step) -> None:
-        """Write some games' rows of `step`, after playing their actions if there are any."""
         run, table, rows, arrays = loops.step_games.run, self.engine.table, self.rows, step.arrays()
         if self.threads == 1:
             over = run(table, rows, games, actions, *arrays)
@@ -148,16 +147,22 @@ class Batch:
             )
         if over:
             ended = games[step.seat[games] < 0]
-            step.record_endings(ended, self.engine.survey(rows, ended))
+            step.record_endings(
+                ended, self.engine.survey(rows, ended), self.engine.results(rows, ended)
+            )
         else:
-            step.record_endings(NO_GAMES, self._no_views)
+            step.record_endings(*self._no_endings)
 
     def restart(self, games: Integers, step: Step) -> None:
         """Start some games' next episodes, and put their first decisions in `step`."""
         if len(games):
             self.engine.start(self.rows, games)
-            decisions = self.engine.show(self.rows, games)
-            step.observation[games], step.action_mask[games], step.seat[games] = decisions
+            self.present(games, step)
+
+    def present(self, games: Integers, step: Step) -> None:
+        """Put some running games' decisions in `step`. Rewards wait for their next action."""
+        decisions = self.engine.show(self.rows, games)
+        step.observation[games], step.action_mask[games], step.seat[games] = decisions
 
     def _state_of(self, game: int) -> Bytes:
         return self.rows[whole_number(game, "game", 0, len(self) - 1), self.engine.state]

@@ -24,6 +24,7 @@ class Step:
         truncated: bool (games,), likewise for a game cut off by a limit.
         ended: The numbers of the games that were terminated or truncated.
         ended_observation: uint8 (len(ended), seats, size), each seat's last view of those games.
+        ended_result: float64 (len(ended), seats), each seat's result in them, without shaping.
     """
 
     __slots__ = (
@@ -31,6 +32,7 @@ class Step:
         "action_mask",
         "ended",
         "ended_observation",
+        "ended_result",
         "observation",
         "rewards",
         "seat",
@@ -55,6 +57,7 @@ class Step:
         self.truncated = truncated
         self.ended = NO_GAMES
         self.ended_observation: Bytes
+        self.ended_result: NDArray[np.float64]
         self._final: Bytes | None = None
 
     @classmethod
@@ -91,6 +94,7 @@ class Step:
             self.truncated,
         )
 
-    def record_endings(self, ended: Integers, observations: Bytes) -> None:
-        """Say which games ended in this step, and how each seat last saw them."""
-        self.ended, self.ended_observation, self._final = ended, observations, None
+    def record_endings(self, ended: Integers, views: Bytes, results: NDArray[np.float64]) -> None:
+        """Say which games ended in this step, how each seat last saw them, and who won."""
+        self.ended, self.ended_observation, self.ended_result = ended, views, results
+        self._final = None

@@ -14,7 +14,7 @@ from catan_diplo_env.core.loops import Integers
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import seed_or_entropy
 from catan_diplo_env.interfaces import assembly
-from catan_diplo_env.interfaces.batch import NO_ACTIONS, Batch
+from catan_diplo_env.interfaces.batch import Batch
 from catan_diplo_env.interfaces.step import NO_GAMES, Step
 
 Observations = dict[str, Any]
@@ -90,9 +90,7 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Return each game's legal actions."""
-        return self._current(Step.empty(self._batch.engine, self.num_envs)).action_mask.view(
-            np.bool_
-        )
+        return self._batch.engine.masks(self._batch.rows).view(np.bool_)
 
     @property
     def seating(self) -> NDArray[np.object_]:
@@ -125,11 +123,10 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         actions = batch.engine.checked(batch.rows, running, actions[running])
         step = Step.empty(batch.engine, self.num_envs)
         with batch.all_or_nothing():
-            if len(over):
-                batch.engine.start(batch.rows, over)
-                batch.report(over, NO_ACTIONS, step)
             batch.advance(running, actions, step)
-        return self._with_last_views(step)
+            batch.restart(over, step)
+        step.rewards[over] = step.terminated[over] = step.truncated[over] = 0
+        return self._with_last_views(step, step.ended)
 
     def _reset_some(self, mask: NDArray[Any], seed: int | Sequence[int] | None) -> Step:
         batch = self._batch
@@ -140,21 +137,18 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
             rows[mask] = self._seeded_rows(seed)[mask]
         batch.engine.start(rows, batch.games[mask])
         batch.rows[:] = rows
-        return self._current(Step.empty(batch.engine, self.num_envs))
+        step, over = Step.empty(batch.engine, self.num_envs), self._over[~mask[self._over]]
+        batch.present(np.delete(batch.games, over), step)
+        return self._with_last_views(step, over)
 
-    def _current(self, step: Step) -> Step:
-        self._batch.report(self._batch.games, NO_ACTIONS, step)
-        return self._with_last_views(step)
-
-    def _with_last_views(self, step: Step) -> Step:
+    def _with_last_views(self, step: Step, over: Integers) -> Step:
         """Show each finished game as its learner last saw it, with an empty mask."""
-        self._over = ended = step.ended
-        if len(ended):
-            step.seat[ended] = self.seats[ended]
-            step.observation[ended] = step.ended_observation[
-                np.arange(len(ended)), step.seat[ended]
-            ]
-            step.action_mask[ended] = 0
+        self._over = over
+        if len(over):
+            views = self._batch.engine.survey(self._batch.rows, over)
+            step.seat[over] = self.seats[over]
+            step.observation[over] = views[np.arange(len(over)), step.seat[over]]
+            step.action_mask[over] = 0
         return step
 
     def _seeded_rows(self, seed: int | Sequence[int]) -> NDArray[np.uint8]:

@@ -4,14 +4,15 @@ Numba's own cache key misses a change to a callee in another file, or to a const
 follows the loaded functions and values themselves, a user's as well as ours.
 """
 
+import dis
 import enum
 import functools
 import hashlib
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import llvmlite
 import numba
@@ -28,82 +29,111 @@ def fingerprint(function: Any, signature: Any) -> str:
     """Return a name for the machine code of `function`, as compiled here and now."""
     config = numba.config
     settings = (config.BOUNDSCHECK, config.OPT, config.CPU_NAME, config.CPU_FEATURES)
-    digest = hashlib.sha256(_toolchain() + repr((signature, settings)).encode())
-    for part in _describe(function, (), {}):
-        digest.update(f"{part}\0".encode())
-    return digest.hexdigest()[:24]
+    return _digest([_toolchain(), signature, settings, _Walk().describe(function, ())])[:24]
+
+
+def _digest(parts: list[Any]) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
 @functools.cache
-def _toolchain() -> bytes:
+def _toolchain() -> str:
     host = numba.core.registry.cpu_target.target_context.codegen().magic_tuple()
     versions = (sys.version, numba.__version__, llvmlite.__version__, np.__version__, host)
-    return repr(versions).encode() + _SOURCE
+    return _digest([versions, hashlib.sha256(_SOURCE).digest()])
 
 
 # Read on import: a file edited later is not the code that runs.
 _SOURCE = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
 
 
-def _describe(value: Any, names: tuple[str, ...], seen: dict[Any, int]) -> Iterator[object]:
-    """Yield text that pins down `value`. `names` are the attributes its user may read."""
-    if isinstance(value, FunctionType | ModuleType):
-        key = (value, names if isinstance(value, ModuleType) else ())
-        if key in seen:
-            yield seen[key]
-            return
-        seen[key] = len(seen)
-    yield type(value).__name__
-    parts: Any = ()
-    if isinstance(value, FunctionType) and not f"{value.__module__}.".startswith(_COVERED):
-        names = _names(value.__code__)
-        parts = _parts_of_function(value, names)
-    elif isinstance(value, ModuleType) and not f"{value.__name__}.".startswith(_COVERED):
-        parts = [(name, vars(value)[name]) for name in names if name in vars(value)]
-    elif isinstance(value, FunctionType | ModuleType):
-        yield value.__name__
-    elif isinstance(value, CodeType):
-        yield value.co_code, value.co_names, value.co_exceptiontable, value.co_argcount
-        parts = value.co_consts
-    elif isinstance(value, RecordType):
-        yield value.dtype
-    elif isinstance(value, enum.EnumType):
-        yield value.__members__
-    elif isinstance(value, np.ndarray):
-        yield value.dtype, value.shape, hashlib.sha256(value.tobytes()).hexdigest()
-    elif isinstance(value, tuple | list):
-        yield len(value), getattr(value, "_fields", ())
-        parts = value
-    elif numba.extending.is_jitted(value):
-        yield sorted(value.targetoptions.items()), value.locals
-        parts = [value.py_func]
-    elif hasattr(value, "__wrapped__"):  # an intrinsic, a C callback or a ufunc
-        parts = [value.__wrapped__]
-    else:
-        yield repr(value), getattr(value, "_fields", ())
-    for part in parts:
-        yield from _describe(part, names, seen)
+# Numba compiles a callee once. If a global that it reads changes afterwards, as in a notebook, the
+# old code lives on in this process, and must not be stored under the name of the new.
+_VERSIONS_SEEN: WeakKeyDictionary[FunctionType, dict[str, None]] = WeakKeyDictionary()
 
 
-def _parts_of_function(function: FunctionType, names: tuple[str, ...]) -> list[Any]:
-    scope = function.__globals__
-    overloads = [
+class _Walk:
+    """Describes each value that a function can reach, as data with a stable `repr`."""
+
+    def __init__(self) -> None:
+        self._seen: dict[Any, Any] = {}
+
+    def describe(self, value: Any, names: tuple[str, ...]) -> Any:
+        """`names` are the attributes that the value's user may read."""
+        if isinstance(value, FunctionType | ModuleType):
+            return self._once(value, names)
+        if isinstance(value, CodeType):
+            code = (value.co_code, value.co_names, value.co_exceptiontable, value.co_argcount)
+            return code, self.describe(value.co_consts, ())
+        if isinstance(value, RecordType):
+            return _layout(value)
+        if isinstance(value, enum.EnumType):
+            return value.__members__
+        if isinstance(value, np.ndarray):
+            return value.dtype, value.shape, hashlib.sha256(value.tobytes()).digest()
+        if isinstance(value, tuple | list):
+            return getattr(value, "_fields", ()), [self.describe(part, names) for part in value]
+        if numba.extending.is_jitted(value):
+            return sorted(value.targetoptions.items()), value.locals, self._once(value.py_func, ())
+        if hasattr(value, "__wrapped__"):  # an intrinsic, a C callback or a ufunc
+            return type(value), self.describe(value.__wrapped__, ())
+        return type(value), repr(value), getattr(value, "_fields", ())
+
+    def _once(self, value: FunctionType | ModuleType, names: tuple[str, ...]) -> Any:
+        is_module = isinstance(value, ModuleType)
+        home = value.__name__ if is_module else value.__module__
+        if f"{home}.".startswith(_COVERED):
+            return home, value.__name__
+        key = (value, names if is_module else ())
+        if key not in self._seen:
+            self._seen[key] = "itself"
+            if isinstance(value, ModuleType):
+                self._seen[key] = self.describe(_lookups(names, vars(value)), names)
+            else:
+                self._seen[key] = self._function(value)
+        return self._seen[key]
+
+    def _function(self, function: FunctionType) -> list[str]:
+        code = function.__code__
+        parts = [
+            code,
+            function.__defaults__,
+            [cell.cell_contents for cell in function.__closure__ or ()],
+            _lookups(_names(code, "LOAD_GLOBAL"), function.__globals__),
+            _overloads(function),
+        ]
+        versions = _VERSIONS_SEEN.setdefault(function, {})
+        versions[_digest([self.describe(parts, _names(code, "LOAD_"))])] = None
+        return list(versions)
+
+
+@functools.cache
+def _layout(record: RecordType) -> str:
+    return _digest([record.dtype.descr, record.dtype.itemsize])
+
+
+def _lookups(names: tuple[str, ...], scope: dict[str, Any]) -> list[tuple[str, Any]]:
+    return [(name, scope[name]) for name in names if name in scope]
+
+
+def _overloads(function: FunctionType) -> list[FunctionType]:
+    return [
         template._overload_func
         for target, kind in builtin_registry.globals
         if target is function
         for template in kind.templates
         if hasattr(template, "_overload_func")
     ]
-    return [
-        function.__code__,
-        function.__defaults__,
-        [cell.cell_contents for cell in function.__closure__ or ()],
-        [(name, scope[name]) for name in names if name in scope],
-        overloads,
-    ]
 
 
-def _names(code: CodeType) -> tuple[str, ...]:
-    """Return the globals and attributes that `code` and the functions inside it name."""
-    inner = (name for part in code.co_consts if isinstance(part, CodeType) for name in _names(part))
-    return (*code.co_names, *inner)
+def _names(code: CodeType, operation: str) -> tuple[str, ...]:
+    """Return the names that `code` and the functions inside it read with some instructions."""
+    names = [step.argval for step in _named_steps(code) if step.opname.startswith(operation)]
+    return tuple(dict.fromkeys(names))
+
+
+@functools.cache
+def _named_steps(code: CodeType) -> list[dis.Instruction]:
+    inner = [part for part in code.co_consts if isinstance(part, CodeType)]
+    steps = [step for step in dis.get_instructions(code) if step.opcode in dis.hasname]
+    return steps + [step for part in inner for step in _named_steps(part)]

@@ -49,8 +49,11 @@ def compiled(function: F) -> F:
 
 
 def compiled_view(function: F) -> F:
-    """As `compiled`, for a function that returns an array: Numba wants its runtime for that."""
-    return cast(F, _Compiled(function, targetoptions={**_INNER_OPTIONS, "_nrt": True}))
+    """As `compiled`, for a short function that returns arrays, or a tuple with a record in it.
+
+    Numba cannot return those without its runtime, so the body is pasted into each caller.
+    """
+    return cast(F, _Compiled(function, targetoptions={**_INNER_OPTIONS, "inline": "always"}))
 
 
 def in_python(function: F) -> F:

@@ -1,0 +1,98 @@
+"""The building blocks of compiled code, against plain Python."""
+
+import numpy as np
+import pytest
+from numba import types
+from scipy import stats
+
+from catan_diplo_env.core import action_set, rng
+from catan_diplo_env.core.action_set import MAX_ACTIONS, ActionSet
+from catan_diplo_env.core.compiler import (
+    Int8,
+    Kernel,
+    Record,
+    compiled,
+    has,
+    local,
+    lowest,
+    members,
+    popcount,
+)
+
+INT, INTS = types.int64, types.int64[::1]
+
+
+@Kernel.taking(INT, INTS)
+def read_bits(bits, out):
+    for place, member in enumerate(members(bits)):
+        out[place] = member if has(bits, member) else -1
+    out[-1] = lowest(bits)
+    return popcount(bits)
+
+
+@pytest.mark.parametrize("bits", [0, 1, -1, -(2**63), 2**40 + 6, 0x0123456789ABCDEF])
+def test_bit_sets(bits):
+    expected, out = [n for n in range(64) if bits >> n & 1], np.zeros(65, np.int64)
+    assert read_bits.run(bits, out) == popcount(bits) == len(expected)
+    assert out[: len(expected)].tolist() == list(members(bits)) == expected
+    assert out[-1] == lowest(bits) == min(expected, default=64)
+
+
+@Kernel.taking(INT, INT, types.int8[::1], INTS)
+def fill_set(first, offsets, mask, ranked):
+    actions = local(ActionSet)
+    action_set.allow_each(actions, first, offsets)
+    action_set.write_mask(actions, mask)
+    for rank in range(actions.count):
+        ranked[rank] = action_set.nth(actions, rank)
+    return actions.count
+
+
+def test_action_sets_at_every_offset_and_mask_length():
+    chance = np.random.default_rng(0)
+    for first in range(MAX_ACTIONS):
+        size = int(chance.integers(first + 1, MAX_ACTIONS + 1))
+        offsets = int(chance.integers(2 ** min(63, size - first)))
+        expected = [first + offset for offset in members(offsets)]
+        padded, ranked = np.full(size + 70, 7, np.int8), np.zeros(64, np.int64)
+        assert fill_set.run(first, offsets, padded[:size], ranked) == len(expected)
+        assert (
+            np.flatnonzero(padded[:size]).tolist() == ranked[: len(expected)].tolist() == expected
+        )
+        assert (padded[size:] == 7).all()
+
+
+@Kernel.taking(INTS, INTS, INTS, INTS)
+def draw(weights, weighted, first_of_branch, shuffled):
+    stream, other = local(rng.Stream), local(rng.Stream)
+    for label in range(60_000):
+        weighted[rng.weighted(stream, weights)] += 1
+        rng.begin(other, rng.branch(stream.key, label))
+        first_of_branch[rng.below(other, len(first_of_branch))] += 1
+        items = shuffled[-3:]
+        items[0], items[1], items[2] = 0, 1, 2
+        rng.shuffle(stream, items)
+        shuffled[2 * items[0] + (items[1] > items[2])] += 1
+    return 0
+
+
+def test_random_streams_are_fair():
+    weights = np.array([1, 0, 2, 3])
+    weighted, branches, shuffled = (np.zeros(size, np.int64) for size in (4, 36, 9))
+    draw.run(weights, weighted, branches, shuffled)
+    assert weighted[1] == 0
+    assert stats.chisquare(weighted[[0, 2, 3]], [10_000, 20_000, 30_000]).pvalue > 0.001
+    assert stats.chisquare(branches).pvalue > 0.001
+    assert stats.chisquare(shuffled[:6]).pvalue > 0.001
+
+
+def test_python_cannot_call_a_compiled_function_by_mistake():
+    with pytest.raises(TypeError, match="only compiled code"):
+        compiled(lambda: 0)()
+
+
+def test_a_field_may_not_shadow_numpys_own_names():
+    with pytest.raises(TypeError, match=r"Hand\.size"):
+
+        class Hand(Record):
+            size: Int8

@@ -1,0 +1,41 @@
+"""Ways of playing that the tests share."""
+
+import subprocess
+import sys
+import zlib
+
+import numpy as np
+
+from catan_diplo_env.agents import bots_for
+
+
+def by_sight(observation, mask):
+    """A haphazard choice that depends only on what is seen, so every interface can repeat it."""
+    legal = mask.nonzero()[0]
+    return int(legal[zlib.crc32(observation.tobytes()) % len(legal)])
+
+
+def all_by_sight(observations, masks):
+    return np.array([by_sight(*seen) for seen in zip(observations, masks, strict=True)])
+
+
+def moments(face, seed, every=1, **options):
+    """Yield a random game at every so many decisions, until it is over."""
+    game, chance = face.game(seed=seed, **options), np.random.default_rng(seed)
+    while not game.over:
+        if chance.integers(every) == 0:
+            yield game
+        game.apply(chance.choice(game.legal_actions()))
+
+
+def bot_names(face):
+    return list(bots_for(face.rules.name))
+
+
+def run_python(*arguments, **options):
+    """Run Python in a new process, and return what it printed."""
+    done = subprocess.run(
+        [sys.executable, *map(str, arguments)], capture_output=True, text=True, **options
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
