@@ -167,6 +167,7 @@ def pay(table: Table, slot: Slot, rewards: Array[float]) -> None:
         clear(rewards)
         return
     call(table.appraise, (table, slot))
+    discount = 1.0 if slot.state.status == Status.TERMINATED else table.shaping_gamma
     for seat, holder in enumerate(seats_of(table, slot)):
-        rewards[seat] = holder.standing - holder.paid
+        rewards[seat] = discount * holder.standing - holder.paid
         holder.paid = holder.standing

@@ -60,6 +60,7 @@ class Table(Record):
     seat_count: Int64
     action_count: Int64
     shaping: Float64
+    shaping_gamma: Float64
     skip_forced: Bool
     forfeit: Bool
     dealt: Bool

@@ -26,6 +26,9 @@ class Settings(Model):
         "raise", description="`forfeit` ends the game with -1 for the offender instead of raising"
     )
     shaping: float = Field(0.0, ge=0, description="The weight of potential-based reward shaping")
+    shaping_gamma: float = Field(
+        1.0, gt=0, le=1, description="The learner's discount, which shaping has to match"
+    )
 
 
 def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Settings) -> Bytes:
@@ -49,6 +52,7 @@ def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Setti
         "seat_count": setup.seats,
         "action_count": len(rules.actions),
         "shaping": settings.shaping,
+        "shaping_gamma": settings.shaping_gamma,
         "skip_forced": settings.skip_forced,
         "forfeit": settings.on_illegal == "forfeit",
         "dealt": setup.dealt,

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class Face:
     """Every interface to one game.
 
-    Each takes the game's options, `position=`, `skip_forced=`, `on_illegal=` and `shaping=`. All
+    Each takes the game's options, `position=`, and the `Settings` that all games have. All
     but `game` take `opponents=` and `seat=`.
     """
 

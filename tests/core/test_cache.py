@@ -127,7 +127,7 @@ def test_any_edit_that_a_kernel_can_reach_takes_effect(folder):
 def test_a_constant_changed_after_compiling_does_not_poison_the_cache(folder):
     changed = MAIN.replace(
         "@Kernel",
-        "Kernel(lambda index: helper.callee(index), types.int64).run(0)\nhelper.CONSTANT = 2\n@Kernel",
+        "Kernel(lambda i: helper.callee(i), types.int64).run(0)\nhelper.CONSTANT = 2\n@Kernel",
     )
     (folder / "main.py").write_text(changed)
     assert run_python(folder / "main.py", 0) == "1111111 compiled"  # as in any Numba program

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from playing import by_sight
 
 
 def play(face, steps, **options):
@@ -36,6 +37,18 @@ def test_shaping_adds_up_to_nothing_over_a_game(face):
         np.testing.assert_allclose(paid, game.returns, atol=1e-5)
     assert shaped > 2
     assert paid == pytest.approx(step.ended_result[0], abs=1e-5)
+
+
+def test_discounted_shaping_adds_nothing_to_the_discounted_return(face):
+    env = face.gym_env(shaping=2.0, shaping_gamma=0.999)
+    seen, _ = env.reset(seed=1)
+    rewards, terminated = [], False
+    while not terminated:
+        seen, reward, terminated, _, _ = env.step(by_sight(*seen.values()))
+        rewards.append(reward)
+    discounts = 0.999 ** np.arange(len(rewards))
+    assert np.count_nonzero(rewards) > 2
+    assert round(rewards @ discounts / discounts[-1], 2) in (0, 1)
 
 
 def test_what_is_earned_before_the_first_decision_is_paid_with_the_first_step(face):

@@ -145,7 +145,7 @@ def _options(pairs: list[str] | None) -> dict[str, Any]:
 def main() -> None:
     """Run the command. Bad input gets a message and a failing status, not a traceback."""
     try:
-        app(exit_on_error=False, print_error=False, verbose=False)
+        app(sys.argv[1:], exit_on_error=False, print_error=False, verbose=False)
     except CycloptsError as error:
         if isinstance(error.__cause__, ValidationError):
             from catan_diplo_env.core.validation import faults_of

@@ -37,7 +37,7 @@ class PpoSettings(BaseModel):
     """Passes over each rollout."""
     learning_rate: Positive = 1e-3
     """Adam's first step size. It falls linearly to zero."""
-    gamma: Fraction = 0.998
+    gamma: Annotated[float, Field(gt=0, le=1)] = 0.998
     """The discount from one decision to the next."""
     gae_lambda: Fraction = 0.95
     """How far advantages look ahead before they trust the value."""

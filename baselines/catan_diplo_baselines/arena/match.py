@@ -77,4 +77,8 @@ def _play_some(
     by_seat = {"win": wins, **engine.rules.statistics(engine.setup, rows[:, engine.state])}
     seats = (slots["first_seat"][:, None] + np.arange(engine.seats)) % engine.seats
     by_place = {name: np.take_along_axis(values, seats, 1) for name, values in by_seat.items()}
-    return {**by_place, "truncated": slots["state"]["status"] == Status.TRUNCATED}
+    return {
+        **by_place,
+        "truncated": slots["state"]["status"] == Status.TRUNCATED,
+        "steps": slots["steps"].copy(),
+    }

@@ -30,13 +30,17 @@ class AgentResult:
 
 @dataclass(frozen=True)
 class Results:
-    """How a match went. `truncated` counts the games that a limit cut off, which nobody won."""
+    """How a match went.
+
+    `truncated` counts the games that a limit cut off, which nobody won, and `steps` all actions.
+    """
 
     game: str
     options: dict[str, Any]
     seed: int
     games: int
     truncated: int
+    steps: int
     agents: list[AgentResult]
 
     def as_dict(self) -> dict[str, Any]:
@@ -74,14 +78,14 @@ class Results:
 def summarise(engine: Engine, seed: int, columns: Mapping[str, NDArray[Any]]) -> Results:
     """Pool the places that hold the same agent. `columns` are by game and place."""
     columns = dict(columns)
-    truncated = columns.pop("truncated")
+    truncated, steps = (int(columns.pop(name).sum()) for name in ("truncated", "steps"))
     agents = [
         _agent_result(agent, engine.lineup.odds[:, number] > 0, columns)
         for number, agent in enumerate(engine.lineup.agents)
         if agent is not None
     ]
     options = engine.setup.options.model_dump()
-    return Results(engine.rules.title, options, seed, len(truncated), int(truncated.sum()), agents)
+    return Results(engine.rules.title, options, seed, len(columns["win"]), truncated, steps, agents)
 
 
 def _agent_result(

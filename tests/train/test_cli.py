@@ -1,0 +1,115 @@
+"""The `catan-diplo` command."""
+
+import json
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from playing import run_python
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from catan_diplo_env import catan_v0
+from catan_diplo_train.cli import main
+
+TINY = "--games 16 --rollout 8 --width 16 --evaluation-games 8 --option points_to_win=3"
+
+
+@pytest.fixture
+def command(monkeypatch, capsys, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, *more):
+        monkeypatch.setattr(sys, "argv", ["catan-diplo", *line.split(), *more])
+        main()
+        return capsys.readouterr().out
+
+    return run
+
+
+def test_arena_prints_json(command):
+    line = "arena catan greedy random random --games 60 --seed 1 --option players=3 --json"
+    results = json.loads(command(line))
+    assert results["games"] == 60
+    assert [agent["spec"] for agent in results["agents"]] == ["greedy", "random"]
+    for agent in results["agents"]:
+        assert agent["win_rate_ci"][0] <= agent["win_rate"] <= agent["win_rate_ci"][1]
+        assert 2 <= agent["mean_score"] <= 12
+        assert agent["stats"]["trades"] > 0
+
+
+def test_arena_prints_a_table_and_reads_options_as_typed(command):
+    board = json.dumps(catan_v0.game(seed=0).position()["board"])
+    line = "arena catan greedy random --games 8 --option Trading=off --option turn-limit=1"
+    table = command(line, "--option", f"board={board}")
+    assert "8 games, 8 cut off" in table
+    assert "0.0% to 32.4%" in table
+
+
+def test_agents_lists_bots_with_their_parameters(command):
+    listing = command("agents")
+    assert all(word in listing for word in ("catan", "greedy", "random", "noise=0.0"))
+
+
+def test_train_leaves_logs_and_a_policy_that_is_an_agent(command):
+    printed = command(f"train catan --steps 2000 {TINY} --out", "[bold] run")
+    assert "[bold] run/policy.safetensors" in printed
+    assert "Against 3 random: wins" in printed
+    assert "Against 3 greedy: wins" in printed
+    logs = EventAccumulator("[bold] run").Reload()
+    assert {"policy/entropy", "evaluation/win_rate_against_greedy"} <= set(logs.Tags()["scalars"])
+    assert json.loads(Path("[bold] run/settings.json").read_text())["width"] == 16
+    line = "arena catan --games 4 --option turn_limit=4"
+    assert "[bold]" in command(line, "[bold] run/policy.safetensors", "random")
+
+    before = Path("[bold] run/policy.safetensors").read_bytes()
+    with pytest.raises(SystemExit, match="never overwritten"):
+        command(f"train catan --steps 1 {TINY} --out", "[bold] run")
+    assert Path("[bold] run/policy.safetensors").read_bytes() == before
+
+
+def test_ctrl_c_ends_training_and_keeps_the_policy(tmp_path):
+    line = f"-u -m catan_diplo_train train catan --minutes 0.5 {TINY} --option turn_limit=9 --out {tmp_path}"
+    with subprocess.Popen(
+        [sys.executable, *line.split()], stdout=subprocess.PIPE, text=True
+    ) as run:
+        assert any("%: " in printed for printed in run.stdout)
+        run.send_signal(signal.SIGINT)
+        assert "100%: " not in run.stdout.read()
+    assert run.returncode == 0
+    assert (tmp_path / "policy.safetensors").is_file()
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("arena chess a b", "Unknown game 'chess' .*catan"),
+        ("arena catan greedy", "4 seats"),
+        ("arena catan greedy nobody", "Unknown agent 'nobody'"),
+        ("arena catan greedy random --games 0", "games must be from 1"),
+        ("arena catan greedy random --games many", "--games"),
+        ("arena catan greedy random --option players", "NAME=VALUE"),
+        ("arena catan greedy random --option players=9", "players: .*less than or equal to 4"),
+        ("arena catan greedy random --option board={", "not valid JSON"),
+        ("arena catan missing.safetensors random", "no policy file at missing.safetensors"),
+        ("train catan --minutes -1", "minutes: .*greater than 0"),
+        ("train catan --device abacus", "device 'abacus'"),
+        ("train catan --opponents nobody", "Unknown agent 'nobody'"),
+        ("trian", "train"),
+    ],
+)
+def test_bad_input_gets_a_message_and_leaves_nothing_behind(command, tmp_path, line, message):
+    with pytest.raises(SystemExit, match=f"^Error: .*{message}"):
+        command(line)
+    assert not any(tmp_path.iterdir())
+
+
+def test_help_imports_neither_torch_nor_numba():
+    script = """
+import sys
+from catan_diplo_train.cli import app
+app(["train", "--help"])
+print({"torch", "numba"} & set(sys.modules))
+"""
+    assert run_python("-c", script).endswith("set()")
