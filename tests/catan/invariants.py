@@ -1,0 +1,72 @@
+"""What holds in every state of Catan, checked for many games at once on all seats' observations."""
+
+import numpy as np
+
+from catan_diplo_env.catan_v0 import EDGE_CORNERS, FIELDS
+
+DECK = np.array([14, 2, 2, 2, 5])
+HIGH = np.zeros(sum(field.index.size for field in FIELDS.values()), np.uint8)
+for _field in FIELDS.values():
+    HIGH[_field.index] = _field.high
+
+
+def views_of(game):
+    """Return one game's observations in the shape that `broken_invariants` takes."""
+    return np.array([[game.observe(seat) for seat in range(game.seats)]])
+
+
+def _rightly_held(holds, feats, least):
+    """A holder leads or ties with enough, and a sole leader with enough is the holder."""
+    leads = (feats == feats.max(axis=1, keepdims=True)) & (feats >= least)
+    sole = leads.sum(axis=1, keepdims=True) == 1
+    return (holds <= leads) & (holds >= (leads & sole)) & (holds.sum(axis=1, keepdims=True) <= 1)
+
+
+def broken_invariants(views, points_to_win=10):
+    """Return the first game that breaks each invariant. `views` is (games, seats, size)."""
+    seats = views.shape[1]
+
+    def own(name):
+        return views[:, :, FIELDS[name].index].astype(np.int16)
+
+    def shared(name):
+        return views[:, 0, FIELDS[name].index].astype(np.int16)
+
+    def public(name):
+        return views[:, 0, FIELDS[f"players.{name}"].index[:seats]].astype(np.int16)
+
+    # A seat's count of its own hand is the hand, with any cards that it has chosen to discard.
+    known, cards, played = own("players.known")[:, :, :seats], own("cards"), public("played")
+    hands = known[:, :, 0]
+    in_order_of_play = (np.arange(seats)[:, None] + np.arange(seats)) % seats
+    settlements, cities, roads = public("settlements"), public("cities"), public("roads")
+    built = (settlements + cities).sum(axis=1)
+    awards = public("longest_road") + public("largest_army")
+    points = settlements.sum(axis=2) + 2 * cities.sum(axis=2) + 2 * awards
+    discarding = shared("phase")[:, 3, None, None] == 1
+    invariants = {
+        "observations within bounds": views <= HIGH,
+        "19 of each resource": hands.sum(axis=1) + shared("bank") == 19,
+        "hand sizes": hands.sum(axis=2) == public("hand_size"),
+        "own hands": np.where(discarding, own("hand") <= hands, own("hand") == hands),
+        "counted cards within the hand": known <= hands[:, in_order_of_play],
+        "25 development cards": (cards + played).sum(axis=(1, 2)) + shared("deck") == 25,
+        "development cards by kind": (cards + played).sum(axis=1) <= DECK,
+        "15 roads": roads.sum(axis=2) + public("roads_left") == 15,
+        "5 settlements": settlements.sum(axis=2) + public("settlements_left") == 5,
+        "4 cities": cities.sum(axis=2) + public("cities_left") == 4,
+        "one road to an edge": roads.sum(axis=1) <= 1,
+        "the distance rule": built[:, EDGE_CORNERS].sum(axis=2) <= 1,
+        "one robber": shared("board.robber").sum(axis=1) == 1,
+        "one current player": public("current").sum(axis=1) == 1,
+        "points on the table": points == public("points"),
+        "points needed": own("points_needed") == (points_to_win - points - cards[..., 4]).clip(0),
+        "road lengths": public("road_length") <= roads.sum(axis=2),
+        "Longest Road": _rightly_held(public("longest_road"), public("road_length"), 5),
+        "Largest Army": _rightly_held(public("largest_army"), played[..., 0], 3),
+    }
+    return {
+        name: int(np.argwhere(~holds)[0, 0])
+        for name, holds in invariants.items()
+        if not holds.all()
+    }

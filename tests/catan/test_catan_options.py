@@ -1,0 +1,110 @@
+"""The game's options."""
+
+import pytest
+
+from catan.moves import cards, city, draft_give, offer
+from catan.random_play import BUILDER, new_game, played
+from catan.scenes import BOARD, DESERT, each, kinds, play, rolled, scene, start, written
+from catan_diplo_env import catan_v0
+from catan_diplo_env.catan_v0 import Action
+
+TRADER = {"hand": {"wood": 4}}
+WOOD_FOR_ORE = offer(cards(wood=1), cards(ore=1))
+
+
+def test_the_defaults_are_four_players_ten_points_and_trading():
+    game = catan_v0.game(seed=0)
+    options = game.position()["options"]
+    assert (game.seats, options["points_to_win"], options["trading"]) == (4, 10, True)
+
+
+def test_fewer_points_to_win_end_the_game_sooner():
+    position = written({"settlements": [0, 2], "hand": cards(wheat=2, ore=3)})
+    assert play(start(position, points_to_win=3), city(0)).returns.tolist() == [1, 0, 0, 0]
+    assert not play(start(position, points_to_win=4), city(0)).over
+
+
+def test_more_points_to_win_let_it_go_on():
+    leader = {"cities": [24, 26, 28, 30], "settlements": [0, 2]}
+    assert not start(written(leader), points_to_win=11).over
+
+
+def test_the_turn_limit_truncates_the_game_with_no_winner():
+    game = new_game(0, 3, turn_limit=5)
+    actions = [action for _, action in played(game, 0, BUILDER)]
+    assert (actions.count(Action.END_TURN), actions[-1]) == (5, Action.END_TURN)
+    assert (game.truncated, game.returns.tolist()) == (True, [0, 0, 0])
+
+
+@pytest.mark.parametrize("options", [{"trading": False}, {"offers_per_turn": 0}])
+def test_without_trading_the_bank_is_still_open(options):
+    assert kinds(start(written(TRADER), **options)) == {"end_turn", "bank"}
+
+
+@pytest.mark.parametrize("limit", [1, 3, 100])
+def test_offers_are_limited_in_each_turn(limit):
+    game = start(written(TRADER, TRADER, seats=2), offers_per_turn=limit)
+    play(game, *[WOOD_FOR_ORE, Action.REJECT] * limit)
+    assert kinds(game) == {"end_turn", "bank"}
+    assert play(game, Action.END_TURN).position()["offers_made"] == 0
+
+
+def test_a_withdrawn_draft_uses_up_an_offer():
+    game = play(start(written(TRADER), offers_per_turn=1), draft_give(0), Action.WITHDRAW)
+    assert "offer" not in kinds(game)
+
+
+def test_keywords_override_the_options_of_a_position():
+    position = written(options={"points_to_win": 5, "turn_limit": 9})
+    options = start(position, points_to_win=7).position()["options"]
+    assert (options["points_to_win"], options["turn_limit"]) == (7, 9)
+
+
+def test_a_given_board_is_used_whatever_the_seed():
+    for seed in range(3):
+        position = new_game(seed, 4, board=BOARD).position()
+        assert (position["board"], position["robber"]) == (BOARD, DESERT)
+
+
+def test_a_given_board_may_have_any_mix_of_tiles():
+    board = {"terrain": ["ore"] * 18 + ["desert"], "numbers": [6] * 18 + [None]}
+    game = rolled(6, {"cities": [0]}, board={**board, "harbours": ["ore"] * 9})
+    assert each(game, "hand")[0] == cards(ore=6)
+
+
+def test_forced_moves_are_played_unless_asked_for():
+    position = written(TRADER, TRADER, seats=2)
+    assert play(scene(TRADER, TRADER, seats=2), Action.END_TURN).legal_actions() == [Action.ROLL]
+    assert play(catan_v0.game(seed=0, position=position), Action.END_TURN).position()["roll"]
+
+
+def board_with(name, place, value):
+    return {**BOARD, name: [value if at == place else old for at, old in enumerate(BOARD[name])]}
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"players": 1}, "players.* 2"),
+        ({"players": 5}, "players.* 4"),
+        ({"players": 2.5}, "players.*integer"),
+        ({"points_to_win": 2}, "points_to_win.*greater than 2"),
+        ({"points_to_win": 23}, "points_to_win.* 22"),
+        ({"turn_limit": 0}, "turn_limit.* 1"),
+        ({"turn_limit": 2**40}, "turn_limit"),
+        ({"trading": "perhaps"}, "trading.*boolean"),
+        ({"offers_per_turn": -1}, "offers_per_turn.* 0"),
+        ({"offers_per_turn": 128}, "offers_per_turn.* 100"),
+        ({"player": 3}, "'player' is unknown.*players"),
+        ({"board": "beginner"}, "board"),
+        ({"board": {"terrain": BOARD["terrain"]}}, "board.numbers is missing"),
+        ({"board": {**BOARD, "harbours": ["any"]}}, "board.harbours.* 9"),
+        ({"board": board_with("terrain", 0, "gold")}, "board.terrain.0.*gold"),
+        ({"board": board_with("terrain", DESERT, "ore")}, "needs a desert"),
+        ({"board": board_with("numbers", 3, 7)}, "hex 3 needs a number"),
+        ({"board": board_with("numbers", DESERT, 5)}, "hex 9 is a desert"),
+    ],
+)
+def test_a_bad_option_gets_an_error_that_names_it(options, message):
+    with pytest.raises(ValueError, match=message):
+        catan_v0.game(seed=0, **options)
