@@ -17,10 +17,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import cyclopts
-from peers import python_of
 from rich import box
 from rich.console import Console
 from rich.table import Table
+
+from peers import python_of
 
 WORKLOADS = Path(__file__).parent / "workloads"
 ONE_THREAD = {**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}

@@ -4,7 +4,7 @@ import numpy as np
 
 from catan_diplo_env.catan.actions import EXCHANGES, Action
 from catan_diplo_env.catan.box import RESOURCES
-from catan_diplo_env.catan.hands import draw, kinds_in
+from catan_diplo_env.catan.hands import draw, give_back, kinds_in
 from catan_diplo_env.catan.island import as_set
 from catan_diplo_env.catan.state import Catan, Player
 from catan_diplo_env.core.action_set import ActionSet, allow_each
@@ -36,5 +36,5 @@ def allow_exchanges(game: Catan, player: Player, actions: ActionSet) -> None:
 def exchange(game: Catan, player: Player, number: int) -> None:
     """Trade at the player's best rate."""
     give, get = EXCHANGES[number, 0], EXCHANGES[number, 1]
-    draw(game, player, give, -player.rates[give])
+    give_back(game, player, give, player.rates[give])
     draw(game, player, get, 1)

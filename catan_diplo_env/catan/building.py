@@ -95,7 +95,7 @@ def found_settlement(game: Catan, seat: int, corner: int) -> None:
     player.settlements |= bit(corner)
     game.buildings |= bit(corner)
     game.open_corners &= ~(bit(corner) | NEIGHBOURS[corner])
-    add_production(game, player, corner)
+    add_production(game, seat, corner)
     score(game, Cause.BUILDING, seat, 1)
     for harbour in range(HARBOURS):
         if has(AT_HARBOUR[harbour], corner):
@@ -131,5 +131,5 @@ def build_city(game: Catan, seat: int, corner: int) -> None:
     player = game.players[seat]
     player.settlements &= ~bit(corner)
     player.cities |= bit(corner)
-    add_production(game, player, corner)
+    add_production(game, seat, corner)
     score(game, Cause.BUILDING, seat, 1)

@@ -5,7 +5,7 @@ from catan_diplo_env.catan.awards import award_largest_army
 from catan_diplo_env.catan.box import FREE_ROADS, RESOURCES, Card
 from catan_diplo_env.catan.building import can_place_road
 from catan_diplo_env.catan.conduct import attack, report
-from catan_diplo_env.catan.hands import change_hand, draw, total
+from catan_diplo_env.catan.hands import draw, hand_over, total
 from catan_diplo_env.catan.state import Catan, Cause, Phase, Player, resume_turn
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet, allow, allow_each
@@ -103,7 +103,6 @@ def play_monopoly(game: Catan, resource: int) -> None:
     for other in range(game.seats):
         count = game.players[other].hand[resource]
         if other != seat and count:
-            change_hand(game.players[other], resource, -count)
-            change_hand(player, resource, count)
+            hand_over(game.players[other], player, resource, count)
             attack(game, Cause.MONOPOLY, seat, other, count)
             report(game, Kind.LOSS, Cause.MONOPOLY, seat, other, count)

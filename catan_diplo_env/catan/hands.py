@@ -40,36 +40,56 @@ def can_afford(player: Player, item: int) -> bool:
 
 
 @compiled
-def change_hand(player: Player, resource: int, count: int) -> None:
-    """Add cards to a hand, or take them with a negative count, in everyone's sight."""
-    player.hand[resource] += count
+def known_to(player: Player, observer: int, resource: int) -> int:
+    """Return how many cards of a resource an observer has counted into a player's hand."""
+    return player.hand[resource] - player.unseen[observer][resource]
+
+
+@compiled
+def lose(player: Player, resource: int, count: int) -> None:
+    """Take cards from a hand in everyone's sight. The counted ones are taken to go first."""
+    player.hand[resource] -= count
     for observer in range(OBSERVERS):
-        counted = player.counted[observer]
-        counted[resource] = max(0, counted[resource] + count)
+        unseen = player.unseen[observer]
+        unseen[resource] = min(unseen[resource], player.hand[resource])
+
+
+@compiled
+def hand_over(giver: Player, receiver: Player, resource: int, count: int) -> None:
+    """Move cards between hands in everyone's sight."""
+    lose(giver, resource, count)
+    receiver.hand[resource] += count
 
 
 @compiled
 def draw(game: Catan, player: Player, resource: int, count: int) -> None:
-    """Move cards from the bank to a hand, or back with a negative count."""
+    """Move cards from the bank to a hand."""
     game.bank[resource] -= count
-    change_hand(player, resource, count)
+    player.hand[resource] += count
+
+
+@compiled
+def give_back(game: Catan, player: Player, resource: int, count: int) -> None:
+    """Move cards from a hand to the bank."""
+    game.bank[resource] += count
+    lose(player, resource, count)
 
 
 @compiled
 def pay(game: Catan, player: Player, counts: Array[int]) -> None:
-    """Return cards to the bank."""
+    """Move cards of several resources to the bank."""
     for resource in range(RESOURCES):
         if counts[resource]:
-            draw(game, player, resource, -counts[resource])
+            give_back(game, player, resource, counts[resource])
 
 
 @compiled
 def show(player: Player, counts: Array[int]) -> None:
     """Let everyone know that a player holds at least these cards."""
     for observer in range(OBSERVERS):
-        counted = player.counted[observer]
+        unseen = player.unseen[observer]
         for resource in range(RESOURCES):
-            counted[resource] = max(counted[resource], counts[resource])
+            unseen[resource] = min(unseen[resource], player.hand[resource] - counts[resource])
 
 
 @compiled
@@ -77,12 +97,12 @@ def take_unseen(game: Catan, thief: int, victim: int) -> None:
     """Move a random card between two hands. Only their owners see which."""
     gainer, loser = game.players[thief], game.players[victim]
     stolen = rng.weighted(game.rng, loser.hand)
-    loser.hand[stolen] -= 1
-    gainer.hand[stolen] += 1
+    hand_over(loser, gainer, stolen, 1)
     for observer in range(OBSERVERS):
-        saw = observer in (thief, victim)
-        gainer.counted[observer][stolen] += saw
-        counted = loser.counted[observer]
+        if observer in (thief, victim):
+            continue
+        # For all that a bystander knows, the victim may have lost one of any resource.
+        gainer.unseen[observer][stolen] += 1
         for resource in range(RESOURCES):
-            if counted[resource] and (resource == stolen or not saw):
-                counted[resource] -= 1
+            if resource != stolen and known_to(loser, observer, resource):
+                loser.unseen[observer][resource] += 1

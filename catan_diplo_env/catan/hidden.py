@@ -2,9 +2,17 @@
 
 from catan_diplo_env.catan.box import AWARD_POINTS, CARDS, MAX_SEATS, RESOURCES, Card
 from catan_diplo_env.catan.counting import Count, count_cards
-from catan_diplo_env.catan.hands import holds, total
+from catan_diplo_env.catan.hands import holds, known_to, total
 from catan_diplo_env.catan.negotiation import clear_table, set_answer
-from catan_diplo_env.catan.state import EVERYONE, Answer, Catan, Phase, Player, total_points
+from catan_diplo_env.catan.state import (
+    EVERYONE,
+    OBSERVERS,
+    Answer,
+    Catan,
+    Phase,
+    Player,
+    total_points,
+)
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.compiler import (
     Array,
@@ -62,20 +70,23 @@ def _draw(game: Catan, pile: Array[int]) -> int:
 
 @compiled
 def _redeal_hands(game: Catan, observer: int) -> None:
-    count = local(Count)
+    count, before = local(Count), local(Player)
     count_cards(game, observer, count)
     for seat in range(game.seats):
         player = game.players[seat]
         if seat == observer:
             continue
+        copy(before, player)
         copy(player.hand, count.known[seat])
         for _ in range(count.unknown[seat]):
             player.hand[_draw(game, count.unplaced)] += 1
         # What the others learnt from their own thefts is a secret too.
-        for other in range(MAX_SEATS):
-            if other != observer:
-                copy(player.counted[other], player.counted[EVERYONE])
-        copy(player.counted[seat], player.hand)
+        for other in range(OBSERVERS):
+            witness = observer if other == observer else EVERYONE
+            for resource in range(RESOURCES):
+                known = known_to(before, witness, resource)
+                player.unseen[other][resource] = player.hand[resource] - known
+        clear(player.unseen[seat])
 
 
 @compiled

@@ -13,7 +13,7 @@ import numpy as np
 from catan_diplo_env.catan.actions import OFFERS, Action
 from catan_diplo_env.catan.box import RESOURCES, SUPPLY
 from catan_diplo_env.catan.conduct import report, tallied
-from catan_diplo_env.catan.hands import change_hand, holds, kinds_in, show, total
+from catan_diplo_env.catan.hands import hand_over, holds, kinds_in, show, total
 from catan_diplo_env.catan.island import as_set
 from catan_diplo_env.catan.state import (
     Answer,
@@ -177,11 +177,10 @@ def _answer(game: Catan, seat: int, answer: int) -> None:
 @compiled
 def _trade(game: Catan, seat: int, other: int) -> None:
     """Trade on the terms of the partner's answer."""
-    terms = game.players[other].terms
+    player, partner, terms = game.players[seat], game.players[other], game.players[other].terms
     for resource in range(RESOURCES):
-        count = terms.give[resource] - terms.get[resource]
-        change_hand(game.players[seat], resource, count)
-        change_hand(game.players[other], resource, -count)
+        hand_over(partner, player, resource, terms.give[resource])
+        hand_over(player, partner, resource, terms.get[resource])
     _thank(game, other, seat, total(terms.give))
     _thank(game, seat, other, total(terms.get))
 

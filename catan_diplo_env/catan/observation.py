@@ -1,5 +1,7 @@
 """What a seat knows, as bytes. Seats are counted from the observer: 0 is the observer itself."""
 
+import numpy as np
+
 from catan_diplo_env.catan.box import (
     BANK_RATE,
     CARDS,
@@ -28,7 +30,6 @@ from catan_diplo_env.catan.state import (
     Phase,
     Player,
     Terms,
-    seat_after,
     total_points,
 )
 from catan_diplo_env.core.compiler import (
@@ -51,6 +52,16 @@ MAX_BYTE = 255
 _ALL_CARDS = RESOURCES * SUPPLY
 _DECK, _KNIGHTS = int(DECK.sum()), int(DECK.max())
 _MAX_PRODUCTION = (MAX_SETTLEMENTS + 2 * MAX_CITIES) * 3 * RED_PIPS
+# By the number of players and the observer: the seats in the order shown, with the empty ones last.
+_ORDER = np.array(
+    [
+        [
+            [(observer + step) % seats if step < seats else step for step in range(MAX_SEATS)]
+            for observer in range(MAX_SEATS)
+        ]
+        for seats in range(MAX_SEATS + 1)
+    ]
+)
 
 
 class PlayerView(Record):
@@ -125,16 +136,18 @@ def observe(game: Catan, seat: int, memory: Bytes) -> None:
     seen.seat[seat] = 1
     _write_own(game, game.players[seat], seen)
     _write_turn(game, seat, seen)
+    order = _ORDER[game.seats, seat]
     for steps in range(game.seats):
-        other, shown = seat_after(game, seat, steps), seen.players[steps]
-        _write_pieces(game.players[other], shown)
+        other, shown = order[steps], seen.players[steps]
+        player = game.players[other]
+        _write_pieces(player, shown)
         _write_standing(game, other, shown)
         copy(shown.known, count.known[other])
         shown.unknown = count.unknown[other]
         if game.audience:
             _write_negotiation(game, seat, other, shown)
-        for further in range(game.seats):
-            copy(shown.toward[further], game.players[other].toward[seat_after(game, seat, further)])
+        for further in range(MAX_SEATS):
+            copy(shown.toward[further], player.toward[order[further]])
 
 
 @compiled

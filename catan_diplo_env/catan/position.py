@@ -14,6 +14,7 @@ from catan_diplo_env.catan.position_model import FORMAT, NEGOTIATING, OPENING, P
 from catan_diplo_env.catan.state import (
     EVERYONE,
     LOG_SIZE,
+    OBSERVERS,
     Answer,
     Catan,
     Conduct,
@@ -72,7 +73,10 @@ def _restore(game: Any, position: Position, board: GivenBoard | None) -> None:
     game.robber = board.terrain.index("desert") if position.robber is None else position.robber
     game.turn, game.current, game.phase = position.turn, position.current, phase
     game.roll = 0 if phase in (*OPENING, Phase.ROLL) else position.roll or 0
-    game.rolled = game.roll > 0 or phase in (Phase.DISCARD, Phase.MAIN, *NEGOTIATING)
+    if phase in (Phase.ROBBER, Phase.STEAL, Phase.ROAD_BUILDING):  # a card may precede the roll
+        game.rolled = position.rolled or game.roll > 0
+    else:
+        game.rolled = phase not in (*OPENING, Phase.ROLL)
     game.card_played, game.free_roads = position.card_played, position.free_roads
     game.offers_made = min(position.offers_made, game.offers_per_turn)
     game.audience = as_set(position.audience)
@@ -96,11 +100,13 @@ def _restore_player(player: Any, data: PlayerData, seat: int, terms_shown: bool)
     for other, conduct in enumerate(data.toward):
         player.toward[other] = tuple(getattr(conduct, name) for name in Conduct.fields)
     # Nobody knows of more cards than there are, even if the hand was edited.
-    player.counted = np.maximum(data.known_to_all, np.multiply(data.give, terms_shown))
-    for observer, known in enumerate(data.known_to):
-        player.counted[observer] = np.maximum(player.counted[observer], known)
-    player.counted = np.minimum(player.counted, data.hand)
-    player.counted[seat] = data.hand
+    known = np.tile(
+        np.maximum(data.known_to_all, np.multiply(data.give, terms_shown)), (OBSERVERS, 1)
+    )
+    for observer, counts in enumerate(data.known_to):
+        known[observer] = np.maximum(known[observer], counts)
+    known[seat] = data.hand
+    player.unseen = np.maximum(0, data.hand - known)
 
 
 @Kernel.taking(BYTES)
@@ -155,6 +161,7 @@ def position_of(setup: Setup, memory: Bytes) -> dict[str, Any]:
         "current": int(game.current),
         "phase": Phase(game.phase).label,
         "roll": int(game.roll) or None,
+        "rolled": bool(game.rolled),
         "card_played": bool(game.card_played),
         "free_roads": int(game.free_roads),
         "offers_made": int(game.offers_made),
@@ -174,6 +181,7 @@ def roads_of(player: Player) -> list[tuple[int, int]]:
 
 
 def _player_data(player: Player, seats: int) -> dict[str, Any]:
+    known = _ints(np.asarray(player.hand) - np.asarray(player.unseen))
     return {
         "hand": _ints(player.hand),
         "settlements": list(members(player.settlements)),
@@ -184,8 +192,8 @@ def _player_data(player: Player, seats: int) -> dict[str, Any]:
         "cards": _ints(player.cards),
         "new_cards": _ints(player.new_cards),
         "played": _ints(player.played),
-        "known_to_all": _ints(player.counted[EVERYONE]),
-        "known_to": _ints(player.counted)[:seats],
+        "known_to_all": known[EVERYONE],
+        "known_to": known[:seats],
         "to_discard": int(player.to_discard),
         "discards": _ints(player.discards),
         "give": _ints(player.terms.give),

@@ -96,9 +96,11 @@ class PlayerData(Model):
     @model_validator(mode="after")
     def _check_cards(self) -> Self:
         _require(_within(self.new_cards, self.cards), "new_cards must be among its cards")
+        _require(not self.played[Card.VICTORY_POINT], "victory points stay in cards, unplayed")
         _require(_within(self.discards, self.hand), "discards must be in its hand")
         _require(
-            self.to_discard + sum(self.discards) <= sum(self.hand), "to_discard exceeds its hand"
+            self.to_discard + sum(self.discards) <= sum(self.hand) // 2,
+            "to_discard exceeds half its hand",
         )
         _require(_within(self.give, self.hand), "it does not hold the cards in give")
         _require(not any(map(min, self.give, self.get)), "give and get share a resource")
@@ -116,6 +118,7 @@ class Position(Model):
     current: SeatNumber = 0
     phase: Annotated[Phase, _member(Phase)] = Phase.ROLL
     roll: Annotated[int, Field(ge=2, le=box.MAX_ROLL)] | None = None
+    rolled: bool = False
     card_played: bool = False
     free_roads: int = Field(0, ge=0, le=box.FREE_ROADS)
     offers_made: int = Field(0, ge=0, le=MAX_OFFERS_PER_TURN)
@@ -188,6 +191,7 @@ def _check_opening(position: Position) -> None:
     _require(order[placed : placed + 1] == [position.current], fault)
     for seat, player in enumerate(position.players):
         pending = seat == position.current and position.phase == Phase.OPENING_ROAD
+        _require(not any(player.new_cards), "nobody has new_cards in the opening")
         served = [c for c in player.settlements if any(c in road for road in player.roads)]
         _require(len(served) == len(player.roads) == order[:placed].count(seat), fault)
         _require(len(player.settlements) == len(served) + pending and not player.cities, fault)

@@ -1,52 +1,48 @@
 """What the hexes yield."""
 
-from catan_diplo_env.catan.box import DESERT, PIPS, RESOURCES
-from catan_diplo_env.catan.hands import draw
+from catan_diplo_env.catan.box import DESERT, MAX_SEATS, PIPS, RESOURCES
+from catan_diplo_env.catan.hands import draw, total
 from catan_diplo_env.catan.island import AROUND_HEX, HEXES_AT
 from catan_diplo_env.catan.state import Catan, Player
-from catan_diplo_env.core.compiler import bit, compiled, lowest, members, popcount
+from catan_diplo_env.core.compiler import (
+    Array,
+    Int8,
+    Record,
+    bit,
+    compiled,
+    field,
+    local,
+    lowest,
+    members,
+)
 
 
-@compiled
-def stake(player: Player, hex_: int) -> int:
-    """Return the cards that a player's buildings draw from a hex."""
-    corners = AROUND_HEX[hex_]
-    return popcount(player.settlements & corners) + 2 * popcount(player.cities & corners)
+class _Claims(Record):
+    """The cards of one resource that each seat is due."""
+
+    cards: Array[Int8] = field(MAX_SEATS)
 
 
 @compiled
 def produce(game: Catan, roll: int) -> None:
-    """Hand out the cards for a roll."""
+    """Hand out the cards for a roll, one resource at a time."""
     hexes = game.hexes_numbered[roll] & ~bit(game.robber)
     while hexes:
-        resource = game.layout.terrain[lowest(hexes)]
-        alike = 0
+        resource, claims = game.layout.terrain[lowest(hexes)], local(_Claims)
         for hex_ in members(hexes):
-            alike |= (game.layout.terrain[hex_] == resource) << hex_
-        _hand_out(game, resource, alike)
-        hexes &= ~alike
+            if game.layout.terrain[hex_] == resource:
+                hexes &= ~bit(hex_)
+                for seat in range(MAX_SEATS):
+                    claims.cards[seat] += game.stakes[hex_][seat]
+        _hand_out(game, resource, claims.cards)
 
 
 @compiled
-def _claim(player: Player, hexes: int) -> int:
-    cards = 0
-    for hex_ in members(hexes):
-        cards += stake(player, hex_)
-    return cards
-
-
-@compiled
-def _hand_out(game: Catan, resource: int, hexes: int) -> None:
+def _hand_out(game: Catan, resource: int, claims: Array[int]) -> None:
     """If the bank is short, a sole claimant gets what is left and several get nothing."""
-    claimants = demand = 0
-    for seat in range(game.seats):
-        claim = _claim(game.players[seat], hexes)
-        claimants |= (claim > 0) << seat
-        demand += claim
-    if demand <= game.bank[resource] or popcount(claimants) == 1:
-        for seat in members(claimants):
-            player = game.players[seat]
-            draw(game, player, resource, min(_claim(player, hexes), game.bank[resource]))
+    if total(claims) <= game.bank[resource] or total(claims) == max(claims):
+        for seat in range(MAX_SEATS):
+            draw(game, game.players[seat], resource, min(claims[seat], game.bank[resource]))
 
 
 @compiled
@@ -59,8 +55,11 @@ def draw_starting_cards(game: Catan, player: Player, corner: int) -> None:
 
 
 @compiled
-def add_production(game: Catan, player: Player, corner: int) -> None:
-    """Count one more card from each hex at a corner in a player's production."""
+def add_production(game: Catan, seat: int, corner: int) -> None:
+    """Let a seat draw one more card from each hex at a corner."""
+    player = game.players[seat]
+    for hex_ in members(HEXES_AT[corner]):
+        game.stakes[hex_][seat] += 1
     for resource in range(RESOURCES):
         player.production[resource] += game.board.production[corner][resource]
 
@@ -74,6 +73,5 @@ def set_working(game: Catan, hex_: int, working: bool) -> None:
     pips = PIPS[game.layout.numbers[hex_]] * (1 if working else -1)
     for corner in members(AROUND_HEX[hex_]):
         game.board.production[corner][resource] += pips
-    for seat in range(game.seats):
-        player = game.players[seat]
-        player.production[resource] += pips * stake(player, hex_)
+    for seat in range(MAX_SEATS):
+        game.players[seat].production[resource] += pips * game.stakes[hex_][seat]

@@ -6,7 +6,7 @@ from catan_diplo_env.catan.box import PIPS, RESOURCES, SAFE_HAND
 from catan_diplo_env.catan.conduct import attack, report, tallied
 from catan_diplo_env.catan.hands import pay, take_unseen, total
 from catan_diplo_env.catan.island import AROUND_HEX, HEXES
-from catan_diplo_env.catan.production import set_working, stake
+from catan_diplo_env.catan.production import set_working
 from catan_diplo_env.catan.state import Catan, Cause, Phase, Player, resume_turn, steps_to
 from catan_diplo_env.core.action_set import ActionSet, allow
 from catan_diplo_env.core.compiler import bit, clear, compiled, members
@@ -70,7 +70,7 @@ def _judge_move(game: Catan, hex_: int) -> None:
     for other in range(game.seats):
         if other == seat:
             continue
-        cards = stake(game.players[other], hex_)
+        cards = game.stakes[hex_][other]
         if cards:
             attack(game, Cause.ROBBER, seat, other, cards * PIPS[game.layout.numbers[hex_]])
             if had_choice:
@@ -95,7 +95,7 @@ def victims(game: Catan) -> int:
     seats = 0
     for seat in range(game.seats):
         player = game.players[seat]
-        if seat != game.current and stake(player, game.robber) and total(player.hand):
+        if seat != game.current and game.stakes[game.robber][seat] and total(player.hand):
             seats |= bit(seat)
     return seats
 

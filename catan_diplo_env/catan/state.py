@@ -120,7 +120,7 @@ class Player(Record):
     points: Int8  # on the table: without victory point cards
     road_length: Int8
     hand: Array[Int8] = field(RESOURCES)
-    counted: Array[Array[Int8]] = field(OBSERVERS, RESOURCES)  # the least each knows it to hold
+    unseen: Array[Array[Int8]] = field(OBSERVERS, RESOURCES)  # of the hand, what each cannot name
     rates: Array[Int8] = field(RESOURCES)
     cards: Array[Int8] = field(CARDS)
     new_cards: Array[Int8] = field(CARDS)  # those of `cards` that were bought this turn
@@ -165,6 +165,7 @@ class Catan(State):
     roads: Array[Int64] = field(HALVES)
     hexes_numbered: Array[Int32] = field(MAX_ROLL + 1)
     layout: Layout
+    stakes: Array[Array[Int8]] = field(HEXES, MAX_SEATS)  # the cards that each seat draws there
     players: Array[Player] = field(MAX_SEATS)
     board: Board
     log: Array[events.Event] = field(LOG_SIZE)

@@ -65,9 +65,9 @@ def _player(game: Catan, seat: int, viewer: int | None) -> list[str]:
     player, open_hand = game.players[seat], viewer in (None, seat)
     points = in_python(total_points)(player) if open_hand else player.points
     facts = [
-        f"{points} points",
+        _count(points, "point"),
         f"road {player.road_length}",
-        f"{player.played[Card.KNIGHT]} knights",
+        _count(player.played[Card.KNIGHT], "knight"),
     ]
     facts += ["Longest Road"] * (seat == int(game.longest_road))
     facts += ["Largest Army"] * (seat == int(game.largest_army))
@@ -75,8 +75,12 @@ def _player(game: Catan, seat: int, viewer: int | None) -> list[str]:
         cards = [f"{player.cards[card]} {card.label}" for card in Card if player.cards[card]]
         holdings = f"{cards_in_words(player.hand)}; development cards: {', '.join(cards) or 0}"
     else:
-        holdings = f"{sum(player.hand)} cards; development cards: {sum(player.cards)}"
+        holdings = f"{_count(sum(player.hand), 'card')}; development cards: {sum(player.cards)}"
     return [f"{seat_name(seat)}: {', '.join(facts)}", f"    holds {holdings}"]
+
+
+def _count(number: int, thing: str) -> str:
+    return f"{number} {thing}{'' if number == 1 else 's'}"
 
 
 def _turn(game: Catan, viewer: int | None) -> list[str]:

@@ -64,7 +64,7 @@ def begin_episode(table: Table, slot: Slot) -> None:
     _fill_seats(table, slot, stream)
     call(table.appraise, (table, slot))
     for seat, holder in enumerate(seats_of(table, slot)):
-        holder.paid = holder.standing
+        holder.paid = 0.0 if slot.state.status == Status.TERMINATED else holder.standing
         memory = mind_at(table, slot, seat)
         clear(memory)
         copy(memory, block(table, agent_at(table, slot, seat).mind))

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from playing import all_by_sight
 from scipy import stats
 
 from catan_diplo_baselines import arena
 from catan_diplo_baselines.arena.intervals import share_interval
 from catan_diplo_env import catan_v0
+from playing import all_by_sight
 
 
 @pytest.mark.parametrize("options", [{}, {"trading": False}, {"players": 2}], ids=str)

@@ -5,11 +5,11 @@ import random
 
 import numpy as np
 import pytest
-from playing import all_by_sight
 
 from catan_diplo_env import catan_v0
 from catan_diplo_env.agents import Bot, registry, resolve
 from catan_diplo_env.agents.spec import Term, parse
+from playing import all_by_sight
 
 
 def test_a_spec_is_a_bot_and_its_modifiers():

@@ -165,6 +165,7 @@ class Reference:
         if kind in PRICES and self.position["phase"] == "main":
             transfer(self.mover["hand"], self.bank, PRICES[kind])
         if kind == "roll":
+            self.position["rolled"] = True
             self._roll(outcome["roll"])
         elif kind == "buy_card":
             self._draw(one_more(self.mover["cards"], outcome["players"][seat]["cards"]))
@@ -186,7 +187,9 @@ class Reference:
         self.mover["new_cards"] = [0] * 5
         self.position["turn"] += 1
         self.position["current"] = (self.position["current"] + 1) % len(self.players)
-        self.position.update(phase="roll", roll=None, card_played=False, offers_made=0)
+        self.position.update(
+            phase="roll", roll=None, rolled=False, card_played=False, offers_made=0
+        )
 
     def _roll(self, number):
         assert 2 <= number <= 12

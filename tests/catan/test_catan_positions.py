@@ -114,7 +114,7 @@ OFFERING = {"hand": {"wood": 1}, "give": {"wood": 1}, "get": {"ore": 1}}
         (written(phase="opening_settlement", current=1), "do not fit the phase"),
         (written(JUST_BOUGHT, phase="opening_settlement"), "new_cards|do not fit"),
         (written(phase="discard"), "cards to discard"),
-        (written({"to_discard": 1}, phase="discard"), "exceeds its hand"),
+        (written({"to_discard": 1}, phase="discard"), "exceeds half its hand"),
         (written({"hand": [19] * 5, "to_discard": 48}, phase="discard"), "to_discard"),
         (written(phase="steal"), "no legal move"),
         (written(free_roads=1), "free_roads"),

@@ -7,11 +7,11 @@ import sys
 from pathlib import Path
 
 import pytest
-from playing import run_python
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from catan_diplo_env import catan_v0
 from catan_diplo_train.cli import main
+from playing import run_python
 
 TINY = "--games 16 --rollout 8 --width 16 --evaluation-games 8 --option points_to_win=3"
 
@@ -70,7 +70,8 @@ def test_train_leaves_logs_and_a_policy_that_is_an_agent(command):
 
 
 def test_ctrl_c_ends_training_and_keeps_the_policy(tmp_path):
-    line = f"-u -m catan_diplo_train train catan --minutes 0.5 {TINY} --option turn_limit=9 --out {tmp_path}"
+    line = f"-u -m catan_diplo_train train catan --minutes 0.5 {TINY} --option turn_limit=9"
+    line += f" --out {tmp_path}"
     with subprocess.Popen(
         [sys.executable, *line.split()], stdout=subprocess.PIPE, text=True
     ) as run:

@@ -1,11 +1,11 @@
 """The trainer, the network and its files."""
 
-import commons
 import numpy as np
 import pytest
 import safetensors.torch
 import torch
 
+import commons
 from catan_diplo_env import catan_v0
 from catan_diplo_train import checkpoint
 from catan_diplo_train.network import Policy

@@ -8,9 +8,8 @@ from catan_diplo_env.agents import Bot, Mind
 from catan_diplo_env.catan import building
 from catan_diplo_env.catan.actions import EXCHANGES, KIND, PLENTY, Action
 from catan_diplo_env.catan.box import COST, MAX_SETTLEMENTS, RESOURCES, SAFE_HAND, Item
-from catan_diplo_env.catan.hands import total
+from catan_diplo_env.catan.hands import known_to, total
 from catan_diplo_env.catan.island import ENDS
-from catan_diplo_env.catan.production import stake
 from catan_diplo_env.catan.state import Catan, Phase, Player, seat_after
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import WORD, WORDS, ActionSet, allows, pick
@@ -189,15 +188,15 @@ def _score(game: Catan, seat: int, goal: Goal, action: int) -> float:
 @compiled
 def _score_card(game: Catan, seat: int, goal: Goal, kind: int, choice: int) -> float:
     """Before the roll it only plays a knight, and only to free a hex of its own."""
-    player, rolled = game.players[seat], game.phase == Phase.MAIN
+    rolled = game.phase == Phase.MAIN
     if kind == Action.KNIGHT:
-        return _urge(Urge.PLAY_CARD, rolled or stake(player, game.robber) > 0, 0)
+        return _urge(Urge.PLAY_CARD, rolled or game.stakes[game.robber][seat] > 0, 0)
     if kind == Action.ROAD_BUILDING:
         return _urge(Urge.PLAY_CARD, rolled, 0)
     if kind == Action.MONOPOLY:
         haul = 0
         for steps in range(1, game.seats):
-            haul += game.players[seat_after(game, seat, steps)].counted[seat][choice]
+            haul += known_to(game.players[seat_after(game, seat, steps)], seat, choice)
         return _urge(Urge.PLAY_CARD, rolled and haul >= MONOPOLY_HAUL, haul)
     after = local(Goal)
     copy(after, goal)

@@ -4,7 +4,6 @@ from catan_diplo_env.catan.awards import blocked_corners
 from catan_diplo_env.catan.box import ANY_RESOURCE, DESERT, PIPS, RESOURCES
 from catan_diplo_env.catan.building import free_edges
 from catan_diplo_env.catan.island import AT_HARBOUR, ENDS, HALF, HARBOURS, HEXES_AT
-from catan_diplo_env.catan.production import stake
 from catan_diplo_env.catan.state import Catan, Player
 from catan_diplo_env.core.compiler import compiled, has, members
 
@@ -75,6 +74,6 @@ def robbery_value(game: Catan, seat: int, hex_: int) -> float:
         return 0.0
     value = 0.0
     for other in range(game.seats):
-        player = game.players[other]
-        value += stake(player, hex_) * (-OWN_LOSS_WEIGHT if other == seat else player.points)
+        weight = -OWN_LOSS_WEIGHT if other == seat else game.players[other].points
+        value += game.stakes[hex_][other] * weight
     return float(value * PIPS[game.layout.numbers[hex_]])
