@@ -43,6 +43,21 @@ def resolve(agent: AgentLike, rules: Rules[Any]) -> AnyAgent:
     return _configure(bots[base.name].load(), base, rules)
 
 
+class Experts:
+    """Agents asked for advice again and again. A spec is read, and a file loaded, only once."""
+
+    def __init__(self, rules: Rules[Any]) -> None:
+        self._rules = rules
+        self._known: dict[object, AnyAgent] = {}
+
+    def __getitem__(self, agent: AgentLike) -> AnyAgent:
+        if not isinstance(agent, str | os.PathLike | Bot):
+            return resolve(agent, self._rules)
+        if agent not in self._known:
+            self._known[agent] = resolve(agent, self._rules)
+        return self._known[agent]
+
+
 def bots_for(game: str) -> dict[str, Bot]:
     """Return the installed bots that play a game, by name."""
     return {name: entry.load() for name, entry in sorted(_bot_entries(game).items())}

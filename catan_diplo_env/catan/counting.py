@@ -1,40 +1,36 @@
 """What a player who has watched every card can work out."""
 
-from catan_diplo_env.catan.box import MAX_SEATS, RESOURCES
-from catan_diplo_env.catan.hands import known_to, total
-from catan_diplo_env.catan.state import Catan
-from catan_diplo_env.core.compiler import Array, Int8, Record, compiled, field
+from catan_diplo_env.catan.box import MAX_SEATS
+from catan_diplo_env.catan.state import Catan, Player
+from catan_diplo_env.core.compiler import Array, Int64, Record, compiled, field
+from catan_diplo_env.core.compiler.packed import excess_over, pack, packed_total
 
 
 class Count(Record):
-    """One observer's knowledge of all hands."""
+    """One observer's knowledge of all hands. Cards are packed counts, by resource."""
 
-    known: Array[Array[Int8]] = field(MAX_SEATS, RESOURCES)  # the least that each seat holds
-    unknown: Array[Int8] = field(MAX_SEATS)  # how many more cards each seat holds
-    unplaced: Array[Int8] = field(RESOURCES)  # what those cards are, taken together
+    known: Array[Int64] = field(MAX_SEATS)  # the cards that each seat certainly holds
+    unknown: Array[Int64] = field(MAX_SEATS)  # how many more it holds
+    unplaced: Int64  # all of those together, which follow from the bank's cards
+
+
+@compiled
+def counted(player: Player, observer: int) -> int:
+    """Return, packed, the cards that an observer has seen go into a hand and not leave it."""
+    return pack(player.hand) - pack(player.unseen[observer])
 
 
 @compiled
 def count_cards(game: Catan, observer: int, count: Count) -> None:
-    """Fill a zeroed `count`. The observer knows `unplaced`, since the bank's cards are public."""
+    """Fill in `count`. Unplaced cards that cannot all fit in the other hands are in this one."""
+    unplaced = 0
+    for seat in range(MAX_SEATS):
+        unplaced += pack(game.players[seat].unseen[observer])
+    count.unplaced = unplaced
     for seat in range(MAX_SEATS):
         player = game.players[seat]
-        count.unknown[seat] = total(player.unseen[observer])
-        for resource in range(RESOURCES):
-            count.known[seat][resource] = known_to(player, observer, resource)
-            count.unplaced[resource] += player.unseen[observer][resource]
-    _deduce(count)
-
-
-@compiled
-def _deduce(count: Count) -> None:
-    """Unplaced cards that cannot all fit in the other hands must be in this one."""
-    commonest = max(count.unplaced)
-    for seat in range(MAX_SEATS):
-        room_elsewhere = total(count.unknown) - count.unknown[seat]
-        if commonest > room_elsewhere:
-            for resource in range(RESOURCES):
-                surplus = max(0, count.unplaced[resource] - room_elsewhere)
-                count.known[seat][resource] += surplus
-                count.unplaced[resource] -= surplus
-                count.unknown[seat] -= surplus
+        unseen = packed_total(pack(player.unseen[observer]))
+        deduced = excess_over(unplaced, packed_total(unplaced) - unseen)
+        count.known[seat] = counted(player, observer) + deduced
+        count.unknown[seat] = unseen - packed_total(deduced)
+        count.unplaced -= deduced

@@ -1,8 +1,8 @@
 """Drawing anew all that one seat cannot know."""
 
 from catan_diplo_env.catan.box import AWARD_POINTS, CARDS, MAX_SEATS, RESOURCES, Card
-from catan_diplo_env.catan.counting import Count, count_cards
-from catan_diplo_env.catan.hands import holds, known_to, total
+from catan_diplo_env.catan.counting import Count, count_cards, counted
+from catan_diplo_env.catan.hands import holds, total
 from catan_diplo_env.catan.negotiation import clear_table, set_answer
 from catan_diplo_env.catan.state import (
     EVERYONE,
@@ -26,6 +26,7 @@ from catan_diplo_env.core.compiler import (
     has,
     local,
 )
+from catan_diplo_env.core.compiler.packed import pack, unpack
 from catan_diplo_env.core.state import Status
 
 _IN_DECK = MAX_SEATS
@@ -70,22 +71,21 @@ def _draw(game: Catan, pile: Array[int]) -> int:
 
 @compiled
 def _redeal_hands(game: Catan, observer: int) -> None:
-    count, before = local(Count), local(Player)
+    count, pile = local(Count), local(_Pile)
     count_cards(game, observer, count)
+    unpack(count.unplaced, pile.counts)
     for seat in range(game.seats):
         player = game.players[seat]
         if seat == observer:
             continue
-        copy(before, player)
-        copy(player.hand, count.known[seat])
+        own_count, common_count = counted(player, observer), counted(player, EVERYONE)
+        unpack(count.known[seat], player.hand)
         for _ in range(count.unknown[seat]):
-            player.hand[_draw(game, count.unplaced)] += 1
+            player.hand[_draw(game, pile.counts)] += 1
         # What the others learnt from their own thefts is a secret too.
         for other in range(OBSERVERS):
-            witness = observer if other == observer else EVERYONE
-            for resource in range(RESOURCES):
-                known = known_to(before, witness, resource)
-                player.unseen[other][resource] = player.hand[resource] - known
+            known = own_count if other == observer else common_count
+            unpack(pack(player.hand) - known, player.unseen[other])
         clear(player.unseen[seat])
 
 

@@ -47,6 +47,7 @@ from catan_diplo_env.core.compiler import (
     spread,
     view,
 )
+from catan_diplo_env.core.compiler.packed import pack, unpack
 
 MAX_BYTE = 255
 _ALL_CARDS = RESOURCES * SUPPLY
@@ -131,7 +132,7 @@ def observe(game: Catan, seat: int, memory: Bytes) -> None:
     copy(seen.board, game.board)
     spread(game.open_corners, seen.open_corners, 0, CORNERS)
     copy(seen.bank, game.bank)
-    copy(seen.unplaced, count.unplaced)
+    unpack(count.unplaced, seen.unplaced)
     seen.deck = total(game.deck)
     seen.seat[seat] = 1
     _write_own(game, game.players[seat], seen)
@@ -142,7 +143,7 @@ def observe(game: Catan, seat: int, memory: Bytes) -> None:
         player = game.players[other]
         _write_pieces(player, shown)
         _write_standing(game, other, shown)
-        copy(shown.known, count.known[other])
+        unpack(count.known[other], shown.known)
         shown.unknown = count.unknown[other]
         if game.audience:
             _write_negotiation(game, seat, other, shown)
@@ -152,8 +153,7 @@ def observe(game: Catan, seat: int, memory: Bytes) -> None:
 
 @compiled
 def _write_own(game: Catan, player: Player, seen: Observation) -> None:
-    for resource in range(RESOURCES):
-        seen.hand[resource] = player.hand[resource] - player.discards[resource]
+    unpack(pack(player.hand) - pack(player.discards), seen.hand)
     copy(seen.cards, player.cards)
     copy(seen.new_cards, player.new_cards)
     seen.points_needed = max(0, game.points_to_win - total_points(player))

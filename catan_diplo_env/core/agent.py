@@ -1,5 +1,6 @@
 """Who plays: agents ready to be seated, and the lineup of a table."""
 
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -27,8 +28,9 @@ class CompiledAgent:
         """The bot's version."""
         return self.bot.version
 
+    @functools.cached_property
     def fresh_mind(self) -> Bytes:
-        """Return the memory with which it starts an episode."""
+        """The memory with which it starts an episode."""
         memory = np.zeros(self.bot.mind.dtype.itemsize, np.uint8)
         mind = view(self.bot.mind, memory)
         for name, value in self.parameters:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from catan_diplo_env.core import loops
 from catan_diplo_env.core.agent import AnyAgent, CompiledAgent, Lineup, PythonAgent
+from catan_diplo_env.core.bot import Bot
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.layout import Seat, Slot, Table
 from catan_diplo_env.core.loops import Integers
@@ -49,6 +50,7 @@ class Engine:
             head.unread_limit = setup.log_size // 2
         self.state = slice_of(head.state)
         self._seats = slice_of(head.seats)
+        self._advisers: dict[Bot, int] = {}
         self.python_agents = {
             number: agent
             for number, agent in enumerate(lineup.agents)
@@ -133,8 +135,10 @@ class Engine:
         """Return what `agent` would do at each game's pending decision."""
         if isinstance(agent, PythonAgent):
             return self._ask(agent, rows, np.arange(len(rows)))
-        decide = bot_routines_of(self.rules, agent.bot).decide.address
-        fresh, actions = agent.fresh_mind(), np.empty(len(rows), np.int64)
+        if agent.bot not in self._advisers:
+            self._advisers[agent.bot] = bot_routines_of(self.rules, agent.bot).decide.address
+        decide = self._advisers[agent.bot]
+        fresh, actions = agent.fresh_mind, np.empty(len(rows), np.int64)
         loops.advise_games.run(self.table, rows, decide, fresh, fresh.copy(), actions)
         return actions
 
@@ -159,14 +163,25 @@ class Engine:
         return observations
 
     def checked(
-        self, rows: Bytes, games: Integers, actions: ArrayLike, strict: bool = False
+        self,
+        rows: Bytes,
+        games: Integers,
+        actions: ArrayLike,
+        threads: int = 1,
+        strict: bool = False,
     ) -> Integers:
-        """Return one action per game as the loops need them, or raise for the first bad one."""
-        numbers = whole_numbers(actions, len(games))
-        place = loops.check_games.run(self.table, rows, games, numbers, strict)
-        if place != loops.ALL_LEGAL:
-            game = games[place]
-            error = self.refusal(rows[game], view(Slot, rows[game]).seat, numbers[place])
+        """Return one action per game as the loops need them, or raise for the first bad one.
+
+        `strict` refuses an illegal action even if the settings would have it forfeit the game.
+        """
+        numbers, run, table = whole_numbers(actions, len(games)), loops.check_games.run, self.table
+        if threads > 1 and not in_parts(
+            lambda part: run(table, rows, games[part], numbers[part], strict), len(games), threads
+        ):
+            return numbers
+        if unchecked := run(table, rows, games, numbers, strict):
+            game = games[-unchecked]
+            error = self.refusal(rows[game], view(Slot, rows[game]).seat, numbers[-unchecked])
             raise IllegalActionError(f"In game {game}, {error}")
         return numbers
 

@@ -13,7 +13,7 @@ from catan_diplo_env.core import course, rng
 from catan_diplo_env.core.action_set import ActionSet, allows, nth, write_mask
 from catan_diplo_env.core.bot import Mind
 from catan_diplo_env.core.compiler import Bytes, Kernel, call, copy, local, view
-from catan_diplo_env.core.compiler.memory import BYTES
+from catan_diplo_env.core.compiler.memory import BYTES, prefetch
 from catan_diplo_env.core.layout import Slot, Table, seats_of
 from catan_diplo_env.core.state import NOBODY, Status
 
@@ -26,7 +26,7 @@ FLAGS = types.boolean[::1]
 ROWS = types.uint8[:, ::1]
 MASK = types.int8[::1]
 MASKS = types.int8[:, ::1]
-ALL_LEGAL = -1
+PREFETCHED = 2048  # bytes of the next game to load while one is stepped
 
 
 @Kernel.taking(BYTES, BYTES, INT, INT)
@@ -90,15 +90,16 @@ def start_games(memory: Bytes, rows: Bytes, games: Integers, run_on: bool) -> in
 def check_games(
     memory: Bytes, rows: Bytes, games: Integers, actions: Integers, strict: bool
 ) -> int:
-    """Return the place of the first action to refuse, or ALL_LEGAL."""
+    """Return 0, or the number of actions from the first one to refuse to the end."""
     table = view(Table, memory)
     for place, action in enumerate(actions):
         if strict or not table.forfeit:
-            if not allows(view(Slot, rows[games[place]]).legal, action):
-                return place
-        elif not 0 <= action < table.action_count:
-            return place
-    return ALL_LEGAL
+            playable = allows(view(Slot, rows[games[place]]).legal, action)
+        else:
+            playable = 0 <= action < table.action_count
+        if not playable:
+            return len(actions) - place
+    return 0
 
 
 @Kernel.taking(BYTES, ROWS, INTS, INTS)
@@ -130,6 +131,8 @@ def step_games(
     """
     table, over = view(Table, memory), 0
     for place, game in enumerate(games):
+        if place + 1 < len(games):
+            prefetch(rows[games[place + 1], :PREFETCHED])
         slot = view(Slot, rows[game])
         if len(actions):
             course.answer(table, slot, slot.seat, actions[place], slot.legal)

@@ -12,9 +12,9 @@ from numba import types
 
 from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.bot import Bot
-from catan_diplo_env.core.compiler import Bytes, Kernel, array, clear, compiled_view, copy, view
+from catan_diplo_env.core.compiler import Bytes, Kernel, clear, compiled_view, copy, view
 from catan_diplo_env.core.compiler.memory import BYTES
-from catan_diplo_env.core.events import Event, witnessed
+from catan_diplo_env.core.events import witnessed
 from catan_diplo_env.core.layout import Slot, Table, block, seats_of
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY, Status
@@ -81,7 +81,7 @@ class Routines:
             return 0
 
         def read_log(table: Bytes, row: Bytes, ring: Bytes) -> int:
-            copy(array(Event, ring), log(opened(view(Table, table), view(Slot, row))))
+            copy(ring, log(opened(view(Table, table), view(Slot, row))))
             return 0
 
         def kernel(function: Callable[..., int], *arguments: Any) -> Kernel:

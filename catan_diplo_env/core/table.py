@@ -99,7 +99,7 @@ def _entry(rules: Rules[Any], agent: AnyAgent | None, blocks: _Blocks) -> tuple[
         return 0, 0, (0, 0)
     routines = bot_routines_of(rules, agent.bot)
     notice = routines.notice.address if agent.bot.notice else 0
-    return routines.decide.address, notice, blocks.add(agent.fresh_mind())
+    return routines.decide.address, notice, blocks.add(agent.fresh_mind)
 
 
 def _aligned(size: int) -> int:

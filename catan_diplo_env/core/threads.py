@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 # Waking a thread costs about as much as stepping this many games.
 MIN_GAMES_PER_THREAD = 256
+GAMES_PER_SLICE = 1024
 MAX_THREADS = 1024
 
 
@@ -17,18 +18,27 @@ def available_cores() -> int:
 
 
 def in_parts(work: Callable[[slice], int], count: int, threads: int) -> int:
-    """Run `work` on slices of `range(count)`, one of them on this thread, and add the results."""
-    parts = min(threads, count // MIN_GAMES_PER_THREAD)
-    if parts <= 1:
+    """Run `work` on slices of `range(count)`, some of them on this thread, and add the results.
+
+    Each thread takes the next slice when it is free, so one that starts late holds nobody up.
+    """
+    threads = min(threads, count // MIN_GAMES_PER_THREAD)
+    if threads <= 1:
         return work(slice(0, count))
-    bounds = [count * part // parts for part in range(parts + 1)]
-    mine, *others = itertools.starmap(slice, itertools.pairwise(bounds))
-    futures = [_pool(os.getpid()).submit(work, part) for part in others]
+    slices = threads * max(1, count // (threads * GAMES_PER_SLICE))
+    bounds = [count * number // slices for number in range(slices + 1)]
+    pending = iter([slice(*pair) for pair in itertools.pairwise(bounds)])
+
+    def drain() -> int:
+        return sum(map(work, pending))
+
+    helpers = [_pool(os.getpid()).submit(drain) for _ in range(threads - 1)]
     try:
-        return work(mine) + sum(future.result() for future in futures)
-    except BaseException:
-        wait(futures)
-        raise
+        total = drain()
+    finally:
+        started = [helper for helper in helpers if not helper.cancel()]
+        wait(started)
+    return total + sum(helper.result() for helper in started)
 
 
 @functools.cache

@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from catan_diplo_env.agents import AgentLike, resolve
+from catan_diplo_env.agents import AgentLike, Experts
 from catan_diplo_env.core import loops
-from catan_diplo_env.core.agent import AnyAgent
 from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.engine import Engine
 from catan_diplo_env.core.loops import Integers
@@ -47,7 +46,7 @@ class Batch:
         self.threads = whole_number(threads, "threads", 1, MAX_THREADS)
         self._seed = seed_or_entropy(seed)
         self._rows: Bytes | None = None
-        self._experts: dict[str, AnyAgent] = {}
+        self._experts = Experts(engine.rules)
         no_views = np.zeros((0, engine.seats, engine.observation_size), np.uint8)
         self._no_endings = (NO_GAMES, no_views, np.zeros((0, engine.seats)))
 
@@ -88,7 +87,7 @@ class Batch:
         The result has fresh arrays, unless `out` is a `Step` whose arrays are to be overwritten.
         """
         step = self._output(out)
-        actions = self.engine.checked(self.rows, self.games, actions)
+        actions = self.engine.checked(self.rows, self.games, actions, self.threads)
         with self.all_or_nothing():
             self.advance(self.games, actions, step)
             self.restart(step.ended, step)
@@ -96,10 +95,6 @@ class Batch:
 
     def expert_actions(self, agent: AgentLike) -> Integers:
         """Return what an agent would do at each pending decision. The games do not change."""
-        if not isinstance(agent, str):
-            return self.engine.advise(self.rows, resolve(agent, self.engine.rules))
-        if agent not in self._experts:
-            self._experts[agent] = resolve(agent, self.engine.rules)
         return self.engine.advise(self.rows, self._experts[agent])
 
     def state(self) -> Bytes:

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from catan_diplo_env.agents import AgentLike, lineup_of, resolve
+from catan_diplo_env.agents import AgentLike, Experts, lineup_of
 from catan_diplo_env.core import events, loops
 from catan_diplo_env.core.compiler import Bytes, array, in_python, view
 from catan_diplo_env.core.course import Stop
@@ -41,12 +41,13 @@ class Game:
         seat: The lowest seat that has a decision to make, or None once the game is over.
     """
 
-    __slots__ = ("_earlier", "_engine", "_row", "seat")
+    __slots__ = ("_earlier", "_engine", "_experts", "_row", "seat")
 
     def __init__(self, rules: Rules[Any], seed: int | None = None, **options: Any) -> None:
         setup, settings = configure(rules, **options)
         lineup = lineup_of([None] * setup.seats, rules)
         self._engine = engine = Engine(rules, setup, lineup, settings, caller_reads_events=True)
+        self._experts = Experts(rules)
         rows = engine.new_rows(1, seed_or_entropy(seed))
         # A position is shown as it was given, even if its next move is forced.
         loops.start_games.run(engine.table, rows, ONLY_GAME, not setup.dealt)
@@ -150,13 +151,13 @@ class Game:
         """Return what an agent would do for the seat to act. The game does not change."""
         if self.over:
             raise ValueError("The game is over, so there is no action to choose")
-        engine = self._engine
-        return int(engine.advise(self._row[None], resolve(agent, engine.rules))[0])
+        return int(self._engine.advise(self._row[None], self._experts[agent])[0])
 
     def clone(self) -> Self:
         """Return an independent copy, with the same chance to come."""
         twin = object.__new__(type(self))
         twin._engine = self._engine
+        twin._experts = self._experts
         twin._row = self._row.copy()
         twin._earlier = self._earlier
         twin.seat = self.seat

@@ -8,16 +8,20 @@ from scipy import stats
 from catan_diplo_env.core import action_set, rng
 from catan_diplo_env.core.action_set import MAX_ACTIONS, ActionSet
 from catan_diplo_env.core.compiler import (
+    Array,
     Int8,
     Kernel,
     Record,
     compiled,
+    field,
     has,
     local,
     lowest,
     members,
     popcount,
+    view,
 )
+from catan_diplo_env.core.compiler.packed import excess_over, pack, packed_total, unpack
 
 INT, INTS = types.int64, types.int64[::1]
 
@@ -84,6 +88,28 @@ def test_random_streams_are_fair():
     assert stats.chisquare(weighted[[0, 2, 3]], [10_000, 20_000, 30_000]).pvalue > 0.001
     assert stats.chisquare(branches).pvalue > 0.001
     assert stats.chisquare(shuffled[:6]).pvalue > 0.001
+
+
+class Counts(Record):
+    given: Array[Int8] = field(5)
+    excess: Array[Int8] = field(5)
+    guard: Int8
+
+
+@Kernel.taking(types.uint8[::1], INT)
+def work_on_packed(memory, limit):
+    counts = view(Counts, memory)
+    unpack(excess_over(pack(counts.given), limit), counts.excess)
+    return packed_total(pack(counts.given))
+
+
+def test_packed_counts():
+    chance = np.random.default_rng(0)
+    for limit in range(128):
+        memory = chance.integers(26, size=11).astype(np.uint8)
+        given, guard = memory[:5].astype(int), memory[10]
+        assert work_on_packed.run(memory, limit) == given.sum()
+        assert memory[5:].tolist() == [*np.maximum(0, given - limit), guard]
 
 
 def test_python_cannot_call_a_compiled_function_by_mistake():

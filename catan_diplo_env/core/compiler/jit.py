@@ -21,6 +21,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # Without Numba's runtime nothing is reference-counted, and nothing can allocate on the heap.
 _OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+# Inlining by LLVM costs no compile time to speak of, unlike Numba's own.
 _INNER_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True, "forceinline": True}
 
 

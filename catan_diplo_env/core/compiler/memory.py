@@ -3,6 +3,7 @@
 from typing import Any, TypeVar, cast
 
 import numpy as np
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
@@ -10,9 +11,9 @@ from catan_diplo_env.core.compiler.primitive import primitive
 from catan_diplo_env.core.compiler.records import Array, Bytes, Record
 
 R = TypeVar("R", bound=Record)
-T = TypeVar("T")
 
 BYTES = types.uint8[::1]
+CACHE_LINE = 64
 
 
 def extent(context: Any, builder: Any, kind: Any, value: Any) -> tuple[Any, Any]:
@@ -46,7 +47,7 @@ def _lower_view(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 @primitive(lambda record, memory: record.instance_type(record, memory), _lower_view)
 def view(record: type[R], memory: Bytes) -> R:
     """Return the start of `memory` as a record. Writing to it writes to the memory."""
-    return array(record, memory[: record.dtype.itemsize])[0]
+    return cast(R, np.frombuffer(memory, record.attribute_dtype, 1)[0])
 
 
 def _lower_array(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -59,7 +60,7 @@ def _lower_array(context: Any, builder: Any, signature: Any, values: Any) -> Any
 )
 def array(record: type[R], memory: Bytes) -> Array[R]:
     """Return all of `memory` as an array of records."""
-    return cast(Array[R], memory.view(np.dtype((np.record, record.dtype))))
+    return cast(Array[R], np.frombuffer(memory, record.attribute_dtype))
 
 
 def _lower_behind(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -107,6 +108,21 @@ def _lower_copy(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 
 @primitive(lambda target, source: types.none(target, source), _lower_copy)
-def copy(target: T, source: T) -> None:
-    """Copy the bytes of a record or an array over another of the same layout."""
+def copy(target: object, source: object) -> None:
+    """Copy the bytes of a record or an array over the start of another."""
     raise TypeError("copy() is for compiled code")
+
+
+def _lower_prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    address, size = extent(context, builder, signature.args[0], values[0])
+    kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+    fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    for_reading_data_soon = [cgutils.int32_t(flag) for flag in (0, 3, 1)]
+    with cgutils.for_range_slice(builder, size.type(0), size, size.type(CACHE_LINE)) as (at, _):
+        builder.call(fetch, [builder.gep(address, [at]), *for_reading_data_soon])
+    return context.get_dummy_value()
+
+
+@primitive(lambda memory: types.none(memory), _lower_prefetch)
+def prefetch(memory: object) -> None:
+    """Have the processor start to load a record or an array that is needed shortly."""

@@ -58,6 +58,7 @@ class RecordType(type):
 
     dtype: np.dtype[np.void]
     fields: dict[str, tuple[Any, Field]]
+    attribute_dtype: np.dtype[np.void]  # the same, with fields that read as attributes
     numba_type: Any
 
     def __init__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> None:
@@ -71,6 +72,7 @@ class RecordType(type):
             (key, np.dtype(element), about.shape) for key, (element, about) in cls.fields.items()
         ]
         cls.dtype = np.dtype(layout, align=True)
+        cls.attribute_dtype = np.dtype((np.record, cls.dtype))
         cls.numba_type = numba.from_dtype(cls.dtype)
 
 
