@@ -11,7 +11,7 @@ from itertools import product
 import numpy as np
 
 from catan_diplo_env.catan.actions import OFFERS, Action
-from catan_diplo_env.catan.box import RESOURCES, SUPPLY
+from catan_diplo_env.catan.box import MAX_SEATS, RESOURCES, SUPPLY
 from catan_diplo_env.catan.conduct import report, tallied
 from catan_diplo_env.catan.hands import hand_over, holds, kinds_in, show, total
 from catan_diplo_env.catan.island import as_set
@@ -46,8 +46,9 @@ def _is_blank(terms: Terms) -> bool:
 
 
 @compiled
-def _allow_proposals(player: Player, actions: ActionSet) -> None:
+def _allow_proposals(game: Catan, seat: int, actions: ActionSet) -> None:
     """Allow the common offers, or the next step of a draft. No gifts, and no like for like."""
+    player = game.players[seat]
     terms, hand = player.terms, 0
     if _is_blank(terms):
         for count in player.hand:
@@ -61,7 +62,16 @@ def _allow_proposals(player: Player, actions: ActionSet) -> None:
         spare |= (player.hand[resource] > terms.give[resource]) << resource
         askable |= (terms.get[resource] < SUPPLY) << resource
     allow_each(actions, Action.DRAFT_GIVE, spare & ~kinds_in(terms.get))
-    allow_each(actions, Action.DRAFT_GET, askable & ~kinds_in(terms.give))
+    if total(terms.get) < _largest_other_hand(game, seat):
+        allow_each(actions, Action.DRAFT_GET, askable & ~kinds_in(terms.give))
+
+
+@compiled
+def _largest_other_hand(game: Catan, seat: int) -> int:
+    largest = 0
+    for other in range(MAX_SEATS):
+        largest = max(largest, total(game.players[other].hand) * (other != seat))
+    return largest
 
 
 @compiled
@@ -75,20 +85,21 @@ def allow_offers(game: Catan, player: Player, actions: ActionSet) -> None:
     """Allow the current player to make an offer, or to go on drafting one."""
     if not total(player.hand):
         return
-    _allow_proposals(player, actions)
+    _allow_proposals(game, game.current, actions)
     if popcount(_audience(game)) > 1:
         for other in members(_audience(game)):
             allow(actions, Action.LEAVE_OUT + steps_to(game, game.current, other) - 1)
 
 
 @compiled
-def allow_answers(game: Catan, player: Player, actions: ActionSet) -> None:
+def allow_answers(game: Catan, seat: int, actions: ActionSet) -> None:
     """Allow a player to reject the offer, to accept it with the cards in hand, or to counter."""
+    player = game.players[seat]
     allow(actions, Action.REJECT)
     if _is_blank(player.terms) and holds(player, game.players[game.current].terms.get):
         allow(actions, Action.ACCEPT)
     if total(player.hand):
-        _allow_proposals(player, actions)
+        _allow_proposals(game, seat, actions)
 
 
 @compiled

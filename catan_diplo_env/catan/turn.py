@@ -37,7 +37,7 @@ def legal(game: Catan, seat: int, actions: ActionSet) -> None:
     elif phase == Phase.STEAL:
         robber.allow_thefts(game, actions)
     elif phase == Phase.ANSWER:
-        negotiation.allow_answers(game, player, actions)
+        negotiation.allow_answers(game, seat, actions)
     elif phase == Phase.CHOOSE:
         allow(actions, Action.WITHDRAW)
         negotiation.allow_partners(game, player, actions)

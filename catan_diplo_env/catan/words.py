@@ -169,4 +169,4 @@ def _refuse_negotiation(game: Catan, seat: int, kind: Action, choice: int) -> st
         return "that player is left out already, or is the last one addressed"
     if (player.terms.get if kind == Action.DRAFT_GIVE else player.terms.give)[choice]:
         return "a resource cannot be on both sides of a trade"
-    return "it holds no more of those" if kind == Action.DRAFT_GIVE else "no more of those exist"
+    return "it holds no more of those" if kind == Action.DRAFT_GIVE else "nobody could pay that"

@@ -33,7 +33,7 @@ def _addressed(position):
     return position["audience"] or [seat for seat in everyone if seat != position["current"]]
 
 
-def _proposals(player):
+def _proposals(player, others):
     hand, give, get = player["hand"], player["give"], player["get"]
     if not any(hand):
         return
@@ -42,7 +42,8 @@ def _proposals(player):
     if any(give) and any(get):
         yield "send", None
     yield from (("draft_give", r) for r in RESOURCES if give[r] < hand[r] and not get[r])
-    yield from (("draft_get", r) for r in RESOURCES if get[r] < 19 and not give[r])
+    if any(sum(other["hand"]) > sum(get) for other in others):
+        yield from (("draft_get", r) for r in RESOURCES if get[r] < 19 and not give[r])
 
 
 def moves(position, seat):
@@ -57,7 +58,7 @@ def moves(position, seat):
             if partner["answer"] in ("accept", "counter") and holds(player, partner["get"]):
                 yield "trade_with", (other - seat) % len(players)
         return
-    yield from _proposals(player)
+    yield from _proposals(player, players[:seat] + players[seat + 1 :])
     if phase == "answer":
         yield "reject", None
         drafting = any(player["give"] + player["get"])

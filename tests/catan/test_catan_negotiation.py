@@ -161,5 +161,5 @@ def test_negotiation_ends_even_if_everyone_stalls(delay):
     while talk := [a for kind in tactics for a in game.legal_actions() if MOVES[a][0] == kind]:
         game.apply(talk[0])
         steps += 1
-        assert steps <= 3 * 4 * 100  # offers, speakers, and every card there is with a few to spare
+        assert steps <= 3 * 4 * 30  # offers, speakers, and two hands of cards with a few to spare
     assert (phase(game), seen(game, 0, "offers_left")) == ("main", 0)

@@ -77,7 +77,7 @@ def test_a_refusal_after_the_roll_names_its_reason(me, opponent, action, reason)
         ([draft_give(WOOD)], draft_give(WOOD), "holds no more"),
         ([draft_give(WHEAT)], draft_get(WHEAT), "cannot be on both sides"),
         ([draft_get(WHEAT)], draft_give(WHEAT), "cannot be on both sides"),
-        ([draft_get(ORE)] * 19, draft_get(ORE), "no more of those exist"),
+        ([draft_get(ORE)], draft_get(ORE), "nobody could pay"),
         ([draft_give(WHEAT)], WOOD_FOR_ORE, "begun a draft"),
         ([draft_give(WOOD)], Action.END_TURN, "finish or withdraw a draft"),
         ([leave_out(1)], leave_out(1), "left out already"),

@@ -82,9 +82,17 @@ class Trainer:
         return Rollout(*map(torch.stack, zip(*moments, strict=True)))
 
     def _rewards(self, step: Step, seats: np.ndarray) -> Tensor:
-        """A game that was cut off would have gone on, so it also earns its last view's value."""
-        (rewards,) = self._tensors(step.rewards[self.batch.games, seats])
-        self.wins += step.ended_result[np.arange(len(step.ended)), seats[step.ended]].tolist()
+        """Return the learners' rewards: their gains in potential, and their results.
+
+        The environment's shaping takes the gains back when a game ends. Here they are kept, or a
+        learner that never wins would have nothing to learn from. A game that was cut off would
+        have gone on, so it also earns the value of its last view.
+        """
+        results = step.ended_result[np.arange(len(step.ended)), seats[step.ended]]
+        self.wins += results.tolist()
+        earned = step.rewards[self.batch.games, seats]
+        earned[step.terminated] = results[step.terminated[step.ended]]
+        (rewards,) = self._tensors(earned)
         if step.truncated.any():
             cut = step.truncated.nonzero()[0]
             views = step.ended_observation[step.truncated[step.ended], seats[cut]]

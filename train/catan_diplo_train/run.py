@@ -49,8 +49,7 @@ def train(
     opponents = dict.fromkeys(yardsticks, 1.0) if opponents is None else opponents
     device, setup = choose_device(settings.device), rules.setup(options or {}, None)
     lineup = lineup_with_learners(opponents, "random", rules, setup.seats)
-    shaping = Settings(shaping=settings.shaping, shaping_gamma=settings.gamma)
-    engine = Engine(rules, setup, lineup, shaping)
+    engine = Engine(rules, setup, lineup, Settings(shaping=settings.shaping))
     trainer = Trainer(Batch(engine, settings.games, settings.seed), settings, device)
 
     specs = [agent.spec for agent in lineup.agents if agent]

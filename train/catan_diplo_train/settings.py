@@ -19,7 +19,7 @@ class PpoSettings(BaseModel):
         extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True
     )
 
-    minutes: Positive = 4.0
+    minutes: Positive = 3.0
     """How long to train."""
     steps: Count | None = None
     """Train for this many decisions instead, so that a seed gives the same policy again."""
@@ -31,15 +31,15 @@ class PpoSettings(BaseModel):
     """Games played side by side."""
     rollout: Count = 32
     """Decisions of each game between updates."""
-    minibatch: Count = 1024
+    minibatch: Count = 512
     """Decisions in each gradient step."""
     epochs: Count = 1
     """Passes over each rollout."""
-    learning_rate: Positive = 1e-3
+    learning_rate: Positive = 2e-3
     """Adam's first step size. It falls linearly to zero."""
-    gamma: Annotated[float, Field(gt=0, le=1)] = 0.998
+    gamma: Annotated[float, Field(gt=0, le=1)] = 0.995
     """The discount from one decision to the next."""
-    gae_lambda: Fraction = 0.95
+    gae_lambda: Fraction = 0.92
     """How far advantages look ahead before they trust the value."""
     clip: Positive = 0.2
     """How far an update may change an action's chance."""
@@ -49,9 +49,9 @@ class PpoSettings(BaseModel):
     """The weight of the bonus for staying random."""
     max_grad_norm: Positive = 1.0
     """Larger gradients are scaled down to this."""
-    shaping: Weight = 1.0
-    """The weight of potential-based reward shaping."""
-    width: Annotated[int, Field(ge=1, le=MAX_WIDTH)] = 256
+    shaping: Weight = 3.0
+    """The reward for progress, such as points, beside 1 for a win."""
+    width: Annotated[int, Field(ge=1, le=MAX_WIDTH)] = 128
     """Units in each hidden layer."""
     depth: Annotated[int, Field(ge=1, le=MAX_DEPTH)] = 2
     """Hidden layers."""

@@ -1,0 +1,43 @@
+"""Secrets that really differ, by chance or by edit, without the help of `resample_hidden`."""
+
+from catan.moves import MOVES
+from catan.scenes import each, kinds, play, scene, view
+from catan_diplo_env.catan_v0 import Action
+
+
+def all_that_reaches(game, seat):
+    advice = game.expert_action("greedy") if game.seat == seat else None
+    return view(game, seat), game.events(seat), advice
+
+
+def test_a_bystander_cannot_tell_which_card_was_stolen():
+    thief, victim = {"hand": {"ore": 1}}, {"hand": [1, 1, 1, 1, 1], "settlements": [0]}
+    bystander = {"hand": {"wood": 2}, "settlements": [30], "cards": {"monopoly": 1}}
+    hands, views = set(), []
+    for seed in range(12):
+        game = scene(thief, victim, bystander, phase="steal", robber=0, roll=7, seed=seed)
+        play(game, Action.STEAL)
+        hands.add(tuple(each(game, "hand")[0]))
+        views.append([all_that_reaches(game, seat) for seat in (2, 3)])
+    assert len(hands) > 3
+    assert all(seen == views[0] for seen in views)
+
+
+def test_nobody_else_can_tell_which_development_card_was_bought():
+    cards, views = set(), []
+    for seed in range(30):
+        game = play(scene({"hand": [0, 0, 1, 1, 1]}, seed=seed), Action.BUY_CARD)
+        cards.add(tuple(each(game, "cards")[0]))
+        bought = [all_that_reaches(game, seat) for seat in (1, 2, 3)]
+        views.append([bought, all_that_reaches(play(game, Action.END_TURN), 1)])
+    assert len(cards) > 3
+    assert all(seen == views[0] for seen in views)
+
+
+def test_greedy_plays_monopoly_on_counted_cards_and_not_on_hidden_ones():
+    me, hoard, other = {"cards": {"monopoly": 1}}, {"hand": {"ore": 4}}, {"hand": [1, 1, 1, 1, 0]}
+    hidden = scene(me, hoard, other)
+    counted = scene(me, {**hoard, "known_to_all": {"ore": 4}}, other)
+    assert "monopoly" in kinds(hidden)
+    assert hidden.expert_action("greedy") == Action.END_TURN
+    assert MOVES[counted.expert_action("greedy")] == ("monopoly", 4)
