@@ -163,23 +163,14 @@ class Engine:
         return observations
 
     def checked(
-        self,
-        rows: Bytes,
-        games: Integers,
-        actions: ArrayLike,
-        threads: int = 1,
-        strict: bool = False,
+        self, rows: Bytes, games: Integers, actions: ArrayLike, strict: bool = False
     ) -> Integers:
         """Return one action per game as the loops need them, or raise for the first bad one.
 
         `strict` refuses an illegal action even if the settings would have it forfeit the game.
         """
-        numbers, run, table = whole_numbers(actions, len(games)), loops.check_games.run, self.table
-        if threads > 1 and not in_parts(
-            lambda part: run(table, rows, games[part], numbers[part], strict), len(games), threads
-        ):
-            return numbers
-        if unchecked := run(table, rows, games, numbers, strict):
+        numbers = whole_numbers(actions, len(games))
+        if unchecked := loops.check_games.run(self.table, rows, games, numbers, strict):
             game = games[-unchecked]
             error = self.refusal(rows[game], view(Slot, rows[game]).seat, numbers[-unchecked])
             raise IllegalActionError(f"In game {game}, {error}")

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 # Waking a thread costs about as much as stepping this many games.
 MIN_GAMES_PER_THREAD = 256
-GAMES_PER_SLICE = 1024
+SHARE_PER_ROUND = 0.9
 MAX_THREADS = 1024
 
 
@@ -25,9 +25,7 @@ def in_parts(work: Callable[[slice], int], count: int, threads: int) -> int:
     threads = min(threads, count // MIN_GAMES_PER_THREAD)
     if threads <= 1:
         return work(slice(0, count))
-    slices = threads * max(1, count // (threads * GAMES_PER_SLICE))
-    bounds = [count * number // slices for number in range(slices + 1)]
-    pending = iter([slice(*pair) for pair in itertools.pairwise(bounds)])
+    pending = iter(_slices(count, threads))
 
     def drain() -> int:
         return sum(map(work, pending))
@@ -39,6 +37,16 @@ def in_parts(work: Callable[[slice], int], count: int, threads: int) -> int:
         started = [helper for helper in helpers if not helper.cancel()]
         wait(started)
     return total + sum(helper.result() for helper in started)
+
+
+@functools.lru_cache(maxsize=16)
+def _slices(count: int, threads: int) -> list[slice]:
+    """Long slices first, to change over seldom, and short ones last, to finish together."""
+    bounds = [0]
+    while bounds[-1] < count:
+        length = max(MIN_GAMES_PER_THREAD, int((count - bounds[-1]) * SHARE_PER_ROUND / threads))
+        bounds += [bounds[-1] + length * turn for turn in range(1, threads + 1)]
+    return [slice(start, stop) for start, stop in itertools.pairwise(bounds) if start < count]
 
 
 @functools.cache

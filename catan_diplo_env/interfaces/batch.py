@@ -87,7 +87,7 @@ class Batch:
         The result has fresh arrays, unless `out` is a `Step` whose arrays are to be overwritten.
         """
         step = self._output(out)
-        actions = self.engine.checked(self.rows, self.games, actions, self.threads)
+        actions = self.engine.checked(self.rows, self.games, actions)
         with self.all_or_nothing():
             self.advance(self.games, actions, step)
             self.restart(step.ended, step)
@@ -141,7 +141,7 @@ class Batch:
                 self.threads,
             )
         if over:
-            ended = games[step.seat[games] < 0]
+            ended = games[(step.seat if games is self.games else step.seat[games]) < 0]
             step.record_endings(
                 ended, self.engine.survey(rows, ended), self.engine.results(rows, ended)
             )

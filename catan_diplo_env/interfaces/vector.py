@@ -120,7 +120,7 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         if len(over) and self._mode is AutoresetMode.DISABLED:
             raise RuntimeError(f"Game {over[0]} is over: reset it with options['reset_mask']")
         running = np.delete(batch.games, over) if len(over) else batch.games
-        actions = batch.engine.checked(batch.rows, running, actions[running], batch.threads)
+        actions = batch.engine.checked(batch.rows, running, actions[running])
         step = Step.empty(batch.engine, self.num_envs)
         with batch.all_or_nothing():
             batch.advance(running, actions, step)
