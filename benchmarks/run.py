@@ -46,7 +46,7 @@ COMPARISONS = [
     Comparison("batch, 64 games (steps/s)", "ours batch 64", "fastcatan batch 64", 2),
     Comparison("batch, 1,024 games", "ours batch 1024", "fastcatan batch 1024", 2),
     Comparison("batch, 16,384 games", "ours batch 16384", "fastcatan batch 16384", 2),
-    Comparison("the same on two threads", "ours batch 16384 2", "fastcatan batch 1024", 3.4),
+    Comparison("ours on two threads", "ours batch 16384 2", "fastcatan batch 16384", 3.4),
     Comparison("two threads over one", "ours batch 16384 2", "ours batch 16384", 1.7),
     Comparison("whole games (games/s)", "ours whole_games", "catanatron whole_games", 440),
     Comparison("AEC loop (steps/s)", "ours aec", "pettingzoo aec", 15),

@@ -10,9 +10,9 @@
 fields of an observation. docs/catan.md has the rules.
 """
 
+from catan_diplo_env.catan import island
 from catan_diplo_env.catan.actions import ACTION_NAMES as ACTIONS
 from catan_diplo_env.catan.actions import Action
-from catan_diplo_env.catan.island import EDGE_CORNERS, HARBOUR_CORNERS, HEX_CORNERS
 from catan_diplo_env.catan.options import Options
 from catan_diplo_env.catan.rules import RULES
 from catan_diplo_env.core.fields import fields_of
@@ -37,6 +37,10 @@ __all__ = [
 ]
 
 FIELDS = fields_of(RULES.observation)
+# Copies, so that changing one cannot change the rules.
+HEX_CORNERS = island.HEX_CORNERS.copy()
+EDGE_CORNERS = island.EDGE_CORNERS.copy()
+HARBOUR_CORNERS = island.HARBOUR_CORNERS.copy()
 
 _face = Face(RULES)
 game = _face.game

@@ -242,6 +242,7 @@ opened.__qualname__ = "opened"  # the name by which pickle finds it
 RULES = Rules(
     name="commons",
     version=0,
+    options=Options,
     state=Head,
     observation=Observation,
     actions=tuple(move.label for move in Move),

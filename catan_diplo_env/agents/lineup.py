@@ -28,7 +28,8 @@ def lineup_of(places: Sequence[Place], rules: Rules[Any], first_seat: int = 0) -
     weights = []
     for place, holder in enumerate(places):
         for agent, weight in _choices(holder):
-            key = agent if isinstance(agent, str | os.PathLike | None) else id(agent)
+            named = isinstance(agent, str | os.PathLike)
+            key = os.fspath(agent) if named else None if agent is None else id(agent)
             if key not in numbers:
                 found = resolve(agent, rules)
                 agents += [found] * (found not in agents)

@@ -6,7 +6,7 @@ from catan_diplo_env.catan.box import FREE_ROADS, RESOURCES, Card
 from catan_diplo_env.catan.building import can_place_road
 from catan_diplo_env.catan.conduct import attack, report
 from catan_diplo_env.catan.hands import draw, hand_over, total
-from catan_diplo_env.catan.state import Catan, Cause, Phase, Player, resume_turn
+from catan_diplo_env.catan.state import OBSERVERS, Catan, Cause, Phase, Player, resume_turn
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet, allow, allow_each
 from catan_diplo_env.core.compiler import bit, compiled
@@ -106,3 +106,5 @@ def play_monopoly(game: Catan, resource: int) -> None:
             hand_over(game.players[other], player, resource, count)
             attack(game, Cause.MONOPOLY, seat, other, count)
             report(game, Kind.LOSS, Cause.MONOPOLY, seat, other, count)
+    for observer in range(OBSERVERS):  # all that the bank lacks is now in one hand
+        player.unseen[observer][resource] = 0

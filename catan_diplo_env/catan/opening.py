@@ -19,15 +19,18 @@ from catan_diplo_env.catan.state import Catan, Layout, Phase
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.compiler import bit, compiled, copy, popcount
 
+ON_THE_DESERT = -1  # as the robber's hex, until the tiles are laid
+
 
 @compiled
 def deal(game: Catan) -> None:
-    """Set up a new game, with the robber on the desert."""
+    """Lay out the island, and the robber if it has no hex yet."""
     if game.random_board:
         _shuffle_tiles(game.rng, game.layout)
-    while game.layout.terrain[game.robber] != DESERT:
-        game.robber += 1
-    survey(game)
+    for hex_ in range(HEXES):
+        if game.robber == ON_THE_DESERT and game.layout.terrain[hex_] == DESERT:
+            game.robber = hex_
+    _survey(game)
 
 
 @compiled
@@ -61,7 +64,7 @@ def _red_numbers_touch(layout: Layout) -> bool:
 
 
 @compiled
-def survey(game: Catan) -> None:
+def _survey(game: Catan) -> None:
     """Work out all that follows from the tiles and the robber on an island with no pieces."""
     board, layout = game.board, game.layout
     game.open_corners = ALL_CORNERS

@@ -9,6 +9,7 @@ from catan_diplo_env.catan import building, opening, turn
 from catan_diplo_env.catan.awards import award_largest_army, award_longest_road, measure_road
 from catan_diplo_env.catan.box import AWARD_POINTS, DECK, SUPPLY
 from catan_diplo_env.catan.island import EDGE_LIST, HALF, HALVES, as_set
+from catan_diplo_env.catan.opening import ON_THE_DESERT
 from catan_diplo_env.catan.options import HARBOUR_NAMES, TERRAIN_NAMES, GivenBoard, Options
 from catan_diplo_env.catan.position_model import FORMAT, NEGOTIATING, OPENING, PlayerData, Position
 from catan_diplo_env.catan.state import (
@@ -42,13 +43,13 @@ def setup(keywords: Mapping[str, Any], data: Any) -> Setup:
     game.offers_per_turn = options.offers_per_turn if options.trading else 0
     game.turn_limit = options.turn_limit
     game.longest_road = game.largest_army = NOBODY
-    game.bank, game.deck = SUPPLY, DECK
+    game.bank, game.deck, game.robber = SUPPLY, DECK, ON_THE_DESERT
     board = options.board or (position.board if position else None)
     game.random_board = board is None
     if board:
         _lay(game, board)
     if position is not None:
-        _restore(game, position, board)
+        _restore(game, position)
         if not _work_out.run(memory):
             raise ValueError(
                 f"Bad position: there is no legal move in phase {position.phase.label}"
@@ -62,15 +63,13 @@ def _lay(game: Any, board: GivenBoard) -> None:
     game.layout.harbours = [HARBOUR_NAMES.index(name) for name in board.harbours]
 
 
-def _restore(game: Any, position: Position, board: GivenBoard | None) -> None:
+def _restore(game: Any, position: Position) -> None:
     phase = position.phase
-    if board is None:
-        raise ValueError("Bad position: board is missing")
     if game.seats != len(position.players):
         raise ValueError(f"Bad position: it has {len(position.players)} players, not {game.seats}")
     if phase in NEGOTIATING and position.offers_made >= game.offers_per_turn:
         raise ValueError("Bad position: it has an offer under way, which the options do not allow")
-    game.robber = board.terrain.index("desert") if position.robber is None else position.robber
+    game.robber = ON_THE_DESERT if position.robber is None else position.robber
     game.turn, game.current, game.phase = position.turn, position.current, phase
     game.roll = 0 if phase in (*OPENING, Phase.ROLL) else position.roll or 0
     if phase in (Phase.ROBBER, Phase.STEAL, Phase.ROAD_BUILDING):  # a card may precede the roll
@@ -121,7 +120,7 @@ def _work_out(memory: Bytes) -> int:
             player.cities,
         )
         player.settlements = player.cities = 0
-    opening.survey(game)
+    opening.deal(game)
     for seat in range(game.seats):
         player, pieces = game.players[seat], given.players[seat]
         for corner in members(pieces.settlements | pieces.cities):

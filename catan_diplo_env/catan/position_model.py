@@ -188,6 +188,7 @@ def _check_opening(position: Position) -> None:
     seats = range(len(position.players))
     order, placed = [*seats, *reversed(seats)], sum(len(p.roads) for p in position.players)
     fault = f"the pieces and current do not fit the phase {position.phase.label}"
+    fault += " (set phase to roll or main for a game past its opening)"
     _require(order[placed : placed + 1] == [position.current], fault)
     for seat, player in enumerate(position.players):
         pending = seat == position.current and position.phase == Phase.OPENING_ROAD

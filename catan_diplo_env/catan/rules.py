@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from catan_diplo_env.catan import hidden, observation, opening, position, text, turn, words
 from catan_diplo_env.catan.actions import ACTION_NAMES, KIND
 from catan_diplo_env.catan.box import Card
+from catan_diplo_env.catan.options import Options
 from catan_diplo_env.catan.state import Catan, Cause, total_points
 from catan_diplo_env.core.compiler import Array, Bytes, compiled, compiled_view, view
 from catan_diplo_env.core.events import Event
@@ -48,6 +49,7 @@ def _statistics(setup: Setup, memories: Bytes) -> dict[str, NDArray[Any]]:
 RULES = Rules(
     name="catan",
     version=0,
+    options=Options,
     state=Catan,
     observation=observation.Observation,
     actions=ACTION_NAMES,

@@ -38,7 +38,7 @@ class CompiledAgent:
         return memory
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class PythonAgent:
     """A callable from a batch of observations and masks to one action each."""
 

@@ -51,7 +51,7 @@ class Branch(Named):
 def begin_episode(table: Table, slot: Slot) -> None:
     """Deal the slot's next episode, which follows from its seed, index and episode number."""
     slot.episode += 1
-    slot.steps = slot.answers = slot.events_read = 0
+    slot.steps = slot.decisions = slot.events_read = 0
     slot.offender = NOBODY
     copy(block(slot, table.state), block(table, table.start))
     key = rng.branch(rng.branch(slot.seed, slot.index), slot.episode)
@@ -128,6 +128,9 @@ def run_on(table: Table, slot: Slot) -> int:
             if 0 < table.unread_limit < slot.state.events_written - slot.events_read:
                 return Stop.LOG_FULL
             action = nth(slot.legal, 0)
+        elif not scripted and 0 < table.decision_limit <= slot.decisions:
+            slot.state.status = Status.TRUNCATED
+            continue
         else:
             decide = agent_at(table, slot, seat).decide
             if not decide:
@@ -143,10 +146,10 @@ def answer(table: Table, slot: Slot, seat: int, action: int, legal: ActionSet) -
     """Play an action that came from Python, then run on. A refused one changes nothing."""
     if allows(legal, action):
         slot.events_read = slot.state.events_written
-        slot.answers += 1
+        slot.decisions += seats_of(table, slot)[seat].agent == LEARNER
         perform(table, slot, seat, action)
     elif table.forfeit and legal.count and 0 <= action < table.action_count:
-        slot.offender = seat
+        slot.events_read, slot.offender = slot.state.events_written, seat
         slot.state.status = Status.TERMINATED
     else:
         return Stop.REFUSED

@@ -1,7 +1,7 @@
 """The Python side of the loops: it validates, allocates, and gives Python agents their turns."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,14 +17,27 @@ from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.table import Settings, build_table, row_size, slice_of
 from catan_diplo_env.core.threads import in_parts
-from catan_diplo_env.core.validation import IllegalActionError
+from catan_diplo_env.core.validation import IllegalActionError, action_number
 
 MAX_EMPTY_EPISODES = 1000
+NOT_STARTED = "Call reset() first"
+NO_BYTES = np.zeros(0, np.uint8)
+NO_MASK = np.zeros(0, np.int8)
+ONLY_GAME = np.zeros(1, np.int64)
 
 
 def seat_name(seat: int) -> str:
     """Return a seat's name in PettingZoo and in messages."""
     return f"player_{seat}"
+
+
+class RowOwner:
+    """A base for whatever holds rows. The loops write to them, so they must be its own."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Pickle can lend out read-only or shared buffers.
+        for name, value in state.items():
+            setattr(self, name, value.copy() if isinstance(value, np.ndarray) else value)
 
 
 class Engine:
@@ -142,6 +155,12 @@ class Engine:
         loops.advise_games.run(self.table, rows, decide, fresh, fresh.copy(), actions)
         return actions
 
+    def mask(self, row: Bytes, seat: int) -> NDArray[np.int8]:
+        """Return any seat's mask in one game."""
+        mask = np.empty(self.action_count, np.int8)
+        loops.look.run(self.table, row, seat, NO_BYTES, mask)
+        return mask
+
     def show(self, rows: Bytes, games: Integers) -> tuple[Bytes, NDArray[np.int8], Integers]:
         """Return the observations, masks and seats of the pending decisions of running games."""
         observations = np.empty((len(games), self.observation_size), np.uint8)
@@ -172,17 +191,15 @@ class Engine:
         numbers = whole_numbers(actions, len(games))
         if unchecked := loops.check_games.run(self.table, rows, games, numbers, strict):
             game = games[-unchecked]
-            error = self.refusal(rows[game], view(Slot, rows[game]).seat, numbers[-unchecked])
-            raise IllegalActionError(f"In game {game}, {error}")
+            try:
+                self.refuse(rows[game], view(Slot, rows[game]).seat, numbers[-unchecked])
+            except IllegalActionError as error:
+                raise IllegalActionError(f"In game {game}, {error}") from None
         return numbers
 
-    def refusal(self, row: Bytes, seat: int, action: int) -> IllegalActionError:
-        """Return the error for an action that the loops refused."""
-        seat, action = int(seat), int(action)
-        if not 0 <= action < self.action_count:
-            return IllegalActionError(
-                f"action {action} does not exist: actions run from 0 to {self.action_count - 1}"
-            )
+    def refuse(self, row: Bytes, seat: int, action: int) -> NoReturn:
+        """Raise the error for an action that the loops refused."""
+        seat, action = int(seat), action_number(action, self.action_count)
         if seat == NOBODY or view(Slot, row).seat == NOBODY:
             who, reason = "nobody can", "the game is over"
         elif not loops.look.run(self.table, row, seat, NO_BYTES, NO_MASK):
@@ -190,7 +207,7 @@ class Engine:
         else:
             who = f"{seat_name(seat)} cannot"
             reason = self.rules.refusal(row[self.state], seat, action)
-        return IllegalActionError(
+        raise IllegalActionError(
             f"{who} take action {action} ({self.rules.actions[action]}): {reason}"
         )
 
@@ -201,10 +218,6 @@ class Engine:
             return self.checked(rows, games, actions, strict=True)
         except (TypeError, ValueError) as error:
             raise type(error)(f"The agent {agent.spec} failed. {error}") from None
-
-
-NO_BYTES = np.zeros(0, np.uint8)
-NO_MASK = np.zeros(0, np.int8)
 
 
 def whole_numbers(actions: ArrayLike | Sequence[int], count: int) -> Integers:

@@ -20,17 +20,18 @@ class ObservationField:
     doc: str
 
 
-@functools.cache
 def fields_of(record: RecordType) -> dict[str, ObservationField]:
     """Return the fields of an observation record by dotted name, such as "players.points"."""
     return dict(_walk(record, np.zeros((), np.int64), ""))
 
 
+@functools.cache
 def upper_bounds(record: RecordType) -> Bytes:
     """Return the highest value that each byte of an observation can take."""
     high = np.zeros(record.dtype.itemsize, np.uint8)
     for field in fields_of(record).values():
         high[field.index] = field.high
+    high.flags.writeable = False
     return high
 
 

@@ -65,6 +65,7 @@ class Table(Record):
     forfeit: Bool
     dealt: Bool
     listening: Bool
+    decision_limit: Int64  # 0 for none
     unread_limit: Int64  # pause when the caller has more events to read; 0 if it reads none
 
     # Behind the table.
@@ -93,7 +94,7 @@ class Slot(Record):
     index: Int64
     episode: Int64
     steps: Int64  # actions applied, forced ones included
-    answers: Int64  # actions that came from Python
+    decisions: Int64  # actions of learners
     advice: UInt64  # the key of the streams of bots that only advise
     events_read: Int64
     first_seat: Int16  # the seat of the lineup's first place, or RANDOM_SEAT

@@ -70,6 +70,7 @@ def resample(memory: Bytes, row: Bytes, routine: int, seat: int, seed: np.uint64
     table, slot = view(Table, memory), view(Slot, row)
     slot.steps = slot.events_read = slot.state.events_written = 0
     rng.begin(slot.state.rng, rng.branch(seed, course.Branch.CHANCE))
+    slot.advice = rng.branch(seed, course.Branch.ADVICE)
     call(routine, (table, slot, seat))
     return course.prompt(table, slot)
 
@@ -203,6 +204,6 @@ def advise_games(
             actions[game] = nth(slot.legal, 0)
             continue
         copy(mind, fresh)
-        rng.begin(view(Mind, mind).rng, rng.branch(slot.advice, slot.answers))
+        rng.begin(view(Mind, mind).rng, rng.branch(slot.advice, slot.decisions))
         actions[game] = call(decide, (table, slot, mind))
     return 0

@@ -45,6 +45,7 @@ class Rules(Generic[G]):
     Attributes:
         name: The name in commands, such as "catan".
         version: The number in `catan_v0`.
+        options: Its own keyword arguments.
         state: The record at the start of a game's memory.
         observation: A record of bytes whose fields have bounds and meanings.
         actions: The name of each action.
@@ -75,6 +76,7 @@ class Rules(Generic[G]):
 
     name: str
     version: int
+    options: type[Model]
     state: type[State]
     observation: type[Record]
     actions: tuple[str, ...]

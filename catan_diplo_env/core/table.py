@@ -29,6 +29,9 @@ class Settings(Model):
     shaping_gamma: float = Field(
         1.0, gt=0, le=1, description="The learner's discount, which shaping has to match"
     )
+    max_episode_steps: int | None = Field(
+        None, ge=1, lt=2**63, description="Truncate a game after this many decisions of learners"
+    )
 
 
 def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Settings) -> Bytes:
@@ -57,6 +60,7 @@ def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Setti
         "forfeit": settings.on_illegal == "forfeit",
         "dealt": setup.dealt,
         "listening": agents["notice"].any(),
+        "decision_limit": settings.max_episode_steps or 0,
         "unread_limit": 0,
         "start": blocks.add(setup.start),
         "shared": blocks.add(setup.shared),

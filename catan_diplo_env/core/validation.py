@@ -1,5 +1,6 @@
 """Checks of what users pass in, with messages that name the fault."""
 
+import contextlib
 import operator
 import secrets
 from collections.abc import Mapping
@@ -11,7 +12,6 @@ import pydantic
 M = TypeVar("M", bound=pydantic.BaseModel)
 
 MAX_SEED = 2**64 - 1
-MAX_ACTION = 2**29
 MAX_FAULTS_SHOWN = 5
 _INTEGERS = (int, np.int64)
 
@@ -22,6 +22,16 @@ class Model(pydantic.BaseModel):
     model_config = pydantic.ConfigDict(
         extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False
     )
+
+    @pydantic.field_validator("*", mode="before")
+    @classmethod
+    def _refuse_booleans_as_numbers(cls, value: Any, info: pydantic.ValidationInfo) -> Any:
+        if (
+            isinstance(value, bool)
+            and cls.model_fields[info.field_name or ""].annotation is not bool
+        ):
+            raise ValueError(f"{value} is not a value for it")
+        return value
 
 
 class IllegalActionError(ValueError):
@@ -55,24 +65,29 @@ def _fault(model: type[pydantic.BaseModel], fault: Mapping[str, Any]) -> str:
     return f"{place}: {message}" if place else message
 
 
+def _integer(value: Any, what: str) -> int:
+    if not isinstance(value, bool) and not len(getattr(value, "shape", ())):
+        with contextlib.suppress(TypeError):
+            return operator.index(value)
+    raise TypeError(f"{what} must be one whole number, not {value!r:.60}")
+
+
 def whole_number(value: Any, what: str, low: int, high: int) -> int:
     """Return `value` as an int from `low` to `high`. Floats and booleans are refused."""
-    try:
-        number = operator.index(value)
-    except TypeError:
-        number = None
-    if number is None or isinstance(value, bool) or len(getattr(value, "shape", ())):
-        raise TypeError(f"{what} must be one whole number, not {value!r:.60}")
+    number = _integer(value, what)
     if not low <= number <= high:
         raise ValueError(f"{what} must be from {low} to {high}, not {number}")
     return number
 
 
-def action_number(action: Any) -> int:
-    """Return one action as an int that the loops can take. Whether it exists is for them to say."""
-    if type(action) in _INTEGERS and -MAX_ACTION <= (number := int(action)) <= MAX_ACTION:
-        return number
-    return whole_number(action, "An action", 0, MAX_ACTION)
+def action_number(action: Any, count: int) -> int:
+    """Return one of `count` actions as an int."""
+    number = int(action) if type(action) in _INTEGERS else _integer(action, "An action")
+    if not 0 <= number < count:
+        raise IllegalActionError(
+            f"action {number} does not exist: actions run from 0 to {count - 1}"
+        )
+    return number
 
 
 def seed_or_entropy(seed: int | None) -> int:

@@ -8,13 +8,14 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from catan_diplo_env.core.compiler import Bytes
-from catan_diplo_env.core.engine import seat_name
+from catan_diplo_env.core.engine import NOT_STARTED, Engine, seat_name
 from catan_diplo_env.core.fields import upper_bounds
 from catan_diplo_env.core.layout import RANDOM_SEAT
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY, Status
+from catan_diplo_env.core.validation import whole_number
 from catan_diplo_env.interfaces import assembly
-from catan_diplo_env.interfaces.episode import NOT_STARTED, Episodes
+from catan_diplo_env.interfaces.episode import Episodes
 
 
 class AecEnv(AECEnv):  # type: ignore[misc]
@@ -23,12 +24,26 @@ class AecEnv(AECEnv):  # type: ignore[misc]
     It checks order and legality itself, so it needs none of PettingZoo's wrappers.
     """
 
-    def __init__(self, rules: Rules[Any], render_mode: str | None = None, **options: Any) -> None:
+    def __init__(
+        self,
+        rules: Rules[Any],
+        render_mode: str | None = None,
+        max_cycles: int | None = None,
+        **options: Any,
+    ) -> None:
         super().__init__()
         engine = assembly.assemble(rules, **options)
         if engine.lineup.first_seat == RANDOM_SEAT:
             raise ValueError("An AEC agent is named after its seat, so the seat cannot be random")
+        if max_cycles is not None:  # PettingZoo's name for one decision of every agent
+            steps = whole_number(max_cycles, "max_cycles", 1, 2**40) * len(
+                engine.lineup.learner_places
+            )
+            settings = engine.settings.model_copy(update={"max_episode_steps": steps})
+            engine = Engine(rules, engine.setup, engine.lineup, settings)
         self._episodes = Episodes(engine)
+        self._skipping = engine.settings.skip_forced
+        self._last_seen: dict[int, Bytes] = {}
         self._shaped = engine.settings.shaping > 0
         self._names = [seat_name(seat) for seat in range(engine.seats)]
         learners = [engine.lineup.first_seat + place for place in engine.lineup.learner_places]
@@ -36,12 +51,7 @@ class AecEnv(AECEnv):  # type: ignore[misc]
         self.possible_agents = list(self._seats)
         self.agents: list[str] = []
         self.render_mode = assembly.checked_render_mode(render_mode)
-        self.metadata = {
-            "name": rules.title,
-            "is_parallelizable": False,
-            "render_modes": assembly.RENDER_MODES,
-            "render_fps": assembly.RENDER_FPS,
-        }
+        self.metadata = {**assembly.RENDERING, "name": rules.title, "is_parallelizable": False}
         self.observation_spaces = {name: assembly.observation_space(rules) for name in self._seats}
         self.action_spaces = {name: spaces.Discrete(engine.action_count) for name in self._seats}
         high = np.tile(upper_bounds(rules.observation), engine.seats)
@@ -59,6 +69,7 @@ class AecEnv(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Start a seed's first episode or, without one, the next episode."""
         self._episodes.reset(seed)
+        self._last_seen = dict.fromkeys(self._seats.values(), self._episodes.row.copy())
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -77,7 +88,9 @@ class AecEnv(AECEnv):  # type: ignore[misc]
                 raise RuntimeError(NOT_STARTED)
             self._was_dead_step(action)
             return
+        seat, before = episodes.seat, episodes.row.copy()
         episodes.play(action)
+        self._last_seen[seat] = before
         if self._shaped or episodes.seat == NOBODY:
             self._pay()
         self.agent_selection = self.agents[0] if episodes.seat < 0 else self._names[episodes.seat]
@@ -102,11 +115,16 @@ class AecEnv(AECEnv):  # type: ignore[misc]
             yield self.agent_selection
 
     def observe(self, agent: str) -> dict[str, Any]:
-        """Return an agent's observation, and its mask: all zeros unless it is the one selected."""
+        """Return an agent's observation and mask.
+
+        One that is waiting has an empty mask, and sees what it saw at its last decision. A newer
+        view would show where play has paused, and so whether another's move had been forced.
+        """
         seat, episodes = self._seats[agent], self._episodes
-        observation = episodes.observe(seat)
-        if seat != episodes.seat:
-            observation["action_mask"].fill(0)
+        if episodes.seat in (seat, NOBODY):
+            return episodes.observe(seat)
+        observation = episodes.observe(seat, self._last_seen[seat] if self._skipping else None)
+        observation["action_mask"].fill(0)
         return observation
 
     def state(self) -> Bytes:

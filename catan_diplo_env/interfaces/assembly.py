@@ -15,11 +15,20 @@ from catan_diplo_env.core.table import Settings
 from catan_diplo_env.core.validation import validated
 
 RENDER_MODES = ["ansi", "human"]
-RENDER_FPS = 2
+RENDERING: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 2}
+
+
+class RenderModeError(ValueError, TypeError):
+    """A render mode that we lack. SB3 asks for "rgb_array", and does without on a TypeError."""
 
 
 def configure(rules: Rules[Any], position: Any = None, **options: Any) -> tuple[Setup, Settings]:
     """Split options into the game's own and those that all games have, and check both."""
+    known = [*rules.options.model_fields, *Settings.model_fields, "position"]
+    if unknown := sorted(options.keys() - known):
+        raise ValueError(
+            f"Bad options: {unknown[0]!r} is unknown (choose from: {', '.join(known)})"
+        )
     common = {name: options.pop(name) for name in Settings.model_fields if name in options}
     return rules.setup(options, position), validated(Settings, common, "options")
 
@@ -51,7 +60,9 @@ def observation_space(rules: Rules[Any]) -> spaces.Dict:
 def checked_render_mode(mode: str | None) -> str | None:
     """Return `mode`, if it is one that we offer."""
     if mode is not None and mode not in RENDER_MODES:
-        raise ValueError(f"Unknown render_mode {mode!r} (choose from: {', '.join(RENDER_MODES)})")
+        raise RenderModeError(
+            f"Unknown render_mode {mode!r} (choose from: {', '.join(RENDER_MODES)})"
+        )
     return mode
 
 

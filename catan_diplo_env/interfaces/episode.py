@@ -7,16 +7,13 @@ import numpy as np
 from catan_diplo_env.core import loops
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.course import Stop
-from catan_diplo_env.core.engine import NO_BYTES, Engine
+from catan_diplo_env.core.engine import NOT_STARTED, ONLY_GAME, Engine, RowOwner
 from catan_diplo_env.core.layout import Slot
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import action_number, seed_or_entropy
-from catan_diplo_env.interfaces.game import ONLY_GAME
-
-NOT_STARTED = "Call reset() first"
 
 
-class Episodes:
+class Episodes(RowOwner):
     """Slot 0 of a seed's games.
 
     Attributes:
@@ -47,30 +44,27 @@ class Episodes:
 
     def play(self, action: Any) -> None:
         """Play the pending decision, and the opponents' moves after it."""
-        engine, row, action = self.engine, self.row, action_number(action)
+        engine, row = self.engine, self.row
+        action = action_number(action, engine.action_count)
         if engine.python_agents:
             row = row.copy()  # so that nothing changes if one of them fails
-        seat = loops.play.run(engine.table, row, self.seat, action)
+        seat = loops.play.run(engine.table, row, max(self.seat, 0), action)
         if seat < 0 and seat == Stop.REFUSED:
-            raise engine.refusal(row, self.seat, action)
+            engine.refuse(row, self.seat, action)
         if engine.python_agents:
             engine.serve(row[None], ONLY_GAME)
             self._row, seat = row, int(view(Slot, row).seat)
         self.seat = seat
 
-    def observe(self, seat: int) -> dict[str, Any]:
-        """Return a seat's observation and mask."""
+    def observe(self, seat: int, earlier: Bytes | None = None) -> dict[str, Any]:
+        """Return a seat's observation and mask: now, or in an `earlier` copy of the row."""
         engine = self.engine
         observation = np.empty(engine.observation_size, np.uint8)
         mask = np.empty(engine.action_count, np.int8)
-        loops.look.run(engine.table, self.row, seat, observation, mask)
+        loops.look.run(
+            engine.table, self.row if earlier is None else earlier, seat, observation, mask
+        )
         return {"observation": observation, "action_mask": mask}
-
-    def mask(self, seat: int) -> np.ndarray[Any, np.dtype[np.int8]]:
-        """Return a seat's mask alone."""
-        mask = np.empty(self.engine.action_count, np.int8)
-        loops.look.run(self.engine.table, self.row, seat, NO_BYTES, mask)
-        return mask
 
     def pay(self) -> tuple[list[float], int]:
         """Return each seat's reward since the last payment, and the game's status."""

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.interfaces.aec import AecEnv
-from catan_diplo_env.interfaces.assembly import assemble
+from catan_diplo_env.interfaces.assembly import RENDERING, assemble
 from catan_diplo_env.interfaces.batch import Batch
 from catan_diplo_env.interfaces.game import Game
 from catan_diplo_env.interfaces.gym import GymEnv
@@ -39,6 +39,8 @@ class Face:
     def gym_env(self, render_mode: str | None = None, **options: Any) -> GymEnv:
         """Return a Gymnasium environment against `opponents=`, by default "random"."""
         return GymEnv(self.rules, render_mode, **options)
+
+    gym_env.metadata = RENDERING  # type: ignore[attr-defined]  # gymnasium.make looks for it here
 
     def vector_env(self, num_envs: int = 1, **options: Any) -> GymVectorEnv:
         """Return a Gymnasium vector environment against `opponents=`, by default "random"."""

@@ -11,15 +11,13 @@ from catan_diplo_env.agents import AgentLike, Experts, lineup_of
 from catan_diplo_env.core import events, loops
 from catan_diplo_env.core.compiler import Bytes, array, in_python, view
 from catan_diplo_env.core.course import Stop
-from catan_diplo_env.core.engine import NO_BYTES, NO_MASK, Engine
+from catan_diplo_env.core.engine import NO_BYTES, NO_MASK, ONLY_GAME, Engine, RowOwner
 from catan_diplo_env.core.layout import Slot
 from catan_diplo_env.core.routines import routines_of
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import action_number, seed_or_entropy, whole_number
 from catan_diplo_env.interfaces.assembly import configure
-
-ONLY_GAME = np.zeros(1, np.int64)
 
 
 @dataclass(frozen=True)
@@ -34,14 +32,8 @@ class SocialEvent:
     private: bool
 
 
-class Game:
-    """One game, for search, analysis and tests.
-
-    Attributes:
-        seat: The lowest seat that has a decision to make, or None once the game is over.
-    """
-
-    __slots__ = ("_earlier", "_engine", "_experts", "_row", "seat")
+class Game(RowOwner):
+    """One game, for search, analysis and tests."""
 
     def __init__(self, rules: Rules[Any], seed: int | None = None, **options: Any) -> None:
         setup, settings = configure(rules, **options)
@@ -53,7 +45,12 @@ class Game:
         loops.start_games.run(engine.table, rows, ONLY_GAME, not setup.dealt)
         self._row: Bytes = rows[0]
         self._earlier: tuple[SocialEvent, ...] = ()
-        self.seat = _seat_or_none(view(Slot, self._row).seat)
+        self._seat = _seat_or_none(view(Slot, self._row).seat)
+
+    @property
+    def seat(self) -> int | None:
+        """The lowest seat that has a decision to make, or None once the game is over."""
+        return self._seat
 
     @property
     def seats(self) -> int:
@@ -63,7 +60,7 @@ class Game:
     @property
     def over(self) -> bool:
         """Whether the game has ended, by its rules or at a limit."""
-        return self.seat is None
+        return self._seat is None
 
     @property
     def truncated(self) -> bool:
@@ -78,19 +75,15 @@ class Game:
 
     @property
     def returns(self) -> NDArray[np.float32]:
-        """Each seat's reward so far: without shaping, zeros until the end."""
+        """Each seat's result: zeros until the end or, with shaping, its gain in potential."""
         returns = np.empty(self.seats, np.float32)
         loops.pay.run(self._engine.table, self._row.copy(), returns)
         return returns
 
     def action_mask(self, seat: int | None = None) -> NDArray[np.int8]:
         """Return 1 for each legal action of `seat`, by default the one to act."""
-        engine = self._engine
-        mask = np.zeros(engine.action_count, np.int8)
-        seat = self.seat if seat is None else self._checked(seat)
-        if seat is not None:
-            loops.look.run(engine.table, self._row, seat, NO_BYTES, mask)
-        return mask
+        seat = (self._seat or 0) if seat is None else self._checked(seat)
+        return self._engine.mask(self._row, seat)
 
     def legal_actions(self, seat: int | None = None) -> list[int]:
         """Return the legal actions of `seat`, by default the one to act, in ascending order."""
@@ -99,27 +92,30 @@ class Game:
 
     def apply(self, action: int, seat: int | None = None) -> None:
         """Play an action for `seat`, by default the one to act, and any forced moves after it."""
-        engine, action = self._engine, action_number(action)
-        seat = self.seat if seat is None else self._checked(seat)
-        if seat is None:
-            raise engine.refusal(self._row, NOBODY, action)
-        stop = loops.play.run(engine.table, self._row, seat, action)
+        engine = self._engine
+        action = action_number(action, engine.action_count)
+        seat = (self._seat or 0) if seat is None else self._checked(seat)
+        try:
+            stop = loops.play.run(engine.table, self._row, seat, action)
+        except KeyboardInterrupt:  # which arrives just after the move is made
+            self._seat, self._earlier = _seat_or_none(view(Slot, self._row).seat), ()
+            raise
         if stop >= 0:
-            self.seat, self._earlier = stop, ()
+            self._seat, self._earlier = stop, ()
             return
         if stop == Stop.REFUSED:
-            raise engine.refusal(self._row, seat, action)
+            engine.refuse(self._row, seat, action)
         self._earlier = ()
         while stop == Stop.LOG_FULL:
             self._earlier = tuple(self.events())
             stop = loops.resume.run(engine.table, self._row)
-        self.seat = _seat_or_none(stop)
+        self._seat = _seat_or_none(stop)
 
     def describe(self, action: int, seat: int | None = None) -> str:
         """Say in words what an action means for `seat`, by default the one to act."""
         engine = self._engine
-        action = whole_number(action, "An action", 0, engine.action_count - 1)
-        seat = self.seat if seat is None else self._checked(seat)
+        action = action_number(action, engine.action_count)
+        seat = self._seat if seat is None else self._checked(seat)
         if seat is None:
             return engine.rules.actions[action]
         return engine.rules.describe(self._row[engine.state], seat, action)
@@ -160,7 +156,7 @@ class Game:
         twin._experts = self._experts
         twin._row = self._row.copy()
         twin._earlier = self._earlier
-        twin.seat = self.seat
+        twin._seat = self._seat
         return twin
 
     def __copy__(self) -> Self:
@@ -176,7 +172,7 @@ class Game:
         acting = loops.resample.run(
             engine.table, twin._row, routine, self._checked(seat), seed_or_entropy(seed)
         )
-        twin.seat, twin._earlier = _seat_or_none(acting), ()
+        twin._seat, twin._earlier = _seat_or_none(acting), ()
         return twin
 
     def position(self) -> dict[str, Any]:

@@ -16,19 +16,15 @@ Observation = dict[str, Any]
 
 
 class GymEnv(gymnasium.Env[Observation, np.int64]):
-    """A game as a `gymnasium.Env`. A step lasts until the learner's next decision.
+    """A game as a `gymnasium.Env`. A step lasts until the learner's next decision."""
 
-    Attributes:
-        seat: The learner's seat in this episode.
-    """
-
-    metadata = {"render_modes": assembly.RENDER_MODES, "render_fps": assembly.RENDER_FPS}  # noqa: RUF012
+    metadata = assembly.RENDERING
 
     def __init__(self, rules: Rules[Any], render_mode: str | None = None, **options: Any) -> None:
         engine = assembly.assemble_for_one(rules, **options)
         self._episodes = Episodes(engine)
         self._shaped = engine.settings.shaping > 0
-        self.seat = NOBODY
+        self._seat = NOBODY
         self.render_mode = assembly.checked_render_mode(render_mode)
         self.observation_space = assembly.observation_space(rules)
         self.action_space = gymnasium.spaces.Discrete(engine.action_count)
@@ -39,10 +35,10 @@ class GymEnv(gymnasium.Env[Observation, np.int64]):
         """Start a seed's first episode or, without one, the next episode."""
         self._episodes.reset(seed)
         super().reset(seed=None if seed is None else int(seed))
-        self.seat = self._episodes.seat
+        self._seat = self._episodes.seat
         if self.render_mode == "human":
             self.render()
-        return self._episodes.observe(self.seat), {}
+        return self._episodes.observe(self._seat), {}
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Play the learner's action and the opponents' replies."""
@@ -50,16 +46,21 @@ class GymEnv(gymnasium.Env[Observation, np.int64]):
         episodes.play(action)
         if self.render_mode == "human":
             self.render()
-        observation = episodes.observe(self.seat)
+        observation = episodes.observe(self._seat)
         if episodes.seat != NOBODY and not self._shaped:
             return observation, 0.0, False, False, {}
         rewards, status = episodes.pay()
         terminated, truncated = status == Status.TERMINATED, status == Status.TRUNCATED
-        return observation, rewards[self.seat], terminated, truncated, {}
+        return observation, rewards[self._seat], terminated, truncated, {}
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Return the legal actions, as sb3-contrib asks for them."""
-        return self._episodes.mask(self.seat).view(np.bool_)
+        return self._episodes.engine.mask(self._episodes.row, self._seat).view(np.bool_)
+
+    @property
+    def seat(self) -> int:
+        """The learner's seat in this episode."""
+        return self._seat
 
     @property
     def seating(self) -> list[str | None]:
@@ -76,4 +77,4 @@ class GymEnv(gymnasium.Env[Observation, np.int64]):
 
     def render(self) -> Any:
         """Draw the game as text, as the learner sees it."""
-        return assembly.present(self._episodes.text(self.seat), self.render_mode)
+        return assembly.present(self._episodes.text(self._seat), self.render_mode)

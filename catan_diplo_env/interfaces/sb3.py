@@ -56,6 +56,11 @@ class Sb3VecEnv(VecEnv):
         """Return each game's legal actions."""
         return self._envs.action_masks()
 
+    @property
+    def seating(self) -> NDArray[np.object_]:
+        """By game and seat, the spec of the agent there in this episode; None is the learner."""
+        return self._envs.seating
+
     def render(self, mode: str | None = None) -> Any:
         """Draw each game as text, as its learner sees it."""
         return self._envs.render()

@@ -1,5 +1,7 @@
 """The arena and the strength of the bots."""
 
+import dataclasses
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -38,6 +40,18 @@ def test_rotation_cancels_the_advantage_of_a_seat():
     first, rest = arena.play("catan", [twin, all_by_sight], 40, options=options).agents
     assert first.win_rate == rest.win_rate == 0.25
     assert first.mean_score == pytest.approx(rest.mean_score)
+
+
+def test_agents_that_compare_equal_or_not_at_all_are_still_two():
+    @dataclasses.dataclass
+    class Scorer:
+        weights: np.ndarray
+
+        def __call__(self, observations, masks):
+            return (masks * self.weights).argmax(axis=1)
+
+    agents = [Scorer(np.ones(len(catan_v0.ACTIONS))) for _ in range(2)]
+    assert len(arena.play("catan", agents, 4, options={"turn_limit": 1}).agents) == 2
 
 
 def test_results_repeat_whatever_the_threads_and_differ_by_seed():

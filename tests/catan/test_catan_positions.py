@@ -82,7 +82,6 @@ OFFERING = {"hand": {"wood": 1}, "give": {"wood": 1}, "get": {"ore": 1}}
     [
         ([], "dictionary"),
         ({}, "players is missing"),
-        ({"players": [{}, {}]}, "board is missing"),
         (written(seats=1), "players.*at least 2"),
         (written(seats=5), "players.*at most 4"),
         (written(format=2), "format"),
@@ -202,3 +201,12 @@ def test_a_mutated_position_is_refused_or_can_be_played_on():
         assert outward(reloaded(game)) == outward(game), seed
     print(f"{loaded} of {tries} loaded")
     assert tries / 10 < loaded < tries * 0.9
+
+
+def test_a_position_needs_no_more_than_its_players():
+    roads = [[0, 1], [1, 2], [2, 3], [3, 4], [4, 5]]
+    game = start({"players": [{"settlements": [0], "roads": roads}, {}]})
+    position = game.position()
+    assert (position["longest_road"], position["players"][0]["points"]) == (0, 3)
+    assert position["board"]["terrain"][position["robber"]] == "desert"
+    assert start({"players": [{}, {}]}, seed=1).position()["board"] == position["board"]

@@ -1,7 +1,10 @@
 """Secrets that really differ, by chance or by edit, without the help of `resample_hidden`."""
 
+import numpy as np
+
 from catan.moves import MOVES
-from catan.scenes import each, kinds, play, scene, view
+from catan.scenes import each, kinds, play, scene, seed_rolling, view, written
+from catan_diplo_env import catan_v0
 from catan_diplo_env.catan_v0 import Action
 
 
@@ -41,3 +44,25 @@ def test_greedy_plays_monopoly_on_counted_cards_and_not_on_hidden_ones():
     assert "monopoly" in kinds(hidden)
     assert hidden.expert_action("greedy") == Action.END_TURN
     assert MOVES[counted.expert_action("greedy")] == ("monopoly", 4)
+
+
+def test_a_waiting_agent_cannot_tell_that_anothers_roll_was_forced():
+    views = []
+    for card in ("knight", "victory_point"):
+        env = catan_v0.env(
+            position=written({"hand": {"ore": 1}}, {"cards": {card: 1}, "hand": {"ore": 1}})
+        )
+        env.reset(seed=seed_rolling(4))
+        env.step(Action.END_TURN)
+        assert env.agent_selection == "player_1"
+        assert (env.position()["phase"] == "roll") == (card == "knight")
+        views.append([env.observe(f"player_{seat}") for seat in (0, 2, 3)])
+    np.testing.assert_equal(*views)
+
+
+def test_after_a_monopoly_everyone_knows_where_that_resource_is():
+    game = scene({"cards": {"monopoly": 1}, "hand": [1, 1, 0, 0, 2]}, {"hand": [1, 1, 1, 0, 1]})
+    play(game, Action.MONOPOLY + 4)
+    for seed in range(20):
+        hands = each(game.resample_hidden(2, seed), "hand")
+        assert [hand[4] for hand in hands] == [3, 0, 0, 0]

@@ -10,7 +10,7 @@ from catan_diplo_env.core.validation import IllegalActionError
 from catan_diplo_env.interfaces.step import Step
 from playing import all_by_sight, by_sight, moments
 
-OUT_OF_RANGE = [-1, 512, 10**6, 2**63, -(2**70), np.uint64(2**64 - 1)]
+OUT_OF_RANGE = [-1, 512, 10**6, 2**63, -(2**70), np.uint64(2**64 - 1), np.int32(-1)]
 NOT_AN_ACTION = [None, 1.0, np.float32(0), "0", True, [0], np.array([0]), np.zeros((2, 2), int)]
 
 
@@ -46,7 +46,7 @@ def test_one_game_refuses_bad_actions(face, interface):
     with pytest.raises(IllegalActionError, match=re.escape(face.rules.actions[illegal])):
         step(illegal)
     for action in [len(mask), *OUT_OF_RANGE]:
-        with pytest.raises(ValueError, match=str(action)):
+        with pytest.raises(IllegalActionError, match=f"{action} does not exist"):
             step(action)
     for action in NOT_AN_ACTION:
         with pytest.raises(TypeError, match="whole number"):
@@ -144,9 +144,9 @@ def test_a_failing_python_opponent_changes_nothing(face, fault, error):
     assert np.array_equal(env.state(), before)
     with pytest.raises(error):  # noqa: PT012
         while True:
-            before = batch.rows.copy()
+            before = batch._fleet.rows.copy()
             step = batch.step(all_by_sight(step.observation, step.action_mask))
-    assert np.array_equal(batch.rows, before)
+    assert np.array_equal(batch._fleet.rows, before)
 
 
 def test_unfit_buffers_are_refused(face):
@@ -157,6 +157,26 @@ def test_unfit_buffers_are_refused(face):
     for bad in (good[0][:3], good[0].astype(np.float32), np.asfortranarray(good[0]), frozen, None):
         with pytest.raises(ValueError, match="uint8 array"):
             batch.step(batch.expert_actions("random"), out=Step(bad, *good[1:]))
+
+
+def test_the_seat_cannot_be_set(face):
+    for env in (face.game(), face.gym_env()):
+        with pytest.raises(AttributeError):
+            env.seat = 2
+
+
+def test_an_interrupted_batch_can_go_on(face, monkeypatch):
+    batch, report = face.batch(4, 0, max_episode_steps=1), Step.record_endings
+
+    def interrupt(step, *endings):
+        monkeypatch.setattr(Step, "record_endings", report)
+        raise KeyboardInterrupt
+
+    actions = batch.reset().action_mask.argmax(axis=1)
+    monkeypatch.setattr(Step, "record_endings", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        batch.step(actions)
+    assert batch.step(batch.peek().action_mask.argmax(axis=1)).truncated.all()
 
 
 def test_stepping_before_reset_is_an_error(face):
@@ -180,7 +200,8 @@ def test_stepping_before_reset_is_an_error(face):
         ({"seed": -1}, "seed"),
         ({"shaping": float("nan")}, "shaping"),
         ({"on_illegal": "ignore"}, "'raise' or 'forfeit'"),
-        ({"playres": 3}, "'playres' is unknown .*players"),
+        ({"playres": 3}, "'playres' is unknown .*players.*skip_forced"),
+        ({"turn_limit": True}, "turn_limit"),
     ],
 )
 def test_bad_arguments_are_named(face, options, message):

@@ -9,6 +9,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode
 from stable_baselines3.common import env_checker as sb3_checker
+from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.vec_env import VecCheckNan, VecMonitor
 
 from catan_diplo_env.games import MODULES
@@ -91,6 +92,29 @@ def test_registered_games_pass_gymnasiums_check(module):
     assert envs.reset(seed=0)[0]["observation"].shape[0] == 3
     assert type(envs).__module__.startswith("catan_diplo_env")
     assert pettingzoo.make("aec", f"catan_diplo/{name}").metadata["name"] == module
+
+
+@pytest.mark.parametrize("module", MODULES.values())
+def test_the_frameworks_own_ways_of_making_a_game_work(module):
+    name = module.replace("_v", "-v")
+    gym_id = f"catan_diplo_env:{name.capitalize()}"
+    with pytest.warns(UserWarning, match="rgb_array"):  # SB3 asks for it first
+        assert make_vec_env(gym_id, 2).num_envs == 2
+    env = gymnasium.make(gym_id, render_mode="ansi_list")
+    env.reset(seed=0)
+    assert len(env.render()) == 1
+
+    envs = gymnasium.make_vec(gym_id, 2, max_episode_steps=5)
+    seen, _ = envs.reset(seed=0)
+    for number in range(1, 11):
+        seen, _, _, truncated, _ = envs.step(all_by_sight(*seen.values()))
+        assert truncated.tolist() == [number % 5 == 0] * 2
+
+    env = pettingzoo.make("aec", f"catan_diplo/{name}", max_cycles=3)
+    env.reset(seed=0)
+    for _ in range(3 * env.num_agents):
+        env.step(by_sight(*env.last()[0].values()))
+    assert all(env.truncations.values())
 
 
 def test_gymnasium_and_sb3_checks_pass(face):

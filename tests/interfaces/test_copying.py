@@ -93,10 +93,18 @@ def test_a_spawned_worker_continues_identically(face):
 
 
 def test_a_pickle_with_another_memory_layout_is_refused(face):
-    engine = face.batch(1).engine
+    engine = face.batch(1)._engine
     arguments, layout = engine.__getstate__()
     with pytest.raises(ValueError, match="another release"):
         copy.copy(engine).__setstate__((arguments, layout[:-1]))
+
+
+def test_a_copy_made_of_lent_buffers_has_memory_of_its_own(face):
+    for interface in ("game", "batch", "gym"):
+        driver, buffers = Driver(face, interface), []
+        data = pickle.dumps(driver, 5, buffer_callback=buffers.append)
+        twin = pickle.loads(data, buffers=[buffer.raw().toreadonly() for buffer in buffers])
+        np.testing.assert_equal(twin.play(), driver.play())
 
 
 def test_a_clone_is_independent_and_has_the_same_future(face):

@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from catan_diplo_env.core.compiler import view
+from catan_diplo_env.core.layout import Slot
 from playing import bot_names, moments
 
 
@@ -22,6 +24,7 @@ def test_changing_secrets_changes_nothing_that_a_seat_sees_or_a_bot_does(face, s
                 assert [other.describe(a) for a in other.legal_actions()] == [
                     game.describe(a) for a in game.legal_actions()
                 ]
+                view(Slot, other._row).advice = view(Slot, game._row).advice  # the bots' own dice
                 for bot in bot_names(face):
                     assert other.expert_action(bot) == game.expert_action(bot)
                 changed += other.position() != game.position()
@@ -36,6 +39,12 @@ def test_a_resampled_game_keeps_no_trace_of_the_true_secrets(face):
         roundabout = game.resample_hidden(seat, seed=2).resample_hidden(seat, seed=1)
         assert direct.position() == roundabout.position()
         assert direct.events() == []
+
+
+def test_rollouts_from_resampled_games_are_independent(face):
+    game = face.game(seed=0)
+    choices = {game.resample_hidden(0, seed).expert_action("random") for seed in range(1000)}
+    assert choices == set(game.legal_actions())
 
 
 def test_resampling_leaves_the_original_alone_and_plays_to_an_end(face):

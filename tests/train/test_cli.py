@@ -96,6 +96,7 @@ def test_ctrl_c_ends_training_and_keeps_the_policy(tmp_path):
         ("arena catan missing.safetensors random", "no policy file at missing.safetensors"),
         ("train catan --minutes -1", "minutes: .*greater than 0"),
         ("train catan --device abacus", "device 'abacus'"),
+        ("train catan --device meta", "device 'meta'"),
         ("train catan --opponents nobody", "Unknown agent 'nobody'"),
         ("trian", "train"),
     ],

@@ -10,6 +10,7 @@ from catan_diplo_env import catan_v0
 from catan_diplo_train import checkpoint
 from catan_diplo_train.network import Policy
 from catan_diplo_train.ppo import Rollout, Trainer, estimate_advantages, sample
+from catan_diplo_train.sb3 import ScaledObservation
 from catan_diplo_train.settings import PpoSettings
 
 CPU = torch.device("cpu")
@@ -50,6 +51,17 @@ def test_it_learns_a_game_that_it_has_no_code_for(device):
     trainer = trainer_for(commons.FACE, device, {"players": 4}, steps=30_000, learning_rate=3e-3)
     rates = [update.metrics["games/win_rate"] for update in trainer.run()]
     assert np.mean(rates[-10:]) > np.mean(rates[:3]) + 0.25
+
+
+def test_divergence_is_called_by_its_name():
+    with pytest.raises(ValueError, match="diverged"):
+        list(trainer_for(catan_v0, steps=5000, learning_rate=1e30).run())
+
+
+def test_the_sb3_extractor_takes_normalised_observations():
+    extractor = ScaledObservation(catan_v0.gym_env().observation_space)
+    values = torch.rand(2, extractor.features_dim)
+    assert torch.equal(extractor({"observation": -values}), -extractor({"observation": values}))
 
 
 def test_a_number_of_steps_and_a_seed_give_the_same_policy_again():

@@ -44,7 +44,7 @@ class Trainer:
     def __init__(self, batch: Batch, settings: PpoSettings, device: torch.device) -> None:
         torch.manual_seed(settings.seed)
         self.batch, self.settings, self.device = batch, settings, device
-        self.policy = Policy(batch.engine.rules, settings.width, settings.depth).to(device)
+        self.policy = Policy(batch.rules, settings.width, settings.depth).to(device)
         self.optimiser = torch.optim.Adam(self.policy.parameters(), eps=1e-5, fused=True)
         self.step = batch.reset()
         self.wins: list[float] = []
@@ -73,6 +73,8 @@ class Trainer:
         for _ in range(self.settings.rollout):
             observations, masks = self._tensors(self.step.observation, self.step.action_mask)
             log_chances, values = self.policy(observations, masks)
+            if log_chances.isnan().any():
+                raise ValueError("Training has diverged: try a lower learning rate")
             actions = sample(log_chances)
             seats, self.step = self.step.seat, self.batch.step(actions.cpu().numpy())
             chosen = log_chances.gather(1, actions[:, None]).squeeze(1)
@@ -90,7 +92,7 @@ class Trainer:
         """
         results = step.ended_result[np.arange(len(step.ended)), seats[step.ended]]
         self.wins += results.tolist()
-        earned = step.rewards[self.batch.games, seats]
+        earned = step.rewards[np.arange(len(seats)), seats]
         earned[step.terminated] = results[step.terminated[step.ended]]
         (rewards,) = self._tensors(earned)
         if step.truncated.any():

@@ -78,9 +78,11 @@ def choose_device(name: str) -> torch.device:
     if name == "auto":
         return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
     try:
-        return torch.zeros(1, device=name).device
+        probe = torch.zeros(1, device=name)
+        probe.item()
     except (RuntimeError, AssertionError) as error:  # torch asserts on a build without CUDA
         raise ValueError(f"Cannot use the device {name!r}: {str(error).splitlines()[0]}") from None
+    return probe.device
 
 
 def _follow(trainer: Trainer, writer: SummaryWriter, console: Console) -> int:

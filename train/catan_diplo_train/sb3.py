@@ -17,6 +17,6 @@ class ScaledObservation(BaseFeaturesExtractor):
         self.features = features
 
     def forward(self, observations: dict[str, Tensor]) -> Tensor:
-        """Return the scaled observations."""
-        scaled: Tensor = self.features(observations["observation"])
-        return scaled
+        """Return the scaled observations. A wrapper may have made some values negative."""
+        values = observations["observation"]
+        return self.features.forward(values.abs()).copysign(values)

@@ -1,0 +1,135 @@
+"""Many running games, and the moves of which the batch and the vector interfaces are made."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from catan_diplo_env.core import loops
+from catan_diplo_env.core.compiler import Bytes
+from catan_diplo_env.core.engine import NOT_STARTED, Engine, RowOwner
+from catan_diplo_env.core.loops import Integers
+from catan_diplo_env.core.state import NOBODY
+from catan_diplo_env.core.threads import MAX_THREADS, in_parts
+from catan_diplo_env.core.validation import seed_or_entropy, whole_number
+from catan_diplo_env.interfaces.step import NO_GAMES, Step
+
+MAX_GAMES = 2**22
+NO_ACTIONS = np.zeros(0, np.int64)
+_NOTHING_TO_UNDO = nullcontext()
+
+
+class Fleet(RowOwner):
+    """The rows of a batch. Its methods trust the game numbers and the steps that they are given.
+
+    Attributes:
+        everyone: The numbers of all its games.
+    """
+
+    def __init__(self, engine: Engine, games: int, seed: int | None, threads: int) -> None:
+        self.engine = engine
+        self.everyone = np.arange(whole_number(games, "The number of games", 1, MAX_GAMES))
+        self._threads = whole_number(threads, "threads", 1, MAX_THREADS)
+        self._seed = seed_or_entropy(seed)
+        self._rows: Bytes | None = None
+        no_views = np.zeros((0, engine.seats, engine.observation_size), np.uint8)
+        self._no_endings = (NO_GAMES, no_views, np.zeros((0, engine.seats)))
+
+    @property
+    def rows(self) -> Bytes:
+        """The games' memory."""
+        if self._rows is None:
+            raise RuntimeError(NOT_STARTED)
+        return self._rows
+
+    def new_step(self) -> Step:
+        """Return a step of the right size, yet to be written."""
+        return Step.empty(self.engine, len(self.everyone))
+
+    def rows_for(self, seed: int | None) -> Bytes:
+        """Return new rows that stand before a seed's first episodes, or before the next ones."""
+        if seed is None and self._rows is not None:
+            return self._rows.copy()
+        seed = self._seed if seed is None else seed_or_entropy(seed)
+        return self.engine.new_rows(len(self.everyone), seed)
+
+    def begin(self, rows: Bytes, games: Integers) -> None:
+        """Start some games' next episodes in `rows` and, if that works, take the rows over."""
+        self.engine.start(rows, games)
+        self._rows = rows
+
+    def peek(self, step: Step) -> Step:
+        """Fill `step` with the pending decisions, and with no rewards or endings."""
+        self.present(self.everyone, step)
+        step.rewards[:] = step.terminated[:] = step.truncated[:] = 0
+        step.record_endings(*self._no_endings)
+        return step
+
+    def step(self, actions: ArrayLike, step: Step) -> Step:
+        """Play one action in each game, and restart those that end."""
+        actions = self.engine.checked(self.rows, self.everyone, actions)
+        try:
+            with self.all_or_nothing():
+                self.advance(self.everyone, actions, step)
+                self.restart(step.ended, step)
+        except KeyboardInterrupt:
+            finished = np.flatnonzero(self.engine.slots(self.rows)["seat"] == NOBODY)
+            self.restart(finished, step)
+            raise
+        return step
+
+    def all_or_nothing(self) -> AbstractContextManager[None]:
+        """Return a context that undoes its moves if a Python opponent fails inside it."""
+        return _undoing(self.rows) if self.engine.python_agents else _NOTHING_TO_UNDO
+
+    def advance(self, games: Integers, actions: Integers, step: Step) -> None:
+        """Play checked actions in some games and report. Those that end stay as they ended."""
+        engine, rows, arrays = self.engine, self.rows, step.arrays()
+        run, table = loops.step_games.run, engine.table
+        if engine.python_agents:
+            loops.play_games.run(table, rows, games, actions)
+            engine.serve(rows, games)
+            actions = NO_ACTIONS
+        if self._threads == 1:
+            over = run(table, rows, games, actions, *arrays)
+        else:
+            over = in_parts(
+                lambda part: run(table, rows, games[part], actions[part], *arrays),
+                len(games),
+                self._threads,
+            )
+        if over:
+            ended = games[(step.seat if games is self.everyone else step.seat[games]) == NOBODY]
+            step.record_endings(ended, engine.survey(rows, ended), engine.results(rows, ended))
+        else:
+            step.record_endings(*self._no_endings)
+
+    def restart(self, games: Integers, step: Step) -> None:
+        """Start some games' next episodes, and put their first decisions in `step`."""
+        if len(games):
+            self.engine.start(self.rows, games)
+            self.present(games, step)
+
+    def present(self, games: Integers, step: Step) -> None:
+        """Put some running games' decisions in `step`. Rewards wait for their next action."""
+        decisions = self.engine.show(self.rows, games)
+        step.observation[games], step.action_mask[games], step.seat[games] = decisions
+
+    def states(self) -> Bytes:
+        """Return each game's privileged view: every seat's observation, one after another."""
+        return self.engine.survey(self.rows, self.everyone).reshape(len(self.everyone), -1)
+
+    def text(self, game: int, seat: int | None) -> str:
+        """Draw one game as one seat sees it, or with every secret."""
+        return self.engine.rules.render(self.rows[game, self.engine.state], seat)
+
+
+@contextmanager
+def _undoing(rows: Bytes) -> Iterator[None]:
+    before = rows.copy()
+    try:
+        yield
+    except BaseException:
+        rows[:] = before
+        raise
