@@ -11,7 +11,8 @@ import numpy as np
 
 SECONDS = 2.0
 # Long enough to cover every stage of a random game, which takes about 1,100 steps.
-BATCH_STEPS = {64: 20_000, 1024: 4000, 16_384: 1200}
+BATCH_STEPS = {64: 40_000, 1024: 4000, 16_384: 1200}
+MIN_GAMES_PER_SLOT = 15
 
 Figures = dict[str, float]
 
@@ -23,15 +24,27 @@ def uniform_actions(masks: np.ndarray, chance: np.random.Generator) -> np.ndarra
     return legal[chance.integers(starts[:-1], starts[1:])] % masks.shape[1]
 
 
-def time_batch(games: int, masks: Callable[[], np.ndarray], step: Callable[..., Any]) -> Figures:
-    """Time `step`, which takes 32-bit actions and must produce observations and masks."""
-    chance, seconds = np.random.default_rng(0), 0.0
+def time_batch(
+    games: int,
+    masks: Callable[[], np.ndarray],
+    step: Callable[[np.ndarray], None],
+    endings: Callable[[], tuple[int, int]],
+) -> Figures:
+    """Time `step`, which takes 32-bit actions and must produce observations and masks.
+
+    `endings` counts the games that the last step ended, and those of them that were cut off.
+    """
+    chance, seconds, counts = np.random.default_rng(0), 0.0, np.zeros(2)
     for _ in range(BATCH_STEPS[games]):
         actions = uniform_actions(masks(), chance).astype(np.uint32)
         start = time.perf_counter()
         step(actions)
         seconds += time.perf_counter() - start
-    return {"rate": games * BATCH_STEPS[games] / seconds}
+        counts += endings()
+    steps, (ended, cut_off) = games * BATCH_STEPS[games], counts
+    if ended < MIN_GAMES_PER_SLOT * games:  # the unfinished games would distort the lengths
+        return {"rate": steps / seconds}
+    return {"rate": steps / seconds, "steps_per_game": steps / ended, "cut_off": cut_off / ended}
 
 
 def time_games(play: Callable[[int], tuple[int, bool]], unit: str = "steps") -> Figures:

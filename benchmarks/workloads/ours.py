@@ -23,7 +23,10 @@ def batch(games: int, threads: int = 1) -> Figures:
         nonlocal latest
         latest = envs.step(actions)
 
-    return harness.time_batch(games, lambda: latest.action_mask, step)
+    def endings() -> tuple[int, int]:
+        return len(latest.ended), latest.truncated.sum()
+
+    return harness.time_batch(games, lambda: latest.action_mask, step, endings)
 
 
 def whole_games() -> Figures:

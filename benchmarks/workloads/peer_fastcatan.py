@@ -6,6 +6,7 @@ import numpy as np
 from harness import Figures
 
 WITHOUT_PLAYER_TRADES = fastcatan.action.TRADE_ADD_GIVE_BASE
+NO_WINNER = 255
 
 
 def batch(games: int) -> Figures:
@@ -24,7 +25,11 @@ def batch(games: int) -> Figures:
         envs.write_masks(words)
         envs.write_obs(observations)
 
-    return harness.time_batch(games, masks, step)
+    def endings() -> tuple[int, int]:
+        winners = [envs.last_winner(game) for game in dones.nonzero()[0].tolist()]
+        return len(winners), winners.count(NO_WINNER)
+
+    return harness.time_batch(games, masks, step, endings)
 
 
 if __name__ == "__main__":
