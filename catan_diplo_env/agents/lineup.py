@@ -24,15 +24,15 @@ SeatChoice = int | Literal["random"] | None
 def lineup_of(places: Sequence[Place], rules: Rules[Any], first_seat: int = 0) -> Lineup:
     """Return the lineup with the given agent, weighted pool or learner in each place."""
     agents: list[AnyAgent | None] = [None]
-    numbers: dict[object, int] = {None: LEARNER}
+    numbers: dict[object, int] = {_identity(None): LEARNER}
     weights = []
     for place, holder in enumerate(places):
         for agent, weight in _choices(holder):
-            named = isinstance(agent, str | os.PathLike)
-            key = os.fspath(agent) if named else None if agent is None else id(agent)
+            key = _identity(agent)
             if key not in numbers:
                 found = resolve(agent, rules)
-                agents += [found] * (found not in agents)
+                if found not in agents:  # two spellings of a spec are one agent
+                    agents.append(found)
                 numbers[key] = agents.index(found)
             weights.append((place, numbers[key], weight))
     odds = np.zeros((len(places), len(agents)))
@@ -70,6 +70,11 @@ def _by_name(opponents: Mapping[Any, Any], seats: int) -> list[Place]:
     if None not in places:
         raise ValueError("Every seat has an opponent: leave one to a learner, or use the arena")
     return places
+
+
+def _identity(agent: object) -> object:
+    """A spec or a path is known by its text. Users' objects may not be fit to compare."""
+    return os.fspath(agent) if isinstance(agent, str | os.PathLike) else id(agent)
 
 
 def _is_pool(mapping: Mapping[Any, Any]) -> bool:

@@ -189,10 +189,11 @@ class Engine:
         `strict` refuses an illegal action even if the settings would have it forfeit the game.
         """
         numbers = whole_numbers(actions, len(games))
-        if unchecked := loops.check_games.run(self.table, rows, games, numbers, strict):
-            game = games[-unchecked]
+        place = loops.check_games.run(self.table, rows, games, numbers, strict)
+        if place != loops.ALL_PLAYABLE:
+            game = games[place]
             try:
-                self.refuse(rows[game], view(Slot, rows[game]).seat, numbers[-unchecked])
+                self.refuse(rows[game], view(Slot, rows[game]).seat, numbers[place])
             except IllegalActionError as error:
                 raise IllegalActionError(f"In game {game}, {error}") from None
         return numbers

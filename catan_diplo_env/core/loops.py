@@ -26,6 +26,7 @@ FLAGS = types.boolean[::1]
 ROWS = types.uint8[:, ::1]
 MASK = types.int8[::1]
 MASKS = types.int8[:, ::1]
+ALL_PLAYABLE = -1
 PREFETCHED = 2048  # bytes of the next game to load while one is stepped
 
 
@@ -91,7 +92,7 @@ def start_games(memory: Bytes, rows: Bytes, games: Integers, run_on: bool) -> in
 def check_games(
     memory: Bytes, rows: Bytes, games: Integers, actions: Integers, strict: bool
 ) -> int:
-    """Return 0, or the number of actions from the first one to refuse to the end."""
+    """Return the place of the first action to refuse, or ALL_PLAYABLE."""
     table = view(Table, memory)
     for place, action in enumerate(actions):
         if strict or not table.forfeit:
@@ -99,8 +100,8 @@ def check_games(
         else:
             playable = 0 <= action < table.action_count
         if not playable:
-            return len(actions) - place
-    return 0
+            return place
+    return ALL_PLAYABLE
 
 
 @Kernel.taking(BYTES, ROWS, INTS, INTS)

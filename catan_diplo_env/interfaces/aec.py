@@ -69,7 +69,8 @@ class AecEnv(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Start a seed's first episode or, without one, the next episode."""
         self._episodes.reset(seed)
-        self._last_seen = dict.fromkeys(self._seats.values(), self._episodes.row.copy())
+        if self._skipping:
+            self._last_seen = dict.fromkeys(self._seats.values(), self._episodes.row.copy())
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -88,9 +89,9 @@ class AecEnv(AECEnv):  # type: ignore[misc]
                 raise RuntimeError(NOT_STARTED)
             self._was_dead_step(action)
             return
-        seat, before = episodes.seat, episodes.row.copy()
+        seen = {episodes.seat: episodes.row.copy()} if self._skipping else {}
         episodes.play(action)
-        self._last_seen[seat] = before
+        self._last_seen |= seen
         if self._shaped or episodes.seat == NOBODY:
             self._pay()
         self.agent_selection = self.agents[0] if episodes.seat < 0 else self._names[episodes.seat]
@@ -123,7 +124,7 @@ class AecEnv(AECEnv):  # type: ignore[misc]
         seat, episodes = self._seats[agent], self._episodes
         if episodes.seat in (seat, NOBODY):
             return episodes.observe(seat)
-        observation = episodes.observe(seat, self._last_seen[seat] if self._skipping else None)
+        observation = episodes.observe(seat, self._last_seen.get(seat))
         observation["action_mask"].fill(0)
         return observation
 
