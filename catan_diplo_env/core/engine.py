@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from catan_diplo_env.core import loops
+from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.agent import AnyAgent, CompiledAgent, Lineup, PythonAgent
 from catan_diplo_env.core.bot import Bot
 from catan_diplo_env.core.compiler import Bytes, view
@@ -24,6 +25,7 @@ NOT_STARTED = "Call reset() first"
 NO_BYTES = np.zeros(0, np.uint8)
 NO_MASK = np.zeros(0, np.int8)
 ONLY_GAME = np.zeros(1, np.int64)
+_LEGAL = slice(Slot.offset_of("legal"), Slot.offset_of("legal") + ActionSet.dtype.itemsize)
 
 
 def seat_name(seat: int) -> str:
@@ -181,15 +183,20 @@ class Engine:
         loops.survey_games.run(self.table, rows, games, observations)
         return observations
 
+    def legal_sets(self, rows: Bytes, games: Integers) -> Bytes:
+        """Return a copy of each game's legal set, side by side."""
+        return np.ascontiguousarray(rows[games, _LEGAL])
+
     def checked(
-        self, rows: Bytes, games: Integers, actions: ArrayLike, strict: bool = False
+        self, rows: Bytes, games: Integers, legal: Bytes, actions: ArrayLike, strict: bool = False
     ) -> Integers:
         """Return one action per game as the loops need them, or raise for the first bad one.
 
-        `strict` refuses an illegal action even if the settings would have it forfeit the game.
+        `legal` is these games' `legal_sets`. `strict` refuses an illegal action even if the
+        settings would have it forfeit the game.
         """
         numbers = whole_numbers(actions, len(games))
-        place = loops.check_games.run(self.table, rows, games, numbers, strict)
+        place = loops.check_games.run(self.table, legal, numbers, strict)
         if place != loops.ALL_PLAYABLE:
             game = games[place]
             try:
@@ -216,7 +223,7 @@ class Engine:
         observations, masks, _ = self.show(rows, games)
         actions = agent.policy(observations, masks)
         try:
-            return self.checked(rows, games, actions, strict=True)
+            return self.checked(rows, games, self.legal_sets(rows, games), actions, strict=True)
         except (TypeError, ValueError) as error:
             raise type(error)(f"The agent {agent.spec} failed. {error}") from None
 

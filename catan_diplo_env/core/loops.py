@@ -88,15 +88,13 @@ def start_games(memory: Bytes, rows: Bytes, games: Integers, run_on: bool) -> in
     return over
 
 
-@Kernel.taking(BYTES, ROWS, INTS, INTS, types.boolean)
-def check_games(
-    memory: Bytes, rows: Bytes, games: Integers, actions: Integers, strict: bool
-) -> int:
-    """Return the place of the first action to refuse, or ALL_PLAYABLE."""
+@Kernel.taking(BYTES, ROWS, INTS, types.boolean)
+def check_games(memory: Bytes, legal: Bytes, actions: Integers, strict: bool) -> int:
+    """Return the place of the first action outside its `legal` set, or ALL_PLAYABLE."""
     table = view(Table, memory)
     for place, action in enumerate(actions):
         if strict or not table.forfeit:
-            playable = allows(view(Slot, rows[games[place]]).legal, action)
+            playable = allows(view(ActionSet, legal[place]), action)
         else:
             playable = 0 <= action < table.action_count
         if not playable:
@@ -114,12 +112,15 @@ def play_games(memory: Bytes, rows: Bytes, games: Integers, actions: Integers) -
     return 0
 
 
-@Kernel.taking(BYTES, ROWS, INTS, INTS, ROWS, MASKS, INTS, types.float32[:, ::1], FLAGS, FLAGS)
+@Kernel.taking(
+    BYTES, ROWS, INTS, INTS, ROWS, ROWS, MASKS, INTS, types.float32[:, ::1], FLAGS, FLAGS
+)
 def step_games(
     memory: Bytes,
     rows: Bytes,
     games: Integers,
     actions: Integers,
+    legal: Out,
     observations: Out,
     masks: Out,
     seats: Out,
@@ -142,6 +143,7 @@ def step_games(
         terminated[game] = slot.state.status == Status.TERMINATED
         truncated[game] = slot.state.status == Status.TRUNCATED
         seats[game] = slot.seat
+        copy(legal[game], slot.legal)
         if slot.seat == NOBODY:
             over += 1
         else:

@@ -15,7 +15,7 @@ from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.validation import Model
 
 ALIGNMENT = 8
-STATE_OFFSET: int = Slot.dtype.fields["state"][1]  # type: ignore[index]
+STATE_OFFSET = Slot.offset_of("state")
 
 
 class Settings(Model):

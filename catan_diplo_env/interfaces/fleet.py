@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from catan_diplo_env.core import loops
+from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.engine import NOT_STARTED, Engine, RowOwner
 from catan_diplo_env.core.loops import Integers
@@ -33,6 +34,8 @@ class Fleet(RowOwner):
         self._threads = whole_number(threads, "threads", 1, MAX_THREADS)
         self._seed = seed_or_entropy(seed)
         self._rows: Bytes | None = None
+        # The rows' legal sets again. Side by side they are quick to check, which one thread does.
+        self._legal = np.zeros((len(self.everyone), ActionSet.dtype.itemsize), np.uint8)
         no_views = np.zeros((0, engine.seats, engine.observation_size), np.uint8)
         self._no_endings = (NO_GAMES, no_views, np.zeros((0, engine.seats)))
 
@@ -68,7 +71,7 @@ class Fleet(RowOwner):
 
     def step(self, actions: ArrayLike, step: Step) -> Step:
         """Play one action in each game, and restart those that end."""
-        actions = self.engine.checked(self.rows, self.everyone, actions)
+        actions = self.checked(self.everyone, actions)
         try:
             with self.all_or_nothing():
                 self.advance(self.everyone, actions, step)
@@ -79,13 +82,18 @@ class Fleet(RowOwner):
             raise
         return step
 
+    def checked(self, games: Integers, actions: ArrayLike) -> Integers:
+        """Return some games' actions, or raise for the first bad one."""
+        legal = self._legal if games is self.everyone else self._legal[games]
+        return self.engine.checked(self.rows, games, legal, actions)
+
     def all_or_nothing(self) -> AbstractContextManager[None]:
         """Return a context that undoes its moves if a Python opponent fails inside it."""
-        return _undoing(self.rows) if self.engine.python_agents else _NOTHING_TO_UNDO
+        return _undoing(self.rows, self._legal) if self.engine.python_agents else _NOTHING_TO_UNDO
 
     def advance(self, games: Integers, actions: Integers, step: Step) -> None:
         """Play checked actions in some games and report. Those that end stay as they ended."""
-        engine, rows, arrays = self.engine, self.rows, step.arrays()
+        engine, rows, arrays = self.engine, self.rows, (self._legal, *step.arrays())
         run, table = loops.step_games.run, engine.table
         if engine.python_agents:
             loops.play_games.run(table, rows, games, actions)
@@ -113,6 +121,7 @@ class Fleet(RowOwner):
 
     def present(self, games: Integers, step: Step) -> None:
         """Put some running games' decisions in `step`. Rewards wait for their next action."""
+        self._legal[games] = self.engine.legal_sets(self.rows, games)
         decisions = self.engine.show(self.rows, games)
         step.observation[games], step.action_mask[games], step.seat[games] = decisions
 
@@ -126,10 +135,11 @@ class Fleet(RowOwner):
 
 
 @contextmanager
-def _undoing(rows: Bytes) -> Iterator[None]:
-    before = rows.copy()
+def _undoing(*arrays: Bytes) -> Iterator[None]:
+    copies = [array.copy() for array in arrays]
     try:
         yield
     except BaseException:
-        rows[:] = before
+        for array, before in zip(arrays, copies, strict=True):
+            array[:] = before
         raise

@@ -118,7 +118,7 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         if len(over) and self._mode is AutoresetMode.DISABLED:
             raise RuntimeError(f"Game {over[0]} is over: reset it with options['reset_mask']")
         running = np.delete(fleet.everyone, over) if len(over) else fleet.everyone
-        actions = self._engine.checked(fleet.rows, running, actions[running])
+        actions = fleet.checked(running, actions[running])
         with fleet.all_or_nothing():
             fleet.advance(running, actions, step)
             fleet.restart(over, step)

@@ -147,6 +147,8 @@ def test_a_failing_python_opponent_changes_nothing(face, fault, error):
             before = batch._fleet.rows.copy()
             step = batch.step(all_by_sight(step.observation, step.action_mask))
     assert np.array_equal(batch._fleet.rows, before)
+    opponent.fault = None
+    assert batch.step(all_by_sight(step.observation, step.action_mask)).action_mask.any()
 
 
 def test_unfit_buffers_are_refused(face):

@@ -75,6 +75,10 @@ class RecordType(type):
         cls.attribute_dtype = np.dtype((np.record, cls.dtype))
         cls.numba_type = numba.from_dtype(cls.dtype)
 
+    def offset_of(cls, name: str) -> int:
+        """Return how many bytes lie before a field."""
+        return int(typing.cast(Any, cls.dtype.fields)[name][1])
+
 
 def _element(annotation: Any) -> Any:
     """Return the scalar type or record class at the bottom of an annotation."""
