@@ -1,17 +1,20 @@
 """Naming agents, finding them, and seating them."""
 
-from catan_diplo_env.agents.lineup import Opponents, lineup_of, lineup_with_learners
-from catan_diplo_env.agents.registry import AgentLike, Experts, bots_for, resolve
-from catan_diplo_env.core.bot import Bot, Mind
+from catan_diplo_env.agents.lineup import Opponents, lineup_of, lineup_with_learners, with_autopilot
+from catan_diplo_env.agents.registry import AgentLike, Experts, bots_for, modifiers_for, resolve
+from catan_diplo_env.core.bot import Bot, Mind, Modifier
 
 __all__ = [
     "AgentLike",
     "Bot",
     "Experts",
     "Mind",
+    "Modifier",
     "Opponents",
     "bots_for",
     "lineup_of",
     "lineup_with_learners",
+    "modifiers_for",
     "resolve",
+    "with_autopilot",
 ]

@@ -1,4 +1,4 @@
-"""Reading `opponents=` and `seat=` into a lineup."""
+"""Reading `opponents=`, `seat=` and `autopilot=` into a lineup."""
 
 import math
 import os
@@ -9,10 +9,10 @@ from typing import Any, Literal
 import numpy as np
 
 from catan_diplo_env.agents.registry import AgentLike, resolve
-from catan_diplo_env.core.agent import AnyAgent, Lineup
+from catan_diplo_env.core.agent import AnyAgent, CompiledAgent, Lineup
 from catan_diplo_env.core.engine import seat_name
 from catan_diplo_env.core.layout import LEARNER, RANDOM_SEAT
-from catan_diplo_env.core.rules import Rules
+from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.validation import whole_number
 
 Pool = Mapping[Any, float]
@@ -59,6 +59,25 @@ def lineup_with_learners(
     if seat != "random":
         seat = whole_number(0 if seat is None else seat, 'seat, unless "random",', 0, seats - 1)
     return lineup_of([None, *others], rules, RANDOM_SEAT if seat == "random" else seat)
+
+
+def with_autopilot(
+    lineup: Lineup,
+    autopilot: AgentLike | None,
+    rules: Rules[Any],
+    setup: Setup,
+    holder: int = LEARNER,
+) -> Lineup:
+    """Return the lineup in which `autopilot`, if any, makes the board moves of agent `holder`."""
+    if autopilot is None:
+        return lineup
+    if not setup.talk:
+        raise ValueError("An autopilot would leave nothing to decide: these games have no talk")
+    if isinstance(agent := lineup.agents[holder], CompiledAgent):
+        raise ValueError(f"An autopilot serves a learner, a policy or a callable, not {agent.spec}")
+    agents = (*lineup.agents, resolve(autopilot, rules))
+    odds = np.pad(lineup.odds, ((0, 0), (0, 1)))
+    return Lineup(agents, odds, lineup.first_seat, {holder: len(agents) - 1})
 
 
 def _by_name(opponents: Mapping[Any, Any], seats: int) -> list[Place]:

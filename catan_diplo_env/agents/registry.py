@@ -1,8 +1,8 @@
 """Turning what a user calls an agent into one that can be seated.
 
 Packages add bots under the entry point group `catan_diplo.agents`, as `GAME.NAME` or, for any
-game, `NAME`. They add loaders of files, `(path, rules) -> policy`, under `catan_diplo.loaders`,
-named by the suffix that they read.
+game, `NAME`, and modifiers likewise under `catan_diplo.modifiers`. They add loaders of files,
+`(path, rules) -> policy`, under `catan_diplo.loaders`, named by the suffix that they read.
 """
 
 import functools
@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from catan_diplo_env.agents.spec import Term, parse
-from catan_diplo_env.core.agent import AnyAgent, CompiledAgent, Policy, PythonAgent
-from catan_diplo_env.core.bot import Bot
+from catan_diplo_env.core.agent import AnyAgent, CompiledAgent, Configured, Policy, PythonAgent
+from catan_diplo_env.core.bot import Bot, Modifier
+from catan_diplo_env.core.layout import MAX_PARTS
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import validated
 
@@ -23,7 +24,7 @@ AgentLike = str | os.PathLike[str] | Bot | Policy
 def resolve(agent: AgentLike, rules: Rules[Any]) -> AnyAgent:
     """Return the agent that a spec, a path, a `Bot` or a callable stands for."""
     if isinstance(agent, Bot):
-        return _configure(agent, Term(agent.name, (), {}), rules)
+        return CompiledAgent((_configure(agent, Term(agent.name, (), {}), rules),))
     if callable(agent):
         return PythonAgent(getattr(agent, "__name__", type(agent).__name__), agent)
     if not isinstance(agent, str | os.PathLike):
@@ -32,15 +33,23 @@ def resolve(agent: AgentLike, rules: Rules[Any]) -> AnyAgent:
     loader = _entry_points("loaders").get(Path(spec).suffix.removeprefix(".").lower())
     if loader:
         return PythonAgent(spec, loader.load()(Path(spec).expanduser(), rules))
-    base, *modifiers = parse(spec)
-    bots = _bot_entries(rules.name)
-    if base.name not in bots:
-        raise ValueError(
-            f"Unknown agent {base.name!r} for {rules.name} (choose from: {', '.join(sorted(bots))})"
-        )
-    if modifiers:
-        raise ValueError(f"Unknown modifier {modifiers[0].name!r}: {base.name} takes no modifiers")
-    return _configure(bots[base.name].load(), base, rules)
+    return _compiled(parse(spec), rules)
+
+
+def _compiled(terms: list[Term], rules: Rules[Any]) -> CompiledAgent:
+    base, *added = terms
+    bot = _find("agent", base.name, rules.name)
+    modifiers = [_find("modifier", term.name, rules.name) for term in added]
+    if modifiers and not bot.propose:
+        hosts = ", ".join(name for name, each in bots_for(rules.name).items() if each.propose)
+        raise ValueError(f"{bot.name} takes no modifiers (choose from: {hosts or 'none'})")
+    for modifier in modifiers:
+        if modifiers.count(modifier) > 1:
+            raise ValueError(f"The modifier {modifier.name} is named twice")
+    if len(terms) > MAX_PARTS:
+        raise ValueError(f"A bot takes at most {MAX_PARTS - 1} modifiers, not {len(modifiers)}")
+    parts = zip([bot, *modifiers], terms, strict=True)
+    return CompiledAgent(tuple(_configure(code, term, rules) for code, term in parts))
 
 
 class Experts:
@@ -60,30 +69,42 @@ class Experts:
 
 def bots_for(game: str) -> dict[str, Bot]:
     """Return the installed bots that play a game, by name."""
-    return {name: entry.load() for name, entry in sorted(_bot_entries(game).items())}
+    return {name: entry.load() for name, entry in _entries("agent", game).items()}
 
 
-def _configure(bot: Bot, term: Term, rules: Rules[Any]) -> CompiledAgent:
-    if bot.game not in (None, rules.name):
-        raise ValueError(f"The bot {bot.name} plays {bot.game}, not {rules.name}")
-    names = list(bot.parameters.model_fields)
+def modifiers_for(game: str) -> dict[str, Modifier]:
+    """Return the installed modifiers for a game, by name."""
+    return {name: entry.load() for name, entry in _entries("modifier", game).items()}
+
+
+def _find(kind: str, name: str, game: str) -> Any:
+    entries = _entries(kind, game)
+    if name not in entries:
+        choices = ", ".join(entries) or "none"
+        raise ValueError(f"Unknown {kind} {name!r} for {game} (choose from: {choices})")
+    return entries[name].load()
+
+
+def _configure(code: Bot | Modifier, term: Term, rules: Rules[Any]) -> Configured:
+    if code.game not in (None, rules.name):
+        raise ValueError(f"The bot {code.name} plays {code.game}, not {rules.name}")
+    names = list(code.parameters.model_fields)
     by_place = dict(zip(names, term.positional, strict=False))
     if len(by_place) < len(term.positional) or by_place.keys() & term.named.keys():
         raise ValueError(
             f"Too many values for {term.name}, which takes: {', '.join(names) or 'none'}"
         )
-    parameters = validated(bot.parameters, by_place | term.named, f"parameters of {term.name}")
-    changed = parameters.model_dump(exclude_defaults=True)
-    arguments = ", ".join(f"{name}={value}" for name, value in changed.items())
-    return CompiledAgent(f"{term.name}({arguments})" if changed else term.name, bot, parameters)
+    parameters = validated(code.parameters, by_place | term.named, f"parameters of {term.name}")
+    return Configured(term.name, code, parameters)
 
 
-def _bot_entries(game: str) -> dict[str, importlib.metadata.EntryPoint]:
-    return {
+def _entries(kind: str, game: str) -> dict[str, importlib.metadata.EntryPoint]:
+    found = {
         name.rpartition(".")[2]: entry
-        for name, entry in _entry_points("agents").items()
+        for name, entry in _entry_points(f"{kind}s").items()
         if name.rpartition(".")[0] in ("", game)
     }
+    return {name: found[name] for name in sorted(found)}
 
 
 @functools.cache

@@ -61,6 +61,13 @@ _GROUPS = {
     "ACCEPT": ["accept the offer"],
     "REJECT": ["reject the offer"],
     "TRADE_WITH": [f"trade with {opponent}" for opponent in _OPPONENTS],
+    "PLEDGE": ["draft: pledge 1 more round without robbing"],
+    "FORCE_ACCEPT": ["draft: force acceptance"],
+    "PASS": ["pass"],
+    "EMBARGO": ["embargo the current player"],
+    "BLOCK": ["block the offer"],
+    "COMPLY": ["comply with the appeal"],
+    "DEFY": ["defy the appeal"],
 }
 _first = dict(zip(_GROUPS, accumulate(map(len, _GROUPS.values()), initial=0), strict=False))
 
@@ -91,7 +98,15 @@ class Action(Named):
     ACCEPT = _first["ACCEPT"]
     REJECT = _first["REJECT"]
     TRADE_WITH = _first["TRADE_WITH"]
+    PLEDGE = _first["PLEDGE"]
+    FORCE_ACCEPT = _first["FORCE_ACCEPT"]
+    PASS = _first["PASS"]
+    EMBARGO = _first["EMBARGO"]
+    BLOCK = _first["BLOCK"]
+    COMPLY = _first["COMPLY"]
+    DEFY = _first["DEFY"]
 
 
 ACTION_NAMES = tuple(name for names in _GROUPS.values() for name in names)
+TALK = range(Action.OFFER, len(ACTION_NAMES))  # negotiation and persuasion
 KIND = np.array([_first[kind] for kind, names in _GROUPS.items() for _ in names], np.int16)

@@ -36,6 +36,7 @@ class Item(Named):
 
 MIN_SEATS, MAX_SEATS = 2, 4
 RESOURCES, CARDS = len(Resource), len(Card)
+ALL_RESOURCES = (1 << RESOURCES) - 1  # as a set
 DESERT = RESOURCES  # as a terrain
 ANY_RESOURCE = RESOURCES  # as a harbour
 

@@ -2,15 +2,19 @@
 
 from catan_diplo_env.catan.box import AWARD_POINTS, CARDS, MAX_SEATS, RESOURCES, Card
 from catan_diplo_env.catan.counting import Count, count_cards, counted
-from catan_diplo_env.catan.hands import holds, total
+from catan_diplo_env.catan.hands import total
 from catan_diplo_env.catan.negotiation import clear_table, set_answer
+from catan_diplo_env.catan.persuasion import entitled
+from catan_diplo_env.catan.proposals import can_take, compelled
 from catan_diplo_env.catan.state import (
     EVERYONE,
     OBSERVERS,
     Answer,
     Catan,
+    Move,
     Phase,
     Player,
+    Vote,
     total_points,
 )
 from catan_diplo_env.core import rng
@@ -59,7 +63,9 @@ def resample_hidden(game: Catan, observer: int) -> None:
         if game.phase == Phase.DISCARD:
             _redraw_discards(game, player, decided)
         elif game.phase == Phase.ANSWER and has(game.audience, seat):
-            _redraw_answer(game, player, decided)
+            _redraw_answer(game, seat, decided)
+        elif player.vote != Vote.NONE:
+            player.vote = Vote.YES if _coin(game) else Vote.NO
 
 
 @compiled
@@ -152,10 +158,19 @@ def _redraw_discards(game: Catan, player: Player, decided: bool) -> None:
 
 
 @compiled
-def _redraw_answer(game: Catan, player: Player, decided: bool) -> None:
+def _coin(game: Catan) -> bool:
+    return rng.below(game.rng, 2) == 1
+
+
+@compiled
+def _redraw_answer(game: Catan, seat: int, decided: bool) -> None:
+    player, proposer = game.players[seat], game.current
+    player.vote = Vote.NONE
     if not decided:
         set_answer(game, player, Answer.NONE)
-    elif holds(player, game.players[game.current].terms.get) and rng.below(game.rng, 2):
+    elif compelled(game, seat, proposer) or (can_take(game, seat, proposer) and _coin(game)):
         set_answer(game, player, Answer.ACCEPT)
     else:
         set_answer(game, player, Answer.REJECT)
+        if entitled(game, seat, Move.BLOCK) and _coin(game):
+            player.vote = Vote.YES

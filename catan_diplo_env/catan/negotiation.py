@@ -6,117 +6,41 @@ is drafted in private, card by card. A draft only grows and each offer counts to
 limit, sent or not, so negotiation always ends.
 """
 
-from itertools import product
-
-import numpy as np
-
+from catan_diplo_env.catan import persuasion
 from catan_diplo_env.catan.actions import OFFERS, Action
-from catan_diplo_env.catan.box import MAX_SEATS, RESOURCES, SUPPLY
+from catan_diplo_env.catan.bonds import pledge
+from catan_diplo_env.catan.box import RESOURCES
 from catan_diplo_env.catan.conduct import report, tallied
-from catan_diplo_env.catan.hands import hand_over, holds, kinds_in, show, total
-from catan_diplo_env.catan.island import as_set
-from catan_diplo_env.catan.state import (
-    Answer,
-    Catan,
-    Cause,
-    Phase,
-    Player,
-    Terms,
-    seat_after,
-    steps_to,
-)
-from catan_diplo_env.core.action_set import ActionSet, allow, allow_each
-from catan_diplo_env.core.compiler import bit, clear, compiled, copy, members, popcount
+from catan_diplo_env.catan.hands import hand_over, kinds_in, show, total
+from catan_diplo_env.catan.proposals import audience_of, unblocked
+from catan_diplo_env.catan.state import Answer, Catan, Cause, Move, Phase, Player, seat_after
+from catan_diplo_env.core.compiler import bit, clear, compiled, copy, has, members
 from catan_diplo_env.core.events import Kind
-
-# For each hand, with counts cut off at what a common offer can give, the offers that it can pay.
-_MOST_GIVEN = int(OFFERS.max())
-_HALF = len(OFFERS) // 2
-_PAYABLE = np.array(
-    [
-        [as_set(np.flatnonzero((half <= hand).all(axis=1))) for half in np.split(OFFERS[:, 0], 2)]
-        for hand in product(range(_MOST_GIVEN + 1), repeat=RESOURCES)
-    ]
-)
-
-
-@compiled
-def _is_blank(terms: Terms) -> bool:
-    return not total(terms.give) and not total(terms.get)
-
-
-@compiled
-def _allow_proposals(game: Catan, seat: int, actions: ActionSet) -> None:
-    """Allow the common offers, or the next step of a draft. No gifts, and no like for like."""
-    player = game.players[seat]
-    terms, hand = player.terms, 0
-    if _is_blank(terms):
-        for count in player.hand:
-            hand = hand * (_MOST_GIVEN + 1) + min(count, _MOST_GIVEN)
-        allow_each(actions, Action.OFFER, _PAYABLE[hand, 0])
-        allow_each(actions, Action.OFFER + _HALF, _PAYABLE[hand, 1])
-    elif total(terms.give) and total(terms.get):
-        allow(actions, Action.SEND)
-    spare = askable = 0
-    for resource in range(RESOURCES):
-        spare |= (player.hand[resource] > terms.give[resource]) << resource
-        askable |= (terms.get[resource] < SUPPLY) << resource
-    allow_each(actions, Action.DRAFT_GIVE, spare & ~kinds_in(terms.get))
-    if total(terms.get) < _largest_other_hand(game, seat):
-        allow_each(actions, Action.DRAFT_GET, askable & ~kinds_in(terms.give))
-
-
-@compiled
-def _largest_other_hand(game: Catan, seat: int) -> int:
-    largest = 0
-    for other in range(MAX_SEATS):
-        largest = max(largest, total(game.players[other].hand) * (other != seat))
-    return largest
-
-
-@compiled
-def _audience(game: Catan) -> int:
-    """An offer goes to every opponent who has not been left out of its draft."""
-    return game.audience if game.audience else bit(game.seats) - 1 & ~bit(game.current)
-
-
-@compiled
-def allow_offers(game: Catan, player: Player, actions: ActionSet) -> None:
-    """Allow the current player to make an offer, or to go on drafting one."""
-    if not total(player.hand):
-        return
-    _allow_proposals(game, game.current, actions)
-    if popcount(_audience(game)) > 1:
-        for other in members(_audience(game)):
-            allow(actions, Action.LEAVE_OUT + steps_to(game, game.current, other) - 1)
-
-
-@compiled
-def allow_answers(game: Catan, seat: int, actions: ActionSet) -> None:
-    """Allow a player to reject the offer, to accept it with the cards in hand, or to counter."""
-    player = game.players[seat]
-    allow(actions, Action.REJECT)
-    if _is_blank(player.terms) and holds(player, game.players[game.current].terms.get):
-        allow(actions, Action.ACCEPT)
-    if total(player.hand):
-        _allow_proposals(game, seat, actions)
-
-
-@compiled
-def allow_partners(game: Catan, player: Player, actions: ActionSet) -> None:
-    """Allow a trade with each player who accepted, or whose counter-offer can be paid."""
-    for other in members(game.audience):
-        partner = game.players[other]
-        if partner.answer != Answer.REJECT and holds(player, partner.terms.get):
-            allow(actions, Action.TRADE_WITH + steps_to(game, game.current, other) - 1)
 
 
 @compiled
 def negotiate(game: Catan, seat: int, kind: int, choice: int) -> None:
-    """Play one of the actions from `Action.OFFER` on."""
-    terms = game.players[seat].terms
+    """Play one of the actions from `Action.OFFER` on, after the roll."""
     if game.phase == Phase.MAIN:
-        game.audience, game.phase = _audience(game), Phase.DRAFT
+        game.audience, game.phase = audience_of(game), Phase.DRAFT
+    if kind == Action.TRADE_WITH:
+        _trade(game, seat, seat_after(game, seat, choice + 1))
+        _close(game)
+    elif kind == Action.WITHDRAW:
+        _close(game)
+    elif kind == Action.ACCEPT:
+        _answer(game, seat, Answer.ACCEPT)
+    elif kind == Action.REJECT:
+        _answer(game, seat, Answer.REJECT)
+    elif kind >= Action.PASS:
+        _vote_on_block(game, seat, kind)
+    else:
+        _propose(game, seat, kind, choice)
+
+
+@compiled
+def _propose(game: Catan, seat: int, kind: int, choice: int) -> None:
+    terms = game.players[seat].terms
     if kind == Action.OFFER:
         copy(terms, OFFERS[choice])
         _send(game, seat)
@@ -126,17 +50,12 @@ def negotiate(game: Catan, seat: int, kind: int, choice: int) -> None:
         terms.give[choice] += 1
     elif kind == Action.DRAFT_GET:
         terms.get[choice] += 1
-    elif kind == Action.LEAVE_OUT:
-        game.audience &= ~bit(seat_after(game, seat, choice + 1))
-    elif kind == Action.ACCEPT:
-        _answer(game, seat, Answer.ACCEPT)
-    elif kind == Action.REJECT:
-        _answer(game, seat, Answer.REJECT)
+    elif kind == Action.PLEDGE:
+        terms.pledge += 1
+    elif kind == Action.FORCE_ACCEPT:
+        terms.forced = 1
     else:
-        if kind == Action.TRADE_WITH:
-            _trade(game, seat, seat_after(game, seat, choice + 1))
-        clear_table(game)
-        game.offers_made += 1
+        game.audience &= ~bit(seat_after(game, seat, choice + 1))
 
 
 @compiled
@@ -144,56 +63,95 @@ def _send(game: Catan, seat: int) -> None:
     if seat != game.current:
         _answer(game, seat, Answer.COUNTER)
         return
+    _announce(game, seat, game.audience)
+    game.waiting, game.phase = game.audience | persuasion.critics(game, Move.BLOCK), Phase.ANSWER
+
+
+@compiled
+def _announce(game: Catan, seat: int, addressees: int) -> None:
+    """Put an offer or a counter-offer before everyone."""
     player = game.players[seat]
     show(player, player.terms.give)
     player.offers += 1
-    game.waiting, game.phase = game.audience, Phase.ANSWER
+    if player.terms.forced:
+        persuasion.force(game, seat, addressees)
 
 
 @compiled
 def set_answer(game: Catan, player: Player, answer: int) -> None:
     """Note an answer, with the terms that it stands for."""
     player.answer = answer
+    if answer != Answer.COUNTER:
+        clear(player.terms)
     if answer == Answer.ACCEPT:
         offer = game.players[game.current].terms
         copy(player.terms.give, offer.get)
         copy(player.terms.get, offer.give)
-    elif answer != Answer.COUNTER:
-        clear(player.terms)
 
 
 @compiled
 def _answer(game: Catan, seat: int, answer: int) -> None:
-    """Answers stay secret until the last one is in."""
     set_answer(game, game.players[seat], answer)
     game.waiting &= ~bit(seat)
+    _go_on(game)
+
+
+@compiled
+def _vote_on_block(game: Catan, seat: int, action: int) -> None:
+    """An addressee who blocks the offer rejects it too."""
+    if action == Action.BLOCK and has(game.audience, seat):
+        set_answer(game, game.players[seat], Answer.REJECT)
+    persuasion.vote(game, seat, action)
+    _go_on(game)
+
+
+@compiled
+def _go_on(game: Catan) -> None:
+    """Answers stay secret until the last one is in. Any block then comes before the choice."""
     if game.waiting:
         return
-    willing = False
+    if game.phase == Phase.ANSWER:
+        for other in members(game.audience):
+            _reveal(game, other)
+    persuasion.count_votes(game, Move.BLOCK)
+    if game.waiting:
+        return
     for other in members(game.audience):
-        player = game.players[other]
-        if player.answer == Answer.REJECT:
-            conduct = player.toward[game.current]
-            conduct.refusals = tallied(conduct.refusals)
-        else:
-            willing = True
-            show(player, player.terms.give)
-    if willing:
-        game.phase = Phase.CHOOSE
+        if game.players[other].answer != Answer.REJECT and unblocked(game, other, game.current):
+            game.phase = Phase.CHOOSE
+            return
+    _close(game)
+
+
+@compiled
+def _reveal(game: Catan, seat: int) -> None:
+    player, offer = game.players[seat], game.players[game.current].terms
+    if player.answer == Answer.ACCEPT:
+        show(player, player.terms.give)
+        player.followed += offer.forced
+        return
+    for resource in members(kinds_in(offer.get)):
+        player.declined[resource] = tallied(player.declined[resource])
+    if player.answer == Answer.COUNTER:
+        _announce(game, seat, bit(game.current))
     else:
-        clear_table(game)
-        game.offers_made += 1
+        player.toward[game.current].refusals = tallied(player.toward[game.current].refusals)
 
 
 @compiled
 def _trade(game: Catan, seat: int, other: int) -> None:
-    """Trade on the terms of the partner's answer."""
+    """Trade on the terms of the partner's answer. A pledge is given by whoever set the terms."""
     player, partner, terms = game.players[seat], game.players[other], game.players[other].terms
     for resource in range(RESOURCES):
         hand_over(partner, player, resource, terms.give[resource])
         hand_over(player, partner, resource, terms.get[resource])
     _thank(game, other, seat, total(terms.give))
     _thank(game, seat, other, total(terms.get))
+    player.followed += terms.forced
+    if partner.answer == Answer.COUNTER:
+        pledge(game, other, seat, terms.pledge)
+    else:
+        pledge(game, seat, other, player.terms.pledge)
 
 
 @compiled
@@ -201,7 +159,14 @@ def _thank(game: Catan, giver: int, receiver: int, cards: int) -> None:
     player = game.players[giver]
     player.trades += 1
     player.toward[receiver].trades = tallied(player.toward[receiver].trades)
+    game.players[receiver].received += cards
     report(game, Kind.HELP, Cause.TRADE, giver, receiver, cards)
+
+
+@compiled
+def _close(game: Catan) -> None:
+    clear_table(game)
+    game.offers_made += 1
 
 
 @compiled

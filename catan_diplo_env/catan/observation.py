@@ -23,12 +23,16 @@ from catan_diplo_env.catan.hands import total
 from catan_diplo_env.catan.island import CORNERS, EDGES, HALF
 from catan_diplo_env.catan.options import MAX_OFFERS_PER_TURN
 from catan_diplo_env.catan.state import (
+    MAX_PLEDGE_ROUNDS,
+    MAX_TALLY,
     Answer,
     Board,
+    Bond,
     Catan,
     Conduct,
     Phase,
     Player,
+    Powers,
     Terms,
     total_points,
 )
@@ -92,7 +96,13 @@ class PlayerView(Record):
     addressed: Byte = field(doc="Whether the offer is made to it")
     answer: Array[Byte] = field(len(Answer) - 1, doc="Rejected, accepted or countered, once shown")
     terms: Terms
+    persuading: Byte = field(doc="Whether the listeners are deciding on its appeal")
+    declined: Array[Byte] = field(
+        RESOURCES, high=MAX_TALLY, doc="This turn's offers for each resource that it did not accept"
+    )
     toward: Array[Conduct] = field(MAX_SEATS)
+    powers: Powers
+    bound: Array[Bond] = field(MAX_SEATS)
 
 
 class Observation(Record):
@@ -113,6 +123,9 @@ class Observation(Record):
         RESOURCES, high=SUPPLY, doc="What the offer on the table gives"
     )
     offer_asks: Array[Byte] = field(RESOURCES, high=SUPPLY, doc="What it asks in return")
+    offer_pledge: Byte = field(high=MAX_PLEDGE_ROUNDS, doc="The rounds that it pledges")
+    offer_forced: Byte = field(doc="Whether a force-accept backs it")
+    free_choice: Byte = field(doc="Whether `compliance` is `choice`")
     offers_left: Byte = field(high=MAX_OFFERS_PER_TURN, doc="Offers left this turn")
     phase: Array[Byte] = field(len(Phase), doc="The phase, one-hot; another's draft shows as main")
     roll: Byte = field(high=MAX_ROLL, doc="This turn's roll, or 0")
@@ -149,6 +162,9 @@ def observe(game: Catan, seat: int, memory: Bytes) -> None:
             _write_negotiation(game, seat, other, shown)
         for further in range(MAX_SEATS):
             copy(shown.toward[further], player.toward[order[further]])
+        if game.bound:
+            for further in range(MAX_SEATS):
+                copy(shown.bound[further], player.bound[order[further]])
 
 
 @compiled
@@ -168,9 +184,12 @@ def _write_turn(game: Catan, seat: int, seen: Observation) -> None:
     seen.turn = min(game.turn, MAX_BYTE)
     seen.turns_left = max(0, min(game.turn_limit - game.turn, MAX_BYTE))
     seen.offers_left = game.offers_per_turn - game.offers_made
-    if game.phase in (Phase.ANSWER, Phase.CHOOSE):
-        copy(seen.offer_gives, game.players[game.current].terms.give)
-        copy(seen.offer_asks, game.players[game.current].terms.get)
+    seen.free_choice = game.free_choice
+    if game.audience and game.phase != Phase.DRAFT:
+        offer = game.players[game.current].terms
+        copy(seen.offer_gives, offer.give)
+        copy(seen.offer_asks, offer.get)
+        seen.offer_pledge, seen.offer_forced = offer.pledge, offer.forced
 
 
 @compiled
@@ -193,6 +212,9 @@ def _write_standing(game: Catan, seat: int, shown: PlayerView) -> None:
     shown.hand_size, shown.development_cards = total(player.hand), total(player.cards)
     copy(shown.rates, player.rates)
     copy(shown.played, player.played)
+    copy(shown.declined, player.declined)
+    copy(shown.powers, player.powers)
+    shown.persuading = seat == game.persuader
     for resource in range(RESOURCES):
         shown.production[resource] = player.production[resource]
 
@@ -204,7 +226,7 @@ def _write_negotiation(game: Catan, observer: int, seat: int, shown: PlayerView)
     if game.phase != Phase.DRAFT or observer == game.current:
         shown.addressed = has(game.audience, seat)
     offered = game.phase == Phase.ANSWER and seat == game.current
-    if seat == observer or offered or game.phase == Phase.CHOOSE:
+    if seat == observer or offered or game.phase in (Phase.JOIN_BLOCK, Phase.CHOOSE):
         copy(shown.terms, player.terms)
         if player.answer != Answer.NONE:
             shown.answer[player.answer - 1] = 1

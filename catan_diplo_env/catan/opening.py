@@ -14,6 +14,7 @@ from catan_diplo_env.catan.box import (
 )
 from catan_diplo_env.catan.building import count_roads
 from catan_diplo_env.catan.island import ALL_CORNERS, HARBOURS, HEXES, HEXES_BESIDE
+from catan_diplo_env.catan.persuasion import begin_turn
 from catan_diplo_env.catan.production import draw_starting_cards, set_working
 from catan_diplo_env.catan.state import Catan, Layout, Phase
 from catan_diplo_env.core import rng
@@ -108,4 +109,4 @@ def pass_draft(game: Catan) -> None:
     if remaining:
         game.current, game.phase = min(placed, remaining - 1), Phase.OPENING_SETTLEMENT
     else:
-        game.phase = Phase.ROLL
+        begin_turn(game)

@@ -13,11 +13,14 @@ from catan_diplo_env.catan.box import (
     TOKENS,
     Resource,
 )
+from catan_diplo_env.catan.budgets import MovesBySeat, PointsBySeat, TurnsBySeat, as_count
 from catan_diplo_env.catan.island import HARBOURS, HEXES
+from catan_diplo_env.catan.state import MAX_PLEDGE_ROUNDS, OPEN
 from catan_diplo_env.core.validation import Model
 
 MAX_OFFERS_PER_TURN = 100
 MAX_TURN_LIMIT = 1_000_000
+_THRESHOLD = "The leader's visible points from which it may; otherwise 0"
 
 TERRAIN_NAMES = (*(resource.label for resource in Resource), "desert")
 HARBOUR_NAMES = (*(resource.label for resource in Resource), "any")
@@ -65,3 +68,27 @@ class Options(Model):
         3, ge=0, le=MAX_OFFERS_PER_TURN, description="Offers that the current player may make"
     )
     board: GivenBoard | None = Field(None, description="A given board; otherwise a random one")
+    pledge_rounds: int = Field(
+        3, ge=0, le=MAX_PLEDGE_ROUNDS, description="The longest pledge not to rob; 0 for none"
+    )
+    compliance: Annotated[Literal["always", "choice"], _TIDIED] = Field(
+        "always", description="Whether persuasion `always` works, or is each listener's `choice`"
+    )
+    embargoes: MovesBySeat = Field(None, description="A seat's budget for a game; otherwise 0")
+    embargo_turns: TurnsBySeat = Field(None, description="How long one lasts; otherwise a round")
+    embargo_at_vp: PointsBySeat = Field(None, description=_THRESHOLD)
+    blocks: MovesBySeat = Field(None, description="A seat's budget for a game; otherwise 0")
+    block_turns: TurnsBySeat = Field(None, description="How long one lasts; otherwise 1")
+    block_at_vp: PointsBySeat = Field(None, description=_THRESHOLD)
+    force_accepts: MovesBySeat = Field(None, description="A seat's budget for a game; otherwise 0")
+    force_accept_at_vp: PointsBySeat = Field(None, description=_THRESHOLD)
+
+    def fixed_powers(self, seat: int) -> list[list[int]]:
+        """Return a seat's budgets, durations and thresholds, each by move: a count, or OPEN."""
+        rows = [
+            (self.embargoes, self.blocks, self.force_accepts),
+            (self.embargo_turns, self.block_turns, None),
+            (self.embargo_at_vp, self.block_at_vp, self.force_accept_at_vp),
+        ]
+        own = [[each[seat] if isinstance(each, list) else each for each in row] for row in rows]
+        return [[OPEN if value is None else as_count(value) for value in row] for row in own]

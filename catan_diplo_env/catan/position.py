@@ -5,30 +5,60 @@ from typing import Any, cast
 
 import numpy as np
 
-from catan_diplo_env.catan import building, opening, turn
+from catan_diplo_env.catan import building, opening, persuasion, turn
+from catan_diplo_env.catan.actions import TALK, Action
 from catan_diplo_env.catan.awards import award_largest_army, award_longest_road, measure_road
 from catan_diplo_env.catan.box import AWARD_POINTS, DECK, SUPPLY
+from catan_diplo_env.catan.budgets import MOVES, TURNS, as_count
 from catan_diplo_env.catan.island import EDGE_LIST, HALF, HALVES, as_set
 from catan_diplo_env.catan.opening import ON_THE_DESERT
 from catan_diplo_env.catan.options import HARBOUR_NAMES, TERRAIN_NAMES, GivenBoard, Options
-from catan_diplo_env.catan.position_model import FORMAT, NEGOTIATING, OPENING, PlayerData, Position
+from catan_diplo_env.catan.position_model import (
+    ANSWERED,
+    BEFORE_THE_ROLL,
+    FORMAT,
+    NEGOTIATING,
+    VOTING,
+    BondData,
+    PlayerData,
+    Position,
+)
 from catan_diplo_env.catan.state import (
+    ENDLESS,
     EVERYONE,
     LOG_SIZE,
     OBSERVERS,
     Answer,
+    Bond,
     Catan,
     Conduct,
+    Move,
     Phase,
     Player,
+    Terms,
+    Vote,
     total_points,
 )
 from catan_diplo_env.core.action_set import ActionSet
-from catan_diplo_env.core.compiler import Bytes, Kernel, clear, in_python, local, members, view
+from catan_diplo_env.core.compiler import (
+    Bytes,
+    Kernel,
+    clear,
+    compiled,
+    in_python,
+    local,
+    members,
+    view,
+)
 from catan_diplo_env.core.compiler.memory import BYTES
 from catan_diplo_env.core.rules import Setup
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import validated
+
+_AS_THEY_ARE = (
+    *("hand", "cards", "new_cards", "played", "to_discard", "discards", "declined"),
+    *("followed", "offers", "trades", "received"),
+)
 
 
 def setup(keywords: Mapping[str, Any], data: Any) -> Setup:
@@ -41,8 +71,9 @@ def setup(keywords: Mapping[str, Any], data: Any) -> Setup:
     game: Any = view(Catan, memory)
     game.seats, game.points_to_win = options.players, options.points_to_win
     game.offers_per_turn = options.offers_per_turn if options.trading else 0
+    game.pledge_rounds, game.free_choice = options.pledge_rounds, options.compliance == "choice"
     game.turn_limit = options.turn_limit
-    game.longest_road = game.largest_army = NOBODY
+    game.longest_road = game.largest_army = game.persuader = NOBODY
     game.bank, game.deck, game.robber = SUPPLY, DECK, ON_THE_DESERT
     board = options.board or (position.board if position else None)
     game.random_board = board is None
@@ -50,11 +81,23 @@ def setup(keywords: Mapping[str, Any], data: Any) -> Setup:
         _lay(game, board)
     if position is not None:
         _restore(game, position)
-        if not _work_out.run(memory):
-            raise ValueError(
-                f"Bad position: there is no legal move in phase {position.phase.label}"
-            )
-    return Setup(options, options.players, memory, LOG_SIZE, dealt=position is not None)
+    for seat in range(options.players):
+        _empower(game, seat, options, position.players[seat] if position else PlayerData())
+    if position is not None and not _work_out.run(memory):
+        raise ValueError(f"Bad position: there is no legal move in phase {position.phase.label}")
+    talk = TALK if game.offers_per_turn else ()
+    dealt = position is not None
+    return Setup(options, options.players, memory, LOG_SIZE, dealt, talk=talk, handover=Action.PASS)
+
+
+def _empower(game: Any, seat: int, options: Options, data: PlayerData) -> None:
+    player, usual_turns = game.players[seat], (options.players, 1, 0)
+    player.fixed.left, player.fixed.turns, player.fixed.at_vp = options.fixed_powers(seat)
+    for move in Move:
+        power = getattr(data, move.label)
+        player.made[move] = power.made
+        turns = as_count(power.turns or usual_turns[move])
+        in_python(persuasion.grant)(player, move, as_count(power.moves), turns, power.at_vp)
 
 
 def _lay(game: Any, board: GivenBoard) -> None:
@@ -71,19 +114,21 @@ def _restore(game: Any, position: Position) -> None:
         raise ValueError("Bad position: it has an offer under way, which the options do not allow")
     game.robber = ON_THE_DESERT if position.robber is None else position.robber
     game.turn, game.current, game.phase = position.turn, position.current, phase
-    game.roll = 0 if phase in (*OPENING, Phase.ROLL) else position.roll or 0
+    game.roll = 0 if phase in BEFORE_THE_ROLL else position.roll or 0
     if phase in (Phase.ROBBER, Phase.STEAL, Phase.ROAD_BUILDING):  # a card may precede the roll
         game.rolled = position.rolled or game.roll > 0
     else:
-        game.rolled = phase not in (*OPENING, Phase.ROLL)
+        game.rolled = phase not in BEFORE_THE_ROLL
     game.card_played, game.free_roads = position.card_played, position.free_roads
     game.offers_made = min(position.offers_made, game.offers_per_turn)
     game.audience = as_set(position.audience)
     game.bank, game.deck = position.bank_left, position.deck_left
     game.longest_road = NOBODY if position.longest_road is None else position.longest_road
     game.largest_army = NOBODY if position.largest_army is None else position.largest_army
+    game.persuader = NOBODY if position.persuader is None else position.persuader
+    game.bound = any(bond != BondData() for data in position.players for bond in data.bound)
     for seat, data in enumerate(position.players):
-        shown = phase == Phase.CHOOSE or (phase == Phase.ANSWER and seat == position.current)
+        shown = phase in ANSWERED or (phase == Phase.ANSWER and seat == position.current)
         _restore_player(game.players[seat], data, seat, shown)
         unanswered = phase == Phase.ANSWER and seat in position.audience and not data.answer
         game.waiting |= (data.to_discard > 0 or unanswered) << seat
@@ -92,10 +137,11 @@ def _restore(game: Any, position: Position) -> None:
 def _restore_player(player: Any, data: PlayerData, seat: int, terms_shown: bool) -> None:
     player.settlements, player.cities = as_set(data.settlements), as_set(data.cities)
     player.roads = divmod(as_set(map(EDGE_LIST.index, data.roads)), 1 << HALF)[::-1]
-    for name in ("hand", "cards", "new_cards", "played", "to_discard", "discards", "answer"):
+    for name in (*_AS_THEY_ARE, "answer", "vote"):
         setattr(player, name, getattr(data, name))
-    player.offers, player.trades = data.offers, data.trades
-    player.terms.give, player.terms.get = data.give, data.get
+    player.terms = tuple(getattr(data, name) for name in Terms.fields)
+    for other, bond in enumerate(data.bound):
+        player.bound[other] = tuple(bond.model_dump()[name] for name in Bond.fields)
     for other, conduct in enumerate(data.toward):
         player.toward[other] = tuple(getattr(conduct, name) for name in Conduct.fields)
     # Nobody knows of more cards than there are, even if the hand was edited.
@@ -138,9 +184,25 @@ def _work_out(memory: Bytes) -> int:
     clear(game.log)
     game.events_written = 0
     turn.judge(game)
+    return _can_go_on(game) or game.status != Status.RUNNING
+
+
+@compiled
+def _can_go_on(game: Catan) -> bool:
+    """Wait for those who have yet to vote, and see that someone has a move."""
+    if game.phase in VOTING:
+        if game.persuader != NOBODY:
+            voters = persuasion.listeners(game)
+        else:
+            move = Move.BLOCK if game.rolled else Move.EMBARGO
+            voters = persuasion.critics(game, move) & ~game.audience
+        for seat in members(voters):
+            game.waiting |= (game.players[seat].vote == Vote.NONE) << seat
+        if not game.waiting:
+            return False
     actions = local(ActionSet)
     turn.legal(game, turn.acting(game, 0), actions)
-    return actions.count > 0 or game.status != Status.RUNNING
+    return actions.count > 0
 
 
 def position_of(setup: Setup, memory: Bytes) -> dict[str, Any]:
@@ -165,6 +227,7 @@ def position_of(setup: Setup, memory: Bytes) -> dict[str, Any]:
         "free_roads": int(game.free_roads),
         "offers_made": int(game.offers_made),
         "audience": list(members(game.audience)),
+        "persuader": None if game.persuader == NOBODY else int(game.persuader),
         "bank": _ints(game.bank),
         "deck": _ints(game.deck),
         "longest_road": None if game.longest_road == NOBODY else int(game.longest_road),
@@ -182,27 +245,44 @@ def roads_of(player: Player) -> list[tuple[int, int]]:
 def _player_data(player: Player, seats: int) -> dict[str, Any]:
     known = _ints(np.asarray(player.hand) - np.asarray(player.unseen))
     return {
-        "hand": _ints(player.hand),
+        **{name: np.asarray(getattr(player, name)).tolist() for name in _AS_THEY_ARE},
         "settlements": list(members(player.settlements)),
         "cities": list(members(player.cities)),
         "roads": [list(road) for road in roads_of(player)],
         "road_length": int(player.road_length),
         "points": int(in_python(total_points)(player)),
-        "cards": _ints(player.cards),
-        "new_cards": _ints(player.new_cards),
-        "played": _ints(player.played),
         "known_to_all": known[EVERYONE],
         "known_to": known[:seats],
-        "to_discard": int(player.to_discard),
-        "discards": _ints(player.discards),
         "give": _ints(player.terms.give),
         "get": _ints(player.terms.get),
+        "pledge": int(player.terms.pledge),
+        "forced": bool(player.terms.forced),
         "answer": Answer(player.answer).label,
+        "vote": Vote(player.vote).label,
         "toward": [
             dict(zip(Conduct.fields, row, strict=True)) for row in _ints(player.toward)[:seats]
         ],
-        "offers": int(player.offers),
-        "trades": int(player.trades),
+        "bound": [_bond_data(player.bound[other]) for other in range(seats)],
+        **{move.label: _power_data(player, move) for move in Move},
+    }
+
+
+def _bond_data(bond: Bond) -> dict[str, Any]:
+    return {
+        "embargo": TURNS.written(bond.embargo),
+        "blocks": [TURNS.written(turns) for turns in bond.blocks],
+        "pledge": int(bond.pledge),
+    }
+
+
+def _power_data(player: Player, move: Move) -> dict[str, Any]:
+    left, made = int(player.powers.left[move]), int(player.made[move])
+    lasting = move != Move.FORCE_ACCEPT
+    return {
+        "moves": MOVES.written(left if left == ENDLESS else min(left + made, MOVES.high)),
+        **({"turns": TURNS.written(player.powers.turns[move])} if lasting else {}),
+        "at_vp": int(player.powers.at_vp[move]),
+        "made": made,
     }
 
 

@@ -7,17 +7,23 @@ from typing import Annotated, Any, Final, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from catan_diplo_env.catan import box
+from catan_diplo_env.catan.actions import OFFERS
 from catan_diplo_env.catan.box import Card, Resource
+from catan_diplo_env.catan.budgets import Moves, Points, Turns, TurnsLeft
 from catan_diplo_env.catan.island import CORNERS, EDGE_LIST, HEXES
 from catan_diplo_env.catan.options import MAX_OFFERS_PER_TURN, MAX_TURN_LIMIT, GivenBoard
-from catan_diplo_env.catan.state import MAX_TALLY, Answer, Phase
+from catan_diplo_env.catan.state import MAX_PLEDGE_ROUNDS, MAX_TALLY, Answer, Phase, Vote
 from catan_diplo_env.core.compiler import Named
 from catan_diplo_env.core.validation import Model
 
 FORMAT: Final = 1
 NO_CARDS = (0,) * box.RESOURCES
 OPENING = (Phase.OPENING_SETTLEMENT, Phase.OPENING_ROAD)
-NEGOTIATING = (Phase.DRAFT, Phase.ANSWER, Phase.CHOOSE)
+BEFORE_THE_ROLL = (*OPENING, Phase.EMBARGO, Phase.JOIN_EMBARGO, Phase.ROLL)
+ANSWERED = (Phase.JOIN_BLOCK, Phase.CHOOSE)
+NEGOTIATING = (Phase.DRAFT, Phase.ANSWER, *ANSWERED)
+JOINING = (Phase.JOIN_EMBARGO, Phase.JOIN_BLOCK)
+VOTING = (Phase.EMBARGO, Phase.ANSWER, *JOINING)
 
 
 def _member(names: type[Named]) -> BeforeValidator:
@@ -57,7 +63,7 @@ Corner = Annotated[int, Field(ge=0, lt=CORNERS)]
 Edge = Annotated[tuple[Corner, Corner], AfterValidator(_edge)]
 SeatNumber = Annotated[int, Field(ge=0, lt=box.MAX_SEATS)]
 Tally = Annotated[int, Field(ge=0, le=MAX_TALLY)]
-Total = Annotated[int, Field(ge=0, le=MAX_TURN_LIMIT * MAX_OFFERS_PER_TURN)]
+Total = Annotated[int, Field(ge=0, le=2**30)]
 
 
 class ConductData(Model):
@@ -68,6 +74,27 @@ class ConductData(Model):
     spared: Tally = 0
     trades: Tally = 0
     refusals: Tally = 0
+    kept: Tally = 0
+    broken: Tally = 0
+
+
+class BondData(Model):
+    """What binds one player toward another, in turns left."""
+
+    embargo: TurnsLeft = 0
+    blocks: Annotated[
+        tuple[TurnsLeft, ...], Field(min_length=5, max_length=5), _by_name(Resource)
+    ] = NO_CARDS
+    pledge: int = Field(0, ge=0, le=MAX_PLEDGE_ROUNDS * box.MAX_SEATS + 1)
+
+
+class PowerData(Model):
+    """A player's budget of one persuasion move for the whole game, and how many it has made."""
+
+    moves: Moves = 0
+    turns: Turns | None = None  # left out: the usual duration
+    at_vp: Points = 0
+    made: Total = 0
 
 
 class PlayerData(Model):
@@ -89,9 +116,21 @@ class PlayerData(Model):
     give: Resources = NO_CARDS
     get: Resources = NO_CARDS
     answer: Annotated[Answer, _member(Answer)] = Answer.NONE
+    pledge: int = Field(0, ge=0, le=MAX_PLEDGE_ROUNDS)
+    forced: bool = False
+    vote: Annotated[Vote, _member(Vote)] = Vote.NONE
+    declined: Annotated[
+        tuple[Tally, ...], Field(min_length=5, max_length=5), _by_name(Resource)
+    ] = NO_CARDS
     toward: list[ConductData] = Field([], max_length=box.MAX_SEATS)
+    bound: list[BondData] = Field([], max_length=box.MAX_SEATS)
+    embargo: PowerData = Field(default_factory=PowerData)
+    block: PowerData = Field(default_factory=PowerData)
+    force_accept: PowerData = Field(default_factory=PowerData)
+    followed: Total = 0
     offers: Total = 0
     trades: Total = 0
+    received: Total = 0
 
     @model_validator(mode="after")
     def _check_cards(self) -> Self:
@@ -123,6 +162,7 @@ class Position(Model):
     free_roads: int = Field(0, ge=0, le=box.FREE_ROADS)
     offers_made: int = Field(0, ge=0, le=MAX_OFFERS_PER_TURN)
     audience: list[SeatNumber] = Field([], max_length=box.MAX_SEATS)
+    persuader: SeatNumber | None = None
     bank: Resources | None = None
     deck: Cards | None = None
     longest_road: SeatNumber | None = None
@@ -142,7 +182,8 @@ class Position(Model):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        for seat in (self.current, self.longest_road, self.largest_army, *self.audience):
+        holders = (self.longest_road, self.largest_army)
+        for seat in (self.current, self.persuader, *holders, *self.audience):
             _require((seat or 0) < len(self.players), f"there is no seat {seat}")
         _check_stock("bank", self.bank, self.bank_left, Resource)
         _check_stock("deck", self.deck, self.deck_left, Card)
@@ -151,6 +192,7 @@ class Position(Model):
             _check_opening(self)
         _check_turn(self)
         _check_negotiation(self)
+        _check_persuasion(self)
         return self
 
 
@@ -219,18 +261,29 @@ def _check_negotiation(position: Position) -> None:
     phase, audience = position.phase, position.audience
     _require(
         (phase in NEGOTIATING) == bool(audience) and position.current not in audience,
-        "an audience of opponents belongs to the phases draft, answer and choose, which need one",
+        "an audience of opponents belongs to the phases draft, answer, join_block and choose, "
+        "which need one",
     )
-    offer, asked = position.players[position.current], phase in (Phase.ANSWER, Phase.CHOOSE)
+    offer, asked = position.players[position.current], phase in (Phase.ANSWER, *ANSWERED)
     for seat, player in enumerate(position.players):
         answering = asked and seat in audience
         proposing = phase in NEGOTIATING and seat == position.current
-        has_terms, answer = any(player.give) or any(player.get), player.answer
+        has_cards, answer = any(player.give) or any(player.get), player.answer
         _require(answering or answer == Answer.NONE, f"seat {seat} has no offer to answer")
         _require(
-            not has_terms or proposing or (answering and answer != Answer.REJECT),
+            not has_cards or proposing or (answering and answer != Answer.REJECT),
             f"seat {seat} has give or get, but no offer, acceptance or draft",
         )
+        _require(
+            not (player.pledge or player.forced)
+            or proposing
+            or (answering and answer in (Answer.NONE, Answer.COUNTER)),
+            f"seat {seat} has pledge or forced, but no offer, counter-offer or draft",
+        )
+        if player.forced and has_cards:
+            sent = asked and (proposing or answer == Answer.COUNTER)
+            common = [list(player.give), list(player.get)] in OFFERS.tolist()
+            _require(sent and common, f"seat {seat} can force only a whole 1:1, 2:1 or 1:2 offer")
         if answer == Answer.COUNTER or (asked and proposing):
             _require(any(player.give) and any(player.get), f"seat {seat} must both give and get")
         if answer == Answer.ACCEPT:
@@ -238,6 +291,28 @@ def _check_negotiation(position: Position) -> None:
             _require(mirrored, f"seat {seat} accepts, so it gives what the offer gets, and back")
     unanswered = any(position.players[seat].answer == Answer.NONE for seat in audience)
     _require(
-        not asked or unanswered == (phase == Phase.ANSWER),
+        phase not in ANSWERED or not unanswered,
         "the phase is answer until all of the audience have answered, and then choose",
     )
+
+
+def _check_persuasion(position: Position) -> None:
+    phase, current = position.phase, position.current
+    _require(
+        (phase in JOINING) == (position.persuader not in (None, current)),
+        "an opponent is the persuader in the phases join_embargo and join_block, and only then",
+    )
+    targets = set()
+    for seat, player in enumerate(position.players):
+        voter = phase in VOTING and seat not in (current, position.persuader)
+        if phase == Phase.ANSWER and seat in position.audience:
+            voter = (player.answer, player.vote) == (Answer.REJECT, Vote.YES)
+        _require(voter or player.vote == Vote.NONE, f"seat {seat} has no such vote to cast")
+        for other, bond in enumerate(player.bound):
+            opponent = other != seat and other < len(position.players)
+            _require(opponent or bond == BondData(), f"seat {seat} cannot be bound toward {other}")
+            if bond.embargo:
+                targets.add(other)
+                parted = {seat, other} - {current} <= set(position.audience)
+                _require(current not in (seat, other) or not parted, "an offer crosses an embargo")
+    _require(len(targets) + (phase == Phase.EMBARGO) <= 1, "there is one embargo at a time")

@@ -2,6 +2,7 @@
 
 from catan_diplo_env.catan.actions import Action
 from catan_diplo_env.catan.awards import blocked_corners
+from catan_diplo_env.catan.bonds import break_pledge
 from catan_diplo_env.catan.box import PIPS, RESOURCES, SAFE_HAND
 from catan_diplo_env.catan.conduct import attack, report, tallied
 from catan_diplo_env.catan.hands import pay, take_unseen, total
@@ -73,6 +74,7 @@ def _judge_move(game: Catan, hex_: int) -> None:
         cards = game.stakes[hex_][other]
         if cards:
             attack(game, Cause.ROBBER, seat, other, cards * PIPS[game.layout.numbers[hex_]])
+            break_pledge(game, seat, other)
             if had_choice:
                 report(game, Kind.DEFECT, Cause.ROBBER, seat, other, 1)
         else:

@@ -5,11 +5,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from catan_diplo_env.catan import hidden, observation, opening, position, text, turn, words
+from catan_diplo_env.catan import (
+    hidden,
+    observation,
+    opening,
+    position,
+    refusals,
+    text,
+    turn,
+    words,
+)
 from catan_diplo_env.catan.actions import ACTION_NAMES, KIND
 from catan_diplo_env.catan.box import Card
 from catan_diplo_env.catan.options import Options
-from catan_diplo_env.catan.state import Catan, Cause, total_points
+from catan_diplo_env.catan.state import Catan, Cause, Move, total_points
 from catan_diplo_env.core.compiler import Array, Bytes, compiled, compiled_view, view
 from catan_diplo_env.core.events import Event
 from catan_diplo_env.core.rules import Rules, Setup
@@ -42,6 +51,11 @@ def _statistics(setup: Setup, memories: Bytes) -> dict[str, NDArray[Any]]:
         "score": players["points"] + players["cards"][..., Card.VICTORY_POINT],
         "offers": players["offers"],
         "trades": players["trades"],
+        "received": players["received"],
+        "embargoes": players["made"][..., Move.EMBARGO],
+        "blocks": players["made"][..., Move.BLOCK],
+        "force_accepts": players["made"][..., Move.FORCE_ACCEPT],
+        "followed": players["followed"],
         "turns": np.broadcast_to(games["turn"], players.shape),
     }
 
@@ -68,7 +82,7 @@ RULES = Rules(
     setup=position.setup,
     position=position.position_of,
     describe=words.describe,
-    refusal=words.refusal,
+    refusal=refusals.refusal,
     render=text.render,
     statistics=_statistics,
 )

@@ -2,6 +2,7 @@
 
 from catan_diplo_env.catan.box import (
     CARDS,
+    MAX_POINTS,
     MAX_ROLL,
     MAX_SEATS,
     RED_PIPS,
@@ -20,6 +21,7 @@ from catan_diplo_env.core.compiler import (
     Int64,
     Named,
     Record,
+    bit,
     compiled,
     field,
 )
@@ -29,6 +31,9 @@ EVERYONE = MAX_SEATS  # as an observer: one who took part in no theft
 OBSERVERS = MAX_SEATS + 1
 LOG_SIZE = 32
 MAX_TALLY = 127
+MAX_PLEDGE_ROUNDS = 10
+ENDLESS = 127  # as a budget or a duration
+OPEN = -1  # as a power that no option fixes
 
 
 class Phase(Named):
@@ -45,6 +50,9 @@ class Phase(Named):
     DRAFT = 8
     ANSWER = 9
     CHOOSE = 10
+    EMBARGO = 11
+    JOIN_EMBARGO = 12
+    JOIN_BLOCK = 13
 
 
 class Cause(Named):
@@ -59,6 +67,10 @@ class Cause(Named):
     MONOPOLY = 6
     ROAD_CUT = 7
     TRADE = 8
+    PLEDGE = 9
+    EMBARGO = 10
+    BLOCK = 11
+    FORCE_ACCEPT = 12
 
 
 class Answer(Named):
@@ -68,6 +80,22 @@ class Answer(Named):
     REJECT = 1
     ACCEPT = 2
     COUNTER = 3
+
+
+class Move(Named):
+    """The persuasion moves."""
+
+    EMBARGO = 0
+    BLOCK = 1
+    FORCE_ACCEPT = 2
+
+
+class Vote(Named):
+    """Whether a player wants to make, or to join, an embargo or a block."""
+
+    NONE = 0
+    NO = 1
+    YES = 2
 
 
 class Layout(Record):
@@ -98,16 +126,46 @@ class Terms(Record):
 
     give: Array[Int8] = field(RESOURCES, high=SUPPLY, doc="Cards that it would give")
     get: Array[Int8] = field(RESOURCES, high=SUPPLY, doc="Cards that it would get")
+    pledge: Int8 = field(
+        high=MAX_PLEDGE_ROUNDS, doc="Rounds for which it would not rob its partner"
+    )
+    forced: Int8 = field(doc="Whether it backs them with a force-accept")
 
 
 class Conduct(Record):
     """How one player has treated another. Counts stop at `MAX_TALLY`."""
 
-    attacks: Int8 = field(high=MAX_TALLY, doc="Robber moves, monopolies and road cuts against it")
+    attacks: Int8 = field(high=MAX_TALLY, doc="Attacks on it, not counting thefts")
     streak: Int8 = field(high=MAX_TALLY, doc="Attacks on it since it last attacked back")
     spared: Int8 = field(high=MAX_TALLY, doc="Robber moves that could have hit it, and did not")
     trades: Int8 = field(high=MAX_TALLY, doc="Trades with it")
     refusals: Int8 = field(high=MAX_TALLY, doc="Its offers rejected")
+    kept: Int8 = field(high=MAX_TALLY, doc="Pledges to it kept")
+    broken: Int8 = field(high=MAX_TALLY, doc="Pledges to it broken")
+
+
+class Bond(Record):
+    """What binds one player toward another, in turns left, this one included."""
+
+    embargo: Int8 = field(high=ENDLESS, doc="Turns left of an embargo on it; 127 is for good")
+    blocks: Array[Int8] = field(
+        RESOURCES, high=ENDLESS, doc="Turns left of a block on each resource"
+    )
+    pledge: Int8 = field(high=ENDLESS, doc="Turns left of a pledge not to rob it")
+
+
+class Powers(Record):
+    """A player's means of persuasion, by `Move`."""
+
+    left: Array[Int8] = field(
+        len(Move),
+        high=ENDLESS,
+        doc="Its embargoes, blocks and force-accepts left; 127 is unlimited",
+    )
+    turns: Array[Int8] = field(len(Move), high=ENDLESS, doc="How long each lasts; 127 is for good")
+    at_vp: Array[Int8] = field(
+        len(Move), high=MAX_POINTS, doc="The leader's points that unlock each"
+    )
 
 
 class Player(Record):
@@ -130,9 +188,17 @@ class Player(Record):
     discards: Array[Int8] = field(RESOURCES)  # chosen, and in the hand until all have chosen
     terms: Terms  # its offer, answer or draft
     answer: Int8
+    vote: Int8
+    declined: Array[Int8] = field(RESOURCES)  # this turn's offers for each that it did not accept
     toward: Array[Conduct] = field(MAX_SEATS)
-    offers: Int32
+    powers: Powers
+    bound: Array[Bond] = field(MAX_SEATS)
+    fixed: Powers  # by the options, or OPEN; `left` is the whole budget
+    made: Array[Int32] = field(len(Move))
+    followed: Int32  # the others' persuasion moves with which it complied
+    offers: Int32  # and counter-offers
     trades: Int32
+    received: Int32  # cards, by trade with players
 
 
 class Catan(State):
@@ -141,6 +207,8 @@ class Catan(State):
     seats: Int8
     points_to_win: Int8
     offers_per_turn: Int8  # 0 when trading is off
+    pledge_rounds: Int8
+    free_choice: Bool  # whether listeners decide if they comply
     random_board: Bool
     turn_limit: Int32
 
@@ -153,7 +221,9 @@ class Catan(State):
     free_roads: Int8
     offers_made: Int8
     audience: Int8  # the seats to which the offer is made
-    waiting: Int8  # the seats that have yet to discard or answer
+    waiting: Int8  # the seats that have yet to discard, answer or vote
+    persuader: Int8  # whose appeal the listeners are deciding on
+    bound: Bool  # False only if no bond is running
     robber: Int8
     longest_road: Int8
     largest_army: Int8
@@ -182,6 +252,12 @@ def seat_after(game: Catan, seat: int, steps: int) -> int:
 def steps_to(game: Catan, seat: int, other: int) -> int:
     """Return how many turns after `seat` the `other` seat plays."""
     return other - seat if other >= seat else other - seat + game.seats
+
+
+@compiled
+def opponents_of(game: Catan, seat: int) -> int:
+    """Return the set of all other seats."""
+    return bit(game.seats) - 1 & ~bit(seat)
 
 
 @compiled

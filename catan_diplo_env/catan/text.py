@@ -1,17 +1,21 @@
 """The game drawn in characters."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from catan_diplo_env.catan.actions import cards_in_words
-from catan_diplo_env.catan.box import Card
+from catan_diplo_env.catan.box import Card, Resource
+from catan_diplo_env.catan.budgets import MOVES
 from catan_diplo_env.catan.island import CORNER_PLACES, EDGE_LIST, HARBOUR_CORNERS, HEX_PLACES
 from catan_diplo_env.catan.options import HARBOUR_NAMES, TERRAIN_NAMES
 from catan_diplo_env.catan.position import roads_of
-from catan_diplo_env.catan.state import Answer, Catan, Phase, total_points
-from catan_diplo_env.catan.words import TASKS, terms_in_words
+from catan_diplo_env.catan.position_model import ANSWERED, NEGOTIATING
+from catan_diplo_env.catan.state import Answer, Catan, Move, Phase, total_points
+from catan_diplo_env.catan.words import TASKS, counted, lasting, terms_in_words
 from catan_diplo_env.core.compiler import Bytes, has, in_python, members, view
 from catan_diplo_env.core.engine import seat_name
-from catan_diplo_env.core.state import Status
+from catan_diplo_env.core.state import NOBODY, Status
 
 _SCALE = np.array([6, 2])  # columns and rows for one step of the island's coordinates
 _CENTRE = np.array([41, 17])
@@ -65,9 +69,9 @@ def _player(game: Catan, seat: int, viewer: int | None) -> list[str]:
     player, open_hand = game.players[seat], viewer in (None, seat)
     points = in_python(total_points)(player) if open_hand else player.points
     facts = [
-        _count(points, "point"),
+        counted(points, "point"),
         f"road {player.road_length}",
-        _count(player.played[Card.KNIGHT], "knight"),
+        counted(player.played[Card.KNIGHT], "knight"),
     ]
     facts += ["Longest Road"] * (seat == int(game.longest_road))
     facts += ["Largest Army"] * (seat == int(game.largest_army))
@@ -75,12 +79,26 @@ def _player(game: Catan, seat: int, viewer: int | None) -> list[str]:
         cards = [f"{player.cards[card]} {card.label}" for card in Card if player.cards[card]]
         holdings = f"{cards_in_words(player.hand)}; development cards: {', '.join(cards) or 0}"
     else:
-        holdings = f"{_count(sum(player.hand), 'card')}; development cards: {sum(player.cards)}"
-    return [f"{seat_name(seat)}: {', '.join(facts)}", f"    holds {holdings}"]
+        holdings = f"{counted(sum(player.hand), 'card')}; development cards: {sum(player.cards)}"
+    details = [f"holds {holdings}", *_persuasion(game, seat)]
+    return [f"{seat_name(seat)}: {', '.join(facts)}", *(f"    {line}" for line in details)]
 
 
-def _count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'' if number == 1 else 's'}"
+def _persuasion(game: Catan, seat: int) -> Iterator[str]:
+    player = game.players[seat]
+    for move in Move:
+        if left := player.powers.left[move]:
+            budget, name = MOVES.written(left), move.label.replace("_", "-")
+            yield f"{name}: {budget} left, from {counted(player.powers.at_vp[move], 'point')}"
+    for other in range(game.seats):
+        bond, name = player.bound[other], seat_name(other)
+        if bond.embargo:
+            yield f"embargoes {name} {lasting(bond.embargo)}"
+        for resource in Resource:
+            if bond.blocks[resource]:
+                yield f"keeps {resource.label} from {name} {lasting(bond.blocks[resource])}"
+        if bond.pledge:
+            yield f"has pledged not to rob {name} {lasting(bond.pledge)}"
 
 
 def _turn(game: Catan, viewer: int | None) -> list[str]:
@@ -94,13 +112,15 @@ def _turn(game: Catan, viewer: int | None) -> list[str]:
         phase = Phase.MAIN
     roll = f", rolled {game.roll}" if game.roll else ""
     lines = [f"Turn {game.turn}, {seat_name(current)}{roll}. Next: {TASKS[phase][0]}."]
-    if phase in (Phase.DRAFT, Phase.ANSWER, Phase.CHOOSE):
+    if phase in NEGOTIATING:
         audience = ", ".join(map(seat_name, members(game.audience)))
         offer = terms_in_words(game.players[current].terms)
         lines.append(f"{'Draft' if phase == Phase.DRAFT else 'Offer'} to {audience}: {offer}.")
     for seat in members(game.audience):
         player = game.players[seat]
-        if player.answer != Answer.NONE and (phase == Phase.CHOOSE or viewer in (None, seat)):
+        if player.answer != Answer.NONE and (phase in ANSWERED or viewer in (None, seat)):
             terms = f", {terms_in_words(player.terms)}" * (int(player.answer) == Answer.COUNTER)
             lines.append(f"    {seat_name(seat)}: {Answer(player.answer).label}{terms}")
+    if game.persuader != NOBODY:
+        lines.append(f"The appeal is {seat_name(game.persuader)}'s.")
     return lines

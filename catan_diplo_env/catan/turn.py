@@ -1,6 +1,16 @@
 """The course of a turn: who acts, what they may do, and what follows."""
 
-from catan_diplo_env.catan import bank, building, development, negotiation, opening, robber
+from catan_diplo_env.catan import (
+    bank,
+    bonds,
+    building,
+    development,
+    negotiation,
+    opening,
+    persuasion,
+    proposals,
+    robber,
+)
 from catan_diplo_env.catan.actions import KIND, Action
 from catan_diplo_env.catan.box import COST, DIE_FACES, ROBBER_ROLL, Item
 from catan_diplo_env.catan.hands import can_afford, pay, total
@@ -37,22 +47,23 @@ def legal(game: Catan, seat: int, actions: ActionSet) -> None:
     elif phase == Phase.STEAL:
         robber.allow_thefts(game, actions)
     elif phase == Phase.ANSWER:
-        negotiation.allow_answers(game, seat, actions)
+        proposals.allow_answers(game, seat, actions)
     elif phase == Phase.CHOOSE:
-        allow(actions, Action.WITHDRAW)
-        negotiation.allow_partners(game, player, actions)
+        proposals.allow_partners(game, actions)
     elif phase == Phase.DRAFT:
         allow(actions, Action.WITHDRAW)
     elif phase == Phase.ROAD_BUILDING:
         building.allow_roads(game, building.road_starts(game, player), actions)
     elif phase == Phase.OPENING_SETTLEMENT:
         allow_each(actions, Action.SETTLEMENT, game.open_corners)
-    else:
+    elif phase == Phase.OPENING_ROAD:
         building.allow_roads(game, opening.roadless_settlement(game), actions)
+    else:
+        persuasion.allow_votes(game, seat, actions)
     if phase in (Phase.MAIN, Phase.ROLL):
         development.allow_cards(game, player, actions)
     if phase in (Phase.MAIN, Phase.DRAFT) and game.offers_made < game.offers_per_turn:
-        negotiation.allow_offers(game, player, actions)
+        proposals.allow_offers(game, actions)
 
 
 @compiled
@@ -76,8 +87,10 @@ def apply(game: Catan, seat: int, action: int) -> None:
         _roll(game)
     elif kind == Action.END_TURN:
         _end_turn(game)
-    elif kind >= Action.OFFER:
+    elif kind >= Action.OFFER and game.rolled:
         negotiation.negotiate(game, seat, kind, choice)
+    elif kind >= Action.PASS:
+        persuasion.vote_on_embargo(game, seat, action)
     elif kind == Action.BANK:
         bank.exchange(game, game.players[seat], choice)
     elif kind == Action.DISCARD:
@@ -141,10 +154,15 @@ def _roll(game: Catan) -> None:
 @compiled
 def _end_turn(game: Catan) -> None:
     clear(game.players[game.current].new_cards)
+    for player in game.players:
+        clear(player.declined)
+    if game.bound:
+        bonds.count_down(game)
     game.turn += 1
     game.current = seat_after(game, game.current, 1)
-    game.phase, game.roll, game.offers_made = Phase.ROLL, 0, 0
+    game.roll = game.offers_made = 0
     game.rolled = game.card_played = False
+    persuasion.begin_turn(game)
 
 
 @compiled

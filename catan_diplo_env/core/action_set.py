@@ -45,6 +45,22 @@ def allow_each(actions: ActionSet, first: int, offsets: int) -> None:
 
 
 @compiled
+def keep(actions: ActionSet, others: ActionSet) -> None:
+    """Take out every action that is not among `others`."""
+    for word in range(WORDS):
+        actions.count -= popcount(actions.words[word] & ~others.words[word])
+        actions.words[word] &= others.words[word]
+
+
+@compiled
+def drop(actions: ActionSet, others: ActionSet) -> None:
+    """Take out every action that is among `others`."""
+    for word in range(WORDS):
+        actions.count -= popcount(actions.words[word] & others.words[word])
+        actions.words[word] &= ~others.words[word]
+
+
+@compiled
 def allows(actions: ActionSet, action: int) -> bool:
     """Say whether `action`, which may be any integer, is in the set."""
     return 0 <= action < MAX_ACTIONS and has(actions.words[action // WORD], action % WORD)

@@ -1,13 +1,13 @@
 """Who plays: agents ready to be seated, and the lineup of a table."""
 
 import functools
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from catan_diplo_env.core.bot import Bot
+from catan_diplo_env.core.bot import Bot, Modifier
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.layout import LEARNER
 from catan_diplo_env.core.validation import Model
@@ -16,26 +16,52 @@ Policy = Callable[[Bytes, NDArray[np.int8]], ArrayLike]
 
 
 @dataclass(frozen=True)
-class CompiledAgent:
-    """A bot with its parameters."""
+class Configured:
+    """A bot or a modifier, with its parameters and the name under which it was found."""
 
-    spec: str
-    bot: Bot
+    name: str
+    code: Bot | Modifier
     parameters: Model
 
     @property
-    def version(self) -> int:
-        """The bot's version."""
-        return self.bot.version
+    def spec(self) -> str:
+        """Its name, with the parameters that are not at their defaults."""
+        fields = type(self.parameters).model_fields
+        changed = [
+            f"{key}={value}" for key, value in self.parameters if value != fields[key].default
+        ]
+        return f"{self.name}({', '.join(changed)})" if changed else self.name
+
+    @property
+    def fresh_mind(self) -> Bytes:
+        """The memory with which it starts an episode."""
+        memory = np.zeros(self.code.mind.dtype.itemsize, np.uint8)
+        mind = view(self.code.mind, memory)
+        for name, value in self.parameters.model_dump().items():
+            setattr(mind, name, value)
+        return memory
+
+
+@dataclass(frozen=True)
+class CompiledAgent:
+    """A bot, and then its modifiers."""
+
+    parts: tuple[Configured, ...]
+
+    @functools.cached_property
+    def spec(self) -> str:
+        """The shortest spec that names it."""
+        return "+".join(part.spec for part in self.parts)
+
+    @property
+    def version(self) -> str:
+        """The version of each part, such as "1+2"."""
+        return "+".join(str(part.code.version) for part in self.parts)
 
     @functools.cached_property
     def fresh_mind(self) -> Bytes:
-        """The memory with which it starts an episode."""
-        memory = np.zeros(self.bot.mind.dtype.itemsize, np.uint8)
-        mind = view(self.bot.mind, memory)
-        for name, value in self.parameters:
-            setattr(mind, name, value)
-        return memory
+        """The parts' minds, one after another. Each is a whole number of words."""
+        return np.concatenate([part.fresh_mind for part in self.parts])
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +70,7 @@ class PythonAgent:
 
     spec: str
     policy: Policy
-    version: int | None = None
+    version: str | None = None
 
 
 AnyAgent = CompiledAgent | PythonAgent
@@ -58,11 +84,13 @@ class Lineup:
         agents: Who may be seated. The first entry, None, stands for the caller.
         odds: For each place, each agent's chance of taking it.
         first_seat: The seat of the first place, or `RANDOM_SEAT`. The others follow in seat order.
+        pilots: For the number of an agent that only talks, that of the one that moves for it.
     """
 
     agents: tuple[AnyAgent | None, ...]
     odds: NDArray[np.float64]
     first_seat: int = 0
+    pilots: Mapping[int, int] = field(default_factory=dict)
 
     @property
     def learner_places(self) -> list[int]:

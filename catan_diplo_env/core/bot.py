@@ -1,10 +1,11 @@
-"""What a compiled agent is made of."""
+"""What a compiled agent is made of: a bot, and the modifiers that ride on it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from catan_diplo_env.core.action_set import ActionSet
+from catan_diplo_env.core.candidates import Candidates
 from catan_diplo_env.core.compiler import Int64, Record
 from catan_diplo_env.core.events import Event
 from catan_diplo_env.core.rng import Stream
@@ -12,7 +13,7 @@ from catan_diplo_env.core.validation import Model
 
 
 class Mind(Record):
-    """A bot's memory for one seat and one episode. Subclass it to remember more."""
+    """A bot's or a modifier's memory for one seat and one episode. Subclass it to remember more."""
 
     rng: Stream
     events_read: Int64
@@ -32,16 +33,40 @@ class Bot:
         summary: One line for `catan-diplo agents`.
         choose: `(game, seat, legal, mind) -> action`. Forced moves are played without asking.
         mind: Its memory, which starts each episode zeroed but for the parameters.
-        parameters: What a spec may set. Each is copied to the mind's field of the same name.
+        parameters: What a spec may set. Each is dumped to the mind's field of the same name.
         notice: `(game, seat, event, mind)`, called after each action with every event it saw.
         game: The name of the game that it plays, or None if it never looks at the state.
+        begin: `(game, seat, mind)`, called when it takes its seat.
+        propose: `(game, seat, legal, candidates, mind)`, which adds at least one candidate. A bot
+            that has it takes modifiers, and its `choose` gets the same five arguments after them.
     """
 
     name: str
     version: int
     summary: str
-    choose: Callable[[Any, int, ActionSet, Any], int]
+    choose: Callable[..., int]
     mind: type[Mind] = Mind
     parameters: type[Model] = NoParameters
     notice: Callable[[Any, int, Event, Any], None] | None = None
     game: str | None = None
+    begin: Callable[[Any, int, Any], None] | None = None
+    propose: Callable[[Any, int, ActionSet, Candidates, Any], None] | None = None
+
+
+@dataclass(frozen=True)
+class Modifier:
+    """A trait that rides on any bot that proposes candidates. Its attributes are as a `Bot`'s.
+
+    Attributes:
+        reweigh: `(game, seat, legal, candidates, mind)`, which changes, vetoes or adds candidates.
+    """
+
+    name: str
+    version: int
+    summary: str
+    reweigh: Callable[[Any, int, ActionSet, Candidates, Any], None]
+    mind: type[Mind] = Mind
+    parameters: type[Model] = NoParameters
+    notice: Callable[[Any, int, Event, Any], None] | None = None
+    game: str | None = None
+    begin: Callable[[Any, int, Any], None] | None = None

@@ -1,7 +1,10 @@
 """The course of one game, whichever game it is: starting it, moving it on, and looking at it."""
 
-from catan_diplo_env.core import rng
+import numpy as np
+
+from catan_diplo_env.core import autopilot, rng
 from catan_diplo_env.core.action_set import ActionSet, allows, nth, write_mask
+from catan_diplo_env.core.autopilot import Control
 from catan_diplo_env.core.bot import Mind
 from catan_diplo_env.core.compiler import (
     Array,
@@ -22,9 +25,11 @@ from catan_diplo_env.core.layout import (
     Odds,
     Slot,
     Table,
-    agent_at,
+    agents_of,
     block,
     mind_at,
+    mind_of,
+    pilot_at,
     seats_of,
 )
 from catan_diplo_env.core.state import NOBODY, Status
@@ -52,7 +57,7 @@ def begin_episode(table: Table, slot: Slot) -> None:
     """Deal the slot's next episode, which follows from its seed, index and episode number."""
     slot.episode += 1
     slot.steps = slot.decisions = slot.events_read = 0
-    slot.offender = NOBODY
+    slot.offender, slot.control = NOBODY, Control.UNDIVIDED
     copy(block(slot, table.state), block(table, table.start))
     key = rng.branch(rng.branch(slot.seed, slot.index), slot.episode)
     rng.begin(slot.state.rng, rng.branch(key, Branch.CHANCE))
@@ -62,19 +67,37 @@ def begin_episode(table: Table, slot: Slot) -> None:
     stream = local(rng.Stream)
     rng.begin(stream, rng.branch(key, Branch.SEATING))
     _fill_seats(table, slot, stream)
+    for seat in range(table.seat_count):
+        _seat_bot(table, slot, seat, rng.branch(key, Branch.FIRST_MIND + seat))
     call(table.appraise, (table, slot))
-    for seat, holder in enumerate(seats_of(table, slot)):
+    for holder in seats_of(table, slot):
         holder.paid = 0.0 if slot.state.status == Status.TERMINATED else holder.standing
-        memory = mind_at(table, slot, seat)
-        clear(memory)
-        copy(memory, block(table, agent_at(table, slot, seat).mind))
-        rng.begin(view(Mind, memory).rng, rng.branch(key, Branch.FIRST_MIND + seat))
+
+
+@compiled
+def _seat_bot(table: Table, slot: Slot, seat: int, key: np.uint64) -> None:
+    agent, memory = pilot_at(table, slot, seat), mind_at(table, slot, seat)
+    clear(memory)
+    wake(agent, block(table, agent.fresh_mind), memory, key)
+    for number in range(agent.part_count):
+        part = agent.parts[number]
+        if part.begin:
+            call(part.begin, (table, slot, seat, mind_of(part, memory)))
+
+
+@compiled
+def wake(agent: Agent, fresh: Bytes, memory: Bytes, key: np.uint64) -> None:
+    """Give an agent a fresh mind. Each part has its own stream, which no other part disturbs."""
+    copy(memory, fresh)
+    for number in range(agent.part_count):
+        rng.begin(view(Mind, mind_of(agent.parts[number], memory)).rng, key)
+        key = rng.branch(key, number)
 
 
 @compiled
 def _fill_seats(table: Table, slot: Slot, stream: rng.Stream) -> None:
     odds = array(Odds, block(table, table.odds))
-    agents = len(array(Agent, block(table, table.agents)))
+    agents = len(agents_of(table))
     drawn = rng.below(stream, table.seat_count)
     first = drawn if slot.first_seat == RANDOM_SEAT else slot.first_seat
     for place in range(table.seat_count):
@@ -86,11 +109,14 @@ def _fill_seats(table: Table, slot: Slot, stream: rng.Stream) -> None:
 
 @compiled
 def prompt(table: Table, slot: Slot) -> int:
-    """Find the lowest acting seat and its legal actions."""
+    """Find the lowest acting seat, who decides for it, and their legal actions."""
     slot.seat = seat = call(table.acting, (table, slot, 0))
     clear(slot.legal)
     if seat != NOBODY:
         call(table.legal, (table, slot, seat, slot.legal))
+        slot.agent = seats_of(table, slot)[seat].agent
+        if table.piloted:
+            autopilot.divide(table, slot)
     return seat
 
 
@@ -101,6 +127,9 @@ def list_legal(table: Table, slot: Slot, seat: int, actions: ActionSet) -> None:
         copy(actions, slot.legal)
     elif call(table.acting, (table, slot, seat)) == seat:
         call(table.legal, (table, slot, seat, actions))
+        holder = seats_of(table, slot)[seat].agent
+        if agents_of(table)[holder].pilot != holder:
+            autopilot.keep_talk(table, actions)
 
 
 @compiled
@@ -109,11 +138,14 @@ def perform(table: Table, slot: Slot, seat: int, action: int) -> None:
     written = slot.state.events_written
     call(table.apply, (table, slot, seat, action))
     slot.steps += 1
+    slot.control = Control.UNDIVIDED
     if table.listening and slot.state.events_written != written:
         for listener in range(table.seat_count):
-            notice = agent_at(table, slot, listener).notice
-            if notice:
-                call(notice, (table, slot, listener, mind_at(table, slot, listener)))
+            agent, memory = pilot_at(table, slot, listener), mind_at(table, slot, listener)
+            for number in range(agent.part_count):
+                part = agent.parts[number]
+                if part.notice:
+                    call(part.notice, (table, slot, listener, mind_of(part, memory)))
 
 
 @compiled
@@ -123,7 +155,7 @@ def run_on(table: Table, slot: Slot) -> int:
         seat = prompt(table, slot)
         if seat == NOBODY:
             return Stop.OVER
-        scripted = seats_of(table, slot)[seat].agent != LEARNER
+        scripted = slot.agent != LEARNER
         if slot.legal.count == 1 and (scripted or table.skip_forced):
             if 0 < table.unread_limit < slot.state.events_written - slot.events_read:
                 return Stop.LOG_FULL
@@ -132,13 +164,20 @@ def run_on(table: Table, slot: Slot) -> int:
             slot.state.status = Status.TRUNCATED
             continue
         else:
-            decide = agent_at(table, slot, seat).decide
-            if not decide:
+            agent = agents_of(table)[slot.agent]
+            if not agent.part_count:
                 return seat
-            action = call(decide, (table, slot, mind_at(table, slot, seat)))
-            if not allows(slot.legal, action):
-                raise RuntimeError("A compiled bot chose an action outside its legal set")
+            action = decide(table, slot, slot.legal, agent, mind_at(table, slot, seat))
         perform(table, slot, seat, action)
+
+
+@compiled
+def decide(table: Table, slot: Slot, legal: ActionSet, agent: Agent, memory: Bytes) -> int:
+    """Return a compiled agent's action for the lowest acting seat."""
+    action = call(agent.parts[0].act, (table, slot, legal, agent, memory))
+    if not allows(legal, action):
+        raise RuntimeError("A compiled bot chose an action outside its legal set")
+    return action
 
 
 @compiled
@@ -146,8 +185,11 @@ def answer(table: Table, slot: Slot, seat: int, action: int, legal: ActionSet) -
     """Play an action that came from Python, then run on. A refused one changes nothing."""
     if allows(legal, action):
         slot.events_read = slot.state.events_written
-        slot.decisions += seats_of(table, slot)[seat].agent == LEARNER
-        perform(table, slot, seat, action)
+        slot.decisions += slot.agent == LEARNER
+        if slot.control == Control.SHARED and action == table.handover:
+            slot.control = Control.HANDED_OVER
+        else:
+            perform(table, slot, seat, action)
     elif table.forfeit and legal.count and 0 <= action < table.action_count:
         slot.events_read, slot.offender = slot.state.events_written, seat
         slot.state.status = Status.TERMINATED

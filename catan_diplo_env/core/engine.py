@@ -9,14 +9,12 @@ from numpy.typing import ArrayLike, NDArray
 from catan_diplo_env.core import loops
 from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.agent import AnyAgent, CompiledAgent, Lineup, PythonAgent
-from catan_diplo_env.core.bot import Bot
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.layout import Seat, Slot, Table
 from catan_diplo_env.core.loops import Integers
-from catan_diplo_env.core.routines import bot_routines_of
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.state import NOBODY
-from catan_diplo_env.core.table import Settings, build_table, row_size, slice_of
+from catan_diplo_env.core.table import Settings, agent_record, build_table, row_size, slice_of
 from catan_diplo_env.core.threads import in_parts
 from catan_diplo_env.core.validation import IllegalActionError, action_number
 
@@ -65,7 +63,7 @@ class Engine:
             head.unread_limit = setup.log_size // 2
         self.state = slice_of(head.state)
         self._seats = slice_of(head.seats)
-        self._advisers: dict[Bot, int] = {}
+        self._advisers: dict[CompiledAgent, Bytes] = {}
         self.python_agents = {
             number: agent
             for number, agent in enumerate(lineup.agents)
@@ -83,8 +81,9 @@ class Engine:
             raise ValueError("This pickle comes from another release, whose memory layout differs")
 
     def _layout(self) -> list[np.dtype[np.void]]:
-        bots = [agent.bot for agent in self.lineup.agents if isinstance(agent, CompiledAgent)]
-        return [Slot.dtype, Seat.dtype, self.rules.state.dtype, *(bot.mind.dtype for bot in bots)]
+        bots = [agent for agent in self.lineup.agents if isinstance(agent, CompiledAgent)]
+        minds = [part.code.mind.dtype for bot in bots for part in bot.parts]
+        return [Slot.dtype, Seat.dtype, self.rules.state.dtype, *minds]
 
     def new_rows(self, count: int, seed: int) -> Bytes:
         """Return memory for `count` games, ready for `start`."""
@@ -133,9 +132,9 @@ class Engine:
 
     def serve(self, rows: Bytes, games: Integers) -> None:
         """Let Python agents play until each game is over or waits for a learner."""
-        acting, holders = self.slots(rows)["seat"], self.holders(rows)
+        acting, deciding = self.slots(rows)["seat"], self.slots(rows)["agent"]
         while self.python_agents and len(games := games[acting[games] != NOBODY]):
-            waiting_for = holders[games, acting[games]]
+            waiting_for = deciding[games]
             served = []
             for number, agent in self.python_agents.items():
                 if len(turns := games[waiting_for == number]):
@@ -150,11 +149,10 @@ class Engine:
         """Return what `agent` would do at each game's pending decision."""
         if isinstance(agent, PythonAgent):
             return self._ask(agent, rows, np.arange(len(rows)))
-        if agent.bot not in self._advisers:
-            self._advisers[agent.bot] = bot_routines_of(self.rules, agent.bot).decide.address
-        decide = self._advisers[agent.bot]
+        if (record := self._advisers.get(agent)) is None:
+            record = self._advisers[agent] = agent_record(self.rules, agent)[None].view(np.uint8)
         fresh, actions = agent.fresh_mind, np.empty(len(rows), np.int64)
-        loops.advise_games.run(self.table, rows, decide, fresh, fresh.copy(), actions)
+        loops.advise_games.run(self.table, rows, record, fresh, fresh.copy(), actions)
         return actions
 
     def mask(self, row: Bytes, seat: int) -> NDArray[np.int8]:
@@ -212,6 +210,8 @@ class Engine:
             who, reason = "nobody can", "the game is over"
         elif not loops.look.run(self.table, row, seat, NO_BYTES, NO_MASK):
             who, reason = f"{seat_name(seat)} cannot", "it has no decision to make now"
+        elif view(Slot, row).agent in self.lineup.pilots and action not in self.setup.talk:
+            who, reason = f"{seat_name(seat)} cannot", "its autopilot makes the board moves"
         else:
             who = f"{seat_name(seat)} cannot"
             reason = self.rules.refusal(row[self.state], seat, action)

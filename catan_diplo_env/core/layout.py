@@ -19,11 +19,13 @@ from catan_diplo_env.core.compiler import (
     behind,
     compiled,
     compiled_view,
+    field,
 )
 from catan_diplo_env.core.state import State
 
 LEARNER = 0  # the agent whose decisions go to the caller
 RANDOM_SEAT = -1
+MAX_PARTS = 12
 
 
 class Span(Record):
@@ -33,12 +35,22 @@ class Span(Record):
     length: Int64
 
 
-class Agent(Record):
-    """Who can hold a seat. Only a compiled bot has addresses."""
+class Part(Record):
+    """A bot or a modifier: the addresses of its routines, or 0, and where its mind lies."""
 
-    decide: Int64
+    act: Int64  # a bot decides, and a modifier reweighs
+    begin: Int64
     notice: Int64
-    mind: Span
+    mind: Span  # within the seat's memory
+
+
+class Agent(Record):
+    """Who can hold a seat. Only a compiled agent has parts: its bot, then any modifiers."""
+
+    pilot: Int64  # the agent that makes its board moves: itself, unless it has an autopilot
+    fresh_mind: Span
+    part_count: Int64
+    parts: Array[Part] = field(MAX_PARTS)
 
 
 class Odds(Record):
@@ -65,8 +77,11 @@ class Table(Record):
     forfeit: Bool
     dealt: Bool
     listening: Bool
+    piloted: Bool
     decision_limit: Int64  # 0 for none
     unread_limit: Int64  # pause when the caller has more events to read; 0 if it reads none
+    talk: ActionSet  # what an autopilot leaves to the seat's holder
+    handover: Int64
 
     # Behind the table.
     start: Span
@@ -100,7 +115,9 @@ class Slot(Record):
     first_seat: Int16  # the seat of the lineup's first place, or RANDOM_SEAT
     offender: Int16
     seat: Int16  # the lowest acting seat
-    legal: ActionSet  # of that seat
+    control: Int16
+    agent: Int64  # who decides for that seat
+    legal: ActionSet  # for that agent
     state: State
 
 
@@ -116,10 +133,16 @@ def seats_of(table: Table, slot: Slot) -> Array[Seat]:
     return array(Seat, block(slot, table.seats))
 
 
+@compiled_view
+def agents_of(table: Table) -> Array[Agent]:
+    """Return everyone who can be seated."""
+    return array(Agent, block(table, table.agents))
+
+
 @compiled
-def agent_at(table: Table, slot: Slot, seat: int) -> Agent:
-    """Return who holds a seat."""
-    return array(Agent, block(table, table.agents))[seats_of(table, slot)[seat].agent]
+def pilot_at(table: Table, slot: Slot, seat: int) -> Agent:
+    """Return who makes a seat's board moves. If that is a bot, the seat's memory is its own."""
+    return agents_of(table)[agents_of(table)[seats_of(table, slot)[seat].agent].pilot]
 
 
 @compiled_view
@@ -127,3 +150,9 @@ def mind_at(table: Table, slot: Slot, seat: int) -> Bytes:
     """Return the memory of the bot in a seat."""
     first = table.first_mind
     return behind(slot, first.offset + seat * first.length, first.length)
+
+
+@compiled_view
+def mind_of(part: Part, memory: Bytes) -> Bytes:
+    """Return one part's share of a seat's memory."""
+    return memory[part.mind.offset : part.mind.offset + part.mind.length]

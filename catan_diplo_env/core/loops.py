@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 
 from catan_diplo_env.core import course, rng
 from catan_diplo_env.core.action_set import ActionSet, allows, nth, write_mask
-from catan_diplo_env.core.bot import Mind
 from catan_diplo_env.core.compiler import Bytes, Kernel, call, copy, local, view
 from catan_diplo_env.core.compiler.memory import BYTES, prefetch
-from catan_diplo_env.core.layout import Slot, Table, seats_of
+from catan_diplo_env.core.layout import Agent, Slot, Table, seats_of
 from catan_diplo_env.core.state import NOBODY, Status
 
 Integers = NDArray[np.int64]
@@ -195,18 +194,22 @@ def judge_games(memory: Bytes, rows: Bytes, games: Integers, results: Out) -> in
     return 0
 
 
-@Kernel.taking(BYTES, ROWS, INT, BYTES, BYTES, INTS)
+@Kernel.taking(BYTES, ROWS, BYTES, BYTES, BYTES, INTS)
 def advise_games(
-    memory: Bytes, rows: Bytes, decide: int, fresh: Bytes, mind: Bytes, actions: Out
+    memory: Bytes, rows: Bytes, record: Bytes, fresh: Bytes, mind: Bytes, actions: Out
 ) -> int:
-    """Write what a bot with the `fresh` mind would do in each running game, and change nothing."""
-    table = view(Table, memory)
+    """Write what a bot with the `fresh` mind would do in each running game, and change nothing.
+
+    Under an autopilot it weighs the board moves too, and hands over if it prefers one.
+    """
+    table, agent = view(Table, memory), view(Agent, record)
     for game in range(len(rows)):
-        slot = view(Slot, rows[game])
+        slot, legal = view(Slot, rows[game]), local(ActionSet)
         if slot.legal.count <= 1:
             actions[game] = nth(slot.legal, 0)
             continue
-        copy(mind, fresh)
-        rng.begin(view(Mind, mind).rng, rng.branch(slot.advice, slot.decisions))
-        actions[game] = call(decide, (table, slot, mind))
+        call(table.legal, (table, slot, slot.seat, legal))
+        course.wake(agent, fresh, mind, rng.branch(slot.advice, slot.decisions))
+        action = course.decide(table, slot, legal, agent, mind)
+        actions[game] = action if allows(slot.legal, action) else table.handover
     return 0

@@ -1,7 +1,7 @@
-"""Each rule and each bot as a kernel with a fixed signature, which the loops call by address.
+"""Each rule, bot and modifier as a kernel with a fixed signature, which the loops call by address.
 
 So the loops are compiled once for all games, each rule once for all loops, and any mix of bots
-plays in one call with no further compilation.
+and modifiers plays in one call with no further compilation.
 """
 
 import functools
@@ -11,11 +11,21 @@ from typing import Any
 from numba import types
 
 from catan_diplo_env.core.action_set import ActionSet
-from catan_diplo_env.core.bot import Bot
-from catan_diplo_env.core.compiler import Bytes, Kernel, clear, compiled_view, copy, view
+from catan_diplo_env.core.bot import Bot, Modifier
+from catan_diplo_env.core.candidates import Candidates
+from catan_diplo_env.core.compiler import (
+    Bytes,
+    Kernel,
+    call,
+    clear,
+    compiled_view,
+    copy,
+    scratch,
+    view,
+)
 from catan_diplo_env.core.compiler.memory import BYTES
 from catan_diplo_env.core.events import witnessed
-from catan_diplo_env.core.layout import Slot, Table, block, seats_of
+from catan_diplo_env.core.layout import Agent, Slot, Table, block, mind_of, seats_of
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY, Status
 
@@ -97,16 +107,17 @@ class Routines:
         self.read_log = kernel(read_log, BYTES, BYTES, BYTES)
 
 
-class BotRoutines:
-    """One bot, playing one game, as kernels."""
+class PartRoutines:
+    """One bot or modifier, playing one game, as kernels."""
 
-    def __init__(self, rules: Rules[Any], bot: Bot) -> None:
-        opened = _opener(rules)
-        choose, mind_record, log = bot.choose, bot.mind, rules.events
-        on_event: Any = bot.notice
+    def __init__(self, rules: Rules[Any], code: Bot | Modifier) -> None:
+        opened, mind_record, log = _opener(rules), code.mind, rules.events
+        on_seating: Any = code.begin
+        on_event: Any = code.notice
 
-        def decide(table: Table, slot: Slot, memory: Bytes) -> int:
-            return choose(opened(table, slot), slot.seat, slot.legal, view(mind_record, memory))
+        def begin(table: Table, slot: Slot, seat: int, memory: Bytes) -> int:
+            on_seating(opened(table, slot), seat, view(mind_record, memory))
+            return 0
 
         def notice(table: Table, slot: Slot, seat: int, memory: Bytes) -> int:
             game, mind = opened(table, slot), view(mind_record, memory)
@@ -118,11 +129,50 @@ class BotRoutines:
                     on_event(game, seat, event, mind)
             return 0
 
-        name = f"{rules.name}_{bot.name}"
-        self.decide = Kernel(decide, Table, Slot, BYTES, name=f"{name}_decide")
+        name = f"{rules.name}_{code.name}"
+        self.begin = Kernel(begin, Table, Slot, INT, BYTES, name=f"{name}_begin")
         self.notice = Kernel(notice, Table, Slot, INT, BYTES, name=f"{name}_notice")
+        if isinstance(code, Modifier):
+            act = _reweigher(rules, code), Table, Slot, ActionSet, Candidates, BYTES
+            self.act = Kernel(*act, name=f"{name}_reweigh")
+        else:
+            decide = _decider(rules, code), Table, Slot, ActionSet, Agent, BYTES
+            self.act = Kernel(*decide, name=f"{name}_decide")
+
+
+def _decider(rules: Rules[Any], bot: Bot) -> Callable[..., int]:
+    opened, choose, mind_record = _opener(rules), bot.choose, bot.mind
+    propose: Any = bot.propose
+
+    def decide(table: Table, slot: Slot, legal: ActionSet, agent: Agent, memory: Bytes) -> int:
+        return choose(opened(table, slot), slot.seat, legal, view(mind_record, memory))
+
+    def weigh(table: Table, slot: Slot, legal: ActionSet, agent: Agent, memory: Bytes) -> int:
+        game, mind, candidates = opened(table, slot), view(mind_record, memory), scratch(Candidates)
+        candidates.count = 0
+        propose(game, slot.seat, legal, candidates, mind)
+        if not candidates.count:
+            raise RuntimeError("A compiled bot proposed no candidate")
+        for number in range(1, agent.part_count):
+            modifier = agent.parts[number]
+            call(modifier.act, (table, slot, legal, candidates, mind_of(modifier, memory)))
+        return choose(game, slot.seat, legal, candidates, mind)
+
+    return weigh if propose else decide
+
+
+def _reweigher(rules: Rules[Any], modifier: Modifier) -> Callable[..., int]:
+    opened, change, mind_record = _opener(rules), modifier.reweigh, modifier.mind
+
+    def reweigh(
+        table: Table, slot: Slot, legal: ActionSet, candidates: Candidates, memory: Bytes
+    ) -> int:
+        change(opened(table, slot), slot.seat, legal, candidates, view(mind_record, memory))
+        return 0
+
+    return reweigh
 
 
 # A table holds bare addresses, so the kernels behind them live as long as the process.
 routines_of = functools.cache(Routines)
-bot_routines_of = functools.cache(BotRoutines)
+part_routines_of = functools.cache(PartRoutines)

@@ -1,13 +1,13 @@
 """The contract that a game fulfils. Every interface, bot and tool works from it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from catan_diplo_env.core.action_set import ActionSet
+from catan_diplo_env.core.action_set import NO_ACTION, ActionSet
 from catan_diplo_env.core.compiler import Array, Bytes, Named, Record
 from catan_diplo_env.core.events import Event
 from catan_diplo_env.core.state import State
@@ -28,6 +28,8 @@ class Setup:
         log_size: The number of events in the game's ring.
         dealt: Whether `start` is a position under way, which `Rules.reset` must leave alone.
         shared: Read-only tables that all games of a batch use.
+        talk: The actions that an autopilot leaves to the learner. None, if there is no talk.
+        handover: One of them, never legal beside a board move, that gives the autopilot a move.
     """
 
     options: Model
@@ -36,6 +38,8 @@ class Setup:
     log_size: int
     dealt: bool = False
     shared: Bytes = field(default_factory=lambda: np.zeros(0, np.uint8))
+    talk: Sequence[int] = ()
+    handover: int = NO_ACTION
 
 
 @dataclass(frozen=True)

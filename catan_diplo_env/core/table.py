@@ -1,16 +1,17 @@
 """Building the table that a batch's rows share."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 from catan_diplo_env.core.action_set import MAX_ACTIONS
 from catan_diplo_env.core.agent import AnyAgent, CompiledAgent, Lineup
-from catan_diplo_env.core.bot import Mind
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.layout import Agent, Seat, Slot, Span, Table
-from catan_diplo_env.core.routines import bot_routines_of, routines_of
+from catan_diplo_env.core.routines import part_routines_of, routines_of
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.validation import Model
 
@@ -39,9 +40,13 @@ def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Setti
     if len(rules.actions) > MAX_ACTIONS:
         raise ValueError(f"A game has at most {MAX_ACTIONS} actions, not {len(rules.actions)}")
     blocks = _Blocks(Table.dtype.itemsize)
-    agents = np.array([_entry(rules, agent, blocks) for agent in lineup.agents], Agent.dtype)
+    agents = np.stack([agent_record(rules, agent) for agent in lineup.agents])
+    for number, agent in enumerate(lineup.agents):
+        agents["pilot"][number] = lineup.pilots.get(number, number)
+        if isinstance(agent, CompiledAgent):
+            agents["fresh_mind"][number] = blocks.add(agent.fresh_mind)
     cumulative = lineup.odds.cumsum(axis=1)
-    mind_size = _aligned(max(Mind.dtype.itemsize, agents["mind"]["length"].max()))
+    mind_size = agents["fresh_mind"]["length"].max()
     seats_offset = _aligned(STATE_OFFSET + len(setup.start))
     seats_size = setup.seats * Seat.dtype.itemsize
     routines = routines_of(rules)
@@ -59,9 +64,12 @@ def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Setti
         "skip_forced": settings.skip_forced,
         "forfeit": settings.on_illegal == "forfeit",
         "dealt": setup.dealt,
-        "listening": agents["notice"].any(),
+        "listening": agents["parts"]["notice"].any(),
+        "piloted": bool(lineup.pilots),
         "decision_limit": settings.max_episode_steps or 0,
         "unread_limit": 0,
+        "talk": (len(setup.talk), _words(setup.talk)),
+        "handover": setup.handover,
         "start": blocks.add(setup.start),
         "shared": blocks.add(setup.shared),
         "agents": blocks.add(agents),
@@ -72,6 +80,19 @@ def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Setti
     }
     head = np.array(tuple(fields[name] for name in Table.fields), Table.dtype)
     return np.frombuffer(head.tobytes() + blocks.data, np.uint8).copy()
+
+
+def agent_record(rules: Rules[Any], agent: AnyAgent | None) -> NDArray[np.void]:
+    """Return an `Agent` with its parts filled in, loading or compiling their kernels."""
+    record, offset = np.zeros((), Agent.dtype), 0
+    for number, part in enumerate(agent.parts if isinstance(agent, CompiledAgent) else ()):
+        code, routines = part.code, part_routines_of(rules, part.code)
+        begin = routines.begin.address if code.begin else 0
+        notice = routines.notice.address if code.notice else 0
+        size = code.mind.dtype.itemsize
+        record["parts"][number] = routines.act.address, begin, notice, (offset, size)
+        record["part_count"], offset = number + 1, offset + size
+    return record
 
 
 def row_size(table: Bytes) -> int:
@@ -98,12 +119,9 @@ class _Blocks:
         return span
 
 
-def _entry(rules: Rules[Any], agent: AnyAgent | None, blocks: _Blocks) -> tuple[Any, ...]:
-    if not isinstance(agent, CompiledAgent):
-        return 0, 0, (0, 0)
-    routines = bot_routines_of(rules, agent.bot)
-    notice = routines.notice.address if agent.bot.notice else 0
-    return routines.decide.address, notice, blocks.add(agent.fresh_mind)
+def _words(actions: Sequence[int]) -> NDArray[np.int64]:
+    members = np.isin(np.arange(MAX_ACTIONS), actions)
+    return np.packbits(members, bitorder="little").view("<i8")
 
 
 def _aligned(size: int) -> int:

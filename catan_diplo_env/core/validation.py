@@ -14,6 +14,8 @@ M = TypeVar("M", bound=pydantic.BaseModel)
 MAX_SEED = 2**64 - 1
 MAX_FAULTS_SHOWN = 5
 _INTEGERS = (int, np.int64)
+_OUT_OF_RANGE = ("greater_than", "greater_than_equal", "less_than", "less_than_equal")
+_BOUNDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
 
 
 class Model(pydantic.BaseModel):
@@ -60,9 +62,22 @@ def _fault(model: type[pydantic.BaseModel], fault: Mapping[str, Any]) -> str:
         return f"{place} is missing"
     if fault["type"] == "value_error":
         message = str(fault["ctx"]["error"])
+    elif fault["type"] in _OUT_OF_RANGE and (bounds := _bounds(model, place)):
+        message = f"must be {bounds}, not {fault['input']!r:.60}"
     else:
         message = f"{fault['msg'][0].lower()}{fault['msg'][1:]}, not {fault['input']!r:.60}"
     return f"{place}: {message}" if place else message
+
+
+def _bounds(model: type[pydantic.BaseModel], name: str) -> str:
+    """Return both of a field's bounds in words, where pydantic names only the one that failed."""
+    rules = model.model_fields[name].metadata if name in model.model_fields else ()
+    return " and ".join(
+        f"{words} {getattr(rule, key)}"
+        for key, words in _BOUNDS.items()
+        for rule in rules
+        if hasattr(rule, key)
+    )
 
 
 def _integer(value: Any, what: str) -> int:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from catan_diplo_env.agents import Opponents, lineup_with_learners
+from catan_diplo_env.agents import AgentLike, Opponents, lineup_with_learners, with_autopilot
 from catan_diplo_env.agents.lineup import SeatChoice
 from catan_diplo_env.core.engine import Engine
 from catan_diplo_env.core.fields import upper_bounds
@@ -34,11 +34,16 @@ def configure(rules: Rules[Any], position: Any = None, **options: Any) -> tuple[
 
 
 def assemble(
-    rules: Rules[Any], opponents: Opponents = None, seat: SeatChoice = None, **options: Any
+    rules: Rules[Any],
+    opponents: Opponents = None,
+    seat: SeatChoice = None,
+    autopilot: AgentLike | None = None,
+    **options: Any,
 ) -> Engine:
     """Return the engine for a game with these opponents and options."""
     setup, settings = configure(rules, **options)
-    return Engine(rules, setup, lineup_with_learners(opponents, seat, rules, setup.seats), settings)
+    lineup = lineup_with_learners(opponents, seat, rules, setup.seats)
+    return Engine(rules, setup, with_autopilot(lineup, autopilot, rules, setup), settings)
 
 
 def assemble_for_one(rules: Rules[Any], opponents: Opponents = "random", **options: Any) -> Engine:

@@ -18,7 +18,7 @@ class Face:
     """Every interface to one game.
 
     Each takes the game's options, `position=`, and the `Settings` that all games have. All
-    but `game` take `opponents=` and `seat=`.
+    but `game` take `opponents=`, `seat=` and `autopilot=`.
     """
 
     def __init__(self, rules: Rules[Any]) -> None:

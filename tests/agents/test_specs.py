@@ -58,7 +58,7 @@ def test_any_text_is_an_agent_or_a_value_error():
     for _ in range(5000):
         spec = "".join(chance.choices(pieces, k=chance.randint(1, 7)))
         try:
-            accepted += resolve(spec, catan_v0.RULES).bot.name in ("greedy", "random")
+            accepted += resolve(spec, catan_v0.RULES).parts[0].name in ("greedy", "random")
         except ValueError:
             continue
     assert accepted > 10

@@ -74,11 +74,23 @@ def behind(record: Record, offset: int, size: int) -> Bytes:
     raise TypeError("behind() is for compiled code; in Python, slice the block")
 
 
-def _lower_local(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def _lower_scratch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     record = signature.return_type
-    words = cgutils.alloca_once(builder, cgutils.intp_t, size=record.size // 8 + 1)
-    cgutils.memset(builder, words, cgutils.intp_t(record.size), 0)
+    with builder.goto_entry_block():
+        words = builder.alloca(cgutils.intp_t, size=record.size // 8 + 1)
     return builder.bitcast(words, context.get_value_type(record))
+
+
+@primitive(lambda record: record.instance_type(record), _lower_scratch)
+def scratch(record: type[R]) -> R:
+    """As `local`, for a large record whose bytes are each written before they are read."""
+    raise TypeError("scratch() is for compiled code")
+
+
+def _lower_local(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    record = _lower_scratch(context, builder, signature, values)
+    cgutils.memset(builder, *extent(context, builder, signature.return_type, record), 0)
+    return record
 
 
 @primitive(lambda record: record.instance_type(record), _lower_local)

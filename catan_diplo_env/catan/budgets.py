@@ -1,0 +1,75 @@
+"""Budgets, durations and thresholds of persuasion, as options, positions and specs write them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import PlainSerializer, PlainValidator, ValidationInfo
+
+from catan_diplo_env.catan.box import MAX_POINTS, MAX_SEATS
+from catan_diplo_env.catan.state import ENDLESS
+from catan_diplo_env.core.engine import seat_name
+from catan_diplo_env.core.validation import whole_number
+
+MAX_COUNT = 100
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Whole numbers within bounds, and perhaps a word for no limit."""
+
+    low: int
+    high: int
+    endless: str = ""
+
+    def read(self, value: Any) -> int | str:
+        """Return a value that a user wrote, checked."""
+        tidied = value.strip().lower() if isinstance(value, str) else value
+        if self.endless and tidied == self.endless:
+            return self.endless
+        try:
+            number = int(tidied) if isinstance(tidied, str) else tidied
+            return whole_number(number, "it", self.low, self.high)
+        except (TypeError, ValueError):
+            word = f", or {self.endless}" if self.endless else ""
+            raise ValueError(
+                f"must be a whole number from {self.low} to {self.high}{word}, not {value!r:.60}"
+            ) from None
+
+    def read_by_seat(self, value: Any, info: ValidationInfo) -> Any:
+        """Return one value for all seats or a list with one for each. None leaves it open."""
+        names = [seat_name(seat) for seat in range(info.data.get("players", MAX_SEATS))]
+        if isinstance(value, Mapping):
+            if unknown := [name for name in value if name not in names]:
+                raise ValueError(f"unknown seat {unknown[0]!r} (choose from: {', '.join(names)})")
+            value = [value.get(name) for name in names]
+        if not isinstance(value, list | tuple):
+            return None if value is None else self.read(value)
+        if len(value) != len(names):
+            raise ValueError(f"needs one value for each of {len(names)} seats, not {len(value)}")
+        return [None if each is None else self.read(each) for each in value]
+
+    def written(self, count: int) -> int | str:
+        """Return a count from the state as users write it."""
+        return self.endless if count == ENDLESS else int(count)
+
+
+def as_count(value: int | str) -> int:
+    """Return a checked value as the state holds it."""
+    return ENDLESS if isinstance(value, str) else value
+
+
+MOVES = Scale(0, MAX_COUNT, "unlimited")
+TURNS = Scale(1, MAX_COUNT, "permanent")
+TURNS_LEFT = Scale(0, MAX_COUNT, "permanent")
+POINTS = Scale(0, MAX_POINTS)
+
+# Dumping a model turns these into counts.
+Moves = Annotated[int | str, PlainValidator(MOVES.read), PlainSerializer(as_count)]
+Turns = Annotated[int | str, PlainValidator(TURNS.read), PlainSerializer(as_count)]
+TurnsLeft = Annotated[int | str, PlainValidator(TURNS_LEFT.read), PlainSerializer(as_count)]
+Points = Annotated[int, PlainValidator(POINTS.read)]
+
+MovesBySeat = Annotated[Any, PlainValidator(MOVES.read_by_seat)]
+TurnsBySeat = Annotated[Any, PlainValidator(TURNS.read_by_seat)]
+PointsBySeat = Annotated[Any, PlainValidator(POINTS.read_by_seat)]
