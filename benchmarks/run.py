@@ -49,6 +49,7 @@ COMPARISONS = [
     Comparison("ours on two threads", "ours batch 16384 2", "fastcatan batch 16384", 3.4),
     Comparison("two threads over one", "ours batch 16384 2", "ours batch 16384", 1.7),
     Comparison("whole games (games/s)", "ours whole_games", "catanatron whole_games", 440),
+    Comparison("four planners (games/s)", "ours planners", "fastcatan alphabeta_games 1", 1),
     Comparison("AEC loop (steps/s)", "ours aec", "pettingzoo aec", 15),
     Comparison("Gymnasium loop (steps/s)", "ours gym", "catanatron gym", 30),
     Comparison("clone (copies/s)", "ours clone", "catanatron clone", 20),

@@ -1,4 +1,4 @@
-"""Our side of each comparison, with trading and move skipping off as in the peers."""
+"""Our side of each comparison. `PLAIN` turns off trading and move skipping, as in the peers."""
 
 import resource
 import sys
@@ -9,7 +9,7 @@ import harness
 import numpy as np
 from harness import Figures
 
-from catan_diplo_baselines.arena import play
+from catan_diplo_baselines.arena import Results, play
 from catan_diplo_env import catan_v0
 
 PLAIN = {"trading": False, "skip_forced": False}
@@ -30,11 +30,19 @@ def batch(games: int, threads: int = 1) -> Figures:
 
 
 def whole_games() -> Figures:
-    def match(games: int):
-        return play("catan", ["random"] * 4, games, options={"trading": False}, threads=1)
+    return _time_arena("random", 30_000, trading=False)
+
+
+def planners() -> Figures:
+    return _time_arena("planner", 2000)
+
+
+def _time_arena(bot: str, games: int, **options: bool) -> Figures:
+    def match(games: int) -> Results:
+        return play("catan", [bot] * 4, games, options=options, threads=1)
 
     match(4)
-    start, results = time.perf_counter(), match(30_000)
+    start, results = time.perf_counter(), match(games)
     return {
         "rate": results.games / (time.perf_counter() - start),
         "steps_per_game": results.steps / results.games,

@@ -1,11 +1,11 @@
-"""fastcatan's `BatchedEnv`, writing into buffers that are allocated once."""
+"""fastcatan's `BatchedEnv`, writing into buffers that are allocated once, and its AlphaBeta."""
 
 import fastcatan
 import harness
 import numpy as np
+from alphabeta import BANNED, FIRST_PLAYER_TRADE, PRUNE
 from harness import Figures
 
-WITHOUT_PLAYER_TRADES = fastcatan.action.TRADE_ADD_GIVE_BASE
 NO_WINNER = 255
 
 
@@ -18,7 +18,7 @@ def batch(games: int) -> Figures:
     envs.write_masks(words)
 
     def masks() -> np.ndarray:
-        return np.unpackbits(words.view(np.uint8), 1, WITHOUT_PLAYER_TRADES, "little")
+        return np.unpackbits(words.view(np.uint8), 1, FIRST_PLAYER_TRADE, "little")
 
     def step(actions: np.ndarray) -> None:
         envs.step(actions, rewards, dones)
@@ -30,6 +30,22 @@ def batch(games: int) -> Figures:
         return len(winners), winners.count(NO_WINNER)
 
     return harness.time_batch(games, masks, step, endings)
+
+
+def alphabeta_games(depth: int) -> Figures:
+    """One game at a time, which on one thread is quicker than `ab_decide_batch`."""
+    env = fastcatan.Env()
+    decide, step = env.ab_decide, env.step
+
+    def play(seed: int) -> tuple[int, bool]:
+        env.reset(seed)
+        steps, done = 0, False
+        while not done:
+            reward, done = step(decide(env.current_player, depth, PRUNE, BANNED))
+            steps += 1
+        return steps, reward == 0
+
+    return harness.time_games(play, unit="games")
 
 
 if __name__ == "__main__":
