@@ -67,7 +67,7 @@ def _judge_move(game: Catan, hex_: int) -> None:
     """Hitting a player when an empty hex was open is a defection; hitting nobody, cooperation."""
     seat, mover = game.current, game.players[game.current]
     harmless = not AROUND_HEX[hex_] & blocked_corners(game, mover)
-    had_choice = _empty_hex_open(game)
+    had_choice = empty_hex_open(game)
     for other in range(game.seats):
         if other == seat:
             continue
@@ -84,7 +84,8 @@ def _judge_move(game: Catan, hex_: int) -> None:
 
 
 @compiled
-def _empty_hex_open(game: Catan) -> bool:
+def empty_hex_open(game: Catan) -> bool:
+    """Say whether the robber could move to a hex with no buildings."""
     for hex_ in range(HEXES):
         if hex_ != game.robber and not AROUND_HEX[hex_] & game.buildings:
             return True

@@ -67,6 +67,18 @@ def allows(actions: ActionSet, action: int) -> bool:
 
 
 @compiled
+def offsets_in(actions: ActionSet, first: int, count: int) -> int:
+    """Return which of `count` actions from `first` on, at most 63, are in the set, by offset."""
+    word, shift = first // WORD, first % WORD
+    offsets = actions.words[word] >> shift
+    if shift:
+        offsets &= bit(WORD - shift) - 1
+        if word + 1 < WORDS:
+            offsets |= actions.words[word + 1] << (WORD - shift)
+    return offsets & bit(count) - 1
+
+
+@compiled
 def nth(actions: ActionSet, rank: int) -> int:
     """Return the action with `rank` smaller ones in the set."""
     for word in range(WORDS):

@@ -61,6 +61,17 @@ def worth(candidate: Candidate) -> float:
 
 
 @compiled
+def prefer(candidates: Candidates, action: int) -> None:
+    """Give a listed action twice the highest value of any. Weights and vetoes still apply."""
+    highest = 0.0
+    for candidate in listed(candidates):
+        highest = max(highest, candidate.potential)
+    for candidate in listed(candidates):
+        if candidate.action == action:
+            candidate.factual = candidate.potential = 2 * highest
+
+
+@compiled
 def best(candidates: Candidates) -> Candidate:
     """Return the first candidate of the most worth. A vetoed one wins only if all are vetoed."""
     top = candidates.entries[0]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from catan_diplo_env.core.compiler import Array, Record, UInt64, compiled
+from catan_diplo_env.core.compiler import Array, Record, UInt64, compiled, lowest, popcount
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_MIX = np.uint64(0xBF58476D1CE4E5B9)
@@ -54,6 +54,14 @@ def below(stream: Stream, limit: int) -> int:
 def uniform(stream: Stream) -> float:
     """Draw a number from 0 up to, but not including, 1."""
     return float(_next(stream) >> np.uint64(64 - _FRACTION_BITS)) / (1 << _FRACTION_BITS)
+
+
+@compiled
+def member(stream: Stream, bits: int) -> int:
+    """Draw a member of a set that is not empty."""
+    for _ in range(below(stream, popcount(bits))):
+        bits &= bits - 1
+    return lowest(bits)
 
 
 @compiled

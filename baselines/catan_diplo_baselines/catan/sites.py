@@ -5,7 +5,7 @@ from catan_diplo_env.catan.box import ANY_RESOURCE, DESERT, PIPS, RESOURCES
 from catan_diplo_env.catan.building import free_edges
 from catan_diplo_env.catan.island import AT_HARBOUR, ENDS, HALF, HARBOURS, HEXES_AT
 from catan_diplo_env.catan.state import Catan, Player
-from catan_diplo_env.core.compiler import compiled, has, members
+from catan_diplo_env.core.compiler import compiled, compiled_apart, has, members
 
 # Values are in pips: one is a card in every 36 rolls.
 NEW_RESOURCE = 2.0
@@ -26,6 +26,17 @@ def corner_pips(game: Catan, corner: int) -> int:
 
 
 @compiled
+def richest_corner(game: Catan, corners: int) -> int:
+    """Return the one of some corners with the most pips."""
+    richest, most = 0, -1
+    for corner in members(corners):
+        pips = corner_pips(game, corner)
+        if pips > most:
+            richest, most = corner, pips
+    return richest
+
+
+@compiled
 def site_value(game: Catan, player: Player, corner: int) -> float:
     """Return the worth of a settlement: its pips, the resources it adds, and its harbour."""
     value = float(corner_pips(game, corner))
@@ -42,7 +53,7 @@ def site_value(game: Catan, player: Player, corner: int) -> float:
     return value
 
 
-@compiled
+@compiled_apart
 def one_road_on(game: Catan, player: Player, corners: int) -> int:
     """Return the corners that one more road from any of these would touch."""
     low, high = free_edges(game, corners & ~blocked_corners(game, player))
@@ -54,7 +65,7 @@ def one_road_on(game: Catan, player: Player, corners: int) -> int:
     return reached
 
 
-@compiled
+@compiled_apart
 def prospect(game: Catan, player: Player, corners: int) -> float:
     """Return the worth of the best new site near these corners, discounted for each road to it."""
     best, discount, seen = 0.0, 1.0, player.road_ends | player.settlements | player.cities

@@ -5,7 +5,14 @@ is the only place that knows how Numba types, lowers and caches code.
 """
 
 from catan_diplo_env.core.compiler.bits import bit, has, lowest, members, popcount, spread
-from catan_diplo_env.core.compiler.jit import Kernel, call, compiled, compiled_view, in_python
+from catan_diplo_env.core.compiler.jit import (
+    Kernel,
+    call,
+    compiled,
+    compiled_apart,
+    compiled_view,
+    in_python,
+)
 from catan_diplo_env.core.compiler.memory import array, behind, clear, copy, local, scratch, view
 from catan_diplo_env.core.compiler.records import (
     Array,
@@ -45,6 +52,7 @@ __all__ = [
     "call",
     "clear",
     "compiled",
+    "compiled_apart",
     "compiled_view",
     "copy",
     "field",

@@ -49,6 +49,11 @@ def compiled(function: F) -> F:
     return cast(F, _Compiled(function, targetoptions=_INNER_OPTIONS))
 
 
+def compiled_apart(function: F) -> F:
+    """As `compiled`, for a long function with many callers, which is then not copied into each."""
+    return cast(F, _Compiled(function, targetoptions={**_INNER_OPTIONS, "forceinline": False}))
+
+
 def compiled_view(function: F) -> F:
     """As `compiled`, for a short function that returns arrays, or a tuple with a record in it.
 

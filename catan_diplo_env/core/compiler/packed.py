@@ -3,6 +3,8 @@
 No count, and no sum of counts, may be negative or above 127.
 """
 
+from collections.abc import Iterable
+
 from catan_diplo_env.core.compiler.jit import compiled
 from catan_diplo_env.core.compiler.memory import behind, copy, local
 from catan_diplo_env.core.compiler.records import Array, Int64, Record
@@ -12,6 +14,11 @@ _ONES = 0x0101010101010101
 
 class _Word(Record):
     packed: Int64
+
+
+def packed_of(counts: Iterable[int]) -> int:
+    """Return counts as one integer, in Python."""
+    return sum(int(count) << 8 * place for place, count in enumerate(counts))
 
 
 @compiled
@@ -31,13 +38,25 @@ def unpack(packed: int, counts: Array[int]) -> None:
 
 
 @compiled
+def count_at(packed: int, place: int) -> int:
+    """Return one of the counts."""
+    return packed >> 8 * place & 0x7F
+
+
+@compiled
 def packed_total(packed: int) -> int:
     """Return the sum of the counts."""
     return packed * _ONES >> 56
 
 
 @compiled
-def excess_over(packed: int, limit: int) -> int:
-    """Return by how much each count is above `limit`, or 0 where it is not."""
-    raised = (packed | _ONES << 7) - limit * _ONES  # a count of `limit` or more keeps its top bit
+def beyond(packed: int, limits: int) -> int:
+    """Return by how much each count is above its own limit, or 0 where it is not."""
+    raised = (packed | _ONES << 7) - limits  # a count that reaches its limit keeps its top bit
     return raised & (raised >> 7 & _ONES) * 0x7F
+
+
+@compiled
+def excess_over(packed: int, limit: int) -> int:
+    """As `beyond`, with one limit for all."""
+    return beyond(packed, limit * _ONES)

@@ -1,0 +1,194 @@
+"""Offers, answers and counter-offers, each judged against making do with the bank."""
+
+import numpy as np
+
+from catan_diplo_baselines.catan.planner.economy import THROWS, cards_left, period, time_to
+from catan_diplo_baselines.catan.planner.plans import Plan, guess_plan, lacking
+from catan_diplo_baselines.catan.planner.values import UNWANTED, Urge, urge
+from catan_diplo_env.catan.actions import OFFERS, Action
+from catan_diplo_env.catan.bonds import givable
+from catan_diplo_env.catan.box import ALL_RESOURCES, RESOURCES, Item
+from catan_diplo_env.catan.counting import counted
+from catan_diplo_env.catan.hands import kinds_in, total
+from catan_diplo_env.catan.island import NEIGHBOURS, as_set
+from catan_diplo_env.catan.proposals import _ASKING as ASKING
+from catan_diplo_env.catan.proposals import _HALF as HALF
+from catan_diplo_env.catan.state import Answer, Catan, Player, opponents_of, steps_to
+from catan_diplo_env.core import rng
+from catan_diplo_env.core.action_set import ActionSet, allows, offsets_in
+from catan_diplo_env.core.candidates import Candidates, add
+from catan_diplo_env.core.compiler import (
+    Array,
+    Float64,
+    Record,
+    bit,
+    compiled,
+    compiled_apart,
+    field,
+    local,
+    lowest,
+    members,
+)
+from catan_diplo_env.core.compiler.packed import beyond, count_at, pack, packed_of, packed_total
+
+WORTHWHILE = 1.0  # the rolls that a deal must save
+PLEDGE_WORTH = 0.5  # rolls for each round
+MOST_OVERPAID = 1  # cards
+SCARCITY_WEIGHT = 1e-3  # of the rolls that the cards would take to produce, which settle ties
+UNLIKELY, MAY_HOLD = 0.1, 0.8  # chances that an offer comes off
+TIE_BREAK = 1e-6
+
+GIVES, GETS = (np.array([packed_of(cards) for cards in OFFERS[:, side]]) for side in (0, 1))
+GIVEN = np.array([as_set(np.flatnonzero(cards)) for cards in OFFERS[:, 0]])
+
+
+class _Savings(Record):
+    """By offer, the rolls that it would save, or 0 if they have not been worked out."""
+
+    rolls: Array[Float64] = field(len(OFFERS))
+
+
+@compiled_apart
+def saving(plan: Plan, give: int, get: int) -> float:
+    """Return the rolls that an exchange saves. If it could build at once, a card counts as one."""
+    after = plan.hand - give + get
+    time = time_to(plan.economy, after, plan.cost)
+    if time or plan.time:
+        return plan.time - time
+    return float(
+        cards_left(plan.economy, after, plan.cost) - cards_left(plan.economy, plan.hand, plan.cost)
+    )
+
+
+@compiled
+def scarcity(plan: Plan, give: int, get: int) -> float:
+    """Return a little for getting cards that it seldom produces, and giving those it often does."""
+    rolls = 0.0
+    for resource in range(RESOURCES):
+        cards = count_at(get, resource) - count_at(give, resource)
+        rolls += cards * min(THROWS, period(plan.economy, resource))
+    return SCARCITY_WEIGHT * rolls
+
+
+@compiled
+def propose_offers(
+    game: Catan, seat: int, addressees: int, plan: Plan, legal: ActionSet, candidates: Candidates
+) -> None:
+    """List each worthwhile offer once for each addressee who might be able and willing to pay."""
+    savings = local(_Savings)
+    for other in members(addressees):
+        partner, theirs = game.players[other], local(Plan)
+        unsold = kinds_in(partner.declined) | kinds_in(partner.terms.get)
+        for_sale = lacking(plan) & givable(game, other, seat) & ~unsold & _may_hold(partner, seat)
+        for half in range(2 if for_sale else 0):
+            first = half * HALF
+            for offset in members(
+                offsets_in(legal, Action.OFFER + first, HALF) & ASKING[for_sale, half]
+            ):
+                _propose_offer(game, seat, other, first + offset, plan, theirs, savings, candidates)
+
+
+@compiled
+def _may_hold(player: Player, observer: int) -> int:
+    known = counted(player, observer)
+    return ALL_RESOURCES if packed_total(known) < total(player.hand) else kinds_in(player.hand)
+
+
+@compiled
+def _propose_offer(
+    game: Catan,
+    seat: int,
+    other: int,
+    offer: int,
+    plan: Plan,
+    theirs: Plan,
+    savings: _Savings,
+    candidates: Candidates,
+) -> None:
+    """`theirs` and `savings` start empty, and are worked out when they are first needed."""
+    known = counted(game.players[other], seat)
+    doubtful, unknown = (
+        beyond(GETS[offer], known),
+        total(game.players[other].hand) - packed_total(known),
+    )
+    if packed_total(doubtful) > unknown or GIVEN[offer] & ~givable(game, seat, other):
+        return
+    if not savings.rolls[offer]:
+        savings.rolls[offer] = saving(plan, GIVES[offer], GETS[offer]) or -WORTHWHILE
+    if savings.rolls[offer] < WORTHWHILE:
+        return
+    if not theirs.cost:
+        guess_plan(game, seat, other, theirs)
+    rolls = savings.rolls[offer] + scarcity(plan, GIVES[offer], GETS[offer])
+    candidate = add(candidates, Action.OFFER + offer, urge(Urge.TRADE, rolls))
+    candidate.helps = bit(other)
+    candidate.factual *= _chance(game, seat, theirs, offer, doubtful)
+
+
+@compiled
+def _chance(game: Catan, seat: int, theirs: Plan, offer: int, doubtful: int) -> float:
+    """Cards that the addressee may hold unseen are counted in the offer's favour."""
+    forced = game.players[seat].terms.forced
+    if not forced or game.free_choice:
+        least = 0.0 if forced else WORTHWHILE
+        if saving(theirs, GETS[offer] - doubtful, GIVES[offer]) < least:
+            return UNLIKELY
+    return MAY_HOLD if doubtful else 1.0
+
+
+@compiled
+def propose_acceptance(game: Catan, seat: int, plan: Plan, candidates: Candidates) -> None:
+    """List the offer on the table. Pressed by a force-accept, it takes any that does no harm."""
+    least = 0.0 if game.players[game.current].terms.forced else WORTHWHILE
+    rolls = _appraise(game, seat, game.current, plan)
+    welcome = rolls >= least and not _racing(game, seat, plan)
+    value = urge(Urge.AGREE, rolls) if welcome else UNWANTED
+    add(candidates, Action.ACCEPT, value).helps = bit(game.current)
+
+
+@compiled
+def propose_partners(
+    game: Catan, seat: int, plan: Plan, legal: ActionSet, candidates: Candidates, stream: rng.Stream
+) -> None:
+    """List each acceptance and counter-offer. Chance picks among equals."""
+    for other in members(game.audience):
+        action, partner = Action.TRADE_WITH + steps_to(game, seat, other) - 1, game.players[other]
+        if allows(legal, action):
+            rolls = _appraise(game, seat, other, plan)
+            welcome = rolls >= WORTHWHILE or partner.answer == Answer.ACCEPT
+            rolls += scarcity(plan, pack(partner.terms.get), pack(partner.terms.give))
+            value = urge(Urge.AGREE, rolls) if welcome else UNWANTED
+            add(candidates, action, value + TIE_BREAK * rng.uniform(stream)).helps = bit(other)
+
+
+@compiled
+def _appraise(game: Catan, seat: int, proposer: int, plan: Plan) -> float:
+    """Return the rolls that another player's terms would save."""
+    other = game.players[proposer]
+    give, get = pack(other.terms.get), pack(other.terms.give)
+    overpaid = packed_total(give) - packed_total(get)
+    if overpaid > MOST_OVERPAID:
+        return -WORTHWHILE
+    rolls = saving(plan, give, get)
+    if overpaid <= 0 and rolls >= 0 and not other.bound[seat].pledge and _trusted(game, proposer):
+        rolls += PLEDGE_WORTH * other.terms.pledge
+    return rolls
+
+
+@compiled
+def _trusted(game: Catan, seat: int) -> bool:
+    for other in members(opponents_of(game, seat)):
+        if game.players[seat].toward[other].broken:
+            return False
+    return True
+
+
+@compiled
+def _racing(game: Catan, seat: int, plan: Plan) -> bool:
+    """Say whether the current player seems to be after the site of this plan, or one beside it."""
+    if plan.goal != Item.SETTLEMENT:
+        return False
+    theirs = local(Plan)
+    guess_plan(game, seat, game.current, theirs)
+    contested = plan.places | NEIGHBOURS[lowest(plan.places)]
+    return theirs.goal == Item.SETTLEMENT and theirs.places & contested != 0

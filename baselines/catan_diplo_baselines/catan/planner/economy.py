@@ -1,0 +1,144 @@
+"""Estimated time to build, in rolls of the dice by any player. Hands and costs are packed."""
+
+import numpy as np
+
+from catan_diplo_env.catan.box import (
+    ANY_HARBOUR_RATE,
+    ANY_RESOURCE,
+    BANK_RATE,
+    COST,
+    DESERT,
+    DIE_FACES,
+    OWN_HARBOUR_RATE,
+    PIPS,
+    RESOURCES,
+)
+from catan_diplo_env.catan.island import AT_HARBOUR, HARBOURS, HEXES_AT
+from catan_diplo_env.catan.state import Catan
+from catan_diplo_env.core.compiler import (
+    Array,
+    Float32,
+    Int8,
+    Int16,
+    Record,
+    compiled,
+    compiled_apart,
+    copy,
+    field,
+    has,
+    local,
+    members,
+)
+from catan_diplo_env.core.compiler.packed import beyond, count_at, packed_of, packed_total
+
+THROWS = DIE_FACES**2
+NEVER = 1000.0
+PRICE = np.array([packed_of(cost) for cost in COST])
+
+
+class Economy(Record):
+    """What a player produces, wherever the robber is for now, and what the bank charges it."""
+
+    pips: Array[Int16] = field(RESOURCES)
+    rates: Array[Int8] = field(RESOURCES)
+
+
+class _Queue(Record):
+    """By resource: the cards lacking, the rolls between two cards, and when it next helps."""
+
+    lacking: Array[Float32] = field(RESOURCES)
+    period: Array[Float32] = field(RESOURCES)
+    due: Array[Float32] = field(RESOURCES)
+
+
+@compiled
+def survey(game: Catan, seat: int, economy: Economy) -> None:
+    """Fill in a seat's economy."""
+    copy(economy.pips, game.players[seat].production)
+    copy(economy.rates, game.players[seat].rates)
+    add_hex(game, economy, game.robber, game.stakes[game.robber][seat])
+
+
+@compiled
+def add_hex(game: Catan, economy: Economy, hex_: int, cards: int) -> None:
+    """Draw more cards from a hex, or fewer."""
+    if game.layout.terrain[hex_] != DESERT:
+        economy.pips[game.layout.terrain[hex_]] += cards * PIPS[game.layout.numbers[hex_]]
+
+
+@compiled
+def add_building(game: Catan, economy: Economy, corner: int) -> None:
+    """Add a settlement at a corner, or turn one into a city."""
+    for hex_ in members(HEXES_AT[corner]):
+        add_hex(game, economy, hex_, 1)
+    open_harbour(game, corner, economy.rates)
+
+
+@compiled
+def open_harbour(game: Catan, corner: int, rates: Array[int]) -> None:
+    for harbour in range(HARBOURS):
+        if has(AT_HARBOUR[harbour], corner):
+            kind = game.layout.harbours[harbour]
+            for resource in range(RESOURCES):
+                if kind == resource:
+                    rates[resource] = OWN_HARBOUR_RATE
+                elif kind == ANY_RESOURCE:
+                    rates[resource] = min(rates[resource], ANY_HARBOUR_RATE)
+
+
+@compiled
+def period(economy: Economy, resource: int) -> float:
+    """Return the rolls that one card of a resource takes."""
+    return THROWS / economy.pips[resource] if economy.pips[resource] else NEVER
+
+
+@compiled_apart
+def time_to(economy: Economy, hand: int, cost: int) -> float:
+    """Return the rolls until a hand can pay, if cards come evenly and the bank takes the spares.
+
+    A resource helps with each card that is lacking, and after those with each lot for the bank.
+    """
+    queue, short = local(_Queue), 0
+    for resource in range(RESOURCES):
+        spare, rate = count_at(hand, resource) - count_at(cost, resource), economy.rates[resource]
+        lots = max(0, spare) // rate
+        short += max(0, -spare) - lots
+        queue.lacking[resource], queue.period[resource] = -spare, period(economy, resource)
+        queue.due[resource] = queue.period[resource] * (
+            1 if spare < 0 else (lots + 1) * rate - spare
+        )
+    time = 0.0
+    while short > 0:
+        time = NEVER
+        for resource in range(RESOURCES):
+            time = min(time, queue.due[resource])
+        if time == NEVER:
+            break
+        for resource in range(RESOURCES):
+            helps = queue.due[resource] == time
+            short -= helps
+            queue.lacking[resource] -= helps
+            cards = 1 if queue.lacking[resource] > 0 else economy.rates[resource]
+            queue.due[resource] += helps * cards * queue.period[resource]
+    return time
+
+
+@compiled
+def slowness(economy: Economy) -> float:
+    """Return the times to buy each item from an empty hand, added up."""
+    total = 0.0
+    for price in PRICE:
+        total += time_to(economy, 0, price)
+    return total
+
+
+@compiled_apart
+def cards_left(economy: Economy, hand: int, cost: int) -> int:
+    """Return the cards that a hand keeps after paying at once, through the bank where it must."""
+    left, short = packed_total(hand) - packed_total(cost), packed_total(beyond(cost, hand))
+    for rate in range(OWN_HARBOUR_RATE, BANK_RATE + 1):
+        for resource in range(RESOURCES):
+            if short and economy.rates[resource] == rate:
+                lots = min(short, count_at(beyond(hand, cost), resource) // rate)
+                short, left = short - lots, left - lots * (rate - 1)
+    return left

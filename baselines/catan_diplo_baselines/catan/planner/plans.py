@@ -1,0 +1,240 @@
+"""Build plans: what to save for next."""
+
+from catan_diplo_baselines.catan.planner.economy import (
+    NEVER,
+    PRICE,
+    Economy,
+    add_building,
+    slowness,
+    survey,
+    time_to,
+)
+from catan_diplo_baselines.catan.sites import one_road_on
+from catan_diplo_env.catan.awards import measure_road
+from catan_diplo_env.catan.box import (
+    MAX_ROADS,
+    MAX_SETTLEMENTS,
+    MIN_LARGEST_ARMY,
+    MIN_LONGEST_ROAD,
+    RESOURCES,
+    Card,
+    Item,
+)
+from catan_diplo_env.catan.building import city_sites, count_roads, free_edges, road_starts
+from catan_diplo_env.catan.counting import counted
+from catan_diplo_env.catan.hands import total
+from catan_diplo_env.catan.island import ENDS, HALF, HALVES
+from catan_diplo_env.catan.state import Catan, Player, opponents_of, total_points
+from catan_diplo_env.core.compiler import (
+    Float64,
+    Int64,
+    Record,
+    bit,
+    compiled,
+    compiled_apart,
+    copy,
+    local,
+    lowest,
+    members,
+    popcount,
+)
+from catan_diplo_env.core.compiler.packed import count_at, pack
+
+SITE_HORIZON = 2  # roads to a site, unless there is none so near
+AWARD_HORIZON = 4  # roads or knights that an award is worth chasing over
+SPEED_UP_WEIGHT = 0.5
+CARD_RELUCTANCE = 6.0  # a lone development card's time counts this many times
+ARMY_DELAY = 4.0  # rolls, because knights are played one a turn
+NO_GOAL = -1
+
+
+class Plan(Record):
+    """A purchase and the roads that lead to it, measured against a player's hand."""
+
+    economy: Economy
+    hand: Int64
+    goal: Int64  # what it is for: roads alone are for Longest Road
+    roads: Int64  # to build first
+    places: Int64  # the corners where it would build; for Longest Road, the next edge's ends
+    cost: Int64
+    time: Float64
+    rank: Float64  # the lower the better
+
+
+@compiled_apart
+def make_plan(game: Catan, seat: int, plan: Plan) -> None:
+    """Choose the quickest purchase, with a discount for what it would speed up afterwards."""
+    player = game.players[seat]
+    _begin(game, seat, pack(player.hand) - pack(player.discards), plan)
+    _consider_buildings(game, player, plan)
+    if total(game.deck):
+        time = time_to(plan.economy, plan.hand, PRICE[Item.CARD])
+        _consider(plan, Item.CARD, 0, 0, PRICE[Item.CARD], (CARD_RELUCTANCE - 1) * time)
+    if 2 * total_points(player) >= game.points_to_win or plan.goal == NO_GOAL:
+        _consider_army(game, seat, plan)
+        _consider_longest_road(game, seat, plan)
+
+
+@compiled_apart
+def guess_plan(game: Catan, observer: int, seat: int, plan: Plan) -> None:
+    """Guess an opponent's plan from its counted cards: a city, or else its nearest settlement."""
+    player = game.players[seat]
+    _begin(game, seat, counted(player, observer), plan)
+    if city_sites(player):
+        _consider(plan, Item.CITY, 0, player.settlements, PRICE[Item.CITY], 0.0)
+    roads, sites = nearest_sites(game, player, game.open_corners)
+    if sites and popcount(player.settlements) < MAX_SETTLEMENTS:
+        _consider(plan, Item.SETTLEMENT, roads, sites, settlement_cost(roads), 0.0)
+    if plan.goal == NO_GOAL:
+        _consider(plan, Item.CARD, 0, 0, PRICE[Item.CARD], 0.0)
+
+
+@compiled
+def _begin(game: Catan, seat: int, hand: int, plan: Plan) -> None:
+    survey(game, seat, plan.economy)
+    plan.hand, plan.goal, plan.rank = hand, NO_GOAL, CARD_RELUCTANCE * NEVER + 1
+
+
+@compiled
+def _consider(plan: Plan, item: int, roads: int, places: int, cost: int, handicap: float) -> None:
+    time = time_to(plan.economy, plan.hand, cost)
+    if time + handicap < plan.rank:
+        plan.goal, plan.roads, plan.places, plan.cost = item, roads, places, cost
+        plan.time, plan.rank = time, time + handicap
+
+
+@compiled
+def settlement_cost(roads: int) -> int:
+    """Return the cost of a settlement and the roads to it."""
+    return int(PRICE[Item.SETTLEMENT] + roads * PRICE[Item.ROAD])
+
+
+@compiled
+def roads_left(player: Player) -> int:
+    """Return a player's unbuilt roads."""
+    return MAX_ROADS - count_roads(player.roads)
+
+
+@compiled_apart
+def nearest_sites(game: Catan, player: Player, open_corners: int) -> tuple[int, int]:
+    """Return the fewest roads that reach any of these corners, and those that they reach."""
+    roads, reach = 0, player.road_ends | player.settlements | player.cities
+    while not reach & open_corners and roads < roads_left(player):
+        further = one_road_on(game, player, reach) & ~reach
+        if not further:
+            break
+        roads, reach = roads + 1, reach | further
+    return roads, reach & open_corners
+
+
+@compiled
+def _consider_buildings(game: Catan, player: Player, plan: Plan) -> None:
+    now = slowness(plan.economy)
+    if popcount(player.settlements) < MAX_SETTLEMENTS:
+        unseen, roads = game.open_corners, 0
+        while roads < SITE_HORIZON:
+            roads, sites = nearest_sites(game, player, unseen)
+            if not sites or (roads > SITE_HORIZON and plan.goal != NO_GOAL):
+                break
+            site, speed_up = _best_site(game, plan.economy, sites, now)
+            handicap = -SPEED_UP_WEIGHT * speed_up
+            _consider(plan, Item.SETTLEMENT, roads, bit(site), settlement_cost(roads), handicap)
+            unseen &= ~sites
+    if city_sites(player):
+        site, speed_up = _best_site(game, plan.economy, player.settlements, now)
+        _consider(plan, Item.CITY, 0, bit(site), PRICE[Item.CITY], -SPEED_UP_WEIGHT * speed_up)
+
+
+@compiled_apart
+def _best_site(game: Catan, economy: Economy, sites: int, now: float) -> tuple[int, float]:
+    """Return the site where a building saves most time on later purchases, and how much."""
+    best, most, after = 0, -1.0, local(Economy)
+    for site in members(sites):
+        copy(after, economy)
+        add_building(game, after, site)
+        speed_up = now - slowness(after)
+        if speed_up > most:
+            best, most = site, speed_up
+    return best, most
+
+
+@compiled
+def knights_short(game: Catan, seat: int) -> int:
+    """Return how many more knights a seat must play to take Largest Army."""
+    needed = MIN_LARGEST_ARMY
+    for other in members(opponents_of(game, seat)):
+        needed = max(needed, game.players[other].played[Card.KNIGHT] + 1)
+    return needed - game.players[seat].played[Card.KNIGHT]
+
+
+@compiled
+def roads_short(game: Catan, seat: int) -> int:
+    """Return by how many roads a seat must lengthen its longest to take the award."""
+    needed = MIN_LONGEST_ROAD
+    for other in members(opponents_of(game, seat)):
+        needed = max(needed, game.players[other].road_length + 1)
+    return needed - game.players[seat].road_length
+
+
+@compiled
+def _consider_army(game: Catan, seat: int, plan: Plan) -> None:
+    cards = knights_short(game, seat) - game.players[seat].cards[Card.KNIGHT]
+    if seat != game.largest_army and 0 < cards <= min(AWARD_HORIZON, total(game.deck)):
+        _consider(plan, Item.CARD, 0, 0, cards * PRICE[Item.CARD], ARMY_DELAY)
+
+
+@compiled
+def _consider_longest_road(game: Catan, seat: int, plan: Plan) -> None:
+    player, roads = game.players[seat], roads_short(game, seat)
+    if seat == game.longest_road or roads > min(AWARD_HORIZON, roads_left(player)):
+        return
+    if time_to(plan.economy, plan.hand, roads * PRICE[Item.ROAD]) >= plan.rank:
+        return
+    edges, trial = free_edges(game, road_starts(game, player)), local(Player)
+    copy(trial, player)
+    for half in range(HALVES):
+        for offset in members(edges[half]):
+            ends = ENDS[half * HALF + offset]
+            trial.roads[half] = player.roads[half] | bit(offset)
+            trial.road_ends = player.road_ends | ends
+            gained = measure_road(game, trial) - player.road_length
+            after = max(0, roads - gained)
+            if gained and _has_room(game, player, ends & ~player.road_ends, after):
+                _consider(plan, Item.ROAD, 1 + after, ends, (1 + after) * PRICE[Item.ROAD], 0.0)
+        trial.roads[half] = player.roads[half]
+
+
+@compiled
+def _has_room(game: Catan, player: Player, tip: int, roads: int) -> bool:
+    """Say whether a new end of a road leaves room for some more."""
+    seen = player.road_ends
+    for _ in range(roads):
+        seen |= tip
+        tip = one_road_on(game, player, tip) & ~seen
+    return tip != 0 or roads == 0
+
+
+@compiled
+def is_next_road(game: Catan, player: Player, plan: Plan, edge: int) -> bool:
+    """Say whether a road that the player may build is a first step of its plan."""
+    if plan.goal == Item.ROAD or not plan.roads:
+        return bool(ENDS[edge] == plan.places)
+    reach = ENDS[edge] & ~player.road_ends
+    for _ in range(plan.roads - 1):
+        reach = one_road_on(game, player, reach)
+    return bool(reach & plan.places)
+
+
+@compiled
+def site_of(plan: Plan) -> int:
+    """Return the corner of a planned settlement or city."""
+    return lowest(plan.places)
+
+
+@compiled
+def lacking(plan: Plan) -> int:
+    """Return the resources of which the hand has too few."""
+    kinds = 0
+    for resource in range(RESOURCES):
+        kinds |= (count_at(plan.hand, resource) < count_at(plan.cost, resource)) << resource
+    return kinds
