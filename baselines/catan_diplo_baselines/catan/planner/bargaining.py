@@ -31,11 +31,13 @@ from catan_diplo_env.core.compiler import (
 )
 from catan_diplo_env.core.compiler.packed import beyond, count_at, pack, packed_of, packed_total
 
-WORTHWHILE = 1.0  # the rolls that a deal must save
-PLEDGE_WORTH = 0.5  # rolls for each round
+WORTHWHILE = 0.5  # the rolls that a deal must save
+PLEDGE_WORTH = 0.25  # rolls for each round
 MOST_OVERPAID = 1  # cards
 SCARCITY_WEIGHT = 1e-3  # of the rolls that the cards would take to produce, which settle ties
-UNLIKELY, MAY_HOLD = 0.1, 0.8  # chances that an offer comes off
+# The chances of an offer that seems to harm the addressee, to leave it as it is, or to ask for
+# cards that it is not known to hold.
+UNLIKELY, POSSIBLE, MAY_HOLD = 0.05, 0.5, 0.8
 TIE_BREAK = 1e-6
 
 GIVES, GETS = (np.array([packed_of(cards) for cards in OFFERS[:, side]]) for side in (0, 1))
@@ -128,12 +130,13 @@ def _propose_offer(
 @compiled
 def _chance(game: Catan, seat: int, theirs: Plan, offer: int, doubtful: int) -> float:
     """Cards that the addressee may hold unseen are counted in the offer's favour."""
-    forced = game.players[seat].terms.forced
-    if not forced or game.free_choice:
-        least = 0.0 if forced else WORTHWHILE
-        if saving(theirs, GETS[offer] - doubtful, GIVES[offer]) < least:
-            return UNLIKELY
-    return MAY_HOLD if doubtful else 1.0
+    forced, able = game.players[seat].terms.forced, MAY_HOLD if doubtful else 1.0
+    if forced and not game.free_choice:
+        return able
+    rolls = saving(theirs, GETS[offer] - doubtful, GIVES[offer])
+    if rolls < 0:
+        return able * UNLIKELY
+    return able if forced or rolls >= WORTHWHILE else able * POSSIBLE
 
 
 @compiled

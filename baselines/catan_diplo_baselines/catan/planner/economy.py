@@ -17,9 +17,9 @@ from catan_diplo_env.catan.island import AT_HARBOUR, HARBOURS, HEXES_AT
 from catan_diplo_env.catan.state import Catan
 from catan_diplo_env.core.compiler import (
     Array,
-    Float32,
     Int8,
     Int16,
+    Int64,
     Record,
     compiled,
     compiled_apart,
@@ -31,9 +31,18 @@ from catan_diplo_env.core.compiler import (
 )
 from catan_diplo_env.core.compiler.packed import beyond, count_at, packed_of, packed_total
 
+MAX_PRODUCTION = 195
 THROWS = DIE_FACES**2
-NEVER = 1000.0
+NEVER = 1000  # rolls for a card of a resource that is not produced
+UNEVENNESS = 0.5
 PRICE = np.array([packed_of(cost) for cost in COST])
+
+
+# Time runs in whole ticks, in steps coarse enough to leave room for a resource in the low bits.
+_GRAIN = 8
+_ROLL = 1024 * _GRAIN
+_PERIODS = np.array([NEVER, *THROWS / np.arange(1, MAX_PRODUCTION + 1)])
+_TICKS = np.round(_PERIODS * _ROLL / _GRAIN).astype(np.int64) * _GRAIN  # for one card, by pips
 
 
 class Economy(Record):
@@ -44,11 +53,10 @@ class Economy(Record):
 
 
 class _Queue(Record):
-    """By resource: the cards lacking, the rolls between two cards, and when it next helps."""
+    """By resource."""
 
-    lacking: Array[Float32] = field(RESOURCES)
-    period: Array[Float32] = field(RESOURCES)
-    due: Array[Float32] = field(RESOURCES)
+    lacking: Array[Int64] = field(RESOURCES)
+    due: Array[Int64] = field(RESOURCES)  # the tick at which it next helps, plus the resource
 
 
 @compiled
@@ -89,7 +97,7 @@ def open_harbour(game: Catan, corner: int, rates: Array[int]) -> None:
 @compiled
 def period(economy: Economy, resource: int) -> float:
     """Return the rolls that one card of a resource takes."""
-    return THROWS / economy.pips[resource] if economy.pips[resource] else NEVER
+    return float(_TICKS[economy.pips[resource]] / _ROLL)
 
 
 @compiled_apart
@@ -97,30 +105,26 @@ def time_to(economy: Economy, hand: int, cost: int) -> float:
     """Return the rolls until a hand can pay, if cards come evenly and the bank takes the spares.
 
     A resource helps with each card that is lacking, and after those with each lot for the bank.
+    Dice are uneven, so that any of those may come last: the earlier ones count for a part.
     """
     queue, short = local(_Queue), 0
+    spare, lacking = beyond(hand, cost), beyond(cost, hand)
     for resource in range(RESOURCES):
-        spare, rate = count_at(hand, resource) - count_at(cost, resource), economy.rates[resource]
-        lots = max(0, spare) // rate
-        short += max(0, -spare) - lots
-        queue.lacking[resource], queue.period[resource] = -spare, period(economy, resource)
-        queue.due[resource] = queue.period[resource] * (
-            1 if spare < 0 else (lots + 1) * rate - spare
-        )
-    time = 0.0
-    while short > 0:
-        time = NEVER
-        for resource in range(RESOURCES):
-            time = min(time, queue.due[resource])
-        if time == NEVER:
-            break
-        for resource in range(RESOURCES):
-            helps = queue.due[resource] == time
-            short -= helps
-            queue.lacking[resource] -= helps
-            cards = 1 if queue.lacking[resource] > 0 else economy.rates[resource]
-            queue.due[resource] += helps * cards * queue.period[resource]
-    return time
+        rate, queue.lacking[resource] = economy.rates[resource], count_at(lacking, resource)
+        lots, odd = divmod(count_at(spare, resource), rate)
+        short += queue.lacking[resource] - lots
+        cards = 1 if queue.lacking[resource] else rate - odd
+        queue.due[resource] = cards * _TICKS[economy.pips[resource]] + resource
+    last = earlier = 0
+    for _ in range(short):
+        earlier += last
+        first = min(queue.due[0], queue.due[1], queue.due[2], queue.due[3], queue.due[4])
+        resource = first % _GRAIN
+        last = first - resource
+        queue.lacking[resource] -= 1
+        cards = 1 if queue.lacking[resource] > 0 else economy.rates[resource]
+        queue.due[resource] += cards * _TICKS[economy.pips[resource]]
+    return (last + UNEVENNESS * earlier) / _ROLL
 
 
 @compiled

@@ -1,7 +1,8 @@
 """Build plans: what to save for next."""
 
+import math
+
 from catan_diplo_baselines.catan.planner.economy import (
-    NEVER,
     PRICE,
     Economy,
     add_building,
@@ -12,6 +13,7 @@ from catan_diplo_baselines.catan.planner.economy import (
 from catan_diplo_baselines.catan.sites import one_road_on
 from catan_diplo_env.catan.awards import measure_road
 from catan_diplo_env.catan.box import (
+    AWARD_POINTS,
     MAX_ROADS,
     MAX_SETTLEMENTS,
     MIN_LARGEST_ARMY,
@@ -42,9 +44,11 @@ from catan_diplo_env.core.compiler.packed import count_at, pack
 
 SITE_HORIZON = 2  # roads to a site, unless there is none so near
 AWARD_HORIZON = 4  # roads or knights that an award is worth chasing over
-SPEED_UP_WEIGHT = 0.5
+SPEED_UP_WEIGHT = 0.2
 CARD_RELUCTANCE = 6.0  # a lone development card's time counts this many times
 ARMY_DELAY = 4.0  # rolls, because knights are played one a turn
+ROAD_LEAD = 5.0  # rolls, because the first to take Longest Road keeps it in a tie
+PER_POINT = 1 / AWARD_POINTS  # what the time to an award counts for
 NO_GOAL = -1
 
 
@@ -68,8 +72,7 @@ def make_plan(game: Catan, seat: int, plan: Plan) -> None:
     _begin(game, seat, pack(player.hand) - pack(player.discards), plan)
     _consider_buildings(game, player, plan)
     if total(game.deck):
-        time = time_to(plan.economy, plan.hand, PRICE[Item.CARD])
-        _consider(plan, Item.CARD, 0, 0, PRICE[Item.CARD], (CARD_RELUCTANCE - 1) * time)
+        _consider(plan, Item.CARD, 0, 0, PRICE[Item.CARD], CARD_RELUCTANCE, 0.0)
     if 2 * total_points(player) >= game.points_to_win or plan.goal == NO_GOAL:
         _consider_army(game, seat, plan)
         _consider_longest_road(game, seat, plan)
@@ -81,26 +84,29 @@ def guess_plan(game: Catan, observer: int, seat: int, plan: Plan) -> None:
     player = game.players[seat]
     _begin(game, seat, counted(player, observer), plan)
     if city_sites(player):
-        _consider(plan, Item.CITY, 0, player.settlements, PRICE[Item.CITY], 0.0)
+        _consider(plan, Item.CITY, 0, player.settlements, PRICE[Item.CITY], 1.0, 0.0)
     roads, sites = nearest_sites(game, player, game.open_corners)
     if sites and popcount(player.settlements) < MAX_SETTLEMENTS:
-        _consider(plan, Item.SETTLEMENT, roads, sites, settlement_cost(roads), 0.0)
+        _consider(plan, Item.SETTLEMENT, roads, sites, settlement_cost(roads), 1.0, 0.0)
     if plan.goal == NO_GOAL:
-        _consider(plan, Item.CARD, 0, 0, PRICE[Item.CARD], 0.0)
+        _consider(plan, Item.CARD, 0, 0, PRICE[Item.CARD], 1.0, 0.0)
 
 
 @compiled
 def _begin(game: Catan, seat: int, hand: int, plan: Plan) -> None:
     survey(game, seat, plan.economy)
-    plan.hand, plan.goal, plan.rank = hand, NO_GOAL, CARD_RELUCTANCE * NEVER + 1
+    plan.hand, plan.goal, plan.rank = hand, NO_GOAL, math.inf
 
 
 @compiled
-def _consider(plan: Plan, item: int, roads: int, places: int, cost: int, handicap: float) -> None:
+def _consider(
+    plan: Plan, goal: int, roads: int, places: int, cost: int, weight: float, delay: float
+) -> None:
+    """Adopt a purchase if its time, weighted and then delayed, is the least so far."""
     time = time_to(plan.economy, plan.hand, cost)
-    if time + handicap < plan.rank:
-        plan.goal, plan.roads, plan.places, plan.cost = item, roads, places, cost
-        plan.time, plan.rank = time, time + handicap
+    if weight * time + delay < plan.rank:
+        plan.goal, plan.roads, plan.places, plan.cost = goal, roads, places, cost
+        plan.time, plan.rank = time, weight * time + delay
 
 
 @compiled
@@ -138,11 +144,13 @@ def _consider_buildings(game: Catan, player: Player, plan: Plan) -> None:
                 break
             site, speed_up = _best_site(game, plan.economy, sites, now)
             handicap = -SPEED_UP_WEIGHT * speed_up
-            _consider(plan, Item.SETTLEMENT, roads, bit(site), settlement_cost(roads), handicap)
+            _consider(
+                plan, Item.SETTLEMENT, roads, bit(site), settlement_cost(roads), 1.0, handicap
+            )
             unseen &= ~sites
     if city_sites(player):
         site, speed_up = _best_site(game, plan.economy, player.settlements, now)
-        _consider(plan, Item.CITY, 0, bit(site), PRICE[Item.CITY], -SPEED_UP_WEIGHT * speed_up)
+        _consider(plan, Item.CITY, 0, bit(site), PRICE[Item.CITY], 1.0, -SPEED_UP_WEIGHT * speed_up)
 
 
 @compiled_apart
@@ -180,7 +188,7 @@ def roads_short(game: Catan, seat: int) -> int:
 def _consider_army(game: Catan, seat: int, plan: Plan) -> None:
     cards = knights_short(game, seat) - game.players[seat].cards[Card.KNIGHT]
     if seat != game.largest_army and 0 < cards <= min(AWARD_HORIZON, total(game.deck)):
-        _consider(plan, Item.CARD, 0, 0, cards * PRICE[Item.CARD], ARMY_DELAY)
+        _consider(plan, Item.CARD, 0, 0, cards * PRICE[Item.CARD], PER_POINT, ARMY_DELAY)
 
 
 @compiled
@@ -188,7 +196,10 @@ def _consider_longest_road(game: Catan, seat: int, plan: Plan) -> None:
     player, roads = game.players[seat], roads_short(game, seat)
     if seat == game.longest_road or roads > min(AWARD_HORIZON, roads_left(player)):
         return
-    if time_to(plan.economy, plan.hand, roads * PRICE[Item.ROAD]) >= plan.rank:
+    if (
+        PER_POINT * time_to(plan.economy, plan.hand, roads * PRICE[Item.ROAD]) - ROAD_LEAD
+        >= plan.rank
+    ):
         return
     edges, trial = free_edges(game, road_starts(game, player)), local(Player)
     copy(trial, player)
@@ -200,7 +211,15 @@ def _consider_longest_road(game: Catan, seat: int, plan: Plan) -> None:
             gained = measure_road(game, trial) - player.road_length
             after = max(0, roads - gained)
             if gained and _has_room(game, player, ends & ~player.road_ends, after):
-                _consider(plan, Item.ROAD, 1 + after, ends, (1 + after) * PRICE[Item.ROAD], 0.0)
+                _consider(
+                    plan,
+                    Item.ROAD,
+                    1 + after,
+                    ends,
+                    (1 + after) * PRICE[Item.ROAD],
+                    PER_POINT,
+                    -ROAD_LEAD,
+                )
         trial.roads[half] = player.roads[half]
 
 
