@@ -7,15 +7,15 @@ from pydantic import Field
 
 from catan_diplo_env.agents import Mind, Modifier
 from catan_diplo_env.catan.actions import KIND, OFFERS, Action
-from catan_diplo_env.catan.box import RESOURCES
 from catan_diplo_env.catan.budgets import Moves, Points, Turns
-from catan_diplo_env.catan.hands import known_to
+from catan_diplo_env.catan.counting import counted
 from catan_diplo_env.catan.persuasion import grant, leading_points
 from catan_diplo_env.catan.state import ENDLESS, Catan, Move, opponents_of
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet, allows
 from catan_diplo_env.core.candidates import Candidate, Candidates, best, listed, prefer, worth
 from catan_diplo_env.core.compiler import Bool, Int64, Named, bit, compiled, has, lowest, members
+from catan_diplo_env.core.compiler.packed import beyond, pack, packed_total
 from catan_diplo_env.core.validation import Model
 
 _AT_VP = "The leader's visible points from which it acts"
@@ -56,6 +56,7 @@ class ForceParameters(Model):
     at_vp: Points = Field(7, description=_AT_VP)
     moves: Moves = Field(8, description=_MOVES)
     informed: bool = Field(False, description="Force only a player known to hold the cards")
+    asks: int = Field(2, ge=1, le=2, description="The most cards that a forced offer asks for")
 
 
 class Persuader(Mind):
@@ -66,6 +67,7 @@ class Persuader(Mind):
     turns: Int64
     heuristic: Int64
     informed: Bool
+    asks: Int64
     mark: Int64  # as a set, the player whose turn it is waiting for
 
 
@@ -133,21 +135,19 @@ def force_accept(
     for candidate in listed(candidates):
         if KIND[candidate.action] != Action.OFFER or candidate.vetoed:
             continue
-        doubtful = mind.informed and not _known_to_hold(game, seat, candidate)
+        unfit = not _fit_to_force(game, seat, candidate, mind)
         if forcing:
-            candidate.vetoed = doubtful
-        elif not doubtful and candidate.weight * candidate.potential >= otherwise:
+            candidate.vetoed = unfit
+        elif not unfit and candidate.weight * candidate.potential >= otherwise:
             prefer(candidates, Action.FORCE_ACCEPT)
             return
 
 
 @compiled
-def _known_to_hold(game: Catan, seat: int, offer: Candidate) -> bool:
-    partner, asked = game.players[lowest(offer.helps)], OFFERS[offer.action - Action.OFFER, 1]
-    for resource in range(RESOURCES):
-        if known_to(partner, seat, resource) < asked[resource]:
-            return False
-    return True
+def _fit_to_force(game: Catan, seat: int, offer: Candidate, mind: Persuader) -> bool:
+    asked = pack(OFFERS[offer.action - Action.OFFER, 1])
+    unseen = beyond(asked, counted(game.players[lowest(offer.helps)], seat))
+    return packed_total(asked) <= mind.asks and not (mind.informed and unseen)
 
 
 EMBARGO = Modifier(

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from catan_diplo_baselines.catan.planner import bargaining, placement, robbery, spending
-from catan_diplo_baselines.catan.planner.plans import Plan, make_plan
+from catan_diplo_baselines.catan.planner.plans import Appraisals, Plan, make_plan
 from catan_diplo_baselines.catan.planner.values import DECLINE, UNWANTED, Urge
 from catan_diplo_env.agents import Bot, Mind
 from catan_diplo_env.catan.actions import KIND, Action
@@ -44,6 +44,7 @@ class PlannerMind(Mind):
     gullibility: Float64
     offer: Int64  # the action that it is leading up to, or 0
     audience: Int64
+    appraisals: Appraisals
 
 
 @compiled
@@ -79,7 +80,7 @@ def _propose_by_plan(
     game: Catan, seat: int, legal: ActionSet, candidates: Candidates, mind: PlannerMind
 ) -> None:
     phase, plan = game.phase, local(Plan)
-    make_plan(game, seat, plan)
+    make_plan(game, seat, mind.appraisals, plan)
     for action in (Action.END_TURN, Action.REJECT, Action.WITHDRAW):
         if allows(legal, action):
             add(candidates, action, DECLINE)

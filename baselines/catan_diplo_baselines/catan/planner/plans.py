@@ -25,9 +25,11 @@ from catan_diplo_env.catan.box import (
 from catan_diplo_env.catan.building import city_sites, count_roads, free_edges, road_starts
 from catan_diplo_env.catan.counting import counted
 from catan_diplo_env.catan.hands import total
-from catan_diplo_env.catan.island import ENDS, HALF, HALVES
+from catan_diplo_env.catan.island import CORNERS, ENDS, HALF, HALVES
 from catan_diplo_env.catan.state import Catan, Player, opponents_of, total_points
 from catan_diplo_env.core.compiler import (
+    Array,
+    Float32,
     Float64,
     Int64,
     Record,
@@ -35,6 +37,8 @@ from catan_diplo_env.core.compiler import (
     compiled,
     compiled_apart,
     copy,
+    field,
+    has,
     local,
     lowest,
     members,
@@ -65,12 +69,22 @@ class Plan(Record):
     rank: Float64  # the lower the better
 
 
+class Appraisals(Record):
+    """The speed-up of a building at each corner, which holds until the player next builds one."""
+
+    settlements: Int64
+    cities: Int64
+    slowness: Float64
+    known: Int64  # corners
+    speed_up: Array[Float32] = field(CORNERS)
+
+
 @compiled_apart
-def make_plan(game: Catan, seat: int, plan: Plan) -> None:
+def make_plan(game: Catan, seat: int, appraisals: Appraisals, plan: Plan) -> None:
     """Choose the quickest purchase, with a discount for what it would speed up afterwards."""
     player = game.players[seat]
     _begin(game, seat, pack(player.hand) - pack(player.discards), plan)
-    _consider_buildings(game, player, plan)
+    _consider_buildings(game, player, appraisals, plan)
     if total(game.deck):
         _consider(plan, Item.CARD, 0, 0, PRICE[Item.CARD], CARD_RELUCTANCE, 0.0)
     if 2 * total_points(player) >= game.points_to_win or plan.goal == NO_GOAL:
@@ -134,36 +148,38 @@ def nearest_sites(game: Catan, player: Player, open_corners: int) -> tuple[int, 
 
 
 @compiled
-def _consider_buildings(game: Catan, player: Player, plan: Plan) -> None:
-    now = slowness(plan.economy)
-    if popcount(player.settlements) < MAX_SETTLEMENTS:
-        unseen, roads = game.open_corners, 0
-        while roads < SITE_HORIZON:
-            roads, sites = nearest_sites(game, player, unseen)
-            if not sites or (roads > SITE_HORIZON and plan.goal != NO_GOAL):
-                break
-            site, speed_up = _best_site(game, plan.economy, sites, now)
-            handicap = -SPEED_UP_WEIGHT * speed_up
-            _consider(
-                plan, Item.SETTLEMENT, roads, bit(site), settlement_cost(roads), 1.0, handicap
-            )
-            unseen &= ~sites
+def _consider_buildings(game: Catan, player: Player, appraisals: Appraisals, plan: Plan) -> None:
+    if (appraisals.settlements, appraisals.cities) != (player.settlements, player.cities):
+        appraisals.settlements, appraisals.cities = player.settlements, player.cities
+        appraisals.slowness, appraisals.known = slowness(plan.economy), 0
+    unseen, roads = game.open_corners, 0
+    while roads < SITE_HORIZON and popcount(player.settlements) < MAX_SETTLEMENTS:
+        roads, sites = nearest_sites(game, player, unseen)
+        if not sites or (roads > SITE_HORIZON and plan.goal != NO_GOAL):
+            break
+        site = _best_site(game, plan.economy, sites, appraisals)
+        lead = SPEED_UP_WEIGHT * appraisals.speed_up[site]
+        _consider(plan, Item.SETTLEMENT, roads, bit(site), settlement_cost(roads), 1.0, -lead)
+        unseen &= ~sites
     if city_sites(player):
-        site, speed_up = _best_site(game, plan.economy, player.settlements, now)
-        _consider(plan, Item.CITY, 0, bit(site), PRICE[Item.CITY], 1.0, -SPEED_UP_WEIGHT * speed_up)
+        site = _best_site(game, plan.economy, player.settlements, appraisals)
+        lead = SPEED_UP_WEIGHT * appraisals.speed_up[site]
+        _consider(plan, Item.CITY, 0, bit(site), PRICE[Item.CITY], 1.0, -lead)
 
 
 @compiled_apart
-def _best_site(game: Catan, economy: Economy, sites: int, now: float) -> tuple[int, float]:
-    """Return the site where a building saves most time on later purchases, and how much."""
-    best, most, after = 0, -1.0, local(Economy)
+def _best_site(game: Catan, economy: Economy, sites: int, appraisals: Appraisals) -> int:
+    """Return the site where a building saves most time on later purchases."""
+    best, after = lowest(sites), local(Economy)
     for site in members(sites):
-        copy(after, economy)
-        add_building(game, after, site)
-        speed_up = now - slowness(after)
-        if speed_up > most:
-            best, most = site, speed_up
-    return best, most
+        if not has(appraisals.known, site):
+            copy(after, economy)
+            add_building(game, after, site)
+            appraisals.speed_up[site] = appraisals.slowness - slowness(after)
+            appraisals.known |= bit(site)
+        if appraisals.speed_up[site] > appraisals.speed_up[best]:
+            best = site
+    return best
 
 
 @compiled
