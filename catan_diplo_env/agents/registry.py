@@ -38,11 +38,14 @@ def resolve(agent: AgentLike, rules: Rules[Any]) -> AnyAgent:
 
 def _compiled(terms: list[Term], rules: Rules[Any]) -> CompiledAgent:
     base, *added = terms
+    if base.name in _entries("modifier", rules.name):
+        example = f"{next(iter(_hosts(rules.name)), 'BOT')}+{base.name}"
+        raise ValueError(f"{base.name} is a modifier: put a bot before it, as in {example}")
     bot = _find("agent", base.name, rules.name)
     modifiers = [_find("modifier", term.name, rules.name) for term in added]
     if modifiers and not bot.propose:
-        hosts = ", ".join(name for name, each in bots_for(rules.name).items() if each.propose)
-        raise ValueError(f"{bot.name} takes no modifiers (choose from: {hosts or 'none'})")
+        hosts = ", ".join(_hosts(rules.name)) or "none"
+        raise ValueError(f"{base.name} takes no modifiers (choose from: {hosts})")
     for modifier in modifiers:
         if modifiers.count(modifier) > 1:
             raise ValueError(f"The modifier {modifier.name} is named twice")
@@ -75,6 +78,10 @@ def bots_for(game: str) -> dict[str, Bot]:
 def modifiers_for(game: str) -> dict[str, Modifier]:
     """Return the installed modifiers for a game, by name."""
     return {name: entry.load() for name, entry in _entries("modifier", game).items()}
+
+
+def _hosts(game: str) -> list[str]:
+    return [name for name, bot in bots_for(game).items() if bot.propose]
 
 
 def _find(kind: str, name: str, game: str) -> Any:

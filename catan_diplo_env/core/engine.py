@@ -210,14 +210,18 @@ class Engine:
             who, reason = "nobody can", "the game is over"
         elif not loops.look.run(self.table, row, seat, NO_BYTES, NO_MASK):
             who, reason = f"{seat_name(seat)} cannot", "it has no decision to make now"
-        elif view(Slot, row).agent in self.lineup.pilots and action not in self.setup.talk:
-            who, reason = f"{seat_name(seat)} cannot", "its autopilot makes the board moves"
         else:
-            who = f"{seat_name(seat)} cannot"
-            reason = self.rules.refusal(row[self.state], seat, action)
+            who, reason = f"{seat_name(seat)} cannot", self._reason(row, seat, action)
         raise IllegalActionError(
             f"{who} take action {action} ({self.rules.actions[action]}): {reason}"
         )
+
+    def _reason(self, row: Bytes, seat: int, action: int) -> str:
+        holder = self.holders(row[None])[0, seat]
+        talking = view(Slot, row).agent == holder
+        if holder in self.lineup.pilots and talking != (action in self.setup.talk):
+            return "its autopilot makes the board moves, and only those"
+        return self.rules.refusal(row[self.state], seat, action)
 
     def _ask(self, agent: PythonAgent, rows: Bytes, games: Integers) -> Integers:
         observations, masks, _ = self.show(rows, games)

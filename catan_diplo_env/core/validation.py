@@ -62,6 +62,8 @@ def _fault(model: type[pydantic.BaseModel], fault: Mapping[str, Any]) -> str:
         return f"{place} is missing"
     if fault["type"] == "value_error":
         message = str(fault["ctx"]["error"])
+    elif fault["type"] in ("bool_parsing", "bool_type"):
+        message = f"must be true or false, not {fault['input']!r:.60}"
     elif fault["type"] in _OUT_OF_RANGE and (bounds := _bounds(model, place)):
         message = f"must be {bounds}, not {fault['input']!r:.60}"
     else:

@@ -28,13 +28,29 @@ def test_a_spec_means_the_same_however_it_is_typed(typed):
     assert resolve(typed, catan_v0.RULES).spec == "greedy(noise=0.5)"
 
 
+def test_a_spec_comes_back_short_and_reads_as_the_same_agent():
+    typed = "Planner(offers=false) + embargo(7, Unlimited, turns='Permanent ') + block(moves=8)"
+    agent = resolve(typed, catan_v0.RULES)
+    assert agent.spec == "planner(offers=False)+embargo(moves=unlimited, turns=permanent)+block"
+    assert (resolve(agent.spec, catan_v0.RULES), agent.version) == (agent, "1+1+1")
+
+
 @pytest.mark.parametrize(
     ("spec", "message"),
     [
-        ("gredy", "Unknown agent 'gredy' for catan .*greedy, random"),
-        ("greedy+nonsense", "Unknown modifier 'nonsense'"),
+        ("gredy", "Unknown agent 'gredy' for catan .*greedy, planner, random"),
+        ("greedy+nonsense", "Unknown modifier 'nonsense' .*block, embargo, force_accept"),
+        ("greedy+block", r"greedy takes no modifiers \(choose from: planner"),
+        ("block", "block is a modifier: .*planner\\+block"),
+        ("planner+block+block(moves=1)", "block is named twice"),
+        ("planner+embargo(vp=3)", "embargo: 'vp' is unknown .*at_vp, moves, turns"),
+        ("planner+embargo(turns=0)", "turns: .* from 1 to 100, or permanent, not 0"),
+        ("planner+embargo(moves=permanent)", "moves: .* 0 to 100, or unlimited, not 'permanent'"),
+        ("planner+force_accept(at_vp=2.5)", "at_vp: .* from 0 to 22, not 2.5"),
+        ("planner+block(heuristic=4)", "heuristic: must be at least 1 and at most 3, not 4"),
+        ("planner(trades=maybe)", "trades: must be true or false, not 'maybe'"),
         ("greedy(nois=1)", "'nois' is unknown .*noise"),
-        ("greedy(noise=2)", "noise: .*less than or equal to 1"),
+        ("greedy(noise=2)", "noise: must be at least 0 and at most 1, not 2"),
         ("greedy(0.1, noise=0.2)", "Too many values"),
         ("greedy(noise=0.1, noise=0.2)", "Cannot read"),
         ("random(1)", "Too many values for random, which takes: none"),
@@ -66,7 +82,7 @@ def test_any_text_is_an_agent_or_a_value_error():
 
 def test_another_package_can_add_a_bot(monkeypatch):
     entry = importlib.metadata.EntryPoint("catan.mine", "catan_diplo_baselines.uniform:RANDOM", "")
-    entries = {"agents": {"catan.mine": entry, "chess.theirs": entry}, "loaders": {}}
+    entries = {"agents": {"catan.mine": entry, "chess.theirs": entry}, "modifiers": {}, "loaders": {}}
     monkeypatch.setattr(registry, "_entry_points", entries.get)
     assert list(registry.bots_for("catan")) == ["mine"]
     assert resolve("mine", catan_v0.RULES).spec == "mine"

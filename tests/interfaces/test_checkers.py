@@ -12,6 +12,7 @@ from stable_baselines3.common import env_checker as sb3_checker
 from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.vec_env import VecCheckNan, VecMonitor
 
+from catan_diplo_env import catan_v0
 from catan_diplo_env.games import MODULES
 from playing import all_by_sight, by_sight
 
@@ -58,6 +59,16 @@ def test_pettingzoo_api_test_passes_on_a_game_that_is_cut_off(face):
     api_test(env)
     assert endings
     assert not any(endings)
+
+
+def test_the_checkers_pass_with_an_autopilot_and_persuasion():
+    options = {"autopilot": "planner", "embargoes": 1, "blocks": 2, "compliance": "choice"}
+    env = catan_v0.env(**options)
+    endings = count_endings(env)
+    api_test(env, num_cycles=100_000)
+    assert endings[:4] == [True] * 4
+    options |= {"opponents": "planner+force_accept", "on_illegal": "forfeit"}
+    check_env(gymnasium.make("catan_diplo_env:Catan-v0", **options).unwrapped)
 
 
 def test_pettingzoo_seed_and_render_tests_pass(face, capsys):

@@ -210,7 +210,9 @@ def _consider_army(game: Catan, seat: int, plan: Plan) -> None:
 @compiled
 def _consider_longest_road(game: Catan, seat: int, plan: Plan) -> None:
     player, roads = game.players[seat], roads_short(game, seat)
-    if seat == game.longest_road or roads > min(AWARD_HORIZON, roads_left(player)):
+    if seat == game.longest_road or roads > roads_left(player):
+        return
+    if roads > AWARD_HORIZON and plan.goal != NO_GOAL:
         return
     if (
         PER_POINT * time_to(plan.economy, plan.hand, roads * PRICE[Item.ROAD]) - ROAD_LEAD

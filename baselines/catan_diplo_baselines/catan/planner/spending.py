@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from catan_diplo_baselines.catan.planner.bargaining import scarcity
+from catan_diplo_baselines.catan.planner.bargaining import saving, scarcity
 from catan_diplo_baselines.catan.planner.economy import cards_left, period, time_to
 from catan_diplo_baselines.catan.planner.plans import (
     NO_GOAL,
@@ -70,12 +70,10 @@ def propose_exchanges(plan: Plan, legal: ActionSet, candidates: Candidates) -> N
 
 @compiled
 def propose_discards(plan: Plan, legal: ActionSet, candidates: Candidates) -> None:
-    """List each card by how soon the plan can be had without it."""
+    """List each card by how little the plan would miss it."""
     for resource in members(offsets_in(legal, Action.DISCARD, RESOURCES)):
-        time = time_to(plan.economy, plan.hand - ONE[resource], plan.cost)
-        add(
-            candidates, Action.DISCARD + resource, 1 / (1 + time - scarcity(plan, ONE[resource], 0))
-        )
+        loss = -saving(plan, ONE[resource], 0) - scarcity(plan, ONE[resource], 0)
+        add(candidates, Action.DISCARD + resource, 1 / (1 + loss))
 
 
 @compiled
