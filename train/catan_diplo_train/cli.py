@@ -1,21 +1,24 @@
 """The `catan-diplo` command. Each subcommand imports what it needs, so `--help` stays quick."""
 
-import json as jsonlib
+import math
 import sys
 from datetime import datetime
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from cyclopts import App, CycloptsError, Parameter, validators
 from pydantic import ValidationError
-from rich.console import Console
 from rich.table import Table
 
+from catan_diplo_train.contest import Flags, hold
 from catan_diplo_train.settings import PpoSettings
+from catan_diplo_train.terminal import Options, plain_console, read_options
 
 INTERRUPTED = 130
 TRAIN_EXTRA = ("torch", "safetensors", "tensorboard")
+DEFAULT_FLAGS = Flags()
 
 app = App(
     name="catan-diplo",
@@ -24,12 +27,6 @@ app = App(
     default_parameter=Parameter(negative=()),
     result_action="return_value",
 )
-Options = Annotated[list[str] | None, Parameter(name="--option", json_list=False)]
-
-
-def _console(stderr: bool = False) -> Console:
-    """Users' text, such as a path, is never read as markup."""
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
 @app.command
@@ -54,10 +51,16 @@ def train(
     """
     from catan_diplo_train import run
 
-    console = _console()
+    console = plain_console()
     out = out or Path("runs", f"{game}-{datetime.now():%Y%m%d-%H%M%S}")
     results = run.train(
-        game, out.expanduser(), settings, opponents, _options(options), evaluation_games, console
+        game,
+        out.expanduser(),
+        settings,
+        opponents,
+        read_options(options),
+        evaluation_games,
+        console,
     )
     for name, result in results.items():
         policy, others = result.agents
@@ -69,41 +72,55 @@ def train(
 
 
 @app.command
-def arena(
-    game: str,
-    /,
-    *agents: str,
-    games: int = 1000,
-    seed: int = 0,
-    options: Options = None,
-    threads: int | None = None,
-    json: bool = False,
-) -> None:
+def arena(game: str, /, *agents: str, games: int = 1000, flags: Flags = DEFAULT_FLAGS) -> None:
     """Play agents against each other, with the seats rotated, and print win rates.
 
     Args:
         game: A game, such as catan.
         agents: One spec for each seat, or two: the first against a table of the second.
         games: The number of games.
-        seed: The same seed gives the same games.
-        options: An option of the game, as NAME=VALUE. May be repeated.
-        threads: By default, one for each core.
-        json: Print JSON instead of a table.
     """
-    from rich.progress import Progress
-
     from catan_diplo_baselines.arena import play
 
-    errors = _console(stderr=True)
-    with Progress(console=errors, transient=True, disable=not errors.is_terminal) as bar:
-        task = bar.add_task("Playing", total=games)
-        results = play(
-            game, agents, games, seed, _options(options), threads, lambda n: bar.advance(task, n)
-        )
-    if json:
-        print(jsonlib.dumps(results.as_dict(), indent=2))
-    else:
-        _console().print(results, soft_wrap=False)
+    hold(partial(play, game, agents, games), games, flags)
+
+
+@app.command
+def compare(
+    game: str,
+    first: str,
+    second: str,
+    /,
+    *opponents: str,
+    games: int = 1000,
+    flags: Flags = DEFAULT_FLAGS,
+) -> None:
+    """Play two agents on the same deals against the same opponents, and test the difference.
+
+    Args:
+        game: A game, such as catan.
+        first: An agent spec.
+        second: The spec to compare it with.
+        opponents: One spec for all the other seats, or one for each.
+        games: The number of games for each of the two.
+    """
+    from catan_diplo_baselines.arena import compare
+
+    hold(partial(compare, game, first, second, opponents, games), 2 * games, flags)
+
+
+@app.command
+def ladder(game: str, /, *agents: str, games: int = 1000, flags: Flags = DEFAULT_FLAGS) -> None:
+    """Play a round robin, and print ratings and each pair's result.
+
+    Args:
+        game: A game, such as catan.
+        agents: Two or more specs.
+        games: The number of games for each pair, rounded up to whole rotations of the seats.
+    """
+    from catan_diplo_baselines.arena import ladder
+
+    hold(partial(ladder, game, agents, games), math.comb(len(agents), 2) * games, flags)
 
 
 @app.command
@@ -122,24 +139,9 @@ def agents(game: str | None = None, /) -> None:
             fields = bot.parameters.model_fields.items()
             lines = [f"{key}={field.default}: {field.description or ''}" for key, field in fields]
             table.add_row(each, name, str(bot.version), "\n".join([bot.summary, *lines]))
-    console = _console()
+    console = plain_console()
     console.print(table, soft_wrap=False)
     console.print("\nThe path of a policy.safetensors file is an agent too.")
-
-
-def _options(pairs: list[str] | None) -> dict[str, Any]:
-    """Values stay text for the game to read, except JSON objects such as a board."""
-    options: dict[str, Any] = {}
-    for pair in pairs or ():
-        name, equals, value = (part.strip() for part in pair.partition("="))
-        name = name.lower().replace("-", "_")
-        if not equals or name in options:
-            raise ValueError(f"Write each option once, as NAME=VALUE, not {pair!r}")
-        try:
-            options[name] = jsonlib.loads(value) if value.startswith("{") else value
-        except (ValueError, RecursionError) as error:
-            raise ValueError(f"The option {name} is not valid JSON: {error}") from None
-    return options
 
 
 def main() -> None:
@@ -155,6 +157,8 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except ModuleNotFoundError as error:
+        if error.name == "distributed":
+            sys.exit(f"Error: {error}")
         if error.name not in TRAIN_EXTRA:
             raise
         sys.exit(f'Error: this needs {error.name}. Install the train extra: pip install ".[train]"')

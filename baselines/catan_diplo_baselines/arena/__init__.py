@@ -1,6 +1,24 @@
 """Measuring agents against each other."""
 
+from catan_diplo_baselines.arena.cluster import dask_executor
+from catan_diplo_baselines.arena.comparison import Comparison, compare
+from catan_diplo_baselines.arena.intervals import Difference, Estimate
 from catan_diplo_baselines.arena.match import play
+from catan_diplo_baselines.arena.report import Report
 from catan_diplo_baselines.arena.results import AgentResult, Results
+from catan_diplo_baselines.arena.round_robin import Ladder, Standing, ladder
 
-__all__ = ["AgentResult", "Results", "play"]
+__all__ = [
+    "AgentResult",
+    "Comparison",
+    "Difference",
+    "Estimate",
+    "Ladder",
+    "Report",
+    "Results",
+    "Standing",
+    "compare",
+    "dask_executor",
+    "ladder",
+    "play",
+]

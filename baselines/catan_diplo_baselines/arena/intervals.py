@@ -1,32 +1,100 @@
-"""Confidence intervals for games that come in groups, one group for each deal."""
+"""Intervals and tests for games that come in groups, one group for each deal.
+
+Deals are independent and the games of one deal are not, so variance is taken between deals. Agents
+that play almost alike differ in few deals or none, and then the variance that is seen says little.
+Each estimate has a guard for that.
+"""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtri, stdtrit
+from scipy.special import ndtr, ndtri, stdtr, stdtrit
+
+Values = NDArray[np.float64]
+Deals = NDArray[np.int64]
 
 CONFIDENCE = 0.95
-MIN_DEALS = 20  # with fewer, the spread between deals is too rough an estimate to use
+_TAIL = (1 + CONFIDENCE) / 2
+# Wilson's bound on how many games of a kind are to be expected, when none was seen: 3.84.
+UNSEEN_GAMES = float(ndtri(_TAIL)) ** 2
 
 
-def share_interval(shares: NDArray[np.floating], deals: NDArray[np.integer]) -> tuple[float, float]:
-    """Return an interval for the mean of `shares`, which lie from 0 to 1.
+@dataclass(frozen=True)
+class Estimate:
+    """A mean with its 95% interval, which is infinite if the games cannot bound it."""
 
-    It is Wilson's interval, for as many independent games as would give the variance that is seen
-    between the deals.
+    mean: float
+    ci: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Difference(Estimate):
+    """A mean difference. The two-sided `p_value` is below 0.05 just when the interval lacks 0."""
+
+    p_value: float
+
+
+def share_of(shares: Values, deals: Deals) -> Estimate:
+    """Estimate the mean of values from 0 to 1.
+
+    The interval is Wilson's, for as many independent games as would give the variance between the
+    deals. That number is drawn towards the true number of games, as far as the evidence is thin.
     """
-    mean, games, tail = float(shares.mean(dtype=float)), float(len(shares)), (1 + CONFIDENCE) / 2
-    residuals = np.bincount(deals, shares - mean)
-    squares, count = float(residuals @ residuals), len(residuals)
-    if count < MIN_DEALS or math.isclose(squares, 0, abs_tol=1e-9):
-        return _wilson(mean, games, float(ndtri(tail)))
-    variance = squares * count / (count - 1) / games**2
-    return _wilson(mean, mean * (1 - mean) / variance, float(stdtrit(count - 1, tail)))
+    mean, games, residuals = float(shares.mean()), len(shares), _residuals(shares, deals)
+    independent = games * mean * (1 - mean)
+    if len(residuals) < 2 or independent <= 0:
+        return _wilson(mean, games, math.sqrt(UNSEEN_GAMES))
+    design_effect = (_scatter(residuals) + UNSEEN_GAMES) / (independent + UNSEEN_GAMES)
+    freedom = (len(residuals) - 1) * (1 + UNSEEN_GAMES / independent) ** 2
+    return _wilson(mean, games / design_effect, float(stdtrit(freedom, _TAIL)))
 
 
-def _wilson(mean: float, games: float, quantile: float) -> tuple[float, float]:
+def mean_of(counts: Values, deals: Deals) -> Estimate:
+    """Estimate the mean of a count, which one game can change by 1 at the least."""
+    estimate = _student(counts, deals, max(1.0, float(counts.std())))
+    return Estimate(estimate.mean, estimate.ci)
+
+
+def difference_of(first: Values, second: Values, deals: Deals, step: float) -> Difference:
+    """Estimate the mean of `first - second`, which one game can change by `step` at the least."""
+    return _student(first - second, deals, max(step, math.hypot(first.std(), second.std())))
+
+
+def _student(values: Values, deals: Deals, swing: float) -> Difference:
+    """Student's t over deals, with room for unseen games that would each add or take `swing`."""
+    mean, games, residuals = float(values.mean()), len(values), _residuals(values, deals)
+    if len(residuals) < 2:
+        return Difference(mean, (-math.inf, math.inf), 1.0)
+    reach = UNSEEN_GAMES * swing / games
+    p_value = 2 * float(ndtr(-math.sqrt(abs(mean) * games / swing)))
+    if error := math.sqrt(_scatter(residuals)) / games:
+        freedom = _freedom(residuals)
+        reach = max(reach, float(stdtrit(freedom, _TAIL)) * error)
+        p_value = max(p_value, 2 * float(stdtr(freedom, -abs(mean) / error)))
+    return Difference(mean, (mean - reach, mean + reach), p_value)
+
+
+def _residuals(values: Values, deals: Deals) -> Values:
+    return np.asarray(np.bincount(deals, values - values.mean()), np.float64)
+
+
+def _scatter(residuals: Values) -> float:
+    """The variance of the sum over all games."""
+    return float(np.square(residuals).sum()) * len(residuals) / (len(residuals) - 1)
+
+
+def _freedom(residuals: Values) -> float:
+    """Satterthwaite's degrees of freedom, which are few when a few deals hold all the variance."""
+    squares = np.square(residuals)
+    unevenness = float((squares / squares.mean()).var())
+    return min(len(squares) - 1, 2 * len(squares) / max(unevenness, 1))
+
+
+def _wilson(mean: float, games: float, quantile: float) -> Estimate:
     pull = quantile**2 / games
     centre = (mean + pull / 2) / (1 + pull)
-    reach = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
-    return max(0.0, min(mean, centre - reach)), min(1.0, max(mean, centre + reach))
+    reach = math.sqrt(pull * max(0, mean * (1 - mean)) + pull**2 / 4) / (1 + pull)
+    low, high = max(0.0, centre - reach), min(1.0, centre + reach)
+    return Estimate(mean, (min(mean, low), max(mean, high)))

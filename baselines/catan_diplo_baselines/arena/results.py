@@ -1,18 +1,20 @@
-"""The results of a match, as data and as a table."""
+"""The results of a match."""
 
-import dataclasses
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from numpy.typing import NDArray
-from rich.table import Column, Table
-from rich.text import Text
+from rich.console import Console, ConsoleOptions, RenderResult
 
-from catan_diplo_baselines.arena.intervals import CONFIDENCE, share_interval
+from catan_diplo_baselines.arena import intervals, tables
+from catan_diplo_baselines.arena.intervals import Difference, Estimate, Values
+from catan_diplo_baselines.arena.records import Records
+from catan_diplo_baselines.arena.report import Report
 from catan_diplo_env.core.agent import AnyAgent
-from catan_diplo_env.core.engine import Engine
+from catan_diplo_env.core.validation import whole_number
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)
@@ -20,19 +22,25 @@ class AgentResult:
     """How one agent did. With several copies at the table, every figure is per seat."""
 
     spec: str
-    version: int | None
+    version: int | str | None
     seats: int
     win_rate: float
     win_rate_ci: tuple[float, float]
     mean_score: float
+    mean_score_ci: tuple[float, float]
     stats: dict[str, float]
+    stats_ci: dict[str, tuple[float, float]]
 
 
 @dataclass(frozen=True)
-class Results:
-    """How a match went.
+class Results(Report):
+    """How a match went. A column is "win", "score" or one of the game's statistics.
 
-    `truncated` counts the games that a limit cut off, which nobody won, and `steps` all actions.
+    Attributes:
+        truncated: The games that a limit cut off, which nobody won.
+        steps: The actions in all games.
+        agents: In the order given. The methods take an index into this list.
+        places: Each agent's places in `records`.
     """
 
     game: str
@@ -42,58 +50,84 @@ class Results:
     truncated: int
     steps: int
     agents: list[AgentResult]
+    places: list[list[int]] = field(repr=False)
+    records: Records = field(repr=False)
 
-    def as_dict(self) -> dict[str, Any]:
-        """Return the results as JSON data."""
-        return dataclasses.asdict(self)
+    @property
+    def matches(self) -> Sequence["Results"]:
+        """This match alone."""
+        return [self]
 
-    def __rich__(self) -> Table:
-        figures = [
-            "seats",
-            "win rate",
-            f"{CONFIDENCE:.0%} interval",
-            "score",
-            *self.agents[0].stats,
-        ]
-        table = Table(
-            Column("agent", overflow="fold"),
-            *(Column(name, justify="right", no_wrap=True) for name in figures),
-            title=f"{self.game}: {self.games:,} games, {self.truncated:,} cut off",
-            box=None,
-            title_justify="left",
-            pad_edge=False,
-        )
-        for agent in self.agents:
-            low, high = agent.win_rate_ci
-            table.add_row(
-                Text(agent.spec),
-                str(agent.seats),
-                f"{agent.win_rate:.1%}",
-                f"{low:.1%} to {high:.1%}",
-                *(f"{value:.1f}" for value in (agent.mean_score, *agent.stats.values())),
-            )
-        return table
+    @property
+    def columns(self) -> list[str]:
+        """The names of the columns."""
+        return list(self.records.columns)
 
+    def values(self, column: str, agent: int) -> Values:
+        """Return one number for each game: a column's mean over the agent's seats."""
+        places = self._places_of(agent)
+        return self.records.total(column, places) / len(places)
 
-def summarise(engine: Engine, seed: int, columns: Mapping[str, NDArray[Any]]) -> Results:
-    """Pool the places that hold the same agent. `columns` are by game and place."""
-    columns = dict(columns)
-    truncated, steps = (int(columns.pop(name).sum()) for name in ("truncated", "steps"))
-    agents = [
-        _agent_result(agent, engine.lineup.odds[:, number] > 0, columns)
-        for number, agent in enumerate(engine.lineup.agents)
-        if agent is not None
-    ]
-    options = engine.setup.options.model_dump()
-    return Results(engine.rules.title, options, seed, len(columns["win"]), truncated, steps, agents)
+    def mean(self, column: str, agent: int) -> Estimate:
+        """Return an agent's mean in a column, per seat, with its interval."""
+        return _mean(self.records, column, self._places_of(agent))
+
+    def difference(self, column: str, first: int, second: int) -> Difference:
+        """Return by how much one agent's mean exceeds another's, paired game by game."""
+        step = sum(1 / len(self._places_of(agent)) for agent in (first, second))
+        values = self.values(column, first), self.values(column, second)
+        return intervals.difference_of(*values, self.records.deals, step)
+
+    def figure(self) -> "Figure":
+        """Return a plot of the win rates and the scores."""
+        from catan_diplo_baselines.arena import plots
+
+        return plots.of_match(self)
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        return tables.of_match(self, options.max_width)
+
+    def _findings(self) -> dict[str, Any]:
+        return {"agents": [asdict(agent) for agent in self.agents]}
+
+    def _places_of(self, agent: int) -> list[int]:
+        return self.places[whole_number(agent, "An agent's index", 0, len(self.agents) - 1)]
 
 
-def _agent_result(
-    agent: AnyAgent, places: NDArray[np.bool_], columns: Mapping[str, NDArray[Any]]
-) -> AgentResult:
-    means = {name: float(values[:, places].mean(dtype=float)) for name, values in columns.items()}
-    shares, seats = columns["win"][:, places].sum(axis=1, dtype=float), int(places.sum())
-    low, high = share_interval(shares, np.arange(len(shares)) // len(places))
-    win_rate, score = means.pop("win"), means.pop("score")
-    interval = (min(win_rate, low / seats), max(win_rate, high / seats))
-    return AgentResult(agent.spec, agent.version, seats, win_rate, interval, score, means)
+def summarise(
+    game: str,
+    options: dict[str, Any],
+    seed: int,
+    pools: Sequence[tuple[AnyAgent, list[int]]],
+    records: Records,
+) -> Results:
+    """Return the results of a match, given each agent with its places."""
+    agents = [_agent_result(agent, places, records) for agent, places in pools]
+    counts = len(records), int(records.truncated.sum()), int(records.steps.sum())
+    return Results(game, options, seed, *counts, agents, [places for _, places in pools], records)
+
+
+def _agent_result(agent: AnyAgent, places: list[int], records: Records) -> AgentResult:
+    stats = {column: _mean(records, column, places) for column in records.columns}
+    win, score = stats.pop("win"), stats.pop("score")
+    return AgentResult(
+        agent.spec,
+        agent.version,
+        len(places),
+        win.mean,
+        win.ci,
+        score.mean,
+        score.ci,
+        {name: estimate.mean for name, estimate in stats.items()},
+        {name: estimate.ci for name, estimate in stats.items()},
+    )
+
+
+def _mean(records: Records, column: str, places: list[int]) -> Estimate:
+    """The copies' total is estimated, because together they win at most one game in each."""
+    totals, deals, seats = records.total(column, places), records.deals, len(places)
+    total = (
+        intervals.share_of(totals, deals) if column == "win" else intervals.mean_of(totals, deals)
+    )
+    low, high = total.ci
+    return Estimate(total.mean / seats, (low / seats, high / seats))

@@ -1,0 +1,98 @@
+"""Two agents compared: each plays the same deals, from the same seats, against the same table."""
+
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any
+
+from rich.console import Console, ConsoleOptions, RenderResult
+
+from catan_diplo_baselines.arena import intervals, tables
+from catan_diplo_baselines.arena.dispatch import Progress
+from catan_diplo_baselines.arena.intervals import Difference
+from catan_diplo_baselines.arena.report import Report
+from catan_diplo_baselines.arena.results import AgentResult, Results
+from catan_diplo_baselines.arena.venue import Game, Venue, game_count, listed
+from catan_diplo_env.agents import AgentLike
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Comparison(Report):
+    """The match of each of two agents. There it is agent 0, never pooled with an opponent."""
+
+    first: Results
+    second: Results
+
+    @property
+    def matches(self) -> Sequence[Results]:
+        """The first agent's match and the second's."""
+        return [self.first, self.second]
+
+    @property
+    def agents(self) -> list[AgentResult]:
+        """How the two did."""
+        return [match.agents[0] for match in self.matches]
+
+    @property
+    def opponents(self) -> list[AgentResult]:
+        """The opponents, as they did against the first agent."""
+        return self.first.agents[1:]
+
+    def difference(self, column: str) -> Difference:
+        """Return by how much the first agent's mean exceeds the second's, paired game by game."""
+        values = self.first.values(column, 0), self.second.values(column, 0)
+        return intervals.difference_of(*values, self.first.records.deals, step=1)
+
+    def figure(self) -> "Figure":
+        """Return a plot of the win rates, the scores and their differences."""
+        from catan_diplo_baselines.arena import plots
+
+        return plots.of_comparison(self)
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        return tables.of_comparison(self, options.max_width)
+
+    def _findings(self) -> dict[str, Any]:
+        return {
+            "agents": [
+                asdict(match.agents[0]) | {"games": match.games, "truncated": match.truncated}
+                for match in self.matches
+            ],
+            "opponents": [
+                {"spec": agent.spec, "version": agent.version, "seats": agent.seats}
+                for agent in self.opponents
+            ],
+            "differences": {name: asdict(self.difference(name)) for name in self.first.columns},
+        }
+
+
+def compare(
+    game: Game,
+    first: AgentLike,
+    second: AgentLike,
+    opponents: AgentLike | Sequence[AgentLike],
+    games: int = 1000,
+    seed: int = 0,
+    options: Mapping[str, Any] | None = None,
+    threads: int | None = None,
+    progress: Progress = lambda games: None,
+    executor: Executor | None = None,
+) -> Comparison:
+    """Let each of two agents play the same `games` games, and return how they differ.
+
+    `opponents` is one agent for all the other seats, or one for each. The rest is as in `play`.
+    """
+    venue, games = Venue(game, seed, options, threads, executor), game_count(games)
+    others = listed(opponents)
+    if len(others) not in (1, venue.seats - 1):
+        raise ValueError(
+            f"The game has {venue.seats} seats: name one opponent, or one for each other seat, "
+            f"not {len(others)}"
+        )
+    one, other, *rest = venue.admit([first, second, *others * ((venue.seats - 1) // len(others))])
+    return Comparison(
+        *venue.play([[one, *rest], [other, *rest]], games, progress, first_apart=True)
+    )

@@ -1,0 +1,94 @@
+"""Cutting matches into chunks, and sharing those among workers.
+
+A game follows from the seed and its number, so no cut and no order can change a result.
+"""
+
+import contextlib
+import itertools
+import math
+import statistics
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from typing import NamedTuple
+
+from catan_diplo_baselines.arena.records import Records
+from catan_diplo_baselines.arena.worker import Job, play_games
+
+Progress = Callable[[int], object]
+Played = tuple[Records, float]
+
+CHUNK_SECONDS = 0.2
+CHUNKS_PER_WORKER = 4
+MAX_CHUNK_BYTES = 2**25
+MIN_PENDING = 256  # an executor does not say how many workers it has
+PYTHON_CHUNKS = 16
+PYTHON_CHUNK_GAMES = (16, 512)
+
+
+class Chunk(NamedTuple):
+    """A run of one match's games."""
+
+    job: Job
+    start: int
+    stop: int
+
+
+def run(
+    jobs: Sequence[Job], executor: Executor | None, workers: int, progress: Progress
+) -> list[Records]:
+    """Play every job's games, on this thread if there is no executor."""
+    done: dict[Job, dict[int, Played]] = {job: {} for job in jobs}
+
+    def collect(chunks: Iterable[Chunk]) -> None:
+        with contextlib.closing(_finished(iter(chunks), executor, workers)) as finished:
+            for chunk, played in finished:
+                done[chunk.job][chunk.start] = played
+                progress(chunk.stop - chunk.start)
+
+    for job in jobs:
+        job.warm_up()
+    collect(chunk for job in jobs for chunk in _trials(job, workers))
+    paces = {job: [seconds for _, seconds in done[job].values()] for job in jobs}
+    collect(chunk for job in jobs for chunk in _rest(job, paces[job], workers))
+    return [Records.joined([done[job][start][0] for start in sorted(done[job])]) for job in jobs]
+
+
+def _trials(job: Job, workers: int) -> list[Chunk]:
+    """One game for each worker, to learn how long a game takes."""
+    count = 0 if job.engine.python_agents else min(workers, job.games)
+    return [Chunk(job, number, number + 1) for number in range(count)]
+
+
+def _rest(job: Job, trial_seconds: Sequence[float], workers: int) -> Iterator[Chunk]:
+    if job.engine.python_agents:
+        # A network's rounding depends on its batch, so this size must follow from the match alone.
+        least, most = PYTHON_CHUNK_GAMES
+        size = min(most, max(least, math.ceil(job.games / PYTHON_CHUNKS)))
+    else:
+        in_time = CHUNK_SECONDS / max(statistics.median_low(trial_seconds), 1e-9)
+        size = int(min(in_time, job.games / (CHUNKS_PER_WORKER * workers)))
+    size = max(1, min(size, MAX_CHUNK_BYTES // job.engine.row_size))
+    for start in range(len(trial_seconds), job.games, size):
+        yield Chunk(job, start, min(start + size, job.games))
+
+
+def _finished(
+    chunks: Iterator[Chunk], executor: Executor | None, workers: int
+) -> Generator[tuple[Chunk, Played], None, None]:
+    """Yield chunks as they finish. Whatever ends this early cancels those that have not begun."""
+    if executor is None:
+        yield from ((chunk, play_games(*chunk)) for chunk in chunks)
+        return
+    pending: dict[Future[Played], Chunk] = {}
+    limit = max(MIN_PENDING, CHUNKS_PER_WORKER * workers)
+    try:
+        while True:
+            for chunk in itertools.islice(chunks, limit - len(pending)):
+                pending[executor.submit(play_games, *chunk)] = chunk
+            if not pending:
+                return
+            for future in wait(pending, return_when=FIRST_COMPLETED).done:
+                yield pending.pop(future), future.result()
+    finally:
+        for future in pending:
+            future.cancel()

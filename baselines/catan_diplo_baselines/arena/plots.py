@@ -1,0 +1,127 @@
+"""Reports as figures, in colours that colour-blind readers can tell apart."""
+
+import math
+import textwrap
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from catan_diplo_baselines.arena.intervals import Estimate
+from catan_diplo_baselines.arena.tables import INTERVAL, against, p_text
+
+if TYPE_CHECKING:
+    from catan_diplo_baselines.arena.comparison import Comparison
+    from catan_diplo_baselines.arena.results import Results
+    from catan_diplo_baselines.arena.round_robin import Ladder
+
+BLUE, VERMILION, GREY = "#0072B2", "#D55E00", "#777777"  # Okabe and Ito's palette
+LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
+PANELS = {"win": "win rate", "score": "score"}
+WIDTH, DPI = 9.0, 150
+LABEL_CHARACTERS, TITLE_CHARACTERS = 30, 95
+
+
+def of_match(results: "Results") -> Figure:
+    """Plot each agent's win rate and score."""
+    labels = [
+        _wrapped(agent.spec) + (f"\n({agent.seats} seats)" if agent.seats > 1 else "")
+        for agent in results.agents
+    ]
+    figure = _figure([results.heading], WIDTH, 1.3 + _height(labels))
+    panels = figure.subplots(1, 2, sharey=True)
+    for axes, (column, name) in zip(panels, PANELS.items(), strict=True):
+        _dots(axes, [results.mean(column, agent) for agent in range(len(labels))], column == "win")
+        axes.set_xlabel(f"{name} per seat, with {INTERVAL}")
+    _mark(panels[0], 1 / results.records.seats, "even share")
+    _name_rows(panels[0], labels)
+    return figure
+
+
+def of_comparison(comparison: "Comparison") -> Figure:
+    """Plot the two agents' win rates and scores, and below them the differences."""
+    labels = [_wrapped(agent.spec) for agent in comparison.agents]
+    figure = _figure([comparison.heading, against(comparison)], WIDTH, 2.7 + _height(labels))
+    above, below = figure.subplots(2, 2, sharey="row", height_ratios=[_height(labels), 0.6])
+    for top, bottom, (column, name) in zip(above, below, PANELS.items(), strict=True):
+        _dots(top, [match.mean(column, 0) for match in comparison.matches], column == "win")
+        top.set_xlabel(f"{name}, with {INTERVAL}")
+        difference = comparison.difference(column)
+        _dots(bottom, [difference], column == "win", VERMILION)
+        _mark(bottom, 0, "")
+        bottom.set_xlabel(f"paired difference in {name} (p: {p_text(difference.p_value)})")
+    _name_rows(above[0], labels)
+    _name_rows(below[0], ["first minus second"])
+    return figure
+
+
+def of_ladder(ladder: "Ladder") -> Figure:
+    """Plot the ratings beside each pair's result, the best agent first."""
+    agents = [ladder.agents[index] for index in ladder.ranking]
+    labels = [_wrapped(f"{rank}. {agent.spec}") for rank, agent in enumerate(agents, 1)]
+    grid_width = max(3.0, 0.55 * len(agents))
+    figure = _figure([ladder.heading], WIDTH - 3 + grid_width, 1.3 + _height(labels))
+    left, right = figure.subplots(1, 2, sharey=True, width_ratios=[3, grid_width])
+    _pairs(right, ladder)
+    _dots(left, [Estimate(a.mu, (a.mu - 2 * a.sigma, a.mu + 2 * a.sigma)) for a in agents], False)
+    left.set_xlabel("rating, with 2 sigma each way")
+    _name_rows(left, labels)
+    return figure
+
+
+def _figure(title: Sequence[str], width: float, height: float) -> Figure:
+    lines = [line for text in title for line in textwrap.wrap(text, TITLE_CHARACTERS)]
+    figure = Figure((width, height + 0.2 * (len(lines) - 1)), dpi=DPI, layout="constrained")
+    figure.suptitle("\n".join(lines), fontsize="medium", **LITERAL)
+    return figure
+
+
+def _wrapped(spec: str) -> str:
+    return textwrap.fill(spec, LABEL_CHARACTERS, max_lines=6, placeholder="...")
+
+
+def _height(labels: Sequence[str]) -> float:
+    """The inches that rows with these labels need."""
+    return len(labels) * (0.45 + 0.17 * max(label.count("\n") for label in labels))
+
+
+def _name_rows(axes: Axes, labels: Sequence[str]) -> None:
+    axes.set_yticks(range(len(labels)), labels, **LITERAL)
+    axes.set_ylim(len(labels) - 0.5, -0.5)
+
+
+def _dots(axes: Axes, estimates: Sequence[Estimate], percent: bool, colour: str = BLUE) -> None:
+    for row, estimate in enumerate(estimates):
+        if math.isfinite(estimate.ci[0]):
+            axes.plot(estimate.ci, [row, row], "|-", color=colour, linewidth=1.5, markersize=8)
+        axes.plot(estimate.mean, row, "o", color=colour, markersize=5)
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    if percent:
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.margins(x=0.1)
+    axes.grid(axis="x", color="0.9")
+    axes.tick_params(left=False)
+    axes.spines[["top", "right", "left"]].set_visible(False)
+
+
+def _mark(axes: Axes, value: float, meaning: str) -> None:
+    axes.plot([value, value], [0, 1], "--", color=GREY, lw=1, transform=axes.get_xaxis_transform())
+    axes.text(value, 1.01, meaning, color=GREY, ha="center", transform=axes.get_xaxis_transform())
+
+
+def _pairs(axes: Axes, ladder: "Ladder") -> None:
+    rank = np.argsort(ladder.ranking)
+    grid = np.full((len(rank), len(rank)), np.nan)
+    for (one, other), share in ladder.shares.items():
+        grid[rank[one], rank[other]] = share.mean
+        colour = "white" if abs(share.mean - 0.5) > 0.3 else "black"
+        text = f"{share.mean:.0%}"
+        axes.text(rank[other], rank[one], text, color=colour, ha="center", va="center")
+    axes.imshow(grid, cmap="RdBu", vmin=-0.1, vmax=1.1, aspect="auto")
+    axes.set_xticks(range(len(rank)), [str(number + 1) for number in range(len(rank))])
+    axes.set_xlabel("games won against this agent")
+    axes.tick_params(left=False, bottom=False)
+    axes.spines[:].set_visible(False)

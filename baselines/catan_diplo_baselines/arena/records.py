@@ -1,0 +1,68 @@
+"""What is kept of each game of a match."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def deal_and_rotation(
+    numbers: NDArray[np.int64], seats: int
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Return each game's deal, and the seat of its first place. The other places follow in turn."""
+    return np.divmod(numbers, seats)
+
+
+@dataclass(frozen=True, eq=False)
+class Records:
+    """Games in the order of their numbers.
+
+    Attributes:
+        columns: "win", "score" and the game's own statistics, by game and place. A place keeps its
+            agent, and moves on by one seat with each game.
+        truncated: Whether a limit cut the game off.
+        steps: The number of actions in it.
+    """
+
+    columns: dict[str, NDArray[Any]]
+    truncated: NDArray[np.bool_]
+    steps: NDArray[np.int64]
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """Return the parts' games, one part after another."""
+        names = parts[0].columns
+        return cls(
+            {name: np.concatenate([part.columns[name] for part in parts]) for name in names},
+            np.concatenate([part.truncated for part in parts]),
+            np.concatenate([part.steps for part in parts]),
+        )
+
+    @property
+    def seats(self) -> int:
+        """The number of seats in a game."""
+        return int(self.columns["win"].shape[1])
+
+    @property
+    def deals(self) -> NDArray[np.int64]:
+        """Each game's deal."""
+        return deal_and_rotation(np.arange(len(self)), self.seats)[0]
+
+    def total(self, column: str, places: Sequence[int]) -> NDArray[np.float64]:
+        """Return, for each game, a column's sum over some places."""
+        if column not in self.columns:
+            raise ValueError(f"Unknown column {column!r} (choose from: {', '.join(self.columns)})")
+        return np.asarray(self.columns[column][:, places].sum(axis=1, dtype=np.float64))
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Records) or list(self.columns) != list(other.columns):
+            return False
+        return all(map(np.array_equal, self._arrays(), other._arrays()))
+
+    def _arrays(self) -> list[NDArray[Any]]:
+        return [self.truncated, self.steps, *self.columns.values()]

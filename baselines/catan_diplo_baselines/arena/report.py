@@ -1,0 +1,65 @@
+"""The forms in which a match, a comparison and a ladder are all given out."""
+
+import abc
+import math
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from rich.console import Console, ConsoleOptions, RenderResult
+
+from catan_diplo_baselines.arena import rows
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from catan_diplo_baselines.arena.results import Results
+
+
+class Report(abc.ABC):
+    """The outcome of one or more matches. Rich prints it as tables."""
+
+    @property
+    @abc.abstractmethod
+    def matches(self) -> Sequence["Results"]:
+        """The matches that were played."""
+
+    @abc.abstractmethod
+    def figure(self) -> "Figure":
+        """Return a plot, which needs no display. Its `savefig` writes it to a file."""
+
+    @abc.abstractmethod
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult: ...
+
+    @abc.abstractmethod
+    def _findings(self) -> dict[str, Any]:
+        """What `as_dict` holds besides the fields that all reports have."""
+
+    @property
+    def heading(self) -> str:
+        """One line on what was played."""
+        about = self._about()
+        return "{game}, seed {seed}: {games:,} games, {truncated:,} cut off".format(**about)
+
+    def as_dict(self) -> dict[str, Any]:
+        """Return the results as JSON data, with None for an infinite bound."""
+        data: dict[str, Any] = _plain(self._about() | self._findings())
+        return data
+
+    def write_csv(self, path: str | os.PathLike[str]) -> None:
+        """Write a row for each game."""
+        rows.write_csv(self.matches, path)
+
+    def _about(self) -> dict[str, Any]:
+        matches = self.matches
+        shared = {name: getattr(matches[0], name) for name in ("game", "options", "seed")}
+        counts = ("games", "truncated", "steps")
+        return shared | {name: sum(getattr(match, name) for match in matches) for name in counts}
+
+
+def _plain(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {name: _plain(value) for name, value in data.items()}
+    if isinstance(data, list | tuple):
+        return [_plain(value) for value in data]
+    return None if isinstance(data, float) and not math.isfinite(data) else data

@@ -1,0 +1,150 @@
+"""A round robin: every pair of agents shares the table, half the seats each, on the same deals."""
+
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
+from dataclasses import asdict, dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from rich.console import Console, ConsoleOptions, RenderResult
+
+from catan_diplo_baselines.arena import intervals, tables
+from catan_diplo_baselines.arena.dispatch import Progress
+from catan_diplo_baselines.arena.intervals import Estimate
+from catan_diplo_baselines.arena.report import Report
+from catan_diplo_baselines.arena.results import Results
+from catan_diplo_baselines.arena.venue import Game, Venue, game_count, listed
+from catan_diplo_env.agents import AgentLike
+from catan_diplo_env.core.agent import AnyAgent
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Pair = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """An agent's rating, `mu` with a standard deviation of `sigma`, and its share of all wins."""
+
+    spec: str
+    version: int | str | None
+    mu: float
+    sigma: float
+    win_share: float
+
+
+@dataclass(frozen=True)
+class Ladder(Report):
+    """How a round robin went.
+
+    Attributes:
+        agents: In the order given.
+        shares: For the indexes of two agents, the share of their games that the first won.
+        meetings: For each pair, the lower index first, its matches.
+    """
+
+    agents: list[Standing]
+    shares: dict[Pair, Estimate]
+    meetings: dict[Pair, list[Results]] = field(repr=False)
+
+    @property
+    def matches(self) -> Sequence[Results]:
+        """The matches of all pairs."""
+        return [match for matches in self.meetings.values() for match in matches]
+
+    @property
+    def ranking(self) -> list[int]:
+        """The agents' indexes, the best first."""
+        return sorted(range(len(self.agents)), key=lambda agent: -self.agents[agent].mu)
+
+    def figure(self) -> "Figure":
+        """Return a plot of the ratings and of the pairs' results."""
+        from catan_diplo_baselines.arena import plots
+
+        return plots.of_ladder(self)
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        return tables.of_ladder(self, options.max_width)
+
+    def _findings(self) -> dict[str, Any]:
+        pairs = [
+            {
+                "agents": pair,
+                "win_shares": [asdict(self.shares[side]) for side in (pair, pair[::-1])],
+                "games": sum(match.games for match in matches),
+                "truncated": sum(match.truncated for match in matches),
+                "matches": [match.as_dict()["agents"] for match in matches],
+            }
+            for pair, matches in self.meetings.items()
+        ]
+        return {"agents": [asdict(agent) for agent in self.agents], "pairs": pairs}
+
+
+def ladder(
+    game: Game,
+    agents: Sequence[AgentLike],
+    games: int = 1000,
+    seed: int = 0,
+    options: Mapping[str, Any] | None = None,
+    threads: int | None = None,
+    progress: Progress = lambda games: None,
+    executor: Executor | None = None,
+) -> Ladder:
+    """Let each pair of agents play `games` games, and rate them all.
+
+    `games` is rounded up until both of a pair have every seat equally often. The rest is as in
+    `play`.
+    """
+    venue, games = Venue(game, seed, options, threads, executor), game_count(games)
+    entrants = _entrants(venue, listed(agents))
+    pairs = list(itertools.combinations(range(len(entrants)), 2))
+    # With an odd number of seats, a pair plays two matches, so that each has the extra seat once.
+    legs, half = 1 + venue.seats % 2, venue.seats // 2
+    seatings = [
+        [entrants[one]] * (half + leg) + [entrants[other]] * (venue.seats - half - leg)
+        for one, other in pairs
+        for leg in range(legs)
+    ]
+    each = math.ceil(games / (legs * venue.seats)) * venue.seats
+    matches = iter(venue.play(seatings, each, progress))
+    meetings = {pair: list(itertools.islice(matches, legs)) for pair in pairs}
+    shares = {
+        side: _share(played, agent)
+        for pair, played in meetings.items()
+        for agent, side in enumerate((pair, (pair[1], pair[0])))
+    }
+    return Ladder(_standings(entrants, shares, each * legs), shares, meetings)
+
+
+def _entrants(venue: Venue, agents: Sequence[AgentLike]) -> list[AnyAgent]:
+    if len(agents) < 2 or venue.seats < 2:
+        raise ValueError("A ladder needs at least two agents, and a game with seats for two")
+    entrants = venue.admit(agents)
+    for entrant in entrants:
+        if entrants.count(entrant) > 1:
+            raise ValueError(f"Name each agent of a ladder once: {entrant.spec} is repeated")
+    return entrants
+
+
+def _share(matches: Sequence[Results], agent: int) -> Estimate:
+    wins = [match.records.total("win", match.places[agent]) for match in matches]
+    deals = [match.records.deals for match in matches]
+    return intervals.share_of(np.concatenate(wins), np.concatenate(deals))
+
+
+def _standings(
+    entrants: Sequence[AnyAgent], shares: Mapping[Pair, Estimate], games: int
+) -> list[Standing]:
+    from catan_diplo_baselines.arena.ratings import rate
+
+    won = np.zeros((len(entrants), len(entrants)))
+    for pair, share in shares.items():
+        won[pair] = share.mean
+    ratings = rate((1 + won - won.T) / 2, games)  # a game that nobody won is a draw
+    return [
+        Standing(entrant.spec, entrant.version, *rating, math.fsum(row) / (len(entrants) - 1))
+        for entrant, rating, row in zip(entrants, ratings, won, strict=True)
+    ]

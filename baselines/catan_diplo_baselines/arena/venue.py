@@ -1,0 +1,115 @@
+"""What the matches of one contest share: the game, its options, the seed and the workers."""
+
+import contextlib
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+
+from catan_diplo_baselines.arena import dispatch
+from catan_diplo_baselines.arena.dispatch import Progress
+from catan_diplo_baselines.arena.records import Records
+from catan_diplo_baselines.arena.results import Results, summarise
+from catan_diplo_baselines.arena.worker import Job, one_torch_thread
+from catan_diplo_env.agents import AgentLike, lineup_of
+from catan_diplo_env.core.agent import AnyAgent, Lineup
+from catan_diplo_env.core.engine import Engine
+from catan_diplo_env.core.rules import Rules
+from catan_diplo_env.core.table import Settings
+from catan_diplo_env.core.threads import MAX_THREADS, available_cores
+from catan_diplo_env.core.validation import seed_or_entropy, whole_number
+from catan_diplo_env.games import rules_of
+
+MAX_GAMES = 100_000_000
+
+Game = str | Rules[Any]
+
+
+def game_count(games: int) -> int:
+    """Return a number of games, checked."""
+    return whole_number(games, "games", 1, MAX_GAMES)
+
+
+def listed(agents: AgentLike | Sequence[AgentLike]) -> list[Any]:
+    """Return one agent, or several, as a list."""
+    if isinstance(agents, Iterable) and not (isinstance(agents, str | Mapping) or callable(agents)):
+        return list(agents)
+    return [agents]
+
+
+class Venue:
+    """Checks a contest's arguments, finds its agents and plays its matches."""
+
+    def __init__(
+        self,
+        game: Game,
+        seed: int,
+        options: Mapping[str, Any] | None,
+        threads: int | None,
+        executor: Executor | None,
+    ) -> None:
+        self._rules = game if isinstance(game, Rules) else rules_of(game)
+        self._setup = self._rules.setup(options or {}, None)
+        self._seed = seed_or_entropy(seed)
+        threads = available_cores() if threads is None else threads
+        self._threads = whole_number(threads, "threads", 1, MAX_THREADS)
+        if executor is not None and not isinstance(executor, Executor):
+            raise TypeError(
+                "executor must be a concurrent.futures.Executor, such as a Dask client's "
+                f"get_executor(), not {type(executor).__name__}"
+            )
+        self._executor = executor
+        self._has_callables = False
+        self.seats = self._setup.seats
+
+    def admit(self, agents: Sequence[AgentLike]) -> list[AnyAgent]:
+        """Return each agent ready to be seated. Two spellings of one agent come out equal."""
+        if any(agent is None or isinstance(agent, Mapping) for agent in agents):
+            raise TypeError("Each agent of a match is a spec, a path, a Bot or a callable")
+        self._has_callables |= any(map(callable, agents))
+        lineup = lineup_of(agents, self._rules)
+        return [agent for number in lineup.odds.argmax(axis=1) if (agent := lineup.agents[number])]
+
+    def play(
+        self,
+        tables: Sequence[Sequence[AnyAgent]],
+        games: int,
+        progress: Progress,
+        first_apart: bool = False,
+    ) -> list[Results]:
+        """Play the same deals at each table, which has an agent for each place.
+
+        Copies of an agent are pooled, except for the first place if it is to be kept apart.
+        """
+        jobs = [Job(self._engine(table), self._seed, games) for table in tables]
+        options = self._setup.options.model_dump(mode="json")
+        return [
+            summarise(self._rules.title, options, self._seed, _pools(table, first_apart), records)
+            for table, records in zip(tables, self._run(jobs, progress), strict=True)
+        ]
+
+    def _engine(self, table: Sequence[AnyAgent]) -> Engine:
+        agents = (None, *(agent for agent, _ in _pools(table)))
+        odds = np.eye(len(agents))[[agents.index(agent) for agent in table]]
+        return Engine(self._rules, self._setup, Lineup(agents, odds), Settings())
+
+    def _run(self, jobs: Sequence[Job], progress: Progress) -> list[Records]:
+        executor = self._executor
+        with contextlib.ExitStack() as stack:
+            # A user's callable may keep state, so unless told otherwise it stays on this thread.
+            if executor or (self._threads > 1 and not self._has_callables):
+                stack.enter_context(one_torch_thread())
+                executor = executor or stack.enter_context(ThreadPoolExecutor(self._threads))
+            return dispatch.run(jobs, executor, self._threads, progress)
+
+
+def _pools(
+    table: Sequence[AnyAgent], first_apart: bool = False
+) -> list[tuple[AnyAgent, list[int]]]:
+    """Each agent with its places, in the order given."""
+    places: dict[int, list[int]] = {}
+    for place, agent in enumerate(table):
+        first_copy = table.index(agent, int(first_apart and place > 0))
+        places.setdefault(first_copy, []).append(place)
+    return [(table[first_copy], held) for first_copy, held in places.items()]

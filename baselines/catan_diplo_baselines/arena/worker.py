@@ -1,0 +1,107 @@
+"""Playing a run of a match's games, in this process or in another."""
+
+import contextlib
+import functools
+import os
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import cloudpickle
+import numpy as np
+
+from catan_diplo_baselines.arena.records import Records, deal_and_rotation
+from catan_diplo_env.core import loops
+from catan_diplo_env.core.engine import Engine
+from catan_diplo_env.core.state import Status
+
+ENGINES_KEPT = 16
+_UNPACKING = threading.Lock()
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """A match to be played. Pickled, it becomes a `_Parcel`."""
+
+    engine: Engine
+    seed: int
+    games: int
+
+    def warm_up(self) -> None:
+        """Compile what the games need, so that workers find it in the cache."""
+        kernels = [loops.start_games, loops.judge_games]
+        if self.engine.python_agents:
+            kernels += [loops.show_games, loops.check_games, loops.play_games]
+        for kernel in kernels:
+            _ = kernel.run
+
+    @functools.cached_property
+    def _pickled_engine(self) -> bytes:
+        try:
+            return bytes(cloudpickle.dumps(self.engine))
+        except Exception as error:  # an object's own pickling can raise anything
+            raise TypeError(f"Agents must pickle to play in another process: {error}") from error
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Parcel, (self._pickled_engine, self.seed, os.getpid())
+
+
+@dataclass(frozen=True)
+class _Parcel:
+    """A job in transit. Only a worker opens it, and only once, however many runs it plays."""
+
+    pickled_engine: bytes
+    seed: int
+    sender: int
+
+    @property
+    def engine(self) -> Engine:
+        with _UNPACKING:
+            return _unpacked(self.pickled_engine, self.sender)
+
+
+@functools.lru_cache(ENGINES_KEPT)
+def _unpacked(pickled_engine: bytes, sender: int) -> Engine:
+    engine: Engine = cloudpickle.loads(pickled_engine)
+    if sender != os.getpid():
+        _set_torch_threads(1)
+    return engine
+
+
+@contextlib.contextmanager
+def one_torch_thread() -> Iterator[None]:
+    """Keep each network to the core of the worker that calls it."""
+    before = _set_torch_threads(1)
+    try:
+        yield
+    finally:
+        _set_torch_threads(before)
+
+
+def _set_torch_threads(count: int) -> int:
+    """Return the number there were. If no agent has imported torch, there is nothing to set."""
+    if (torch := sys.modules.get("torch")) is None:
+        return count
+    before: int = torch.get_num_threads()
+    torch.set_num_threads(count)
+    return before
+
+
+def play_games(job: Job | _Parcel, start: int, stop: int) -> tuple[Records, float]:
+    """Play the games with these numbers. Return them, and the seconds that they took."""
+    engine = job.engine
+    rows = engine.new_rows(stop - start, job.seed)
+    slots = engine.slots(rows)
+    slots["index"], slots["first_seat"] = deal_and_rotation(np.arange(start, stop), engine.seats)
+    began = time.perf_counter()
+    wins = engine.play_out(rows, 1)
+    seconds = time.perf_counter() - began
+    statistics = engine.rules.statistics(engine.setup, rows[:, engine.state])
+    by_seat = {"win": wins, "score": statistics["score"], **statistics}
+    seats = (slots["first_seat"][:, None] + np.arange(engine.seats)) % engine.seats
+    by_place = {name: np.take_along_axis(values, seats, 1) for name, values in by_seat.items()}
+    truncated = slots["state"]["status"] == Status.TRUNCATED
+    return Records(by_place, truncated, slots["steps"].astype(np.int64)), seconds
