@@ -1,16 +1,21 @@
 """The `catan-diplo` command."""
 
 import json
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+from catan_diplo_baselines import arena
 from catan_diplo_env import catan_v0
+from catan_diplo_train import contest
 from catan_diplo_train.cli import main
+from catan_diplo_train.terminal import read_options
 from playing import run_python
 
 TINY = "--games 16 --rollout 8 --width 16 --evaluation-games 8 --option points_to_win=3"
@@ -47,6 +52,66 @@ def test_arena_prints_a_table_and_reads_options_as_typed(command):
     assert "0.0% to 32.4%" in table
 
 
+def test_options_may_be_json_lists_and_objects():
+    pairs = ["embargoes=[2,0,0,0]", 'board = {"a": 1}', "players=3"]
+    assert read_options(pairs) == {"embargoes": [2, 0, 0, 0], "board": {"a": 1}, "players": "3"}
+
+
+@pytest.mark.parametrize(
+    ("line", "expected", "plot", "signature"),
+    [
+        ("arena", lambda *a: arena.play("catan", ["greedy", "random"], *a), "a.png", b"\x89PNG"),
+        ("ladder", lambda *a: arena.ladder("catan", ["greedy", "random"], *a), "a.SVG", b"<?xml"),
+        (
+            "compare",
+            lambda *a: arena.compare("catan", "greedy", "random", "greedy", *a),
+            "a.pdf",
+            b"%PDF",
+        ),
+    ],
+)
+def test_each_contest_gives_json_rows_and_a_plot(command, line, expected, plot, signature):
+    line += " catan greedy random" + " greedy" * (line == "compare")
+    flags = f"--games 12 --seed 2 --option players=3 --json --csv a.csv --plot {plot}"
+    printed = json.loads(command(f"{line} {flags}"))
+    assert printed == expected(12, 2, {"players": 3}).as_dict()
+    assert len(Path("a.csv").read_text().splitlines()) == 1 + printed["games"]
+    assert Path(plot).read_bytes().startswith(signature)
+
+
+def test_progress_goes_to_stderr_only(monkeypatch, capsys):
+    monkeypatch.setattr(contest, "LOG_SECONDS", 0)
+    line = "catan-diplo compare catan greedy random random --games 20 --json"
+    monkeypatch.setattr(sys, "argv", line.split())
+    main()
+    printed = capsys.readouterr()
+    assert json.loads(printed.out)["games"] == 40
+    assert printed.err.endswith("100%: 40 games\n")
+
+
+def test_a_file_that_fails_after_the_games_loses_nothing(command, monkeypatch, capsys, tmp_path):
+    def play_and_remove_the_folder(*arguments, play=arena.play, **keywords):
+        shutil.rmtree("gone")
+        return play(*arguments, **keywords)
+
+    Path("gone").mkdir()
+    monkeypatch.setattr(arena, "play", play_and_remove_the_folder)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    with pytest.raises(SystemExit, match=r"Cannot write gone/a\.csv") as failure:
+        command("arena catan greedy random --games 8 --csv gone/a.csv --plot a.svg")
+    (spare,) = tmp_path.glob("*/a.csv")
+    assert str(spare) in str(failure.value)
+    assert len(spare.read_text().splitlines()) == 9
+    assert Path("a.svg").is_file()
+    assert "8 games" in capsys.readouterr().out
+
+
+def test_a_scheduler_without_dask_names_the_extra(command, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(SystemExit, match=r"^Error: .*Install the dask extra"):
+        command("arena catan greedy random --scheduler tcp://127.0.0.1:0")
+
+
 def test_agents_lists_bots_with_their_parameters(command):
     listing = command("agents")
     assert all(word in listing for word in ("catan", "greedy", "random", "noise=0.0"))
@@ -62,6 +127,9 @@ def test_train_leaves_logs_and_a_policy_that_is_an_agent(command):
     assert json.loads(Path("[bold] run/settings.json").read_text())["width"] == 16
     line = "arena catan --games 4 --option turn_limit=4"
     assert "[bold]" in command(line, "[bold] run/policy.safetensors", "random")
+    line = "arena catan --games 40 --option points_to_win=3 --option turn_limit=30 --json --threads"
+    alone, shared = (command(line, n, "[bold] run/policy.safetensors", "greedy") for n in "12")
+    assert alone == shared
 
     before = Path("[bold] run/policy.safetensors").read_bytes()
     with pytest.raises(SystemExit, match="never overwritten"):
@@ -94,6 +162,15 @@ def test_ctrl_c_ends_training_and_keeps_the_policy(tmp_path):
         ("arena catan greedy random --option players=9", "players: .*less than or equal to 4"),
         ("arena catan greedy random --option board={", "not valid JSON"),
         ("arena catan missing.safetensors random", "no policy file at missing.safetensors"),
+        ("arena catan greedy random --option board=[1,", "not valid JSON"),
+        ("arena catan greedy nobody --csv a.csv --plot a.png", "Unknown agent"),
+        ("arena catan greedy nobody --csv nowhere/a.csv", "Cannot write nowhere/a.csv"),
+        ("arena catan greedy nobody --csv .", "it is a folder"),
+        ("arena catan greedy nobody --plot a.txt", ".png, .svg, .pdf"),
+        ("arena catan greedy nobody --csv a.png --plot ./a.png", "a file each"),
+        ("arena catan greedy random --scheduler=", "cannot be empty"),
+        ("compare catan greedy random", "name one opponent"),
+        ("ladder catan greedy", "at least two agents"),
         ("train catan --minutes -1", "minutes: .*greater than 0"),
         ("train catan --device abacus", "device 'abacus'"),
         ("train catan --device meta", "device 'meta'"),
@@ -107,11 +184,15 @@ def test_bad_input_gets_a_message_and_leaves_nothing_behind(command, tmp_path, l
     assert not any(tmp_path.iterdir())
 
 
-def test_help_imports_neither_torch_nor_numba():
+def test_help_and_the_arena_import_only_what_they_need():
     script = """
 import sys
+import tempfile
 from catan_diplo_train.cli import app
 app(["train", "--help"])
+app(["ladder", "--help"])
 print({"torch", "numba"} & set(sys.modules))
+import catan_diplo_baselines.arena
+print({"torch", "matplotlib", "openskill", "dask"} & set(sys.modules))
 """
-    assert run_python("-c", script).endswith("set()")
+    assert run_python("-c", script).endswith("set()\nset()")

@@ -53,27 +53,43 @@ def share_of(shares: Values, deals: Deals) -> Estimate:
 
 def mean_of(counts: Values, deals: Deals) -> Estimate:
     """Estimate the mean of a count, which one game can change by 1 at the least."""
-    estimate = _student(counts, deals, max(1.0, float(counts.std())))
+    estimate = _widest(counts, deals, max(1.0, float(counts.std())))
     return Estimate(estimate.mean, estimate.ci)
 
 
 def difference_of(first: Values, second: Values, deals: Deals, step: float) -> Difference:
     """Estimate the mean of `first - second`, which one game can change by `step` at the least."""
-    return _student(first - second, deals, max(step, math.hypot(first.std(), second.std())))
+    return _widest(first - second, deals, max(step, math.hypot(first.std(), second.std())))
 
 
-def _student(values: Values, deals: Deals, swing: float) -> Difference:
-    """Student's t over deals, with room for unseen games that would each add or take `swing`."""
+def _widest(values: Values, deals: Deals, swing: float) -> Difference:
+    """Keep every mean that one of the tests cannot rule out."""
     mean, games, residuals = float(values.mean()), len(values), _residuals(values, deals)
     if len(residuals) < 2:
         return Difference(mean, (-math.inf, math.inf), 1.0)
-    reach = UNSEEN_GAMES * swing / games
-    p_value = 2 * float(ndtr(-math.sqrt(abs(mean) * games / swing)))
-    if error := math.sqrt(_scatter(residuals)) / games:
-        freedom = _freedom(residuals)
-        reach = max(reach, float(stdtrit(freedom, _TAIL)) * error)
-        p_value = max(p_value, 2 * float(stdtr(freedom, -abs(mean) / error)))
+    # Games of a kind that was not seen, each of which adds or takes `swing`.
+    tests = [_score_test(mean, 0, sign * swing / games) for sign in (1, -1)]
+    if variance := _scatter(residuals) / games**2:
+        skew = float((residuals**3).sum() / (residuals**2).sum()) / games
+        tests += [_t_test(mean, variance, _freedom(residuals)), _score_test(mean, variance, skew)]
+    interval = min(test.ci[0] for test in tests), max(test.ci[1] for test in tests)
+    return Difference(mean, interval, max(test.p_value for test in tests))
+
+
+def _t_test(mean: float, variance: float, freedom: float) -> Difference:
+    error = math.sqrt(variance)
+    reach = float(stdtrit(freedom, _TAIL)) * error
+    p_value = 2 * float(stdtr(freedom, -abs(mean) / error))
     return Difference(mean, (mean - reach, mean + reach), p_value)
+
+
+def _score_test(mean: float, variance: float, slope: float) -> Difference:
+    """A normal test of a mean whose variance grows by `slope` with it, as a rare count's does."""
+    shift = UNSEEN_GAMES * slope / 2
+    reach = math.sqrt(UNSEEN_GAMES * variance + shift**2)
+    at_zero = variance - slope * mean
+    p_value = 2 * float(ndtr(-abs(mean) / math.sqrt(at_zero))) if at_zero > 0 else float(not mean)
+    return Difference(mean, (mean + shift - reach, mean + shift + reach), p_value)
 
 
 def _residuals(values: Values, deals: Deals) -> Values:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from catan_diplo_baselines.arena.intervals import Estimate
@@ -74,7 +75,8 @@ def of_ladder(ladder: "Ladder") -> Figure:
 
 def _figure(title: Sequence[str], width: float, height: float) -> Figure:
     lines = [line for text in title for line in textwrap.wrap(text, TITLE_CHARACTERS)]
-    figure = Figure((width, height + 0.2 * (len(lines) - 1)), dpi=DPI, layout="constrained")
+    layout = ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.08)
+    figure = Figure((width, height + 0.2 * len(lines)), dpi=DPI, layout=layout)
     figure.suptitle("\n".join(lines), fontsize="medium", **LITERAL)
     return figure
 
@@ -96,7 +98,7 @@ def _name_rows(axes: Axes, labels: Sequence[str]) -> None:
 def _dots(axes: Axes, estimates: Sequence[Estimate], percent: bool, colour: str = BLUE) -> None:
     for row, estimate in enumerate(estimates):
         if math.isfinite(estimate.ci[0]):
-            axes.plot(estimate.ci, [row, row], "|-", color=colour, linewidth=1.5, markersize=8)
+            axes.plot(estimate.ci, [row, row], "|-", color=colour, ms=8, solid_capstyle="butt")
         axes.plot(estimate.mean, row, "o", color=colour, markersize=5)
     axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     if percent:
@@ -109,7 +111,7 @@ def _dots(axes: Axes, estimates: Sequence[Estimate], percent: bool, colour: str 
 
 def _mark(axes: Axes, value: float, meaning: str) -> None:
     axes.plot([value, value], [0, 1], "--", color=GREY, lw=1, transform=axes.get_xaxis_transform())
-    axes.text(value, 1.01, meaning, color=GREY, ha="center", transform=axes.get_xaxis_transform())
+    axes.text(value, 1.03, meaning, color=GREY, ha="center", transform=axes.get_xaxis_transform())
 
 
 def _pairs(axes: Axes, ladder: "Ladder") -> None:
