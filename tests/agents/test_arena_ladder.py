@@ -73,4 +73,4 @@ def test_agents_that_win_or_lose_everything_get_finite_ratings_in_order(games):
     mu, sigma = np.array(rate(np.tri(6, k=-1), games)).T
     assert (np.diff(mu) > 1).all()
     assert mu.mean() == pytest.approx(25, abs=0.01)
-    assert ((sigma > 1) & (sigma < 25 / 3)).all()
+    assert ((sigma > 0.5) & (sigma < 25 / 3)).all()

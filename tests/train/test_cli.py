@@ -165,6 +165,7 @@ def test_ctrl_c_ends_training_and_keeps_the_policy(tmp_path):
         ("arena catan greedy random --option board=[1,", "not valid JSON"),
         ("arena catan greedy nobody --csv a.csv --plot a.png", "Unknown agent"),
         ("arena catan greedy nobody --csv nowhere/a.csv", "Cannot write nowhere/a.csv"),
+        ("arena catan greedy nobody --csv ~no-such-user/a.csv", "home folder"),
         ("arena catan greedy nobody --csv .", "it is a folder"),
         ("arena catan greedy nobody --plot a.txt", ".png, .svg, .pdf"),
         ("arena catan greedy nobody --csv a.png --plot ./a.png", "a file each"),

@@ -70,7 +70,10 @@ def hold(contest: Callable[..., "Report"], total_games: int, flags: Flags) -> No
 
 
 def _files(flags: Flags) -> tuple[Path | None, Path | None]:
-    csv, plot = (path and path.expanduser() for path in (flags.csv, flags.plot))
+    try:
+        csv, plot = (path and path.expanduser() for path in (flags.csv, flags.plot))
+    except RuntimeError:
+        raise ValueError("A path that starts with ~ names no known home folder") from None
     if plot and plot.suffix.lower() not in PLOT_SUFFIXES:
         raise ValueError(f"A plot's name ends in one of {', '.join(PLOT_SUFFIXES)}, unlike {plot}")
     for path in filter(None, (csv, plot)):

@@ -21,7 +21,7 @@ CHUNK_SECONDS = 0.2
 CHUNKS_PER_WORKER = 4
 MAX_CHUNK_BYTES = 2**25
 MIN_PENDING = 256  # an executor does not say how many workers it has
-PYTHON_CHUNKS = 16
+PYTHON_CHUNKS = 8  # few, because a Python agent costs most per call and little per game
 PYTHON_CHUNK_GAMES = (16, 512)
 
 

@@ -98,9 +98,10 @@ class Venue:
         executor = self._executor
         with contextlib.ExitStack() as stack:
             # A user's callable may keep state, so unless told otherwise it stays on this thread.
-            if executor or (self._threads > 1 and not self._has_callables):
+            if executor is None and self._threads > 1 and not self._has_callables:
+                executor = stack.enter_context(ThreadPoolExecutor(self._threads))
+            if executor is not None and any(job.engine.python_agents for job in jobs):
                 stack.enter_context(one_torch_thread())
-                executor = executor or stack.enter_context(ThreadPoolExecutor(self._threads))
             return dispatch.run(jobs, executor, self._threads, progress)
 
 
