@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from catan_diplo_env.agents.registry import AgentLike, resolve
-from catan_diplo_env.core.agent import AnyAgent, CompiledAgent, Lineup
+from catan_diplo_env.core.agent import AnyAgent, Lineup
 from catan_diplo_env.core.engine import seat_name
 from catan_diplo_env.core.layout import LEARNER, RANDOM_SEAT
 from catan_diplo_env.core.rules import Rules, Setup
@@ -61,23 +61,12 @@ def lineup_with_learners(
     return lineup_of([None, *others], rules, RANDOM_SEAT if seat == "random" else seat)
 
 
-def with_autopilot(
-    lineup: Lineup,
-    autopilot: AgentLike | None,
-    rules: Rules[Any],
-    setup: Setup,
-    holder: int = LEARNER,
-) -> Lineup:
-    """Return the lineup in which `autopilot`, if any, makes the board moves of agent `holder`."""
-    if autopilot is None:
-        return lineup
+def with_autopilot(lineup: Lineup, pilot: AnyAgent, talkers: Sequence[int], setup: Setup) -> Lineup:
+    """Return the lineup in which `pilot` makes the board moves of some agents that are not bots."""
     if not setup.talk:
         raise ValueError("An autopilot would leave nothing to decide: these games have no talk")
-    if isinstance(agent := lineup.agents[holder], CompiledAgent):
-        raise ValueError(f"An autopilot serves a learner, a policy or a callable, not {agent.spec}")
-    agents = (*lineup.agents, resolve(autopilot, rules))
-    odds = np.pad(lineup.odds, ((0, 0), (0, 1)))
-    return Lineup(agents, odds, lineup.first_seat, {holder: len(agents) - 1})
+    odds, pilots = np.pad(lineup.odds, ((0, 0), (0, 1))), dict.fromkeys(talkers, len(lineup.agents))
+    return Lineup((*lineup.agents, pilot), odds, lineup.first_seat, pilots)
 
 
 def _by_name(opponents: Mapping[Any, Any], seats: int) -> list[Place]:

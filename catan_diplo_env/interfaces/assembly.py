@@ -6,10 +6,17 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from catan_diplo_env.agents import AgentLike, Opponents, lineup_with_learners, with_autopilot
+from catan_diplo_env.agents import (
+    AgentLike,
+    Opponents,
+    lineup_with_learners,
+    resolve,
+    with_autopilot,
+)
 from catan_diplo_env.agents.lineup import SeatChoice
 from catan_diplo_env.core.engine import Engine
 from catan_diplo_env.core.fields import upper_bounds
+from catan_diplo_env.core.layout import LEARNER
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.table import Settings
 from catan_diplo_env.core.validation import validated
@@ -43,7 +50,9 @@ def assemble(
     """Return the engine for a game with these opponents and options."""
     setup, settings = configure(rules, **options)
     lineup = lineup_with_learners(opponents, seat, rules, setup.seats)
-    return Engine(rules, setup, with_autopilot(lineup, autopilot, rules, setup), settings)
+    if autopilot is not None:
+        lineup = with_autopilot(lineup, resolve(autopilot, rules), [LEARNER], setup)
+    return Engine(rules, setup, lineup, settings)
 
 
 def assemble_for_one(rules: Rules[Any], opponents: Opponents = "random", **options: Any) -> Engine:

@@ -82,7 +82,11 @@ def test_any_text_is_an_agent_or_a_value_error():
 
 def test_another_package_can_add_a_bot(monkeypatch):
     entry = importlib.metadata.EntryPoint("catan.mine", "catan_diplo_baselines.uniform:RANDOM", "")
-    entries = {"agents": {"catan.mine": entry, "chess.theirs": entry}, "modifiers": {}, "loaders": {}}
+    entries = {
+        "agents": {"catan.mine": entry, "chess.theirs": entry},
+        "modifiers": {},
+        "loaders": {},
+    }
     monkeypatch.setattr(registry, "_entry_points", entries.get)
     assert list(registry.bots_for("catan")) == ["mine"]
     assert resolve("mine", catan_v0.RULES).spec == "mine"

@@ -12,7 +12,7 @@ from cyclopts import App, CycloptsError, Parameter, validators
 from pydantic import ValidationError
 from rich.table import Table
 
-from catan_diplo_train.contest import Flags, hold
+from catan_diplo_train.contest import Flags, PlayFlags, conduct, hold
 from catan_diplo_train.settings import PpoSettings
 from catan_diplo_train.terminal import Options, plain_console, read_options
 
@@ -52,7 +52,7 @@ def train(
     from catan_diplo_train import run
 
     console = plain_console()
-    out = out or Path("runs", f"{game}-{datetime.now():%Y%m%d-%H%M%S}")
+    out = out or _dated("runs", game)
     results = run.train(
         game,
         out.expanduser(),
@@ -124,24 +124,56 @@ def ladder(game: str, /, *agents: str, games: int = 1000, flags: Flags = DEFAULT
 
 
 @app.command
-def agents(game: str | None = None, /) -> None:
-    """List the installed bots and their parameters.
+def study(
+    name: str,
+    /,
+    *,
+    quick: bool = False,
+    games: int | None = None,
+    out: Path | None = None,
+    flags: PlayFlags = DEFAULT_FLAGS,
+) -> None:
+    """Run a published experiment again, and print our results beside the published ones.
 
     Args:
-        game: Only the bots that play this game.
+        name: A study, such as persuasion.
+        quick: Play few games, for a first look.
+        games: The number of games in each cell. By default, as many as were published.
+        out: A folder for the tables, plots and data. By default, studies/NAME-DATE-TIME.
     """
-    from catan_diplo_env.agents import bots_for
+    from catan_diplo_baselines.arena.venue import game_count
+    from catan_diplo_baselines.studies import study_of
+
+    chosen = study_of(name)
+    usual = chosen.quick_games if quick else chosen.games
+    count = game_count(usual if games is None else games)
+    conduct(chosen, count, out or _dated("studies", name.lower()), flags)
+
+
+@app.command
+def agents(game: str | None = None, /) -> None:
+    """List the installed bots and modifiers, with their parameters.
+
+    Args:
+        game: Only those for this game.
+    """
+    from catan_diplo_env.agents import bots_for, modifiers_for
     from catan_diplo_env.games import MODULES, rules_of
 
     table = Table("game", "agent", "version", "what it does", box=None, pad_edge=False)
     for each in [rules_of(game).name] if game else MODULES:
-        for name, bot in bots_for(each).items():
-            fields = bot.parameters.model_fields.items()
+        modifiers = {f"+{name}": modifier for name, modifier in modifiers_for(each).items()}
+        for name, code in (bots_for(each) | modifiers).items():
+            fields = code.parameters.model_fields.items()
             lines = [f"{key}={field.default}: {field.description or ''}" for key, field in fields]
-            table.add_row(each, name, str(bot.version), "\n".join([bot.summary, *lines]))
+            table.add_row(each, name, str(code.version), "\n".join([code.summary, *lines]))
     console = plain_console()
     console.print(table, soft_wrap=False)
     console.print("\nThe path of a policy.safetensors file is an agent too.")
+
+
+def _dated(folder: str, name: str) -> Path:
+    return Path(folder, f"{name}-{datetime.now():%Y%m%d-%H%M%S}")
 
 
 def main() -> None:

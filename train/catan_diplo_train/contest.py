@@ -1,14 +1,15 @@
-"""What the commands `arena`, `compare` and `ladder` share: their flags, progress and output."""
+"""What the commands that play matches share: their flags, progress and output."""
 
 import contextlib
 import json
 import os
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from cyclopts import Parameter
 from rich.progress import Progress
@@ -17,6 +18,9 @@ from catan_diplo_train.terminal import Options, plain_console, read_options
 
 if TYPE_CHECKING:
     from catan_diplo_baselines.arena import Report
+    from catan_diplo_baselines.studies import Outcome, Study
+
+R = TypeVar("R")
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 LOG_SECONDS = 10.0  # between lines of progress, where there is no terminal for a bar
@@ -24,56 +28,96 @@ LOG_SECONDS = 10.0  # between lines of progress, where there is no terminal for 
 
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
-class Flags:
-    """How to play, and what to do with the results.
+class PlayFlags:
+    """How to play.
 
     Attributes:
         seed: The same seed gives the same games.
-        options: An option of the game, as NAME=VALUE. May be repeated.
         threads: By default, one for each core.
         scheduler: Play on the Dask cluster at this address, such as tcp://HOST:8786.
         json: Print JSON instead of tables.
+    """
+
+    seed: int = 0
+    threads: int | None = None
+    scheduler: str | None = None
+    json: bool = False
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Flags(PlayFlags):
+    """Also what to play, and which files to write.
+
+    Attributes:
+        options: An option of the game, as NAME=VALUE. May be repeated.
         csv: Write a row for each game to this file.
         plot: Draw the results in this .png, .svg or .pdf file.
     """
 
-    seed: int = 0
     options: Options = None
-    threads: int | None = None
-    scheduler: str | None = None
-    json: bool = False
     csv: Path | None = None
     plot: Path | None = None
 
 
 def hold(contest: Callable[..., "Report"], total_games: int, flags: Flags) -> None:
     """Call one of the arena's functions with the shared keywords, and give out its report."""
+    options, (csv, plot) = read_options(flags.options), _files(flags)
+    report = _play(partial(contest, options=options), total_games, flags)
+    writers = {csv: report.write_csv, plot: lambda path: report.figure().savefig(path)}
+    _give_out(report, flags.json, {path: write for path, write in writers.items() if path})
+
+
+def conduct(study: "Study", games: int, out: Path, flags: PlayFlags) -> None:
+    """Run a study, and give out its results. Those of an earlier run are never overwritten."""
+    from catan_diplo_baselines.studies.study import FILES
+
+    out = _expanded(out)
+    if taken := [name for name in FILES if (out / name).exists()]:
+        raise FileExistsError(f"{out} has a {taken[0]} already, and a study is never overwritten")
+    out.mkdir(parents=True, exist_ok=True)
+    _check_writable(out / FILES[0])
+    outcome = _play(partial(study.run, games), games * len(study.agents), flags)
+    _give_out(outcome, flags.json, {out: outcome.save})
+    plain_console(stderr=True).print(f"Wrote {', '.join(FILES)} to {out}")
+
+
+def _play(contest: Callable[..., R], total_games: int, flags: PlayFlags) -> R:
     from catan_diplo_baselines.arena import dask_executor
 
-    options, (csv, plot) = read_options(flags.options), _files(flags)
     with contextlib.ExitStack() as stack:
         remote = flags.scheduler is not None
-        report = contest(
+        return contest(
             seed=flags.seed,
-            options=options,
             threads=flags.threads,
             executor=stack.enter_context(dask_executor(flags.scheduler or "")) if remote else None,
             progress=stack.enter_context(_progress(total_games)),
         )
+
+
+def _give_out(
+    report: "Report | Outcome", as_json: bool, writers: Mapping[Path, Callable[[Path], None]]
+) -> None:
     try:
-        _print(report, flags.json)
+        if as_json:
+            print(json.dumps(report.as_dict(), indent=2), flush=True)
+        else:
+            plain_console().print(report, soft_wrap=False)
     finally:
-        writers = {csv: report.write_csv, plot: lambda path: report.figure().savefig(path)}
-        faults = [_save(write, path) for path, write in writers.items() if path]
+        faults = [_save(write, path) for path, write in writers.items()]
     if any(faults):
         raise OSError(" ".join(filter(None, faults)))
 
 
-def _files(flags: Flags) -> tuple[Path | None, Path | None]:
+def _expanded(path: Path) -> Path:
     try:
-        csv, plot = (path and path.expanduser() for path in (flags.csv, flags.plot))
+        return path.expanduser()
     except RuntimeError:
         raise ValueError("A path that starts with ~ names no known home folder") from None
+
+
+def _files(flags: Flags) -> tuple[Path | None, Path | None]:
+    csv, plot = (path and _expanded(path) for path in (flags.csv, flags.plot))
     if plot and plot.suffix.lower() not in PLOT_SUFFIXES:
         raise ValueError(f"A plot's name ends in one of {', '.join(PLOT_SUFFIXES)}, unlike {plot}")
     for path in filter(None, (csv, plot)):
@@ -112,13 +156,6 @@ def _progress(total: int) -> Iterator[Callable[[int], None]]:
 
     with bar:
         yield advance
-
-
-def _print(report: "Report", as_json: bool) -> None:
-    if as_json:
-        print(json.dumps(report.as_dict(), indent=2), flush=True)
-    else:
-        plain_console().print(report, soft_wrap=False)
 
 
 def _save(write: Callable[[Path], None], path: Path) -> str | None:

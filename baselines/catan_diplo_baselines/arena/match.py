@@ -27,7 +27,7 @@ def play(
         agents: One for each seat, or two: the first against a table of the second.
         games: A multiple of the number of seats gives every agent every seat equally often.
         seed: With the same seed the results are the same, whatever the threads or the executor.
-        options: The game's options.
+        options: The game's options, and any `autopilot` for the policies and callables.
         threads: By default, one for each core. With an executor, the workers to plan for.
         progress: Called on this thread with the number of games just finished.
         executor: Plays the games instead of threads. It is left open.

@@ -43,7 +43,7 @@ class Report(abc.ABC):
 
     def as_dict(self) -> dict[str, Any]:
         """Return the results as JSON data, with None for an infinite bound."""
-        data: dict[str, Any] = _plain(self._about() | self._findings())
+        data: dict[str, Any] = plain(self._about() | self._findings())
         return data
 
     def write_csv(self, path: str | os.PathLike[str]) -> None:
@@ -57,9 +57,10 @@ class Report(abc.ABC):
         return shared | {name: sum(getattr(match, name) for match in matches) for name in counts}
 
 
-def _plain(data: Any) -> Any:
+def plain(data: Any) -> Any:
+    """Return data as JSON can hold it, with None for an infinite bound."""
     if isinstance(data, dict):
-        return {name: _plain(value) for name, value in data.items()}
+        return {name: plain(value) for name, value in data.items()}
     if isinstance(data, list | tuple):
-        return [_plain(value) for value in data]
+        return [plain(value) for value in data]
     return None if isinstance(data, float) and not math.isfinite(data) else data

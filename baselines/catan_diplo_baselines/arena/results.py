@@ -22,7 +22,7 @@ class AgentResult:
     """How one agent did. With several copies at the table, every figure is per seat."""
 
     spec: str
-    version: int | str | None
+    version: str | None
     seats: int
     win_rate: float
     win_rate_ci: tuple[float, float]

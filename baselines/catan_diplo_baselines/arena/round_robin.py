@@ -30,7 +30,7 @@ class Standing:
     """An agent's rating, `mu` with a standard deviation of `sigma`, and its share of all wins."""
 
     spec: str
-    version: int | str | None
+    version: str | None
     mu: float
     sigma: float
     win_share: float

@@ -12,8 +12,8 @@ from catan_diplo_baselines.arena.dispatch import Progress
 from catan_diplo_baselines.arena.records import Records
 from catan_diplo_baselines.arena.results import Results, summarise
 from catan_diplo_baselines.arena.worker import Job, one_torch_thread
-from catan_diplo_env.agents import AgentLike, lineup_of
-from catan_diplo_env.core.agent import AnyAgent, Lineup
+from catan_diplo_env.agents import AgentLike, lineup_of, resolve, with_autopilot
+from catan_diplo_env.core.agent import AnyAgent, Lineup, PythonAgent
 from catan_diplo_env.core.engine import Engine
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.table import Settings
@@ -50,7 +50,10 @@ class Venue:
         executor: Executor | None,
     ) -> None:
         self._rules = game if isinstance(game, Rules) else rules_of(game)
-        self._setup = self._rules.setup(options or {}, None)
+        own = dict(options or {})
+        autopilot = own.pop("autopilot", None)
+        self._setup = self._rules.setup(own, None)
+        self._pilot = None if autopilot is None else resolve(autopilot, self._rules)
         self._seed = seed_or_entropy(seed)
         threads = available_cores() if threads is None else threads
         self._threads = whole_number(threads, "threads", 1, MAX_THREADS)
@@ -60,7 +63,7 @@ class Venue:
                 f"get_executor(), not {type(executor).__name__}"
             )
         self._executor = executor
-        self._has_callables = False
+        self._has_callables = callable(autopilot)
         self.seats = self._setup.seats
 
     def admit(self, agents: Sequence[AgentLike]) -> list[AnyAgent]:
@@ -84,6 +87,10 @@ class Venue:
         """
         jobs = [Job(self._engine(table), self._seed, games) for table in tables]
         options = self._setup.options.model_dump(mode="json")
+        if self._pilot:
+            if not any(job.engine.lineup.pilots for job in jobs):
+                raise ValueError("An autopilot serves policies and callables, and there is none")
+            options["autopilot"] = self._pilot.spec
         return [
             summarise(self._rules.title, options, self._seed, _pools(table, first_apart), records)
             for table, records in zip(tables, self._run(jobs, progress), strict=True)
@@ -92,7 +99,11 @@ class Venue:
     def _engine(self, table: Sequence[AnyAgent]) -> Engine:
         agents = (None, *(agent for agent, _ in _pools(table)))
         odds = np.eye(len(agents))[[agents.index(agent) for agent in table]]
-        return Engine(self._rules, self._setup, Lineup(agents, odds), Settings())
+        lineup = Lineup(agents, odds)
+        if self._pilot:
+            talkers = [n for n, agent in enumerate(agents) if isinstance(agent, PythonAgent)]
+            lineup = with_autopilot(lineup, self._pilot, talkers, self._setup)
+        return Engine(self._rules, self._setup, lineup, Settings())
 
     def _run(self, jobs: Sequence[Job], progress: Progress) -> list[Records]:
         executor = self._executor

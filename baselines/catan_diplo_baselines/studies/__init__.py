@@ -1,0 +1,17 @@
+"""Published experiments, run again on our games and agents."""
+
+import importlib
+
+from catan_diplo_baselines.studies.study import Outcome, Sheet, Study
+
+__all__ = ["NAMES", "Outcome", "Sheet", "Study", "study_of"]
+
+NAMES = ("persuasion",)
+
+
+def study_of(name: str) -> Study:
+    """Return a study, given a name such as "persuasion"."""
+    if name.lower() not in NAMES:
+        raise ValueError(f"Unknown study {name!r} (choose from: {', '.join(NAMES)})")
+    study: Study = importlib.import_module(f"{__name__}.{name.lower()}").STUDY
+    return study
