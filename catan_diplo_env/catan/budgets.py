@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
 
+import numpy as np
 from pydantic import PlainSerializer, PlainValidator, ValidationInfo
 
-from catan_diplo_env.catan.box import MAX_POINTS, MAX_SEATS
+from catan_diplo_env.catan.box import MAX_POINTS
 from catan_diplo_env.catan.state import ENDLESS
 from catan_diplo_env.core.engine import seat_name
 from catan_diplo_env.core.validation import whole_number
@@ -24,11 +25,10 @@ class Scale:
 
     def read(self, value: Any) -> int | str:
         """Return a value that a user wrote, checked."""
-        tidied = value.strip().lower() if isinstance(value, str) else value
-        if self.endless and tidied == self.endless:
+        if self.endless and isinstance(value, str) and value.strip().lower() == self.endless:
             return self.endless
         try:
-            number = int(tidied) if isinstance(tidied, str) else tidied
+            number = int(value) if isinstance(value, str) else value
             return whole_number(number, "it", self.low, self.high)
         except (TypeError, ValueError):
             word = f", or {self.endless}" if self.endless else ""
@@ -38,16 +38,26 @@ class Scale:
 
     def read_by_seat(self, value: Any, info: ValidationInfo) -> Any:
         """Return one value for all seats or a list with one for each. None leaves it open."""
-        names = [seat_name(seat) for seat in range(info.data.get("players", MAX_SEATS))]
+        if "players" not in info.data:  # which has an error of its own
+            return None
+        names = [seat_name(seat) for seat in range(info.data["players"])]
+        if isinstance(value, np.ndarray):
+            value = value.tolist()
         if isinstance(value, Mapping):
             if unknown := [name for name in value if name not in names]:
                 raise ValueError(f"unknown seat {unknown[0]!r} (choose from: {', '.join(names)})")
             value = [value.get(name) for name in names]
-        if not isinstance(value, list | tuple):
+        if not isinstance(value, list | tuple | range):
             return None if value is None else self.read(value)
         if len(value) != len(names):
             raise ValueError(f"needs one value for each of {len(names)} seats, not {len(value)}")
-        return [None if each is None else self.read(each) for each in value]
+        return list(map(self._read_for, names, value))
+
+    def _read_for(self, seat: str, value: Any) -> int | str | None:
+        try:
+            return None if value is None else self.read(value)
+        except ValueError as error:
+            raise ValueError(f"for {seat}, {error}") from None
 
     def written(self, count: int) -> int | str:
         """Return a count from the state as users write it."""

@@ -8,6 +8,7 @@ from catan_diplo_env.catan.persuasion import entitled
 from catan_diplo_env.catan.proposals import can_take, compelled
 from catan_diplo_env.catan.state import (
     EVERYONE,
+    JOINING,
     OBSERVERS,
     Answer,
     Catan,
@@ -65,7 +66,7 @@ def resample_hidden(game: Catan, observer: int) -> None:
         elif game.phase == Phase.ANSWER and has(game.audience, seat):
             _redraw_answer(game, seat, decided)
         elif player.vote != Vote.NONE:
-            player.vote = Vote.YES if _coin(game) else Vote.NO
+            _redraw_vote(game, seat)
 
 
 @compiled
@@ -160,6 +161,13 @@ def _redraw_discards(game: Catan, player: Player, decided: bool) -> None:
 @compiled
 def _coin(game: Catan) -> bool:
     return rng.below(game.rng, 2) == 1
+
+
+@compiled
+def _redraw_vote(game: Catan, seat: int) -> None:
+    move = Move.BLOCK if game.rolled else Move.EMBARGO
+    free = game.phase in JOINING or entitled(game, seat, move)
+    game.players[seat].vote = Vote.YES if free and _coin(game) else Vote.NO
 
 
 @compiled

@@ -45,7 +45,8 @@ def _allow_proposals(game: Catan, seat: int, addressees: int, actions: ActionSet
         for other in members(addressees):
             wanted |= givable(game, seat, other)
             to_be_had |= givable(game, other, seat)
-    if not kinds_in(player.hand) & wanted or not to_be_had:
+    to_give = kinds_in(player.hand) & wanted
+    if not to_give or not to_be_had or popcount(to_give | to_be_had) < 2:
         return
     if _has_no_cards(terms):
         _allow_common_offers(player, wanted, to_be_had, actions)
@@ -73,14 +74,16 @@ def _allow_drafting(
 ) -> None:
     player = game.players[seat]
     terms, spare, askable = player.terms, 0, 0
-    if total(terms.give) and total(terms.get):
+    given, asked = kinds_in(terms.give), kinds_in(terms.get)
+    # Whoever could pass a card may have been left out since it was drafted.
+    if given and asked and not (given & ~wanted | asked & ~to_be_had):
         allow(actions, Action.SEND)
     for resource in range(RESOURCES):
         spare |= (player.hand[resource] > terms.give[resource]) << resource
         askable |= (terms.get[resource] < SUPPLY) << resource
-    allow_each(actions, Action.DRAFT_GIVE, wanted & spare & ~kinds_in(terms.get))
+    allow_each(actions, Action.DRAFT_GIVE, wanted & spare & ~asked)
     if total(terms.get) < _largest_other_hand(game, seat):
-        allow_each(actions, Action.DRAFT_GET, to_be_had & askable & ~kinds_in(terms.give))
+        allow_each(actions, Action.DRAFT_GET, to_be_had & askable & ~given)
 
 
 @compiled

@@ -1,5 +1,7 @@
 """Why an action is refused, in words. The reason is found by elimination."""
 
+from collections.abc import Iterable
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -17,7 +19,7 @@ from catan_diplo_env.catan.island import EDGE_LIST, HALF
 from catan_diplo_env.catan.position import roads_of
 from catan_diplo_env.catan.position_model import NO_CARDS
 from catan_diplo_env.catan.state import Answer, Catan, Move, Phase, Player
-from catan_diplo_env.catan.words import AT_OPPONENT, PLAYS, PURCHASES, TASKS
+from catan_diplo_env.catan.words import AT_OPPONENT, PLAYS, PURCHASES, TASKS, counted
 from catan_diplo_env.core.compiler import Bytes, has, members, popcount, view
 
 _DRAFTING = "it has begun a draft, which it must send or give up"
@@ -29,6 +31,8 @@ def refusal(memory: Bytes, seat: int, action: int) -> str:
     game = view(Catan, memory)
     player, kind = game.players[seat], Action(KIND[action])
     choice, (task, kinds) = action - kind, TASKS[Phase(game.phase)]
+    if game.phase == Phase.ANSWER and not has(game.audience, seat) and kind != Action.BLOCK:
+        return "the offer is not made to it, so it has to block or pass"
     if kind not in kinds:
         return f"it has to {task}"
     if kind in AT_OPPONENT and choice + 1 >= game.seats:
@@ -43,7 +47,7 @@ def refusal(memory: Bytes, seat: int, action: int) -> str:
             return f"it needs {player.rates[give]} {give.label}, and holds {player.hand[give]}"
         return f"the bank has no {get.label}"
     if kind == Action.EMBARGO:
-        return _not_entitled(game, seat, Move.EMBARGO)
+        return not_entitled(game, seat, Move.EMBARGO)
     if kind >= Action.OFFER:
         return _refuse_negotiation(game, seat, kind, choice)
     return {
@@ -53,7 +57,7 @@ def refusal(memory: Bytes, seat: int, action: int) -> str:
     }[kind]
 
 
-def _lacks(player: Player, cards: list[int]) -> str:
+def _lacks(player: Player, cards: Iterable[int]) -> str:
     missing = [max(0, count - held) for count, held in zip(cards, player.hand, strict=True)]
     return f"it lacks {cards_in_words(missing)}" if any(missing) else ""
 
@@ -96,7 +100,7 @@ def _refuse_negotiation(game: Catan, seat: int, kind: Action, choice: int) -> st
     if not game.offers_per_turn:
         return "trade between players is off"
     if game.offers_made == game.offers_per_turn:
-        return f"it has made its {game.offers_per_turn} offers this turn"
+        return f"it has made its {counted(game.offers_per_turn, 'offer')} this turn"
     if game.phase == Phase.CHOOSE:
         return _refuse_choice(game, seat, kind, choice)
     if game.phase == Phase.ANSWER and (reason := _refuse_answer(game, seat, kind)):
@@ -130,10 +134,8 @@ def _blocked(game: Catan, seat: int, others: list[int], give: Any, get: Any) -> 
 
 
 def _refuse_answer(game: Catan, seat: int, kind: Action) -> str:
-    if kind == Action.BLOCK and (reason := _not_entitled(game, seat, Move.BLOCK)):
+    if kind == Action.BLOCK and (reason := not_entitled(game, seat, Move.BLOCK)):
         return reason
-    if not has(game.audience, seat):
-        return "the offer is not made to it"
     obstacle = _cannot_take(game, seat, game.current)
     if game.players[game.current].terms.forced and not game.free_choice and not obstacle:
         return "it has to accept a forced offer"
@@ -142,25 +144,24 @@ def _refuse_answer(game: Catan, seat: int, kind: Action) -> str:
     return (obstacle or _DRAFTING) if kind == Action.ACCEPT else ""
 
 
-def _not_entitled(game: Catan, seat: int, move: Move) -> str:
+def not_entitled(game: Catan, seat: int, move: Move) -> str:
+    """Say why a seat may not make a persuasion move, or nothing if it may."""
     powers = game.players[seat].powers
     if not powers.left[move]:
         return f"it has no {move.label.replace('_', '-')} left"
     if max(player.points for player in game.players) < powers.at_vp[move]:
-        return f"nobody has {powers.at_vp[move]} points yet"
+        return f"nobody has {counted(powers.at_vp[move], 'visible point')} yet"
     return ""
 
 
 def _addressees(game: Catan, seat: int) -> list[int]:
     if game.audience:
         return list(members(game.audience)) if seat == game.current else [game.current]
-    player = game.players[seat]
-    return [
-        other
-        for other in range(game.seats)
-        if other != seat
-        and not (player.bound[other].embargo or game.players[other].bound[seat].embargo)
-    ]
+    return [o for o in range(game.seats) if o != seat and not _parted(game, seat, o)]
+
+
+def _parted(game: Catan, a: int, b: int) -> bool:
+    return bool(game.players[a].bound[b].embargo or game.players[b].bound[a].embargo)
 
 
 def _refuse_proposal(game: Catan, seat: int, kind: Action, choice: int) -> str:
@@ -172,21 +173,31 @@ def _refuse_proposal(game: Catan, seat: int, kind: Action, choice: int) -> str:
     if kind == Action.OFFER:
         short = _lacks(player, list(OFFERS[choice, 0]))
         return short or _blocked(game, seat, others, *OFFERS[choice]) or _DRAFTING
-    held = [_ONE_CARD[resource] for resource in Resource if player.hand[resource]]
-    if all(_blocked(game, seat, others, cards, NO_CARDS) for cards in held) or all(
-        _blocked(game, seat, others, NO_CARDS, cards) for cards in _ONE_CARD
-    ):
+    swaps = [(give, get) for give, get in permutations(_ONE_CARD, 2) if not _lacks(player, give)]
+    if all(_blocked(game, seat, others, give, get) for give, get in swaps):
         return "blocks leave it no trade to propose"
     if kind == Action.LEAVE_OUT:
-        return "that player is not addressed, or is the last one addressed"
+        return _refuse_leaving_out(game, seat, others, (seat + choice + 1) % game.seats)
     if kind == Action.PLEDGE:
-        return f"a pledge lasts at most {game.pledge_rounds} rounds"
+        longest = counted(game.pledge_rounds, "round")
+        return f"a pledge lasts at most {longest}" if game.pledge_rounds else "pledges are off"
     if player.terms.forced or kind == Action.FORCE_ACCEPT:
-        reason = _not_entitled(game, seat, Move.FORCE_ACCEPT)
+        reason = not_entitled(game, seat, Move.FORCE_ACCEPT)
         return reason or "a force-accept goes once before a 1:1, 2:1 or 1:2 offer, and no other"
     if kind == Action.SEND:
-        return "a trade needs cards on both sides"
+        blocked = _blocked(game, seat, others, player.terms.give, player.terms.get)
+        return blocked or "a trade needs cards on both sides"
     return _refuse_card_in_draft(game, seat, others, kind == Action.DRAFT_GIVE, choice)
+
+
+def _refuse_leaving_out(game: Catan, seat: int, addressees: list[int], other: int) -> str:
+    if addressees == [other]:
+        return "that player is the last one addressed"
+    if other in addressees:
+        return "its draft can go no further, so it has to withdraw"
+    if _parted(game, seat, other):
+        return "an embargo parts it from that player"
+    return "that player is left out already"
 
 
 def _refuse_card_in_draft(

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from catan_diplo_env.catan import (
     hidden,
+    loading,
     observation,
     opening,
     position,
@@ -79,7 +80,7 @@ RULES = Rules(
     result=_result,
     potential=_potential,
     events=_events,
-    setup=position.setup,
+    setup=loading.setup,
     position=position.position_of,
     describe=words.describe,
     refusal=refusals.refusal,

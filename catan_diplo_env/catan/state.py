@@ -55,6 +55,15 @@ class Phase(Named):
     JOIN_BLOCK = 13
 
 
+OPENING = (Phase.OPENING_SETTLEMENT, Phase.OPENING_ROAD)
+EMBARGOING = (Phase.EMBARGO, Phase.JOIN_EMBARGO)
+BEFORE_THE_ROLL = (*OPENING, *EMBARGOING, Phase.ROLL)
+ANSWERED = (Phase.JOIN_BLOCK, Phase.CHOOSE)
+NEGOTIATING = (Phase.DRAFT, Phase.ANSWER, *ANSWERED)
+JOINING = (Phase.JOIN_EMBARGO, Phase.JOIN_BLOCK)
+VOTING = (Phase.EMBARGO, Phase.ANSWER, *JOINING)
+
+
 class Cause(Named):
     """The causes of Catan's social events."""
 

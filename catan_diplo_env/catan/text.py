@@ -6,12 +6,21 @@ import numpy as np
 
 from catan_diplo_env.catan.actions import cards_in_words
 from catan_diplo_env.catan.box import Card, Resource
-from catan_diplo_env.catan.budgets import MOVES
 from catan_diplo_env.catan.island import CORNER_PLACES, EDGE_LIST, HARBOUR_CORNERS, HEX_PLACES
 from catan_diplo_env.catan.options import HARBOUR_NAMES, TERRAIN_NAMES
 from catan_diplo_env.catan.position import roads_of
-from catan_diplo_env.catan.position_model import ANSWERED, NEGOTIATING
-from catan_diplo_env.catan.state import Answer, Catan, Move, Phase, total_points
+from catan_diplo_env.catan.state import (
+    ANSWERED,
+    ENDLESS,
+    NEGOTIATING,
+    Answer,
+    Catan,
+    Move,
+    Phase,
+    Powers,
+    Vote,
+    total_points,
+)
 from catan_diplo_env.catan.words import TASKS, counted, lasting, terms_in_words
 from catan_diplo_env.core.compiler import Bytes, has, in_python, members, view
 from catan_diplo_env.core.engine import seat_name
@@ -86,10 +95,7 @@ def _player(game: Catan, seat: int, viewer: int | None) -> list[str]:
 
 def _persuasion(game: Catan, seat: int) -> Iterator[str]:
     player = game.players[seat]
-    for move in Move:
-        if left := player.powers.left[move]:
-            budget, name = MOVES.written(left), move.label.replace("_", "-")
-            yield f"{name}: {budget} left, from {counted(player.powers.at_vp[move], 'point')}"
+    yield from (_power(player.powers, move) for move in Move if player.powers.left[move])
     for other in range(game.seats):
         bond, name = player.bound[other], seat_name(other)
         if bond.embargo:
@@ -99,6 +105,13 @@ def _persuasion(game: Catan, seat: int) -> Iterator[str]:
                 yield f"keeps {resource.label} from {name} {lasting(bond.blocks[resource])}"
         if bond.pledge:
             yield f"has pledged not to rob {name} {lasting(bond.pledge)}"
+
+
+def _power(powers: Powers, move: Move) -> str:
+    facts = ["unlimited" if powers.left[move] == ENDLESS else f"{powers.left[move]} left"]
+    facts += [lasting(powers.turns[move])] * (move != Move.FORCE_ACCEPT)
+    facts += [f"from {counted(powers.at_vp[move], 'point')}"]
+    return f"{move.label.replace('_', '-')}: {', '.join(facts)}"
 
 
 def _turn(game: Catan, viewer: int | None) -> list[str]:
@@ -116,11 +129,23 @@ def _turn(game: Catan, viewer: int | None) -> list[str]:
         audience = ", ".join(map(seat_name, members(game.audience)))
         offer = terms_in_words(game.players[current].terms)
         lines.append(f"{'Draft' if phase == Phase.DRAFT else 'Offer'} to {audience}: {offer}.")
-    for seat in members(game.audience):
-        player = game.players[seat]
-        if player.answer != Answer.NONE and (phase in ANSWERED or viewer in (None, seat)):
-            terms = f", {terms_in_words(player.terms)}" * (int(player.answer) == Answer.COUNTER)
-            lines.append(f"    {seat_name(seat)}: {Answer(player.answer).label}{terms}")
+    for seat in range(game.seats):
+        lines += [f"    {line}" for line in _choices(game, seat, viewer in (None, seat))]
     if game.persuader != NOBODY:
         lines.append(f"The appeal is {seat_name(game.persuader)}'s.")
     return lines
+
+
+def _choices(game: Catan, seat: int, secrets: bool) -> Iterator[str]:
+    player, name = game.players[seat], seat_name(seat)
+    terms, answer = player.terms, Answer(player.answer)
+    if has(game.audience, seat) and (secrets or game.phase in ANSWERED):
+        if answer == Answer.COUNTER:
+            yield f"{name}: counter, {terms_in_words(terms)}"
+        elif answer != Answer.NONE:
+            yield f"{name}: {answer.label}"
+        elif any(terms.give) or any(terms.get) or terms.pledge or terms.forced:
+            yield f"{name}: draft, {terms_in_words(terms)}"
+    if secrets and player.vote != Vote.NONE:
+        appeal = Move.BLOCK if game.rolled else Move.EMBARGO
+        yield f"{name} votes {Vote(player.vote).label} on the {appeal.label}"

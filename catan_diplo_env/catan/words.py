@@ -9,7 +9,7 @@ from catan_diplo_env.catan.actions import (
 )
 from catan_diplo_env.catan.box import Card, Item, Resource
 from catan_diplo_env.catan.options import TERRAIN_NAMES
-from catan_diplo_env.catan.state import ENDLESS, Catan, Move, Phase, Terms
+from catan_diplo_env.catan.state import ENDLESS, Answer, Catan, Move, Phase, Terms
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.engine import seat_name
 from catan_diplo_env.core.state import NOBODY
@@ -61,8 +61,8 @@ def terms_in_words(terms: Terms) -> str:
     return f"{cards_in_words(terms.give)} for {cards_in_words(terms.get)}{_riders(terms)}"
 
 
-def _riders(terms: Terms) -> str:
-    pledge = f", with a pledge for {counted(terms.pledge, 'round')}" if terms.pledge else ""
+def _riders(terms: Terms, whose: str = "a") -> str:
+    pledge = f", with {whose} pledge for {counted(terms.pledge, 'round')}" if terms.pledge else ""
     return pledge + (", forced" if terms.forced else "")
 
 
@@ -84,9 +84,12 @@ def describe(memory: Bytes, seat: int, action: int) -> str:
     if kind in AT_OPPONENT and choice + 1 < game.seats:
         other = (seat + choice + 1) % game.seats
         name = name.replace(f"opponent {choice + 1}", seat_name(other))
-        terms = game.players[other].terms
-        if kind == Action.TRADE_WITH and game.phase == Phase.CHOOSE and any(terms.give):
-            return f"{name}: {_from_the_other_side(terms)}"
+        answer = game.players[other].answer
+        if kind == Action.TRADE_WITH and game.phase == Phase.CHOOSE:
+            if answer == Answer.ACCEPT:
+                return f"{name}: give {terms_in_words(game.players[game.current].terms)}"
+            if answer == Answer.COUNTER:
+                return f"{name}: {_from_the_other_side(game, other)}"
     elif kind == Action.BANK:
         return name.replace("bank ", f"bank {player.rates[EXCHANGES[choice, 0]]} ")
     elif kind == Action.ROBBER:
@@ -97,7 +100,7 @@ def describe(memory: Bytes, seat: int, action: int) -> str:
     elif kind == Action.SEND and any(player.terms.give):
         return f"{name}: {terms_in_words(player.terms)}"
     elif kind == Action.ACCEPT and answering:
-        return f"{name}: {_from_the_other_side(game.players[game.current].terms)}"
+        return f"{name}: {_from_the_other_side(game, game.current)}"
     elif kind == Action.EMBARGO and game.phase == Phase.EMBARGO:
         return _appeal(game, seat, Move.EMBARGO)
     elif kind == Action.BLOCK and answering:
@@ -108,8 +111,10 @@ def describe(memory: Bytes, seat: int, action: int) -> str:
     return name
 
 
-def _from_the_other_side(terms: Terms) -> str:
-    return f"give {cards_in_words(terms.get)} for {cards_in_words(terms.give)}{_riders(terms)}"
+def _from_the_other_side(game: Catan, proposer: int) -> str:
+    terms = game.players[proposer].terms
+    riders = _riders(terms, f"{seat_name(proposer)}'s")
+    return f"give {cards_in_words(terms.get)} for {cards_in_words(terms.give)}{riders}"
 
 
 def _appeal(game: Catan, persuader: int, move: Move) -> str:
