@@ -1,7 +1,7 @@
 """A compiled random bot that checks the invariants before it chooses.
 
-It reads observations alone. A draft or an answer moves no card and no piece, so there it checks
-only its own view's bounds; at every other decision it checks the whole table.
+It reads observations and its legal actions alone. A draft or an answer moves no card and no piece,
+so there it checks only its own view; at every other decision it checks the whole table.
 """
 
 import numpy as np
@@ -9,15 +9,16 @@ import numpy as np
 from catan.invariants import DECK, HIGH
 from catan.reference_view import PHASES
 from catan_diplo_env.agents import Bot
-from catan_diplo_env.catan_v0 import EDGE_CORNERS, RULES
-from catan_diplo_env.core.action_set import pick
+from catan_diplo_env.catan_v0 import EDGE_CORNERS, RULES, Action
+from catan_diplo_env.core.action_set import allows, pick
 from catan_diplo_env.core.compiler import Array, Byte, Record, compiled, field, local, view
 
 Observation, observe = RULES.observation, RULES.observe
 SIZE = len(HIGH)
 DRAFT, ANSWER = PHASES.index("draft"), PHASES.index("answer")
+EMBARGO, JOIN_EMBARGO, JOIN_BLOCK = map(PHASES.index, ("embargo", "join_embargo", "join_block"))
 FIRST_ENDS, SECOND_ENDS = np.ascontiguousarray(EDGE_CORNERS.T, np.uint8)
-POINTS_TO_WIN = 10
+POINTS_TO_WIN, OFFERS_PER_TURN, PLEDGE_ROUNDS = 10, 3, 3
 
 
 class Sheet(Record):
@@ -126,11 +127,69 @@ def check_table(game, seats):
 
 
 @compiled
+def parted(own, a, b):
+    return own.players[a].bound[b].embargo > 0 or own.players[b].bound[a].embargo > 0
+
+
+@compiled
+def can_swap(own, other, give, get):
+    free = not parted(own, 0, other)
+    for resource in range(5):
+        free &= not (give[resource] and own.players[0].bound[other].blocks[resource])
+        free &= not (get[resource] and own.players[other].bound[0].blocks[resource])
+    return free
+
+
+@compiled
+def check_bonds(own, seats, current):
+    targets = persuaders = 0
+    for seat in range(4):
+        player, embargoed = own.players[seat], False
+        for other in range(4):
+            bond = own.players[other].bound[seat]
+            running = bond.embargo > 0 or bond.pledge > 0 or total(bond.blocks) > 0
+            assert not running or (seat != other and max(seat, other) < seats), "bonds have ends"
+            assert bond.pledge <= PLEDGE_ROUNDS * seats + 1, "the longest pledge"
+            embargoed |= bond.embargo > 0
+        targets += embargoed
+        persuaders += player.persuading > 0
+        assert not (player.addressed and parted(own, seat, current)), "no offer crosses an embargo"
+        for count in player.declined:
+            assert count <= OFFERS_PER_TURN + 1 - own.offers_left, "declined offers"
+    assert targets + own.phase[EMBARGO] <= 1, "one embargo at a time"
+    joining = own.phase[JOIN_EMBARGO] > 0 or own.phase[JOIN_BLOCK] > 0
+    assert persuaders == joining, "an appeal has one persuader"
+    assert own.free_choice or not joining, "listeners choose only if they may"
+
+
+@compiled
+def check_choices(own, legal, seats, current):
+    leader, powers = 0, own.players[0].powers
+    for player in own.players:
+        leader = max(leader, np.int64(player.points))
+    for move, action in enumerate((Action.EMBARGO, Action.BLOCK, Action.FORCE_ACCEPT)):
+        entitled = powers.left[move] > 0 and leader >= powers.at_vp[move]
+        assert entitled or not allows(legal, action), "budgets and thresholds"
+    if allows(legal, Action.ACCEPT):
+        assert can_swap(own, current, own.offer_asks, own.offer_gives), "bonds bar acceptance"
+        assert own.free_choice or not own.offer_forced, "a forced offer leaves no choice"
+    for other in range(1, seats):
+        terms = own.players[other].terms
+        if allows(legal, Action.TRADE_WITH + other - 1):
+            assert can_swap(own, other, terms.get, terms.give), "bonds bar a trade"
+
+
+@compiled
 def choose(game, seat, legal, mind):
     assert legal.count > 0, "an acting seat has a legal action"
     own = look(game, seat, local(Sheet))
+    seats, current = 2 + np.int64(own.players[2].seated + own.players[3].seated), 0
+    while not own.players[current].current:
+        current += 1
+    check_bonds(own, seats, current)
+    check_choices(own, legal, seats, current)
     if not own.phase[DRAFT] and not own.phase[ANSWER]:
-        check_table(game, 2 + np.int64(own.players[2].seated + own.players[3].seated))
+        check_table(game, seats)
     return pick(legal, mind.rng)
 
 

@@ -1,7 +1,10 @@
 """What holds in every state of Catan, checked for many games at once on all seats' observations."""
 
+import functools
+
 import numpy as np
 
+from catan.reference_view import PHASES
 from catan_diplo_env.catan_v0 import EDGE_CORNERS, FIELDS
 
 DECK = np.array([14, 2, 2, 2, 5])
@@ -20,6 +23,52 @@ def _rightly_held(holds, feats, least):
     leads = (feats == feats.max(axis=1, keepdims=True)) & (feats >= least)
     sole = leads.sum(axis=1, keepdims=True) == 1
     return (holds <= leads) & (holds >= (leads & sole)) & (holds.sum(axis=1, keepdims=True) <= 1)
+
+
+@functools.cache
+def _places(seats):
+    """Return where the social fields lie in all seats' views, by observer and then true seat."""
+
+    def each(name, by_pair=False):
+        rows = []
+        for observer in range(seats):
+            order = [(seat - observer) % seats for seat in range(seats)]
+            index = FIELDS[f"players.{name}"].index[order] + observer * len(HIGH)
+            index = index[:, [*order, *range(seats, 4)]] if by_pair else index
+            rows.append(index.reshape(*index.shape[: 1 + by_pair], -1))
+        return np.array(rows)
+
+    def joined(*names, by_pair=False):
+        return np.concatenate([each(name, by_pair) for name in names], axis=-1)
+
+    return (
+        joined("bound.embargo", "bound.blocks", "bound.pledge", by_pair=True),
+        joined("powers.left", "powers.turns", "powers.at_vp", "declined"),
+        joined("terms.give", "terms.get"),
+        *(each(name)[..., 0] for name in ("terms.forced", "current", "addressed", "persuading")),
+    )
+
+
+def _of_persuasion(views):
+    seats, flat = views.shape[1], views.reshape(len(views), -1)
+    bonds, public, terms, forced, *flags = (flat[:, places] for places in _places(seats))
+    current, addressed, persuading = (flag.any(axis=1) for flag in flags)
+    phase = dict(zip(PHASES, views[:, 0, FIELDS["phase"].index].T, strict=True))
+    embargoes = bonds[:, 0, :, :seats, 0] > 0
+    offered = current[:, :, None] & addressed[:, None]
+    joining = phase["join_embargo"] | phase["join_block"]
+    return {
+        "bonds are public": bonds == bonds[:, :1],
+        "powers and declined offers are public": public == public[:, :1],
+        "no bond toward oneself": np.diagonal(bonds, axis1=2, axis2=3) == 0,
+        "no bond toward an empty seat": bonds[:, :, :, seats:] == 0,
+        "one embargo at a time": embargoes.any(axis=1).sum(axis=1) + phase["embargo"] <= 1,
+        "no offer crosses an embargo": ~(offered & (embargoes | embargoes.swapaxes(1, 2))),
+        "an appeal has one persuader": persuading.sum(axis=1) == joining,
+        "nobody appeals against itself": ~(persuading & current),
+        "listeners choose only if they may": joining <= views[:, 0, FIELDS["free_choice"].index],
+        "only common offers are forced": terms.sum(axis=3) * forced <= 3,
+    }
 
 
 def broken_invariants(views, points_to_win=10):
@@ -64,6 +113,7 @@ def broken_invariants(views, points_to_win=10):
         "road lengths": public("road_length") <= roads.sum(axis=2),
         "Longest Road": _rightly_held(public("longest_road"), public("road_length"), 5),
         "Largest Army": _rightly_held(public("largest_army"), played[..., 0], 3),
+        **_of_persuasion(views),
     }
     return {
         name: int(np.argwhere(~holds)[0, 0])

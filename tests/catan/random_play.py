@@ -5,7 +5,7 @@ import math
 import os
 import random
 from collections import defaultdict
-from itertools import count
+from itertools import count, permutations
 
 from catan import reference_board as board
 from catan.moves import KNIGHT, MOVES, RESOURCES, VICTORY_POINT, settlement
@@ -21,11 +21,17 @@ BUILDER = {
     **dict.fromkeys(("settlement", "city"), 100),
     **dict.fromkeys(("road", "buy_card", "road_building", "year_of_plenty", "monopoly"), 8),
     **dict.fromkeys(("knight", "accept", "reject", "send", "trade_with"), 3),
-    **dict.fromkeys(("offer", "draft_give", "draft_get", "leave_out"), 0.03),
+    **dict.fromkeys(("offer", "draft_give", "draft_get", "leave_out", "pledge"), 0.03),
     "bank": 2,
 }
 HOARDER = {"end_turn": 60, "roll": 3, "reject": 20}
-TRADER = {**BUILDER, "offer": 1, "draft_give": 1, "draft_get": 1, "leave_out": 0.5}
+TRADER = {**BUILDER, "offer": 1, "draft_give": 1, "draft_get": 1, "leave_out": 0.5, "pledge": 0.5}
+DIPLOMAT = {
+    **dict.fromkeys(("accept", "trade_with"), 16),
+    **dict.fromkeys(("offer", "send", "knight"), 4),
+    **dict.fromkeys(("force_accept", "pledge", "end_turn", "pass", "block"), 2),
+    **dict.fromkeys(("road", "bank", "buy_card"), 0.3),
+}
 
 
 def scaled(games):
@@ -68,6 +74,21 @@ def late_game(seed, players, bank=8, **options):
     _lay_pieces(position, chance, lengths=(4, 5, 6, 7, 9, 14, 14))
     _deal_cards(position["players"], chance, bank)
     return start(position, seed, **{"points_to_win": 18, **options})
+
+
+def persuasive_options(seed, players):
+    """Return budgets, durations and thresholds that differ from seat to seat, and a compliance."""
+    chance = random.Random(seed)
+    budgets, thresholds = (None, 0, 1, 2, 5, "unlimited", "unlimited"), (None, 0, 2, 2, 5, 9)
+    choices = {
+        **dict.fromkeys(("embargoes", "blocks", "force_accepts"), budgets),
+        **dict.fromkeys(("embargo_at_vp", "block_at_vp", "force_accept_at_vp"), thresholds),
+        "embargo_turns": (None, 1, 1, 2, 2, 3, 5, "permanent"),
+        "block_turns": (None, 1, 2, 5, 9, 100, "permanent"),
+    }
+    options = {name: chance.choices(values, k=players) for name, values in choices.items()}
+    options["pledge_rounds"] = chance.choice((0, 1, 1, 3, 10))
+    return options | {"compliance": ("always", "choice")[seed % 2]}
 
 
 def _newcomer():
@@ -141,7 +162,31 @@ def _beginning_with(action, game, moves):
     yield from moves
 
 
-def assorted_games(whole, late, contested=0, moves=60):
+def entangled(game, seed):
+    """Return the same game with pledges and blocks running between many of its players."""
+    position, chance = game.position(), random.Random(seed)
+    for seat, other in permutations(range(game.seats), 2):
+        bond = position["players"][seat]["bound"][other]
+        bond["pledge"] = chance.choice((0, 1, 3, 20))
+        bond["blocks"] = chance.choices((0, 2, 12), (chance.choice((1, 8)), 1, 1), k=5)
+    return start(position, seed)
+
+
+def persuasive_games(whole, late, moves=120):
+    """Yield games with persuasion, as `assorted_games` does."""
+    for seed in range(scaled(whole)):
+        players = 4 - seed % 3
+        game = new_game(seed, players, turn_limit=40, **persuasive_options(seed, players))
+        yield f"whole persuasive game {seed}", game, played(game, seed, DIPLOMAT)
+    for seed in range(scaled(late)):
+        players, offers = (4, 3, 4, 2, 3)[seed % 5], (3, 5, 1, 2, 3, 8, 0)[seed % 7]
+        options = persuasive_options(seed, players) | {"offers_per_turn": offers}
+        game = late_game(seed, players, (16, 24, 80)[seed % 3], **options)
+        game = entangled(game, seed) if seed % 4 > 1 else game
+        yield f"late persuasive game {seed}", game, played(game, seed, DIPLOMAT, moves)
+
+
+def assorted_games(whole, late, contested=0, persuasive=0, moves=60):
     """Yield (name, game, moves as they are played): whole games, then stretches of late ones."""
     for seed in range(scaled(whole)):
         players, taste = 2 + seed % 3, TRADER if seed % 4 == 3 else BUILDER
@@ -155,3 +200,4 @@ def assorted_games(whole, late, contested=0, moves=60):
         game, cut = contested_game(seed, 2 + seed % 3)
         rest = played(game, seed, BUILDER, limit=20)
         yield f"contested game {seed}", game, _beginning_with(cut, game, rest)
+    yield from persuasive_games(whole=0, late=persuasive)

@@ -1,7 +1,7 @@
 """The island and the pieces on it, worked out the slow way from a position."""
 
 import functools
-from itertools import pairwise
+from itertools import pairwise, product
 
 from catan.moves import RESOURCE_NAMES, RESOURCES
 from catan_diplo_env.catan_v0 import HARBOUR_CORNERS, HEX_CORNERS
@@ -9,6 +9,7 @@ from catan_diplo_env.catan_v0 import HARBOUR_CORNERS, HEX_CORNERS
 HEXES = HEX_CORNERS.tolist()
 HARBOURS = HARBOUR_CORNERS.tolist()
 CORNERS = range(54)
+THROWS = [a + b for a, b in product(range(1, 7), repeat=2)]
 EDGES = sorted({tuple(sorted(pair)) for rim in HEXES for pair in pairwise([*rim, rim[0]])})
 NEIGHBOURS = [[a + b - corner for a, b in EDGES if corner in (a, b)] for corner in CORNERS]
 

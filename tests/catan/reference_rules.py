@@ -1,14 +1,14 @@
 """The rule book, slowly and obviously, on a position's plain data.
 
 It has no chance of its own: rolls, drawn cards and stolen cards are read from the position that
-the engine reached. It leaves out card counting, and keeps a tally of the rare cases that it meets.
+the engine reached. It leaves out card counting, and logs the events and the rare cases it meets.
 """
 
 import copy
-from collections import Counter
 from itertools import combinations_with_replacement
 
 from catan import reference_board as board
+from catan import reference_persuasion as persuasion
 from catan import reference_trade as trade
 from catan.moves import (
     KNIGHT,
@@ -20,7 +20,7 @@ from catan.moves import (
     YEAR_OF_PLENTY,
     cards,
 )
-from catan.reference_trade import holds, tally, transfer
+from catan.reference_deeds import Log, holds, opponents, tally, transfer
 
 PRICES = {
     "road": cards(wood=1, brick=1),
@@ -53,7 +53,8 @@ class Reference:
     def __init__(self, position, cases=None):
         self.position = copy.deepcopy(without_counting(position))
         self.players, self.bank = self.position["players"], self.position["bank"]
-        self.cases = Counter() if cases is None else cases
+        self.log = Log(self.players, cases)
+        self.cases = self.log.cases
         self._recount()
 
     @property
@@ -74,8 +75,8 @@ class Reference:
             return []
         if position["phase"] == "discard":
             return [seat for seat, player in enumerate(self.players) if player["to_discard"]]
-        if position["phase"] == "answer":
-            return trade.unanswered(position)
+        if position["phase"] in trade.PHASES:
+            return trade.acting(position)
         return [position["current"]]
 
     def legal_actions(self, seat):
@@ -102,8 +103,8 @@ class Reference:
                 return [("road", edge) for edge in board.road_sites(position, player)]
             case "main":
                 own = [*self._purchases(), *self._card_plays(), *self._exchanges()]
-                return [("end_turn", None), *own, *trade.moves(position, seat)]
-        return trade.moves(position, seat)
+                return [("end_turn", None), *own, *trade.moves(position, seat, self.cases)]
+        return trade.moves(position, seat, self.cases)
 
     def _purchases(self):
         position, player = self.position, self.mover
@@ -148,7 +149,13 @@ class Reference:
                 yield from (("bank", (give, r)) for r in RESOURCES if r != give and self.bank[r])
 
     def _opponents(self):
-        return [seat for seat in range(len(self.players)) if seat != self.position["current"]]
+        return opponents(self.position)
+
+    def _tell(self, kind, cause, target, amount=1):
+        self.log.tell(kind, cause, self.position["current"], target, amount)
+
+    def _attack(self, cause, target, amount):
+        self.log.attack(cause, self.position["current"], target, amount)
 
     def _victims(self):
         robber, players = self.position["robber"], self.players
@@ -159,8 +166,9 @@ class Reference:
         """Play a legal move. `outcome` is the engine's next position, read only for chance."""
         kind, detail = move
         self.cases[kind] += 1
+        self.log.events.clear()
         if kind in trade.KINDS:
-            trade.apply(self.position, seat, move, self.cases)
+            trade.apply(self.position, seat, move, self.log)
             return
         if kind in PRICES and self.position["phase"] == "main":
             transfer(self.mover["hand"], self.bank, PRICES[kind])
@@ -171,9 +179,7 @@ class Reference:
             self._draw(one_more(self.mover["cards"], outcome["players"][seat]["cards"]))
         elif kind == "steal":
             stolen = one_more(self.mover["hand"], outcome["players"][seat]["hand"])
-            victim = self.players[(seat + detail) % len(self.players)]
-            transfer(victim["hand"], self.mover["hand"], only(stolen))
-            self._resume()
+            self._steal((seat + detail) % len(self.players), stolen)
         elif kind == "discard":
             self._discard(self.players[seat], detail)
         else:
@@ -181,15 +187,21 @@ class Reference:
         self._recount()
 
     def _resume(self):
-        self.position["phase"] = "main" if self.position["roll"] else "roll"
+        self.position["phase"] = "main" if self.position["rolled"] else "roll"
+
+    def _steal(self, victim, resource):
+        transfer(self.players[victim]["hand"], self.mover["hand"], only(resource))
+        self._tell("attack", "theft", victim)
+        self._tell("loss", "theft", victim)
+        self._resume()
 
     def _end_turn(self):
+        persuasion.let_a_turn_pass(self.position, self.log)
         self.mover["new_cards"] = [0] * 5
         self.position["turn"] += 1
         self.position["current"] = (self.position["current"] + 1) % len(self.players)
-        self.position.update(
-            phase="roll", roll=None, rolled=False, card_played=False, offers_made=0
-        )
+        self.position.update(roll=None, rolled=False, card_played=False, offers_made=0)
+        persuasion.begin_turn(self.position, self.log)
 
     def _roll(self, number):
         assert 2 <= number <= 12
@@ -225,22 +237,26 @@ class Reference:
             self.position["phase"] = "robber"
 
     def _robber(self, hex_):
+        others = set(range(19)) - {self.position["robber"]}
+        needless = any(not any(board.income(p, other) for p in self.players) for other in others)
         self.position["robber"] = hex_
+        pips = board.THROWS.count(self.position["board"]["numbers"][hex_])
+        hit = [seat for seat in self._opponents() if board.income(self.players[seat], hex_)]
         for seat in self._opponents():
-            if board.income(self.players[seat], hex_):
-                self._attack(seat)
-            else:
-                tally(self.mover, seat, "spared")
+            if seat in hit:
+                self._attack("robber", seat, pips * board.income(self.players[seat], hex_))
+                persuasion.rob(self.position, seat, self.log)
+                if needless:
+                    self._tell("defect", "robber", seat)
+                continue
+            tally(self.mover, seat, "spared")
+            if not hit:
+                self._tell("cooperate", "robber", seat)
         self.cases["choice of victims"] += len(self._victims()) > 1
         if self._victims():
             self.position["phase"] = "steal"
         else:
             self._resume()
-
-    def _attack(self, seat):
-        tally(self.mover, seat, "attacks")
-        tally(self.mover, seat, "streak")
-        self.players[seat]["toward"][self.position["current"]]["streak"] = 0
 
     def _road(self, edge):
         position = self.position
@@ -249,7 +265,9 @@ class Reference:
             seats = list(range(len(self.players)))
             to_come = (seats + seats[::-1])[sum(len(p["roads"]) for p in self.players) :]
             position["current"] = to_come[0] if to_come else 0
-            position["phase"] = "opening_settlement" if to_come else "roll"
+            position["phase"] = "opening_settlement"
+            if not to_come:
+                persuasion.begin_turn(position, self.log)
         elif position["phase"] == "road_building":
             position["free_roads"] -= 1
             if not position["free_roads"] or not board.road_sites(position, self.mover):
@@ -260,11 +278,13 @@ class Reference:
     def _settlement(self, corner):
         position, player = self.position, self.mover
         player["settlements"] = sorted([*player["settlements"], corner])
+        self._tell("gain", "building", position["current"])
         for seat in self._opponents():
-            if board.road_length(position, self.players[seat]) < self.players[seat]["road_length"]:
+            other = self.players[seat]
+            if lost := other["road_length"] - board.road_length(position, other):
                 self.cases["road cut"] += 1
                 self.cases["Longest Road cut"] += seat == position["longest_road"]
-                self._attack(seat)
+                self._attack("road_cut", seat, lost)
         if position["phase"] == "opening_settlement":
             position["phase"] = "opening_road"
             for hex_, rim in enumerate(board.HEXES):
@@ -274,6 +294,7 @@ class Reference:
     def _city(self, corner):
         self.mover["settlements"].remove(corner)
         self.mover["cities"] = sorted([*self.mover["cities"], corner])
+        self._tell("gain", "building", self.position["current"])
 
     def _bank(self, exchange):
         give, get = exchange
@@ -285,6 +306,8 @@ class Reference:
     def _draw(self, card):
         transfer(self.position["deck"], self.mover["cards"], only(card))
         self.mover["new_cards"][card] += 1
+        if card == VICTORY_POINT:
+            self._tell("gain", "victory_card", self.position["current"])
 
     def _reveal(self, card):
         transfer(self.mover["cards"], self.mover["played"], only(card))
@@ -308,8 +331,9 @@ class Reference:
         for seat in self._opponents():
             hand = self.players[seat]["hand"]
             if hand[resource]:
+                self._attack("monopoly", seat, hand[resource])
+                self._tell("loss", "monopoly", seat, hand[resource])
                 transfer(hand, self.mover["hand"], only(resource, hand[resource]))
-                self._attack(seat)
 
     def _recount(self):
         position = self.position
@@ -329,5 +353,8 @@ class Reference:
             self.cases[f"{award} kept in a tie"] += len(leaders) > 1
             return
         self.position[award] = leaders[0] if len(leaders) == 1 else None
+        if len(leaders) == 1:
+            self._tell("gain", award, leaders[0], 2)
         if holder is not None:
+            self._tell("loss", award, holder, 2)
             self.cases[f"{award} {'changes hands' if len(leaders) == 1 else 'set aside'}"] += 1

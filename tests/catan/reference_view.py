@@ -1,18 +1,20 @@
 """What a seat should be shown, field by field, worked out from a position."""
 
-from itertools import product
-
 from catan import reference_board as board
 from catan.moves import RESOURCE_NAMES, RESOURCES, VICTORY_POINT
+from catan.reference_board import THROWS
+from catan.reference_persuasion import amount, left
 
 PHASES = (
     *("opening_settlement", "opening_road", "roll", "discard", "robber", "steal", "main"),
-    *("road_building", "draft", "answer", "choose"),
+    *("road_building", "draft", "answer", "choose", "embargo", "join_embargo", "join_block"),
 )
+ANSWERS_SHOWN = ("choose", "join_block")
 COUNTED_FIELDS = {"players.known", "players.unknown", "unplaced"}
-DEEDS = ("attacks", "streak", "spared", "trades", "refusals")
-THROWS = [a + b for a, b in product(range(1, 7), repeat=2)]
+DEEDS = ("attacks", "streak", "spared", "trades", "refusals", "kept", "broken")
+POWERS = ("embargo", "block", "force_accept")
 NOTHING = [0] * 5
+NO_TERMS = {"answer": "none", "give": NOTHING, "get": NOTHING, "pledge": 0, "forced": False}
 
 
 def flags(members, among):
@@ -21,11 +23,24 @@ def flags(members, among):
 
 def expected_fields(position, seat):
     """Return all but the counted fields. Those by seat stop after the last player."""
+    players = _by_seat([_player(position, other) for other in _order(position, seat)])
+    return _island(position) | _turn(position, seat) | players | social_fields(position, seat)
+
+
+def social_fields(position, seat):
+    """Return the fields of negotiation, persuasion and conduct, which are quick to work out."""
+    order, players = _order(position, seat), position["players"]
+    rows = [_part_in_talk(position, seat, s) | _standing(players[s], order) for s in order]
+    return _table_talk(position, seat) | _by_seat(rows)
+
+
+def _order(position, seat):
     seats = len(position["players"])
-    order = [(seat + steps) % seats for steps in range(seats)]
-    shown = [_player(position, seat, other, order) for other in order]
-    by_seat = {f"players.{name}": [player[name] for player in shown] for name in shown[0]}
-    return _island(position) | _turn(position, seat) | by_seat
+    return [(seat + steps) % seats for steps in range(seats)]
+
+
+def _by_seat(rows):
+    return {f"players.{name}": [row[name] for row in rows] for name in rows[0]}
 
 
 def _production(position, cards_from):
@@ -53,8 +68,7 @@ def _island(position):
 
 
 def _turn(position, seat):
-    options, phase, own = position["options"], position["phase"], position["players"][seat]
-    proposer, on_table = position["players"][position["current"]], phase in ("answer", "choose")
+    options, own = position["options"], position["players"][seat]
     return {
         "hand": [own["hand"][r] - own["discards"][r] for r in RESOURCES],
         "cards": own["cards"],
@@ -63,10 +77,6 @@ def _turn(position, seat):
         "to_discard": own["to_discard"],
         "bank": position["bank"],
         "deck": sum(position["deck"]),
-        "offer_gives": proposer["give"] if on_table else NOTHING,
-        "offer_asks": proposer["get"] if on_table else NOTHING,
-        "offers_left": options["trading"] * options["offers_per_turn"] - position["offers_made"],
-        "phase": flags(["main" if phase == "draft" and own is not proposer else phase], PHASES),
         "roll": position["roll"] or 0,
         "card_played": position["card_played"],
         "free_roads": position["free_roads"],
@@ -76,17 +86,14 @@ def _turn(position, seat):
     }
 
 
-def _player(position, observer, seat, order):
-    player, phase, current = position["players"][seat], position["phase"], position["current"]
-    terms_shown = seat == observer or phase == "choose" or (phase == "answer" and seat == current)
-    audience_shown = phase != "draft" or observer == current
-    empty_seats = [0] * (4 - len(order))
+def _player(position, seat):
+    player = position["players"][seat]
     return {
         "settlements": flags(player["settlements"], board.CORNERS),
         "cities": flags(player["cities"], board.CORNERS),
         "roads": flags(set(map(tuple, player["roads"])), board.EDGES),
         "seated": 1,
-        "current": seat == current,
+        "current": seat == position["current"],
         "points": player["points"] - player["cards"][VICTORY_POINT],
         "road_length": player["road_length"],
         "longest_road": seat == position["longest_road"],
@@ -99,12 +106,49 @@ def _player(position, observer, seat, order):
         "hand_size": sum(player["hand"]),
         "development_cards": sum(player["cards"]),
         "played": player["played"],
+    }
+
+
+def _table_talk(position, seat):
+    options, phase, current = position["options"], position["phase"], position["current"]
+    offer = position["players"][current] if phase in ("answer", *ANSWERS_SHOWN) else NO_TERMS
+    return {
+        "offer_gives": offer["give"],
+        "offer_asks": offer["get"],
+        "offer_pledge": offer["pledge"],
+        "offer_forced": offer["forced"],
+        "free_choice": options["compliance"] == "choice",
+        "offers_left": options["trading"] * options["offers_per_turn"] - position["offers_made"],
+        "phase": flags(["main" if phase == "draft" and seat != current else phase], PHASES),
+    }
+
+
+def _part_in_talk(position, observer, seat):
+    player, phase, current = position["players"][seat], position["phase"], position["current"]
+    shown = seat == observer or phase in ANSWERS_SHOWN or (phase == "answer" and seat == current)
+    terms, audience_shown = player if shown else NO_TERMS, phase != "draft" or observer == current
+    return {
         "addressed": audience_shown and seat in position["audience"],
-        "answer": flags([player["answer"]] * terms_shown, ["reject", "accept", "counter"]),
-        "terms.give": player["give"] if terms_shown else NOTHING,
-        "terms.get": player["get"] if terms_shown else NOTHING,
-        **{
-            f"toward.{deed}": [player["toward"][other][deed] for other in order] + empty_seats
-            for deed in DEEDS
-        },
+        "answer": flags([terms["answer"]], ["reject", "accept", "counter"]),
+        **{f"terms.{name}": terms[name] for name in ("give", "get", "pledge", "forced")},
+        "persuading": seat == position["persuader"],
+        "declined": player["declined"],
+    }
+
+
+def _byte(value):
+    return min(127, amount(value))
+
+
+def _standing(player, order):
+    empty = 4 - len(order)
+    toward, bound = ([player[name][other] for other in order] for name in ("toward", "bound"))
+    return {
+        **{f"toward.{deed}": [row[deed] for row in toward] + [0] * empty for deed in DEEDS},
+        "powers.left": [_byte(left(player, move)) for move in POWERS],
+        "powers.turns": [_byte(player[move].get("turns", 0)) for move in POWERS],
+        "powers.at_vp": [player[move]["at_vp"] for move in POWERS],
+        "bound.embargo": [_byte(bond["embargo"]) for bond in bound] + [0] * empty,
+        "bound.blocks": [list(map(_byte, bond["blocks"])) for bond in bound] + [NOTHING] * empty,
+        "bound.pledge": [bond["pledge"] for bond in bound] + [0] * empty,
     }

@@ -47,6 +47,15 @@ def scene(*players, seed=0, **facts):
     return start(written(*players, **facts), seed)
 
 
+def holding(*hands):
+    return [{"hand": held} for held in hands]
+
+
+def bound_toward(seat, **bond):
+    """Return a player's `bound`, with one bond."""
+    return [*({} for _ in range(seat)), bond]
+
+
 @functools.cache
 def seed_rolling(number):
     """Return a seed whose first turn rolls this number."""
@@ -72,7 +81,10 @@ def play(game, *actions, seat=None):
 
 def pass_turn(game):
     """End the turn, and roll for the next player. A 7 sends the robber to an empty hex."""
-    play(game, Action.END_TURN, Action.ROLL)
+    play(game, Action.END_TURN)
+    while phase(game) == "embargo":
+        game.apply(Action.PASS)
+    play(game, Action.ROLL)
     while phase(game) != "main":
         game.apply(game.legal_actions()[-1])
     return game
@@ -107,6 +119,10 @@ def seen(game, seat, field):
 def view(game, seat):
     """Return all that a seat is shown."""
     return game.observe(seat).tobytes(), game.legal_actions(seat), game.render(seat)
+
+
+def told(game, seat=None):
+    return [(e.kind, e.cause, e.actor, e.target, e.amount) for e in game.events(seat)]
 
 
 def refusal(game, action, seat=None):

@@ -1,6 +1,8 @@
 """Many random games with trading, run as a script so that Numba can be told to check bounds.
 
-python -m catan.soak stepwise|compiled PLAYERS GAMES [PLAYERS GAMES ...]
+python -m catan.soak stepwise|compiled TABLE GAMES [TABLE GAMES ...]
+
+A table is a number of players, and for persuasion a compliance too, as in 4 or 3:choice.
 """
 
 import json
@@ -18,6 +20,16 @@ from catan_diplo_env.catan_v0 import FIELDS
 
 MOST_STEPS = 200_000
 MOST_AT_ONCE = 250
+POWERS = {
+    "embargoes": ("unlimited", 2, 0, 1),
+    "embargo_turns": (1, None, 2, "permanent"),
+    "embargo_at_vp": (0, 3, 0, 7),
+    "blocks": (3, "unlimited", 40, 0),
+    "block_turns": ("permanent", 1, 5, None),
+    "block_at_vp": (6, 0, 4, 0),
+    "force_accepts": ("unlimited", 5, 0, "unlimited"),
+    "force_accept_at_vp": (0, 5, 0, 4),
+}
 
 
 def check(views):
@@ -49,7 +61,17 @@ def check_endings(step):
         check_road_lengths(table)
 
 
-def soak(stepwise, players, games):
+def signs_of_persuasion(tables):
+    """Count the finished games that show each part of persuasion to have come up."""
+    budgets = tables[:, FIELDS["players.powers.left"].index]
+    return {
+        "embargoes spent": int((budgets[:, 1, 0] < POWERS["embargoes"][1]).sum()),
+        "blocks spent": int((budgets[:, 0, 1] < POWERS["blocks"][0]).sum()),
+        "force-accepts spent": int((budgets[:, 1, 2] < POWERS["force_accepts"][1]).sum()),
+    }
+
+
+def soak(stepwise, table, games):
     """Play until every slot of a batch has finished its share of the games, and count those.
 
     Stepwise, NumPy checks each state. Otherwise the inspector checks them from inside the batch.
@@ -57,6 +79,10 @@ def soak(stepwise, players, games):
     episodes = -(-games // MOST_AT_ONCE)
     size = -(-games // episodes)
     options = {"skip_forced": False} if stepwise else {"opponents": INSPECTOR, "seat": "random"}
+    players, compliance = int(table[0]), table[2:]
+    if compliance:
+        options |= {name: values[:players] for name, values in POWERS.items()}
+        options["compliance"] = compliance
     batch = catan_v0.batch(size, seed=players + 10 * stepwise, players=players, **options)
     step, report = batch.reset(), Counter()
     finished, age = np.zeros(size, int), np.zeros(size, int)
@@ -75,11 +101,12 @@ def soak(stepwise, players, games):
             age[step.ended] = 0
             finished[step.ended] += 1
             report.update(won=int(step.terminated.sum()), truncated=int(step.truncated.sum()))
+            if compliance:
+                report.update(signs_of_persuasion(step.ended_observation[:, 0]))
     return report
 
 
 if __name__ == "__main__":
     assert numba.config.BOUNDSCHECK
-    way, numbers = sys.argv[1], list(map(int, sys.argv[2:]))
-    tables = zip(numbers[::2], numbers[1::2], strict=True)
-    print(json.dumps({seats: soak(way == "stepwise", seats, games) for seats, games in tables}))
+    stepwise, tables = sys.argv[1] == "stepwise", zip(sys.argv[2::2], sys.argv[3::2], strict=True)
+    print(json.dumps({table: soak(stepwise, table, int(games)) for table, games in tables}))

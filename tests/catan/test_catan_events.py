@@ -12,15 +12,11 @@ from catan.moves import (
     steal,
     trade_with,
 )
-from catan.scenes import COAST, line, play, scene, seen
+from catan.scenes import COAST, line, play, scene, seen, told
 from catan_diplo_env import catan_v0
 from catan_diplo_env.catan_v0 import HEX_CORNERS, Action
 
 RICH = [4, 4, 4, 4, 4]
-
-
-def told(game, seat=None):
-    return [(e.kind, e.cause, e.actor, e.target, e.amount) for e in game.events(seat)]
 
 
 def robbing(*players, hex_=0, **facts):

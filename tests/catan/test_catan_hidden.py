@@ -11,7 +11,7 @@ MIXED = {"hand": {"wood": 2, "ore": 2}, "cards": {"knight": 1}}
 
 def test_resampling_keeps_a_seats_view_and_gives_a_game_that_can_go_on():
     redrawn = 0
-    for name, game, moves in assorted_games(whole=0, late=24):
+    for name, game, moves in assorted_games(whole=0, late=24, persuasive=6):
         for number, _ in enumerate(moves):
             if number % 7 or game.over:
                 continue
@@ -21,7 +21,8 @@ def test_resampling_keeps_a_seats_view_and_gives_a_game_that_can_go_on():
             for action in range(number % 3, len(ACTIONS), 3):
                 assert twin.describe(action, seat) == game.describe(action, seat), where
             position = twin.position()
-            assert start(position).position() == position, where
+            loaded = start(position)
+            assert (loaded.position(), loaded.acting) == (position, twin.acting), where
             redrawn += position != game.position()
             for _ in played(twin, number, TRADER, limit=10):
                 pass

@@ -32,7 +32,7 @@ def test_the_clocks_stop_at_255():
 
 def test_every_field_shows_what_the_position_holds_and_stays_within_its_bounds():
     phases, total = set(), 0
-    for name, game, moves in assorted_games(whole=3, late=16):
+    for name, game, moves in assorted_games(whole=3, late=16, persuasive=8):
         for number, _ in enumerate(moves):
             if number > 20 and number % 3:
                 continue

@@ -1,10 +1,13 @@
 """The game's options."""
 
+import json
+
+import numpy as np
 import pytest
 
 from catan.moves import cards, city, draft_give, offer
 from catan.random_play import BUILDER, new_game, played
-from catan.scenes import BOARD, DESERT, each, kinds, play, rolled, scene, start, written
+from catan.scenes import BOARD, DESERT, each, kinds, play, rolled, scene, seen, start, written
 from catan_diplo_env import catan_v0
 from catan_diplo_env.catan_v0 import Action
 
@@ -78,6 +81,57 @@ def test_forced_moves_are_played_unless_asked_for():
     assert play(catan_v0.game(seed=0, position=position), Action.END_TURN).position()["roll"]
 
 
+def test_by_default_nobody_persuades_and_the_durations_are_a_round_and_a_turn():
+    game = new_game(0, 3)
+    shown = [seen(game, 0, f"players.powers.{name}")[:3] for name in ("left", "turns", "at_vp")]
+    assert shown == [[[0, 0, 0]] * 3, [[3, 1, 0]] * 3, [[0, 0, 0]] * 3]
+
+
+@pytest.mark.parametrize(
+    ("value", "budgets"),
+    [
+        (2, [2, 2, 2]),
+        (" 100 ", [100, 100, 100]),
+        (" Unlimited ", [127, 127, 127]),
+        (np.int8(2), [2, 2, 2]),
+        (np.array(2), [2, 2, 2]),
+        ([1, None, "UNLIMITED"], [1, 0, 127]),
+        ((np.uint64(1), "2 ", 0), [1, 2, 0]),
+        (np.array([1, 2, 3]), [1, 2, 3]),
+        (range(3), [0, 1, 2]),
+        ({"player_2": 4, "player_0": None}, [0, 0, 4]),
+        ({}, [0, 0, 0]),
+    ],
+)
+def test_a_budget_is_one_value_a_list_or_a_mapping_and_is_saved_as_json(value, budgets):
+    game = new_game(0, 3, embargoes=value, blocks=value, force_accepts=value)
+    for twin in (game, start(json.loads(json.dumps(game.position())))):
+        assert seen(twin, 0, "players.powers.left")[:3] == [[budget] * 3 for budget in budgets]
+
+
+def test_each_option_of_persuasion_sets_its_own_move_and_seat():
+    budgets = {"embargoes": [1, 2], "blocks": [3, 4], "force_accepts": [5, 6]}
+    turns = {"embargo_turns": [" Permanent", None], "block_turns": {"player_1": "7"}}
+    points = {"embargo_at_vp": [8, 9], "block_at_vp": np.int64(22), "force_accept_at_vp": ["1", 0]}
+    game = new_game(0, 2, **budgets, **turns, **points)
+    assert seen(game, 0, "players.powers.left")[:2] == [[1, 3, 5], [2, 4, 6]]
+    assert seen(game, 0, "players.powers.turns")[:2] == [[127, 1, 0], [2, 7, 0]]
+    assert seen(game, 0, "players.powers.at_vp")[:2] == [[8, 22, 1], [9, 22, 0]]
+
+
+@pytest.mark.parametrize("rounds", [" 2 ", np.int16(2)])
+def test_compliance_and_the_longest_pledge_may_be_untidy(rounds):
+    options = new_game(0, 2, compliance=" Choice ", pledge_rounds=rounds).position()["options"]
+    assert json.dumps([options["compliance"], options["pledge_rounds"]]) == '["choice", 2]'
+
+
+@pytest.mark.parametrize(("blocks", "left"), [(None, [3, 3]), (0, [0, 0]), ([4, None], [2, 3])])
+def test_options_override_a_positions_budgets_but_not_what_was_spent(blocks, left):
+    position = written(*[{"block": {"moves": 5, "made": 2}}] * 2, seats=2)
+    shown = seen(start(position, blocks=blocks), 0, "players.powers.left")
+    assert [budgets[1] for budgets in shown[:2]] == left
+
+
 def board_with(name, place, value):
     return {**BOARD, name: [value if at == place else old for at, old in enumerate(BOARD[name])]}
 
@@ -88,13 +142,35 @@ def board_with(name, place, value):
         ({"players": 1}, "players.* 2"),
         ({"players": 5}, "players.* 4"),
         ({"players": 2.5}, "players.*integer"),
-        ({"points_to_win": 2}, "points_to_win.*greater than 2"),
+        ({"points_to_win": 2}, "points_to_win.*above 2"),
         ({"points_to_win": 23}, "points_to_win.* 22"),
         ({"turn_limit": 0}, "turn_limit.* 1"),
         ({"turn_limit": 2**40}, "turn_limit"),
         ({"trading": "perhaps"}, "trading.*boolean"),
         ({"offers_per_turn": -1}, "offers_per_turn.* 0"),
         ({"offers_per_turn": 128}, "offers_per_turn.* 100"),
+        ({"pledge_rounds": 11}, "pledge_rounds: must be at least 0 and at most 10, not 11"),
+        ({"compliance": "never"}, "compliance.*'always' or 'choice', not 'never'"),
+        ({"embargoes": 101}, "embargoes: .* from 0 to 100, or unlimited, not 101"),
+        ({"embargoes": -1}, "embargoes: .* from 0 to 100, or unlimited, not -1"),
+        ({"embargoes": True}, "embargoes: True"),
+        ({"blocks": "permanent"}, "blocks: .* or unlimited, not 'permanent'"),
+        ({"blocks": 1.5}, "blocks: .*whole number.*not 1.5"),
+        ({"blocks": ""}, "blocks: .*whole number.*not ''"),
+        ({"blocks": {1, 2}}, "blocks: .*whole number"),
+        ({"blocks": b"1234"}, "blocks: .*whole number"),
+        ({"blocks": [1, 1, True, 1]}, "blocks: for player_2, .*not True"),
+        ({"blocks": np.ones((4, 2), int)}, "blocks: for player_0, .*whole number"),
+        ({"blocks": [np.ones(2, int)] * 4}, "blocks: for player_0, .*whole number"),
+        ({"force_accepts": [1, 2]}, "force_accepts: .*each of 4 seats, not 2"),
+        ({"force_accepts": {0: 1}}, "force_accepts: unknown seat 0.*player_0, player_1"),
+        ({"force_accepts": {"player_2": 1}, "players": 2}, r"seat 'player_2'.*player_1\)"),
+        ({"force_accepts": [1, 2], "players": 1}, "players: [^;]*$"),
+        ({"embargo_turns": 0}, "embargo_turns: .* from 1 to 100, or permanent, not 0"),
+        ({"block_turns": {"player_1": 127}}, "block_turns: for player_1, .*permanent, not 127"),
+        ({"embargo_at_vp": 23}, "embargo_at_vp: .* from 0 to 22, not 23"),
+        ({"block_at_vp": "unlimited"}, "block_at_vp: .* from 0 to 22, not 'unlimited'"),
+        ({"force_accept_at_vp": -1}, "force_accept_at_vp: .* from 0 to 22, not -1"),
         ({"player": 3}, "'player' is unknown.*players"),
         ({"board": "beginner"}, "board"),
         ({"board": {"terrain": BOARD["terrain"]}}, "board.numbers is missing"),

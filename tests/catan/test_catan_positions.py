@@ -1,16 +1,30 @@
 """Positions as JSON data: saving, loading, and refusing what is not a state of Catan."""
 
 import copy
+import functools
 import json
 import random
 
 import pytest
 
+from catan.comparison import follow
 from catan.invariants import broken_invariants, views_of
 from catan.moves import WOOD, cards, city, discard, robber
-from catan.random_play import TRADER, assorted_games, played, scaled
-from catan.reference_view import PHASES
-from catan.scenes import BOARD, COAST, each, line, phase, play, scene, start, written
+from catan.random_play import DIPLOMAT, TRADER, assorted_games, played, scaled
+from catan.reference_view import PHASES, POWERS
+from catan.scenes import (
+    BOARD,
+    COAST,
+    bound_toward,
+    each,
+    line,
+    phase,
+    play,
+    scene,
+    seen,
+    start,
+    written,
+)
 from catan_diplo_env.catan_v0 import Action
 
 
@@ -26,7 +40,7 @@ def reloaded(game):
 
 def test_every_step_of_random_games_survives_a_round_trip():
     phases, total = set(), 0
-    for name, game, moves in assorted_games(whole=3, late=8):
+    for name, game, moves in assorted_games(whole=1, late=8, persuasive=6):
         twin = reloaded(game)
         for number, (seat, action) in enumerate(moves):
             position, where = game.position(), f"{name}, move {number}"
@@ -46,6 +60,11 @@ def test_a_won_game_keeps_its_result_after_a_round_trip():
     player = {"settlements": [0, 2], "hand": cards(wheat=2, ore=3)}
     game = play(start(written(player), points_to_win=3), city(0))
     assert reloaded(game).returns.tolist() == game.returns.tolist() == [1, 0, 0, 0]
+
+
+def test_a_game_cut_off_as_an_embargo_is_due_survives_a_round_trip():
+    game = play(start(written(), embargoes=1, turn_limit=1), Action.END_TURN)
+    assert (game.truncated, outward(reloaded(game))) == (True, outward(game))
 
 
 def test_a_short_position_is_filled_in():
@@ -75,6 +94,16 @@ def test_a_discard_written_without_its_roll_is_not_rolled_again_after_a_round_tr
 
 JUST_BOUGHT = {"cards": {"knight": 1}, "new_cards": {"knight": 1}}
 OFFERING = {"hand": {"wood": 1}, "give": {"wood": 1}, "get": {"ore": 1}}
+EMBARGOING = {"bound": bound_toward(0, embargo=2)}
+ARMED = {"embargoes": 1, "blocks": 1, "force_accepts": 1, "compliance": "choice"}
+
+
+def armed(*players, phase, **facts):
+    return written(*players, phase=phase, **{"options": ARMED, **facts})
+
+
+def offered(*others, phase="answer", **facts):
+    return armed(OFFERING, *others, phase=phase, audience=[1], **facts)
 
 
 @pytest.mark.parametrize(
@@ -125,6 +154,42 @@ OFFERING = {"hand": {"wood": 1}, "give": {"wood": 1}, "get": {"ore": 1}}
         (written({**OFFERING, "hand": {}}, phase="answer", audience=[1]), "does not hold"),
         (written({**OFFERING, "get": {}}, phase="answer", audience=[1]), "both give and get"),
         (written(OFFERING, phase="answer", audience=[1], offers_made=3), "do not allow"),
+        (written({"toward": [{}, {}, {"kept": 1}]}, seats=2), "no seat 2"),
+        (written({"bound": bound_toward(0, pledge=1)}), "seat 0 cannot be bound toward 0"),
+        (written({"bound": bound_toward(2, pledge=1)}, seats=2), "cannot be bound toward 2"),
+        (written({"bound": bound_toward(1, embargo=101)}), "embargo: .*or permanent, not 101"),
+        (written({"bound": bound_toward(1, blocks=[1])}), "players.0.bound.1.blocks"),
+        (written({"bound": bound_toward(1, pledge=42)}), "players.0.bound.1.pledge"),
+        (written({"block": {"moves": "permanent"}}), "players.0.block.moves"),
+        (written({"embargo": {"turns": 0}}), "players.0.embargo.turns"),
+        (written({"force_accept": {"turns": 2}}), "force_accept.turns' is unknown"),
+        (written({"declined": {"ore": 128}}), "players.0.declined"),
+        (written({"bound": bound_toward(1, embargo=1)}, EMBARGOING), "one embargo at a time"),
+        (armed({}, EMBARGOING, phase="embargo"), "one embargo at a time"),
+        (written(phase="embargo"), "no legal move"),
+        (armed(phase="embargo", options=ARMED | {"trading": False}), "do not allow"),
+        (written({}, {"vote": "yes"}), "seat 1 has no such vote"),
+        (armed({"vote": "no"}, phase="embargo"), "seat 0 has no such vote"),
+        (
+            armed({}, {"vote": "yes"}, phase="embargo", options={"embargoes": [0, 0, 1, 1]}),
+            "seat 1 .* no embargo left",
+        ),
+        (written(persuader=0), "persuader"),
+        (written(persuader=1), "persuader"),
+        (armed(phase="join_embargo"), "persuader"),
+        (armed(phase="join_embargo", persuader=1), "persuader is bound"),
+        (armed({}, EMBARGOING, EMBARGOING, phase="join_embargo", persuader=1), "nobody else"),
+        (armed({}, EMBARGOING, phase="join_embargo", persuader=1, seats=2), "no legal move"),
+        (armed({}, EMBARGOING, phase="join_embargo", persuader=1, options={}), "compliance"),
+        (offered({"answer": "reject"}, phase="join_block", persuader=1), "persuader is bound"),
+        (offered(EMBARGOING), "crosses an embargo"),
+        (offered({"vote": "yes"}), "seat 1 has no such vote"),
+        (offered({}, {"vote": "yes"}, options={}), "seat 2 .* no block left"),
+        (offered({"forced": True}, options={}), "seat 1 .* no force-accept left"),
+        (offered({"pledge": 4}), "seat 1 pledges .* do not allow"),
+        (written({"pledge": 1}), "pledge or forced, but no offer"),
+        (armed({**OFFERING, "forced": True}, phase="draft", audience=[1]), "can force only"),
+        (written({"forced": True}, phase="draft", audience=[1]), "no force-accept left"),
     ],
 )
 def test_a_bad_position_gets_an_error_that_names_the_fault(position, message):
@@ -134,7 +199,10 @@ def test_a_bad_position_gets_an_error_that_names_the_fault(position, message):
 
 NUMBERS = (-1, 0, 0, 1, 1, 2, 3, 4, 5, 7, 12, 18, 19, 20, 53, 54, 127, 128, 256, 2**31, 2**70)
 ODDITIES = (None, True, 1.5, float("nan"), "", "ore", [], {}, [[]], [0], [0, 1], {"wood": 1})
-WORDS = (*PHASES, "none", "accept", "reject", "counter", "desert", "any")
+WORDS = (
+    *(*PHASES, "none", "accept", "reject", "counter", "desert", "any"),
+    *("yes", "no", "permanent", "unlimited", "always", "choice"),
+)
 
 
 def mutate(position, chance):
@@ -163,13 +231,13 @@ def mutate(position, chance):
         return
 
 
+@functools.cache
 def positions_by_phase():
     found = {}
-    for _, game, moves in assorted_games(whole=1, late=8):
+    for _, game, moves in assorted_games(whole=1, late=8, persuasive=6):
         for _ in moves:
-            position = game.position()
-            found[position["phase"], game.seats] = position
-    return list(found.values())
+            found[seen(game, game.seat or 0, "phase").index(1), game.seats] = game.clone()
+    return [game.position() for game in found.values()]
 
 
 def loaded_or_refused(position, seed):
@@ -177,6 +245,13 @@ def loaded_or_refused(position, seed):
         return start(position, seed)
     except ValueError as error:
         return error
+
+
+def assert_sound(game, where):
+    position, twin = game.position(), reloaded(game)
+    assert not broken_invariants(views_of(game), position["options"]["points_to_win"]), where
+    assert (twin.position(), outward(twin)) == (position, outward(game)), where
+    assert all(map(game.legal_actions, game.acting)), where
 
 
 def test_a_mutated_position_is_refused_or_can_be_played_on():
@@ -193,12 +268,59 @@ def test_a_mutated_position_is_refused_or_can_be_played_on():
             assert str(game).startswith("Bad "), seed
             continue
         loaded += 1
-        target = game.position()["options"]["points_to_win"]
-        assert not broken_invariants(views_of(game), target), seed
+        assert_sound(game, seed)
         for _ in played(game, seed, TRADER, limit=25):
             assert game.over or game.acting, seed
-        assert not broken_invariants(views_of(game), target), seed
-        assert outward(reloaded(game)) == outward(game), seed
+        assert_sound(game, seed)
+    print(f"{loaded} of {tries} loaded")
+    assert tries / 10 < loaded < tries * 0.9
+
+
+def meddle(position, chance):
+    """Give one fact of talk a value that it could have in some other position."""
+    seats = range(len(position["players"]))
+    player, turns = chance.choice(position["players"]), chance.choice((0, 1, 2, "permanent"))
+    bond, power = chance.choice(player["bound"]), player[chance.choice(POWERS)]
+    holder, key, values = chance.choice(
+        [
+            (position, "phase", ("roll", "main", *PHASES[8:])),
+            (position, "persuader", (None, *seats)),
+            (position, "current", seats),
+            (position, "audience", [[], *([seat] for seat in seats)]),
+            (position["options"], "compliance", ("always", "choice")),
+            (position["options"], "pledge_rounds", (0, 1)),
+            (position["options"], "trading", (False,)),
+            (position["options"], chance.choice(("embargoes", "blocks", "force_accepts")), (0, 1)),
+            (player, "vote", ("none", "no", "yes")),
+            (player, "answer", ("none", "reject", "accept", "counter")),
+            (player, "forced", (False, True)),
+            (player, "pledge", (0, 1, 10)),
+            (bond, "embargo", (turns,)),
+            (bond, "blocks", ([turns] * 5, chance.choices((0, turns), k=5))),
+            (bond, "pledge", (1, 41)),
+            (power, chance.choice(("made", "at_vp", "turns")), (1, 22)),
+        ]
+    )
+    holder[key] = chance.choice(values)
+
+
+def test_a_position_with_other_talk_is_refused_or_plays_on_as_the_reference_does():
+    originals = [position for position in positions_by_phase() if position["phase"] in PHASES[8:]]
+    loaded, tries = 0, scaled(300)
+    for seed in range(tries):
+        chance = random.Random(seed)
+        position = copy.deepcopy(chance.choice(originals))
+        for _ in range(chance.randint(1, 3)):
+            meddle(position, chance)
+        game = loaded_or_refused(position, seed)
+        if isinstance(game, ValueError):
+            assert str(game).startswith("Bad position: "), seed
+            continue
+        loaded += 1
+        assert_sound(game, seed)
+        assert_sound(game.resample_hidden(seed % game.seats, seed), seed)
+        follow(game, played(game, seed, DIPLOMAT, limit=6), f"seed {seed}")
+        assert_sound(game, seed)
     print(f"{loaded} of {tries} loaded")
     assert tries / 10 < loaded < tries * 0.9
 

@@ -2,8 +2,9 @@
 
 from collections import Counter
 
+from catan.comparison import follow
 from catan.moves import MOVES
-from catan.random_play import assorted_games, late_game, scaled
+from catan.random_play import assorted_games, late_game, persuasive_games, scaled
 from catan.reference_rules import Reference, without_counting
 
 RARE_CASES = {
@@ -16,32 +17,39 @@ RARE_CASES = {
     *("exchange at 2:1", "exchange at 3:1", "exchange at 4:1"),
     *("trade after accept", "trade after counter", "won", "truncated"),
 }
+PERSUASION = {"force_accept", "pass", "embargo", "block", "comply", "defy"}
+CASES_OF_APPEALS = (
+    *("several want the {}", "{} without listeners", "last {} of a budget", "unlimited {}"),
+    *("permanent {}", "{} at its threshold", "all defy the {}", "some defy the {}", "{} ends"),
+)
+RARE_CASES_OF_PERSUASION = {
+    *(case.format(move) for case in CASES_OF_APPEALS for move in ("embargo", "block")),
+    *("embargo waits for another to end", "an embargo leaves no partner"),
+    *("trade beside an embargo", "a bystander blocks", "a block ends the offer"),
+    *("accept survives a block", "counter survives a block", "a longer block stays"),
+    *("a block bars some addressees", "blocks leave no trade"),
+    *("compelled to accept", "forced offer defied", "a forced counter-offer comes first"),
+    *("force-accept wasted", "force-accept meets a block"),
+    *("pledge kept", "pledge broken", "pledge by counter-offer"),
+    *("a pledge is extended", "a later pledge stays"),
+}
 
 
-def compare(game, position, reference, where):
-    assert without_counting(position) == reference.position, where
-    assert game.acting == reference.acting(), where
-    for seat in range(game.seats):
-        assert game.legal_actions(seat) == reference.legal_actions(seat), where
+def cases_met(games, views):
+    cases = Counter()
+    total = sum(follow(game, moves, name, cases, views) for name, game, moves in games)
+    print(f"{total} moves: {dict(+cases)}")
+    return set(+cases)
 
 
 def test_every_move_of_random_games_agrees_with_the_reference():
-    cases, total = Counter(), 0
-    for name, game, moves in assorted_games(whole=6, late=100, contested=90, moves=50):
-        reference = Reference(game.position(), cases)
-        compare(game, game.position(), reference, name)
-        for number, (seat, action) in enumerate(moves):
-            position = game.position()
-            reference.apply(seat, MOVES[action], position)
-            compare(game, position, reference, f"{name}, move {number}: {seat} {MOVES[action]}")
-            total += 1
-        winners = [reference.won and player is reference.mover for player in reference.players]
-        assert game.returns.tolist() == winners, name
-        assert game.truncated == (reference.over and not reference.won), name
-        cases.update(won=reference.won, truncated=game.truncated)
-    print(f"{total} moves: {dict(cases)}")
-    never_met = (RARE_CASES | {kind for kind, _ in MOVES}) - set(+cases)
-    assert not never_met
+    met = cases_met(assorted_games(whole=6, late=100, contested=90, moves=50), views=False)
+    assert not (RARE_CASES | {kind for kind, _ in MOVES}) - PERSUASION - met
+
+
+def test_every_move_of_games_with_persuasion_agrees_with_the_reference():
+    met = cases_met(persuasive_games(whole=3, late=40), views=True)
+    assert not (RARE_CASES_OF_PERSUASION | PERSUASION) - met
 
 
 def test_tangled_roads_have_the_length_that_brute_force_finds():

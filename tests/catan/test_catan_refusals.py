@@ -1,8 +1,11 @@
 """A refused action changes nothing, and the error gives the reason."""
 
+import random
+
 import pytest
 
 from catan.moves import (
+    MOVES,
     ORE,
     WHEAT,
     WOOD,
@@ -22,15 +25,19 @@ from catan.moves import (
     steal,
     trade_with,
 )
-from catan.random_play import TRADER, assorted_games, late_game, new_game, played
-from catan.scenes import COAST, line, play, refusal, rolled, scene, written
+from catan.random_play import TRADER, assorted_games, late_game, new_game, persuasive_games, played
+from catan.reasons import CLAIMS, DEAD_END, upheld_claim
+from catan.reference_trade import KINDS
+from catan.reference_view import PHASES
+from catan.scenes import COAST, bound_toward, line, play, refusal, rolled, scene, start, written
 from catan_diplo_env import catan_v0
 from catan_diplo_env.catan_v0 import ACTIONS, Action
 
 RICH = [4, 4, 4, 4, 4]
 FOUR = [24, 26, 28, 30]
 WOOD_FOR_ORE = offer(cards(wood=1), cards(ore=1))
-ACCEPT, REJECT = Action.ACCEPT, Action.REJECT
+ORE_FOR_WOOD = offer(cards(ore=1), cards(wood=1))
+ACCEPT, REJECT, BLOCK, FORCE = Action.ACCEPT, Action.REJECT, Action.BLOCK, Action.FORCE_ACCEPT
 
 
 def builder(**changes):
@@ -97,6 +104,61 @@ def test_a_refusal_in_negotiation_names_its_reason(before, action, reason):
     assert reason in refusal(play(game, *before), action)
 
 
+@pytest.mark.parametrize(
+    ("options", "before", "action", "reason"),
+    [
+        ({}, [], FORCE, "no force-accept left"),
+        ({"force_accepts": 1, "force_accept_at_vp": 1}, [], FORCE, "nobody has 1 visible point "),
+        ({"force_accepts": 2}, [FORCE], FORCE, "goes once"),
+        ({"force_accepts": 1}, [FORCE], draft_give(WOOD), "before a 1:1, 2:1 or 1:2 offer"),
+        ({"force_accepts": 1}, [FORCE, WOOD_FOR_ORE], REJECT, "has to accept a forced offer"),
+        (
+            {"force_accepts": 1},
+            [WOOD_FOR_ORE, FORCE, ORE_FOR_WOOD, REJECT],
+            Action.WITHDRAW,
+            "has to take a forced counter-offer",
+        ),
+        ({}, [WOOD_FOR_ORE], BLOCK, "no block left"),
+        ({"blocks": 1}, [WOOD_FOR_ORE], Action.PASS, "has to answer"),
+        ({"blocks": 1}, [leave_out(1), WOOD_FOR_ORE], ACCEPT, "not made to it"),
+        ({"blocks": 1}, [leave_out(1), WOOD_FOR_ORE], Action.ROLL, "has to block or pass"),
+        ({"blocks": 1}, [WOOD_FOR_ORE, BLOCK, REJECT], WOOD_FOR_ORE, "a block keeps ore"),
+        ({"embargoes": 1}, [Action.END_TURN], Action.ROLL, "embargo the current player or pass"),
+        ({"pledge_rounds": 0}, [], Action.PLEDGE, "pledges are off"),
+        ({"pledge_rounds": 2}, [Action.PLEDGE] * 2, Action.PLEDGE, "at most 2 rounds"),
+        ({"offers_per_turn": 1}, [Action.PLEDGE, Action.WITHDRAW], FORCE, "its 1 offer this"),
+    ],
+)
+def test_a_refusal_in_persuasion_names_its_reason(options, before, action, reason):
+    me = {"hand": {"wood": 1}, "cards": {"victory_point": 1}}
+    game = start(written(me, {"hand": {"ore": 1}}, seats=3), **options)
+    assert reason in refusal(play(game, *before), action)
+
+
+@pytest.mark.parametrize(
+    ("bond", "before", "action", "reason"),
+    [
+        ({"embargo": 1}, [], leave_out(1), "an embargo parts it from that player"),
+        ({"blocks": {"ore": 1}}, [WOOD_FOR_ORE], ACCEPT, "a block keeps ore"),
+        ({"blocks": [0, 1, 1, 1, 1]}, [leave_out(2)], Action.PLEDGE, "blocks leave it no trade"),
+        (
+            {"blocks": {"ore": 1}},
+            [draft_give(WOOD), draft_get(ORE), leave_out(2)],
+            Action.SEND,
+            "a block keeps ore",
+        ),
+    ],
+)
+def test_a_refusal_names_the_bond_in_its_way(bond, before, action, reason):
+    bound = {"hand": {"ore": 1}, "bound": bound_toward(0, **bond)}
+    assert reason in refusal(play(scene({"hand": {"wood": 1}}, bound, seats=3), *before), action)
+
+
+def test_a_draft_that_can_go_no_further_says_so():
+    game = play(start(written({"hand": {"wood": 1}}), pledge_rounds=0), draft_give(WOOD))
+    assert refusal(game, leave_out(1)) == DEAD_END
+
+
 def test_a_refusal_in_the_opening_names_its_reason():
     game = new_game(0, 2)
     assert "has to place a settlement" in refusal(game, road(0, 1))
@@ -142,7 +204,7 @@ def test_an_action_that_does_not_exist_is_refused(action):
 
 def test_every_illegal_action_is_refused_with_a_reason_in_every_phase():
     visited = set()
-    for _, game, moves in assorted_games(whole=1, late=12):
+    for _, game, moves in assorted_games(whole=1, late=12, persuasive=6):
         for _ in moves:
             position = game.position()
             if game.over or (position["phase"], game.seats) in visited:
@@ -152,7 +214,28 @@ def test_every_illegal_action_is_refused_with_a_reason_in_every_phase():
                 assert refusal(game, action)
                 assert game.describe(action)
             assert game.position() == position
-    assert len({phase for phase, _ in visited}) == 11
+    assert {phase for phase, _ in visited} == set(PHASES)
+
+
+def test_every_reason_for_refusing_talk_is_true():
+    claims, visited, chance, total = set(), set(), random.Random(0), 0
+    for name, game, moves in persuasive_games(whole=0, late=28):
+        for seat in (seat for _ in moves for seat in game.acting):
+            legal = game.legal_actions(seat)
+            situation = name, frozenset(MOVES[a][0] for a in legal) & {*KINDS, "end_turn"}
+            if situation in visited:
+                continue
+            visited.add(situation)
+            position, offers = game.position(), range(Action.OFFER, Action.DRAFT_GIVE)
+            talk = {*chance.sample(offers, 4), *range(Action.DRAFT_GIVE, len(ACTIONS))}
+            for action in talk.difference(legal):
+                reason = refusal(game, action, seat)
+                claim = upheld_claim(position, seat, MOVES[action], reason)
+                assert claim, f"{name}, seat {seat}, {MOVES[action]}: {reason}"
+                claims.add(claim)
+                total += 1
+    print(f"{total} reasons")
+    assert claims >= set(CLAIMS) - {DEAD_END}
 
 
 def test_a_refused_action_changes_nothing_not_even_the_chance_to_come():
