@@ -56,6 +56,7 @@ NO_NUMBER = 0
 # The dots on a number token: how many of the 36 throws make it.
 PIPS = np.array([0, 0, 1, 2, 3, 4, 5, 0, 5, 4, 3, 2, 1], np.int8)
 RED_PIPS = 5
+MAX_PRODUCTION = (MAX_SETTLEMENTS + 2 * MAX_CITIES) * 3 * RED_PIPS  # pips of one resource
 
 BANK_RATE, ANY_HARBOUR_RATE, OWN_HARBOUR_RATE = 4, 3, 2
 SAFE_HAND = 7

@@ -12,7 +12,7 @@ from catan_diplo_env.catan.box import (
     RESOURCES,
 )
 from catan_diplo_env.catan.conduct import attack, score
-from catan_diplo_env.catan.island import AT_HARBOUR, EDGES_AT, ENDS, HALF, HARBOURS, NEIGHBOURS
+from catan_diplo_env.catan.island import EDGES_AT, ENDS, HALF, HARBOUR_AT, NEIGHBOURS, NO_HARBOUR
 from catan_diplo_env.catan.production import add_production
 from catan_diplo_env.catan.state import Catan, Cause, Player
 from catan_diplo_env.core.action_set import ActionSet, allow_each
@@ -97,18 +97,20 @@ def found_settlement(game: Catan, seat: int, corner: int) -> None:
     game.open_corners &= ~(bit(corner) | NEIGHBOURS[corner])
     add_production(game, seat, corner)
     score(game, Cause.BUILDING, seat, 1)
-    for harbour in range(HARBOURS):
-        if has(AT_HARBOUR[harbour], corner):
-            _open_harbour(player, game.layout.harbours[harbour])
+    open_harbour(game, corner, player.rates)
 
 
 @compiled
-def _open_harbour(player: Player, kind: int) -> None:
+def open_harbour(game: Catan, corner: int, rates: Array[int]) -> None:
+    """Lower the bank's rates as any harbour at a corner does."""
+    if HARBOUR_AT[corner] == NO_HARBOUR:
+        return
+    kind = game.layout.harbours[HARBOUR_AT[corner]]
     for resource in range(RESOURCES):
         if kind == resource:
-            player.rates[resource] = OWN_HARBOUR_RATE
+            rates[resource] = OWN_HARBOUR_RATE
         elif kind == ANY_RESOURCE:
-            player.rates[resource] = min(player.rates[resource], ANY_HARBOUR_RATE)
+            rates[resource] = min(rates[resource], ANY_HARBOUR_RATE)
 
 
 @compiled

@@ -16,7 +16,7 @@ _RINGS = 2
 _AROUND_RING = ((-1, 3), (-2, 0), (-1, -3), (1, -3), (2, 0), (1, 3))
 _AROUND_HEX = ((0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1))
 
-NO_CORNER = -1
+NO_CORNER = NO_HARBOUR = -1
 DIRECTIONS = 3  # of an edge: upright, rising or falling
 
 
@@ -56,7 +56,8 @@ HARBOURS = len(HARBOUR_CORNERS)
 
 AROUND_HEX = np.array([as_set(rim) for rim in _rims])
 ENDS = np.array([as_set(edge) for edge in EDGE_LIST])
-AT_HARBOUR = np.array([as_set(corners) for corners in HARBOUR_CORNERS])
+HARBOUR_AT = np.full(CORNERS, NO_HARBOUR, np.int8)
+HARBOUR_AT[HARBOUR_CORNERS] = np.arange(HARBOURS)[:, None]
 HEXES_AT = np.array(
     [as_set(h for h, rim in enumerate(_rims) if corner in rim) for corner in range(CORNERS)]
 )

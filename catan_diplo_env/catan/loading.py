@@ -203,16 +203,9 @@ def _work_out(memory: Bytes) -> int:
 @compiled
 def _can_go_on(game: Catan) -> bool:
     """Wait for those who have yet to vote, and see that someone has a move."""
-    if game.phase in VOTING:
-        if game.persuader != NOBODY:
-            voters = persuasion.listeners(game)
-        else:
-            move = Move.BLOCK if game.rolled else Move.EMBARGO
-            voters = persuasion.critics(game, move) & ~game.audience
-        for seat in members(voters):
-            game.waiting |= (game.players[seat].vote == Vote.NONE) << seat
-        if not game.waiting:
-            return False
+    persuasion.await_voters(game)
+    if game.phase in VOTING and not game.waiting:
+        return False
     actions = local(ActionSet)
     turn.legal(game, turn.acting(game, 0), actions)
     return actions.count > 0

@@ -9,11 +9,11 @@ from catan_diplo_env.catan.box import (
     FREE_ROADS,
     MAX_CITIES,
     MAX_POINTS,
+    MAX_PRODUCTION,
     MAX_ROADS,
     MAX_ROLL,
     MAX_SEATS,
     MAX_SETTLEMENTS,
-    RED_PIPS,
     RESOURCES,
     SUPPLY,
 )
@@ -56,7 +56,6 @@ from catan_diplo_env.core.compiler.packed import pack, unpack
 MAX_BYTE = 255
 _ALL_CARDS = RESOURCES * SUPPLY
 _DECK, _KNIGHTS = int(DECK.sum()), int(DECK.max())
-_MAX_PRODUCTION = (MAX_SETTLEMENTS + 2 * MAX_CITIES) * 3 * RED_PIPS
 # By the number of players and the observer: the seats in the order shown, with the empty ones last.
 _ORDER = np.array(
     [
@@ -85,7 +84,7 @@ class PlayerView(Record):
     settlements_left: Byte = field(high=MAX_SETTLEMENTS, doc="Its unbuilt settlements")
     cities_left: Byte = field(high=MAX_CITIES, doc="Its unbuilt cities")
     production: Array[Byte] = field(
-        RESOURCES, high=_MAX_PRODUCTION, doc="Its cards per 36 rolls, less the robber's hex"
+        RESOURCES, high=MAX_PRODUCTION, doc="Its cards per 36 rolls, less the robber's hex"
     )
     rates: Array[Byte] = field(RESOURCES, high=BANK_RATE, doc="What the bank charges it")
     hand_size: Byte = field(high=_ALL_CARDS, doc="Its resource cards")

@@ -10,7 +10,9 @@ from catan_diplo_env.catan.conduct import attack, report
 from catan_diplo_env.catan.hands import kinds_in
 from catan_diplo_env.catan.state import (
     ENDLESS,
+    JOINING,
     OPEN,
+    VOTING,
     Catan,
     Cause,
     Move,
@@ -34,6 +36,24 @@ def grant(player: Player, move: int, moves: int, turns: int, at_vp: int) -> None
     powers.left[move] = budget if budget == ENDLESS else max(0, budget - player.made[move])
     powers.turns[move] = turns if fixed.turns[move] == OPEN else fixed.turns[move]
     powers.at_vp[move] = at_vp if fixed.at_vp[move] == OPEN else fixed.at_vp[move]
+
+
+@compiled
+def arm(game: Catan, seat: int, move: int, moves: int, turns: int, at_vp: int) -> None:
+    """Grant a bot its power as it takes its seat, in time for any vote under way in a position."""
+    grant(game.players[seat], move, moves, turns, at_vp)
+    await_voters(game)
+
+
+@compiled
+def await_voters(game: Catan) -> None:
+    """Wait for everyone who has a vote to cast in this phase, and has not cast it."""
+    if game.phase not in VOTING:
+        return
+    move = Move.BLOCK if game.rolled else Move.EMBARGO
+    voters = listeners(game) if game.phase in JOINING else critics(game, move) & ~game.audience
+    for seat in members(voters):
+        game.waiting |= (game.players[seat].vote == Vote.NONE) << seat
 
 
 @compiled
@@ -87,7 +107,7 @@ def begin_turn(game: Catan) -> None:
 @compiled
 def allow_votes(game: Catan, seat: int, actions: ActionSet) -> None:
     """Allow a seat to join an appeal or not, or else to make one or not."""
-    if game.phase in (Phase.JOIN_EMBARGO, Phase.JOIN_BLOCK):
+    if game.phase in JOINING:
         allow(actions, Action.COMPLY)
         allow(actions, Action.DEFY)
         return
@@ -116,7 +136,7 @@ def vote_on_embargo(game: Catan, seat: int, action: int) -> None:
 @compiled
 def count_votes(game: Catan, move: int) -> None:
     """Make the appeal that was voted for, if any. Its listeners may then have to be waited for."""
-    if game.phase in (Phase.JOIN_EMBARGO, Phase.JOIN_BLOCK):
+    if game.phase in JOINING:
         for seat in members(listeners(game)):
             _hear(game, move, seat)
     else:

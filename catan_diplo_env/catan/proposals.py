@@ -15,19 +15,19 @@ from catan_diplo_env.core.action_set import ActionSet, allow, allow_each
 from catan_diplo_env.core.compiler import bit, compiled, has, members, popcount
 
 _MOST_GIVEN = int(OFFERS.max())
-_HALF = len(OFFERS) // 2
+HALF_OF_OFFERS = len(OFFERS) // 2
 
 
 def _within(cards: np.ndarray, limits: np.ndarray) -> np.ndarray:
     """For each list of limits, the two halves of the set of offers whose `cards` keep to it."""
-    fits = (cards <= limits[:, None]).all(axis=2).reshape(len(limits), 2, _HALF)
+    fits = (cards <= limits[:, None]).all(axis=2).reshape(len(limits), 2, HALF_OF_OFFERS)
     return np.array([[as_set(np.flatnonzero(half)) for half in halves] for halves in fits])
 
 
 _HANDS = np.array(list(product(range(_MOST_GIVEN + 1), repeat=RESOURCES)))
 _KINDS = np.array([[has(kinds, r) for r in range(RESOURCES)] for kinds in range(ALL_RESOURCES + 1)])
 _PAYABLE = _within(OFFERS[:, 0], _HANDS)  # by hand, cut off at what a common offer can give
-_ASKING = _within(OFFERS[:, 1], _KINDS * _MOST_GIVEN)  # by the set of resources to be had
+ASKING = _within(OFFERS[:, 1], _KINDS * _MOST_GIVEN)  # by the set of resources to be had
 
 
 @compiled
@@ -64,8 +64,8 @@ def _allow_common_offers(player: Player, wanted: int, to_be_had: int, actions: A
     for resource in range(RESOURCES):
         cards = min(player.hand[resource], _MOST_GIVEN) * has(wanted, resource)
         hand = hand * (_MOST_GIVEN + 1) + cards
-    allow_each(actions, Action.OFFER, _PAYABLE[hand, 0] & _ASKING[to_be_had, 0])
-    allow_each(actions, Action.OFFER + _HALF, _PAYABLE[hand, 1] & _ASKING[to_be_had, 1])
+    allow_each(actions, Action.OFFER, _PAYABLE[hand, 0] & ASKING[to_be_had, 0])
+    allow_each(actions, Action.OFFER + HALF_OF_OFFERS, _PAYABLE[hand, 1] & ASKING[to_be_had, 1])
 
 
 @compiled

@@ -46,6 +46,17 @@ def test_a_saved_game_does_not_refill_a_budget():
     assert left[0, :, 1].tolist() == [0, 3, 8, 8]
 
 
+def test_a_bot_seated_at_a_position_joins_the_vote_under_way():
+    position = written(
+        {}, {"embargo": {"moves": 1}}, {"cities": [0, 2]}, phase="embargo", current=2
+    )
+    env = catan_v0.env(position=position, opponents={"player_3": "planner+embargo(4)"})
+    env.reset(seed=0)
+    assert catan_v0.game(position=env.position()).acting == [1, 3]
+    env.step(Action.PASS)
+    assert env.position()["players"][3]["embargo"]["made"] == 1
+
+
 CORNERS = [[0, 2, 4, 22], [24, 26, 28, 30], [32, 34, 36, 38], [46, 49, 51, 53]]
 
 

@@ -9,7 +9,7 @@ from catan_diplo_env.agents import Mind, Modifier
 from catan_diplo_env.catan.actions import KIND, OFFERS, Action
 from catan_diplo_env.catan.budgets import Moves, Points, Turns
 from catan_diplo_env.catan.counting import counted
-from catan_diplo_env.catan.persuasion import grant, leading_points
+from catan_diplo_env.catan.persuasion import arm, leading_points
 from catan_diplo_env.catan.state import ENDLESS, Catan, Move, opponents_of
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet, allows
@@ -73,17 +73,17 @@ class Persuader(Mind):
 
 @compiled
 def _arm_embargo(game: Catan, seat: int, mind: Persuader) -> None:
-    grant(game.players[seat], Move.EMBARGO, mind.moves, mind.turns, mind.at_vp)
+    arm(game, seat, Move.EMBARGO, mind.moves, mind.turns, mind.at_vp)
 
 
 @compiled
 def _arm_block(game: Catan, seat: int, mind: Persuader) -> None:
-    grant(game.players[seat], Move.BLOCK, mind.moves, mind.turns, mind.at_vp)
+    arm(game, seat, Move.BLOCK, mind.moves, mind.turns, mind.at_vp)
 
 
 @compiled
 def _arm_force(game: Catan, seat: int, mind: Persuader) -> None:
-    grant(game.players[seat], Move.FORCE_ACCEPT, mind.moves, 0, mind.at_vp)
+    arm(game, seat, Move.FORCE_ACCEPT, mind.moves, 0, mind.at_vp)
 
 
 @compiled

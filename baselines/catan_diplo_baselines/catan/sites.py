@@ -3,9 +3,9 @@
 from catan_diplo_env.catan.awards import blocked_corners
 from catan_diplo_env.catan.box import ANY_RESOURCE, DESERT, PIPS, RESOURCES
 from catan_diplo_env.catan.building import free_edges
-from catan_diplo_env.catan.island import AT_HARBOUR, ENDS, HALF, HARBOURS, HEXES_AT
+from catan_diplo_env.catan.island import ENDS, HALF, HARBOUR_AT, HEXES_AT, NO_HARBOUR
 from catan_diplo_env.catan.state import Catan, Player
-from catan_diplo_env.core.compiler import compiled, compiled_apart, has, members
+from catan_diplo_env.core.compiler import compiled, compiled_apart, members
 
 # Values are in pips: one is a card in every 36 rolls.
 NEW_RESOURCE = 2.0
@@ -43,13 +43,12 @@ def site_value(game: Catan, player: Player, corner: int) -> float:
     for resource in range(RESOURCES):
         if game.board.production[corner][resource] and not player.production[resource]:
             value += NEW_RESOURCE
-    for harbour in range(HARBOURS):
-        if has(AT_HARBOUR[harbour], corner):
-            kind = game.layout.harbours[harbour]
-            if kind == ANY_RESOURCE:
-                value += ANY_HARBOUR
-            else:
-                value += OWN_HARBOUR_PER_PIP * player.production[kind]
+    if HARBOUR_AT[corner] != NO_HARBOUR:
+        kind = game.layout.harbours[HARBOUR_AT[corner]]
+        if kind == ANY_RESOURCE:
+            value += ANY_HARBOUR
+        else:
+            value += OWN_HARBOUR_PER_PIP * player.production[kind]
     return value
 
 

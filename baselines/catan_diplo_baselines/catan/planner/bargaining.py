@@ -11,8 +11,7 @@ from catan_diplo_env.catan.box import ALL_RESOURCES, RESOURCES, Item
 from catan_diplo_env.catan.counting import counted
 from catan_diplo_env.catan.hands import kinds_in, total
 from catan_diplo_env.catan.island import NEIGHBOURS, as_set
-from catan_diplo_env.catan.proposals import _ASKING as ASKING
-from catan_diplo_env.catan.proposals import _HALF as HALF
+from catan_diplo_env.catan.proposals import ASKING, HALF_OF_OFFERS
 from catan_diplo_env.catan.state import Answer, Catan, Player, opponents_of, steps_to
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet, allows, offsets_in
@@ -83,9 +82,9 @@ def propose_offers(
         unsold = kinds_in(partner.declined) | kinds_in(partner.terms.get)
         for_sale = lacking(plan) & givable(game, other, seat) & ~unsold & _may_hold(partner, seat)
         for half in range(2 if for_sale else 0):
-            first = half * HALF
+            first = half * HALF_OF_OFFERS
             for offset in members(
-                offsets_in(legal, Action.OFFER + first, HALF) & ASKING[for_sale, half]
+                offsets_in(legal, Action.OFFER + first, HALF_OF_OFFERS) & ASKING[for_sale, half]
             ):
                 _propose_offer(game, seat, other, first + offset, plan, theirs, savings, candidates)
 

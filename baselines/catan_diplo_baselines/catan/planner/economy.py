@@ -3,17 +3,17 @@
 import numpy as np
 
 from catan_diplo_env.catan.box import (
-    ANY_HARBOUR_RATE,
-    ANY_RESOURCE,
     BANK_RATE,
     COST,
     DESERT,
     DIE_FACES,
+    MAX_PRODUCTION,
     OWN_HARBOUR_RATE,
     PIPS,
     RESOURCES,
 )
-from catan_diplo_env.catan.island import AT_HARBOUR, HARBOURS, HEXES_AT
+from catan_diplo_env.catan.building import open_harbour
+from catan_diplo_env.catan.island import HEXES_AT
 from catan_diplo_env.catan.state import Catan
 from catan_diplo_env.core.compiler import (
     Array,
@@ -25,13 +25,11 @@ from catan_diplo_env.core.compiler import (
     compiled_apart,
     copy,
     field,
-    has,
     local,
     members,
 )
 from catan_diplo_env.core.compiler.packed import beyond, count_at, packed_of, packed_total
 
-MAX_PRODUCTION = 195
 THROWS = DIE_FACES**2
 NEVER = 1000  # rolls for a card of a resource that is not produced
 UNEVENNESS = 0.5
@@ -80,18 +78,6 @@ def add_building(game: Catan, economy: Economy, corner: int) -> None:
     for hex_ in members(HEXES_AT[corner]):
         add_hex(game, economy, hex_, 1)
     open_harbour(game, corner, economy.rates)
-
-
-@compiled
-def open_harbour(game: Catan, corner: int, rates: Array[int]) -> None:
-    for harbour in range(HARBOURS):
-        if has(AT_HARBOUR[harbour], corner):
-            kind = game.layout.harbours[harbour]
-            for resource in range(RESOURCES):
-                if kind == resource:
-                    rates[resource] = OWN_HARBOUR_RATE
-                elif kind == ANY_RESOURCE:
-                    rates[resource] = min(rates[resource], ANY_HARBOUR_RATE)
 
 
 @compiled

@@ -1,9 +1,9 @@
 """The two opening settlements and their roads."""
 
-from catan_diplo_baselines.catan.planner.economy import open_harbour
 from catan_diplo_baselines.catan.sites import richest_corner
 from catan_diplo_env.catan.actions import Action
 from catan_diplo_env.catan.box import DESERT, OPENING_SETTLEMENTS, PIPS, RESOURCES, Resource
+from catan_diplo_env.catan.building import open_harbour
 from catan_diplo_env.catan.island import EDGES, ENDS, HEXES_AT, NEIGHBOURS
 from catan_diplo_env.catan.opening import roadless_settlement
 from catan_diplo_env.catan.state import Catan, Player

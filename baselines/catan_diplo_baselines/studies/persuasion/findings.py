@@ -121,17 +121,23 @@ def _short_embargoes(tests: Tests) -> Iterator[Finding]:
         not any(map(tests.gains, late)),
         f"1, 2, 4 and 8 of them: {tests.rates(late)}",
     )
-    yield Finding(
-        "Tipping point: eight embargoes do better from 7 VP than from 4 or 8",
-        tests.beats(spec.embargoer(7, 8), eight[0], eight[-1]),
-        f"from 4 to 8 VP: {tests.rates(eight)}",
-    )
+    yield from _tipping_point(tests, "embargoes", eight)
     lasting = {turns: spec.embargoer(4, "unlimited", turns) for turns in spec.LENGTHS}
     yield Finding(
         "Whole rounds work best: 4 turns beat 3 and 5, and 8 beat 7",
         tests.beats(lasting[4], lasting[3], lasting[5]) and tests.beats(lasting[8], lasting[7]),
         f"1 to 8 turns from 4 VP: {tests.rates(lasting.values())}",
     )
+
+
+def _tipping_point(tests: Tests, moves: str, agents: list[str]) -> Iterator[Finding]:
+    start = dict(zip(LATER_THRESHOLDS, agents, strict=True))
+    yield Finding(
+        f"Tipping point: eight {moves} do better from 7 VP than from 8",
+        tests.beats(start[7], start[8]),
+        f"from 4 to 8 VP: {tests.rates(agents)}",
+    )
+    yield Finding("And better from 7 VP than from 4", tests.beats(start[7], start[4]), "as above")
 
 
 def _blocks(tests: Tests) -> Iterator[Finding]:
@@ -151,13 +157,8 @@ def _force_accepts(tests: Tests) -> Iterator[Finding]:
         f"1, 2, 4 and 8 from 7 VP: {tests.rates(by_budget)}",
     )
     eight = [spec.forcer(at_vp, 8) for at_vp in LATER_THRESHOLDS]
-    evidence = f"eight, from 4 to 8 VP: {tests.rates(eight)}"
-    yield Finding(
-        "Tipping point: eight force-accepts do better from 7 VP than from 4 or 8",
-        tests.beats(spec.forcer(7, 8), eight[0], eight[-1]),
-        evidence,
-    )
-    yield Finding("They still bring a gain from 8 VP", tests.gains(eight[-1]), evidence)
+    yield from _tipping_point(tests, "force-accepts", eight)
+    yield Finding("They still bring a gain from 8 VP", tests.gains(eight[-1]), "as above")
     blind, informed = spec.forcer(7, 8), spec.forcer(7, 8, informed=True)
     yield Finding(
         "Forcing only known holders leaves the win rate as it is",

@@ -16,6 +16,7 @@ from catan_diplo_baselines.studies.study import Cells
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")  # Okabe and Ito's
 MARKERS = "os^Dv<"
 NO_GAIN = (0.24, 0.26)  # the band that the paper marks
+LEGEND_ROOM = 0.25
 THRESHOLD = "the leader's points from which it acts"
 
 Lines = Mapping[str, Mapping[int, str]]  # specs, by a line's name and the place on the x axis
@@ -78,4 +79,6 @@ def _panel(axes: Axes, cells: Cells, lines: Lines, column: str) -> None:
         axes.axhspan(*NO_GAIN, color="0.9", zorder=0)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(fontsize="small", framealpha=0.6)
+    low, high = axes.get_ylim()
+    axes.set_ylim(low, high + LEGEND_ROOM * (high - low))
+    axes.legend(loc="upper center", ncols=2, fontsize="small", frameon=False)
