@@ -42,6 +42,7 @@ ANY_RESOURCE = RESOURCES  # as a harbour
 
 SUPPLY = 19  # cards of each resource
 DECK = np.array([14, 2, 2, 2, 5], np.int8)
+MAX_KNIGHTS = int(DECK[Card.KNIGHT])  # and no other card is as common
 MAX_ROADS, MAX_SETTLEMENTS, MAX_CITIES = 15, 5, 4
 COST = np.array([[1, 1, 0, 0, 0], [1, 1, 1, 1, 0], [0, 0, 0, 2, 3], [0, 0, 1, 1, 1]], np.int8)
 

@@ -4,15 +4,13 @@ from catan_diplo_env.catan.box import COST, RESOURCES
 from catan_diplo_env.catan.state import OBSERVERS, Catan, Player
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.compiler import Array, compiled
+from catan_diplo_env.core.compiler.packed import pack, packed_total
 
 
 @compiled
 def total(counts: Array[int]) -> int:
     """Return the number of cards in a list of counts."""
-    cards = 0
-    for count in counts:
-        cards += count
-    return cards
+    return packed_total(pack(counts))
 
 
 @compiled

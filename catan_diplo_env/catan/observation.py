@@ -3,13 +3,12 @@
 import numpy as np
 
 from catan_diplo_env.catan.box import (
-    BANK_RATE,
     CARDS,
     DECK,
     FREE_ROADS,
     MAX_CITIES,
+    MAX_KNIGHTS,
     MAX_POINTS,
-    MAX_PRODUCTION,
     MAX_ROADS,
     MAX_ROLL,
     MAX_SEATS,
@@ -24,7 +23,6 @@ from catan_diplo_env.catan.island import CORNERS, EDGES, HALF
 from catan_diplo_env.catan.options import MAX_OFFERS_PER_TURN
 from catan_diplo_env.catan.state import (
     MAX_PLEDGE_ROUNDS,
-    MAX_TALLY,
     Answer,
     Board,
     Bond,
@@ -32,7 +30,7 @@ from catan_diplo_env.catan.state import (
     Conduct,
     Phase,
     Player,
-    Powers,
+    Standing,
     Terms,
     total_points,
 )
@@ -41,6 +39,7 @@ from catan_diplo_env.core.compiler import (
     Byte,
     Bytes,
     Record,
+    behind,
     clear,
     compiled,
     copy,
@@ -55,7 +54,8 @@ from catan_diplo_env.core.compiler.packed import pack, unpack
 
 MAX_BYTE = 255
 _ALL_CARDS = RESOURCES * SUPPLY
-_DECK, _KNIGHTS = int(DECK.sum()), int(DECK.max())
+_DECK = int(DECK.sum())
+_STANDING = Standing.dtype.itemsize
 # By the number of players and the observer: the seats in the order shown, with the empty ones last.
 _ORDER = np.array(
     [
@@ -68,7 +68,7 @@ _ORDER = np.array(
 )
 
 
-class PlayerView(Record):
+class PlayerView(Standing):
     """What the observer knows of one seat. An empty seat is all zeros."""
 
     settlements: Array[Byte] = field(CORNERS, doc="Its settlements, by corner")
@@ -76,31 +76,20 @@ class PlayerView(Record):
     roads: Array[Byte] = field(EDGES, doc="Its roads, by edge")
     seated: Byte = field(doc="1 unless the game has fewer players")
     current: Byte = field(doc="Whether it is its turn")
-    points: Byte = field(high=MAX_POINTS, doc="Its points, without victory point cards")
-    road_length: Byte = field(high=MAX_ROADS, doc="Its longest road")
     longest_road: Byte = field(doc="Whether it holds Longest Road")
     largest_army: Byte = field(doc="Whether it holds Largest Army")
     roads_left: Byte = field(high=MAX_ROADS, doc="Its unbuilt roads")
     settlements_left: Byte = field(high=MAX_SETTLEMENTS, doc="Its unbuilt settlements")
     cities_left: Byte = field(high=MAX_CITIES, doc="Its unbuilt cities")
-    production: Array[Byte] = field(
-        RESOURCES, high=MAX_PRODUCTION, doc="Its cards per 36 rolls, less the robber's hex"
-    )
-    rates: Array[Byte] = field(RESOURCES, high=BANK_RATE, doc="What the bank charges it")
     hand_size: Byte = field(high=_ALL_CARDS, doc="Its resource cards")
     known: Array[Byte] = field(RESOURCES, high=SUPPLY, doc="Cards that it certainly holds")
     unknown: Byte = field(high=_ALL_CARDS, doc="Its other cards, which thefts have hidden")
     development_cards: Byte = field(high=_DECK, doc="Its unplayed development cards")
-    played: Array[Byte] = field(CARDS, high=_KNIGHTS, doc="Its played development cards")
     addressed: Byte = field(doc="Whether the offer is made to it")
     answer: Array[Byte] = field(len(Answer) - 1, doc="Rejected, accepted or countered, once shown")
     terms: Terms
     persuading: Byte = field(doc="Whether the listeners are deciding on its appeal")
-    declined: Array[Byte] = field(
-        RESOURCES, high=MAX_TALLY, doc="This turn's offers for each resource that it did not accept"
-    )
     toward: Array[Conduct] = field(MAX_SEATS)
-    powers: Powers
     bound: Array[Bond] = field(MAX_SEATS)
 
 
@@ -111,8 +100,8 @@ class Observation(Record):
     open_corners: Array[Byte] = field(CORNERS, doc="Where the distance rule allows a settlement")
     players: Array[PlayerView] = field(MAX_SEATS)
     hand: Array[Byte] = field(RESOURCES, high=SUPPLY, doc="Own cards, less those chosen to discard")
-    cards: Array[Byte] = field(CARDS, high=_KNIGHTS, doc="Own unplayed development cards")
-    new_cards: Array[Byte] = field(CARDS, high=_KNIGHTS, doc="Those of them bought this turn")
+    cards: Array[Byte] = field(CARDS, high=MAX_KNIGHTS, doc="Own unplayed development cards")
+    new_cards: Array[Byte] = field(CARDS, high=MAX_KNIGHTS, doc="Those of them bought this turn")
     points_needed: Byte = field(high=MAX_POINTS, doc="Own points short of a win, cards counted")
     to_discard: Byte = field(high=_ALL_CARDS // 2, doc="Cards still to choose")
     bank: Array[Byte] = field(RESOURCES, high=SUPPLY, doc="The bank's cards")
@@ -205,17 +194,11 @@ def _write_pieces(player: Player, shown: PlayerView) -> None:
 @compiled
 def _write_standing(game: Catan, seat: int, shown: PlayerView) -> None:
     player = game.players[seat]
+    copy(shown, behind(player, 0, _STANDING))
     shown.seated, shown.current = 1, seat == game.current
-    shown.points, shown.road_length = player.points, player.road_length
     shown.longest_road, shown.largest_army = seat == game.longest_road, seat == game.largest_army
     shown.hand_size, shown.development_cards = total(player.hand), total(player.cards)
-    copy(shown.rates, player.rates)
-    copy(shown.played, player.played)
-    copy(shown.declined, player.declined)
-    copy(shown.powers, player.powers)
     shown.persuading = seat == game.persuader
-    for resource in range(RESOURCES):
-        shown.production[resource] = player.production[resource]
 
 
 @compiled

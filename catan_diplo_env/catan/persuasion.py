@@ -97,8 +97,8 @@ def spend(player: Player, move: int) -> None:
 @compiled
 def begin_turn(game: Catan) -> None:
     """Wait for the roll, after asking those who may embargo the current player."""
-    seats = critics(game, Move.EMBARGO)
-    if seats and game.offers_per_turn and not bonds.embargo_in_force(game):
+    seats = critics(game, Move.EMBARGO) if game.offers_per_turn else 0
+    if seats and not bonds.embargo_in_force(game):
         game.waiting, game.phase = seats, Phase.EMBARGO
     else:
         game.phase = Phase.ROLL

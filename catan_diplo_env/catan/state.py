@@ -1,8 +1,12 @@
 """The whole state of a game of Catan."""
 
 from catan_diplo_env.catan.box import (
+    BANK_RATE,
     CARDS,
+    MAX_KNIGHTS,
     MAX_POINTS,
+    MAX_PRODUCTION,
+    MAX_ROADS,
     MAX_ROLL,
     MAX_SEATS,
     RED_PIPS,
@@ -15,8 +19,8 @@ from catan_diplo_env.core import events
 from catan_diplo_env.core.compiler import (
     Array,
     Bool,
+    Byte,
     Int8,
-    Int16,
     Int32,
     Int64,
     Named,
@@ -177,30 +181,39 @@ class Powers(Record):
     )
 
 
-class Player(Record):
+class Standing(Record):
+    """What everyone knows of a player, kept ready to be copied into observations."""
+
+    points: Int8 = field(high=MAX_POINTS, doc="Its points, without victory point cards")
+    road_length: Int8 = field(high=MAX_ROADS, doc="Its longest road")
+    production: Array[Byte] = field(
+        RESOURCES, high=MAX_PRODUCTION, doc="Its cards per 36 rolls, less the robber's hex"
+    )
+    rates: Array[Int8] = field(RESOURCES, high=BANK_RATE, doc="What the bank charges it")
+    played: Array[Int8] = field(CARDS, high=MAX_KNIGHTS, doc="Its played development cards")
+    declined: Array[Int8] = field(
+        RESOURCES, high=MAX_TALLY, doc="This turn's offers for each resource that it did not accept"
+    )
+    powers: Powers
+
+
+class Player(Standing):
     """One player's pieces, cards and history."""
 
     settlements: Int64
     cities: Int64
     roads: Array[Int64] = field(HALVES)
     road_ends: Int64  # the corners that its roads touch
-    points: Int8  # on the table: without victory point cards
-    road_length: Int8
     hand: Array[Int8] = field(RESOURCES)
     unseen: Array[Array[Int8]] = field(OBSERVERS, RESOURCES)  # of the hand, what each cannot name
-    rates: Array[Int8] = field(RESOURCES)
     cards: Array[Int8] = field(CARDS)
     new_cards: Array[Int8] = field(CARDS)  # those of `cards` that were bought this turn
-    played: Array[Int8] = field(CARDS)
-    production: Array[Int16] = field(RESOURCES)
     to_discard: Int8
     discards: Array[Int8] = field(RESOURCES)  # chosen, and in the hand until all have chosen
     terms: Terms  # its offer, answer or draft
     answer: Int8
     vote: Int8
-    declined: Array[Int8] = field(RESOURCES)  # this turn's offers for each that it did not accept
     toward: Array[Conduct] = field(MAX_SEATS)
-    powers: Powers
     bound: Array[Bond] = field(MAX_SEATS)
     fixed: Powers  # by the options, or OPEN; `left` is the whole budget
     made: Array[Int32] = field(len(Move))

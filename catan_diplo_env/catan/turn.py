@@ -154,8 +154,9 @@ def _roll(game: Catan) -> None:
 @compiled
 def _end_turn(game: Catan) -> None:
     clear(game.players[game.current].new_cards)
-    for player in game.players:
-        clear(player.declined)
+    if game.offers_per_turn:
+        for player in game.players:
+            clear(player.declined)
     if game.bound:
         bonds.count_down(game)
     game.turn += 1

@@ -9,7 +9,7 @@ from catan_diplo_env.core.compiler import (
     compiled,
     field,
     has,
-    lowest,
+    members,
     popcount,
     spread,
 )
@@ -18,6 +18,7 @@ WORD = 64
 WORDS = 8
 MAX_ACTIONS = WORD * WORDS
 NO_ACTION = -1
+_TAIL = 16  # flags written at once, after the last whole word
 
 
 class ActionSet(Record):
@@ -72,21 +73,19 @@ def offsets_in(actions: ActionSet, first: int, count: int) -> int:
     word, shift = first // WORD, first % WORD
     offsets = actions.words[word] >> shift
     if shift:
-        offsets &= bit(WORD - shift) - 1
+        offsets &= ~(-1 << (WORD - shift))
         if word + 1 < WORDS:
             offsets |= actions.words[word + 1] << (WORD - shift)
-    return offsets & bit(count) - 1
+    return offsets & ~(-1 << count)
 
 
 @compiled
 def nth(actions: ActionSet, rank: int) -> int:
     """Return the action with `rank` smaller ones in the set."""
     for word in range(WORDS):
-        bits = actions.words[word]
-        while bits:
+        for offset in members(actions.words[word]):
             if rank == 0:
-                return word * WORD + lowest(bits)
-            bits &= bits - 1
+                return word * WORD + offset
             rank -= 1
     return NO_ACTION
 
@@ -100,8 +99,12 @@ def pick(actions: ActionSet, stream: rng.Stream) -> int:
 @compiled
 def write_mask(actions: ActionSet, mask: Array[int]) -> None:
     """Write 1 for each action in the set and 0 for every other."""
-    whole = len(mask) // WORD
-    for word in range(whole):
+    for word in range(len(mask) // WORD):
         spread(actions.words[word], mask, word * WORD, WORD)
-    for action in range(whole * WORD, len(mask)):
-        mask[action] = has(actions.words[whole], action % WORD)
+    if len(mask) < _TAIL:
+        for action in range(len(mask)):
+            mask[action] = allows(actions, action)
+        return
+    for first in range(len(mask) // WORD * WORD, len(mask), _TAIL):
+        start = min(first, len(mask) - _TAIL)  # the last piece may overlap the one before it
+        spread(offsets_in(actions, start, _TAIL), mask, start, _TAIL)

@@ -13,7 +13,7 @@ from catan_diplo_env.core import course, rng
 from catan_diplo_env.core.action_set import ActionSet, allows, nth, write_mask
 from catan_diplo_env.core.compiler import Bytes, Kernel, call, copy, local, view
 from catan_diplo_env.core.compiler.memory import BYTES, prefetch
-from catan_diplo_env.core.layout import Agent, Slot, Table, seats_of
+from catan_diplo_env.core.layout import Agent, Slot, Table, block, seats_of
 from catan_diplo_env.core.state import NOBODY, Status
 
 Integers = NDArray[np.int64]
@@ -26,7 +26,7 @@ ROWS = types.uint8[:, ::1]
 MASK = types.int8[::1]
 MASKS = types.int8[:, ::1]
 ALL_PLAYABLE = -1
-PREFETCHED = 2048  # bytes of the next game to load while one is stepped
+PREFETCHED = 1856  # bytes of the next game to load while one is stepped
 
 
 @Kernel.taking(BYTES, BYTES, INT, INT)
@@ -135,6 +135,7 @@ def step_games(
     for place, game in enumerate(games):
         if place + 1 < len(games):
             prefetch(rows[games[place + 1], :PREFETCHED])
+            prefetch(block(view(Slot, rows[games[place + 1]]), table.seats))
         slot = view(Slot, rows[game])
         if len(actions):
             course.answer(table, slot, slot.seat, actions[place], slot.legal)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from catan_diplo_env.core.compiler import Array, Record, UInt64, compiled, lowest, popcount
+from catan_diplo_env.core.compiler import Array, Record, UInt64, bit, compiled, lowest, popcount
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_MIX = np.uint64(0xBF58476D1CE4E5B9)
@@ -60,7 +60,7 @@ def uniform(stream: Stream) -> float:
 def member(stream: Stream, bits: int) -> int:
     """Draw a member of a set that is not empty."""
     for _ in range(below(stream, popcount(bits))):
-        bits &= bits - 1
+        bits ^= bit(lowest(bits))
     return lowest(bits)
 
 

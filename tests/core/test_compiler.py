@@ -112,6 +112,19 @@ def test_packed_counts():
         assert memory[5:].tolist() == [*np.maximum(0, given - limit), guard]
 
 
+@Kernel.taking(types.uint8[::1])
+def holds_over_seven(memory):
+    return packed_total(pack(view(Counts, memory).given)) > 7
+
+
+def test_a_packed_total_can_be_compared():
+    """The product inside overflows, which for a signed one would let the compiler drop the test."""
+    for counts in np.random.default_rng(0).integers(0, 4, (200, 5)):
+        memory = np.zeros(Counts.dtype.itemsize, np.uint8)
+        view(Counts, memory).given = counts
+        assert holds_over_seven.run(memory) == (counts.sum() > 7)
+
+
 def test_python_cannot_call_a_compiled_function_by_mistake():
     with pytest.raises(TypeError, match="only compiled code"):
         compiled(lambda: 0)()

@@ -173,7 +173,7 @@ def _score(game: Catan, seat: int, goal: Goal, action: int) -> float:
     if kind == Action.BANK:
         give, get = EXCHANGES[choice, 0], EXCHANGES[choice, 1]
         wanted = goal.spare[give] >= player.rates[give] and goal.spare[get] < 0
-        return _urge(Urge.BANK, wanted, -player.production[get] - player.rates[give])
+        return _urge(Urge.BANK, wanted, -player.rates[give] - player.production[get])
     if kind == Action.DISCARD:
         return goal.spare[choice]
     if kind == Action.ROBBER:

@@ -1,9 +1,12 @@
 """Up to eight small counts in one integer, a byte each, so that one `+` or `-` works on them all.
 
-No count, and no sum of counts, may be negative or above 127.
+No count, and no sum of counts, may be negative or above 127. Arithmetic that overflows is done
+unsigned, because the compiler takes it that signed arithmetic never does.
 """
 
 from collections.abc import Iterable
+
+import numpy as np
 
 from catan_diplo_env.core.compiler.jit import compiled
 from catan_diplo_env.core.compiler.memory import behind, copy, local
@@ -46,13 +49,14 @@ def count_at(packed: int, place: int) -> int:
 @compiled
 def packed_total(packed: int) -> int:
     """Return the sum of the counts."""
-    return packed * _ONES >> 56
+    return int(np.int64(np.uint64(packed) * np.uint64(_ONES) >> np.uint64(56)))
 
 
 @compiled
 def beyond(packed: int, limits: int) -> int:
     """Return by how much each count is above its own limit, or 0 where it is not."""
-    raised = (packed | _ONES << 7) - limits  # a count that reaches its limit keeps its top bit
+    # A count that reaches its limit keeps its top bit.
+    raised = int(np.int64(np.uint64(packed | _ONES << 7) - np.uint64(limits)))
     return raised & (raised >> 7 & _ONES) * 0x7F
 
 

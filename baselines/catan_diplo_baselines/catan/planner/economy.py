@@ -17,8 +17,8 @@ from catan_diplo_env.catan.island import HEXES_AT
 from catan_diplo_env.catan.state import Catan
 from catan_diplo_env.core.compiler import (
     Array,
+    Byte,
     Int8,
-    Int16,
     Int64,
     Record,
     compiled,
@@ -46,7 +46,7 @@ _TICKS = np.round(_PERIODS * _ROLL / _GRAIN).astype(np.int64) * _GRAIN  # for on
 class Economy(Record):
     """What a player produces, wherever the robber is for now, and what the bank charges it."""
 
-    pips: Array[Int16] = field(RESOURCES)
+    pips: Array[Byte] = field(RESOURCES)
     rates: Array[Int8] = field(RESOURCES)
 
 
