@@ -26,7 +26,7 @@ ROWS = types.uint8[:, ::1]
 MASK = types.int8[::1]
 MASKS = types.int8[:, ::1]
 ALL_PLAYABLE = -1
-PREFETCHED = 1856  # bytes of the next game to load while one is stepped
+PREFETCHED = 2048  # bytes of the next game to load while one is stepped
 
 
 @Kernel.taking(BYTES, BYTES, INT, INT)

@@ -146,7 +146,7 @@ def board_with(name, place, value):
         ({"points_to_win": 23}, "points_to_win.* 22"),
         ({"turn_limit": 0}, "turn_limit.* 1"),
         ({"turn_limit": 2**40}, "turn_limit"),
-        ({"trading": "perhaps"}, "trading.*boolean"),
+        ({"trading": "perhaps"}, "trading: must be true or false"),
         ({"offers_per_turn": -1}, "offers_per_turn.* 0"),
         ({"offers_per_turn": 128}, "offers_per_turn.* 100"),
         ({"pledge_rounds": 11}, "pledge_rounds: must be at least 0 and at most 10, not 11"),

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import commons
+from catan_diplo_baselines import arena
 from catan_diplo_env import catan_v0
 from catan_diplo_env.catan_v0 import FIELDS, Action
 from playing import all_by_sight, by_sight
@@ -82,3 +83,15 @@ def test_a_persuading_autopilot_brings_its_budget_to_a_random_seat():
 def test_an_autopilot_is_refused_where_there_is_no_talk(face, options):
     with pytest.raises(ValueError, match="nothing to decide"):
         face.batch(4, autopilot="random", **options)
+
+
+def test_in_the_arena_it_serves_the_callables():
+    def mute(observations, masks):
+        return np.where(masks[:, Action.PASS], Action.PASS, Action.REJECT)
+
+    piloted = arena.play("catan", [mute, "greedy"], 40, options={"autopilot": "planner"})
+    alone = arena.play("catan", ["planner(trades=False)", "greedy"], 40)
+    assert np.array_equal(piloted.values("score", 0), alone.values("score", 0))
+    assert piloted.options["autopilot"] == "planner"
+    with pytest.raises(ValueError, match="serves policies and callables"):
+        arena.play("catan", ["greedy", "planner"], options={"autopilot": "planner"})
