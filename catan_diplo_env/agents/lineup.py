@@ -1,5 +1,6 @@
 """Reading `opponents=`, `seat=` and `autopilot=` into a lineup."""
 
+import dataclasses
 import math
 import os
 from collections.abc import Mapping, Sequence
@@ -61,12 +62,12 @@ def lineup_with_learners(
     return lineup_of([None, *others], rules, RANDOM_SEAT if seat == "random" else seat)
 
 
-def with_autopilot(lineup: Lineup, pilot: AnyAgent, talkers: Sequence[int], setup: Setup) -> Lineup:
-    """Return the lineup in which `pilot` makes the board moves of some agents that are not bots."""
+def with_autopilot(lineup: Lineup, pilot: AnyAgent, setup: Setup) -> Lineup:
+    """Return the lineup in which `pilot` makes the learners' board moves."""
     if not setup.talk:
         raise ValueError("An autopilot would leave nothing to decide: these games have no talk")
-    odds, pilots = np.pad(lineup.odds, ((0, 0), (0, 1))), dict.fromkeys(talkers, len(lineup.agents))
-    return Lineup((*lineup.agents, pilot), odds, lineup.first_seat, pilots)
+    agents, odds = (*lineup.agents, pilot), np.pad(lineup.odds, ((0, 0), (0, 1)))
+    return dataclasses.replace(lineup, agents=agents, odds=odds, pilot=len(agents) - 1)
 
 
 def _by_name(opponents: Mapping[Any, Any], seats: int) -> list[Place]:

@@ -1,9 +1,11 @@
 """Agent specs such as `greedy(noise=0.1)`: a bot, then any modifiers. Parsed, never evaluated."""
 
 import ast
+import re
 from dataclasses import dataclass
 
 MAX_LENGTH = 500
+_INNER_HYPHEN = re.compile(r"(?<=[A-Za-z])-(?=[A-Za-z])")  # as in force-accept
 
 Value = bool | int | float | str | None
 
@@ -22,7 +24,8 @@ def parse(spec: str) -> list[Term]:
     if len(spec) > MAX_LENGTH:
         raise ValueError(f"An agent spec has at most {MAX_LENGTH} characters, not {len(spec)}")
     try:
-        return _terms(ast.parse(" ".join(spec.split()), mode="eval").body)
+        tidied = _INNER_HYPHEN.sub("_", " ".join(spec.split()))
+        return _terms(ast.parse(tidied, mode="eval").body)
     except (SyntaxError, ValueError, TypeError):
         raise ValueError(
             f"Cannot read the agent spec {spec!r}: expected a name such as greedy, a name with "

@@ -13,6 +13,7 @@ from catan_diplo_env.core.engine import seat_name
 from catan_diplo_env.core.validation import whole_number
 
 MAX_COUNT = 100
+LEARNER = "learner"  # as a key: whichever seats learners take
 
 
 @dataclass(frozen=True)
@@ -37,16 +38,24 @@ class Scale:
             ) from None
 
     def read_by_seat(self, value: Any, info: ValidationInfo) -> Any:
-        """Return one value for all seats or a list with one for each. None leaves it open."""
+        """Return one value for all seats, or a list by seat. None leaves it open.
+
+        A mapping that names the learner comes back as a mapping.
+        """
         if "players" not in info.data:  # which has an error of its own
             return None
         names = [seat_name(seat) for seat in range(info.data["players"])]
         if isinstance(value, np.ndarray):
             value = value.tolist()
         if isinstance(value, Mapping):
-            if unknown := [name for name in value if name not in names]:
-                raise ValueError(f"unknown seat {unknown[0]!r} (choose from: {', '.join(names)})")
+            if unknown := [name for name in value if name not in (*names, LEARNER)]:
+                choices = ", ".join([*names, LEARNER])
+                raise ValueError(f"unknown seat {unknown[0]!r} (choose from: {choices})")
+            if LEARNER in value:
+                return {name: self._read_for(name, each) for name, each in value.items()}
             value = [value.get(name) for name in names]
+        if isinstance(value, str) and value.strip().lower() in ("none", "null"):
+            return None
         if not isinstance(value, list | tuple | range):
             return None if value is None else self.read(value)
         if len(value) != len(names):
@@ -62,6 +71,14 @@ class Scale:
     def written(self, count: int) -> int | str:
         """Return a count from the state as users write it."""
         return self.endless if count == ENDLESS else int(count)
+
+
+def for_seat(option: Any, seat: int, learning: bool) -> Any:
+    """Return what a checked option says of one seat. Its own name counts before the learner's."""
+    if not isinstance(option, Mapping):
+        return option[seat] if isinstance(option, list) else option
+    own = option.get(seat_name(seat))
+    return option[LEARNER] if own is None and learning else own
 
 
 def as_count(value: int | str) -> int:

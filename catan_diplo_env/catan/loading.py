@@ -110,7 +110,8 @@ def _terms_shown(position: Position, seat: int) -> bool:
 
 def _empower(game: Any, seat: int, options: Options, data: PlayerData) -> None:
     player = game.players[seat]
-    player.fixed.left, player.fixed.turns, player.fixed.at_vp = options.fixed_powers(seat)
+    player.fixed = tuple(options.fixed_powers(seat, learning=False))
+    game.fixed_for_learner[seat] = tuple(options.fixed_powers(seat, learning=True))
     turns = (data.embargo.turns or options.players, data.block.turns or 1, 0)
     for move, power in zip(Move, (data.embargo, data.block, data.force_accept), strict=True):
         player.made[move] = power.made

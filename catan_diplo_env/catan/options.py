@@ -1,6 +1,6 @@
 """Catan's options, and the given board that one of them takes."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -13,7 +13,7 @@ from catan_diplo_env.catan.box import (
     TOKENS,
     Resource,
 )
-from catan_diplo_env.catan.budgets import MovesBySeat, PointsBySeat, TurnsBySeat, as_count
+from catan_diplo_env.catan.budgets import MovesBySeat, PointsBySeat, TurnsBySeat, as_count, for_seat
 from catan_diplo_env.catan.island import HARBOURS, HEXES
 from catan_diplo_env.catan.state import MAX_PLEDGE_ROUNDS, OPEN
 from catan_diplo_env.core.validation import Model
@@ -83,12 +83,22 @@ class Options(Model):
     force_accepts: MovesBySeat = Field(None, description="A seat's budget for a game; otherwise 0")
     force_accept_at_vp: PointsBySeat = Field(None, description=_THRESHOLD)
 
-    def fixed_powers(self, seat: int) -> list[list[int]]:
+    def fixed_powers(self, seat: int, learning: bool) -> list[list[int]]:
         """Return a seat's budgets, durations and thresholds, each by move: a count, or OPEN."""
         rows = [
             (self.embargoes, self.blocks, self.force_accepts),
             (self.embargo_turns, self.block_turns, None),
             (self.embargo_at_vp, self.block_at_vp, self.force_accept_at_vp),
         ]
-        own = [[each[seat] if isinstance(each, list) else each for each in row] for row in rows]
+        own = [[for_seat(option, seat, learning) for option in row] for row in rows]
         return [[OPEN if value is None else as_count(value) for value in row] for row in own]
+
+    def for_position(self) -> dict[str, Any]:
+        """Return what a position carries. Its players already have what was meant for learners."""
+        seats = range(self.players)
+        return {
+            name: [for_seat(value, seat, False) for seat in seats]
+            if isinstance(value, dict)
+            else value
+            for name, value in self.model_dump(exclude={"board", "players"}).items()
+        }

@@ -23,7 +23,7 @@ from catan_diplo_env.catan.state import (
     seat_after,
 )
 from catan_diplo_env.core.action_set import ActionSet, allow
-from catan_diplo_env.core.compiler import bit, compiled, members
+from catan_diplo_env.core.compiler import bit, compiled, copy, members
 from catan_diplo_env.core.events import Kind
 from catan_diplo_env.core.state import NOBODY
 
@@ -43,6 +43,17 @@ def arm(game: Catan, seat: int, move: int, moves: int, turns: int, at_vp: int) -
     """Grant a bot its power as it takes its seat, in time for any vote under way in a position."""
     grant(game.players[seat], move, moves, turns, at_vp)
     await_voters(game)
+
+
+@compiled
+def welcome(game: Catan, seat: int) -> None:
+    """Give a learner what the options hold for it, in whichever seat it has drawn."""
+    player = game.players[seat]
+    copy(player.fixed, game.fixed_for_learner[seat])
+    for move in range(len(player.made)):
+        left = player.powers.left[move]
+        moves = left if left == ENDLESS else left + player.made[move]
+        arm(game, seat, move, moves, player.powers.turns[move], player.powers.at_vp[move])
 
 
 @compiled

@@ -7,7 +7,7 @@ import numpy as np
 
 from catan_diplo_env.catan.budgets import MOVES, TURNS
 from catan_diplo_env.catan.island import EDGE_LIST, HALF
-from catan_diplo_env.catan.options import HARBOUR_NAMES, TERRAIN_NAMES
+from catan_diplo_env.catan.options import HARBOUR_NAMES, TERRAIN_NAMES, Options
 from catan_diplo_env.catan.position_model import AS_THEY_ARE, FORMAT
 from catan_diplo_env.catan.state import (
     ENDLESS,
@@ -32,7 +32,7 @@ def position_of(setup: Setup, memory: Bytes) -> dict[str, Any]:
     seats = range(game.seats)
     return {
         "format": FORMAT,
-        "options": setup.options.model_dump(exclude={"board", "players"}),
+        "options": cast(Options, setup.options).for_position(),
         "board": {
             "terrain": [TERRAIN_NAMES[kind] for kind in game.layout.terrain],
             "numbers": _ints(game.layout.numbers),

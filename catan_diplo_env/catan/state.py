@@ -261,6 +261,7 @@ class Catan(State):
     players: Array[Player] = field(MAX_SEATS)
     board: Board
     log: Array[events.Event] = field(LOG_SIZE)
+    fixed_for_learner: Array[Powers] = field(MAX_SEATS)  # `Player.fixed`, if a learner sits there
 
 
 @compiled

@@ -1,8 +1,8 @@
 """Who plays: agents ready to be seated, and the lineup of a table."""
 
 import functools
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -84,13 +84,19 @@ class Lineup:
         agents: Who may be seated. The first entry, None, stands for the caller.
         odds: For each place, each agent's chance of taking it.
         first_seat: The seat of the first place, or `RANDOM_SEAT`. The others follow in seat order.
-        pilots: For the number of an agent that only talks, that of the one that moves for it.
+        learners: The agents that options for learners apply to: the caller, or its stand-ins.
+        pilot: The agent that makes their board moves, if they only talk.
     """
 
     agents: tuple[AnyAgent | None, ...]
     odds: NDArray[np.float64]
     first_seat: int = 0
-    pilots: Mapping[int, int] = field(default_factory=dict)
+    learners: tuple[int, ...] = (LEARNER,)
+    pilot: int | None = None
+
+    def pilot_of(self, agent: int) -> int:
+        """Return who makes an agent's board moves."""
+        return self.pilot if self.pilot is not None and agent in self.learners else agent
 
     @property
     def learner_places(self) -> list[int]:

@@ -67,7 +67,10 @@ def begin_episode(table: Table, slot: Slot) -> None:
     stream = local(rng.Stream)
     rng.begin(stream, rng.branch(key, Branch.SEATING))
     _fill_seats(table, slot, stream)
-    for seat in range(table.seat_count):
+    for seat, holder in enumerate(seats_of(table, slot)):
+        welcome = agents_of(table)[holder.agent].welcome
+        if welcome:
+            call(welcome, (table, slot, seat))
         _seat_bot(table, slot, seat, rng.branch(key, Branch.FIRST_MIND + seat))
     call(table.appraise, (table, slot))
     for holder in seats_of(table, slot):
@@ -176,7 +179,10 @@ def decide(table: Table, slot: Slot, legal: ActionSet, agent: Agent, memory: Byt
     """Return a compiled agent's action for the lowest acting seat."""
     action = call(agent.parts[0].act, (table, slot, legal, agent, memory))
     if not allows(legal, action):
-        raise RuntimeError("A compiled bot chose an action outside its legal set")
+        raise RuntimeError(
+            "A compiled bot chose an action outside its legal set. It has to handle every phase "
+            "that the options and the other agents can bring about"
+        )
     return action
 
 

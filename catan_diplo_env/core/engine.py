@@ -108,14 +108,16 @@ class Engine:
 
     def start(self, rows: Bytes, games: Integers) -> None:
         """Move each game on to the first decision of the next episode that has one."""
-        for _ in range(MAX_EMPTY_EPISODES):
+        empty = 0  # episodes in a row
+        while empty < MAX_EMPTY_EPISODES:
             if not loops.start_games.run(self.table, rows, games, True) and not self.python_agents:
                 return
             self.serve(rows, games)
-            games = games[self.slots(rows)["seat"][games] == NOBODY]
-            if not len(games):
+            again = games[self.slots(rows)["seat"][games] == NOBODY]
+            if not len(again):
                 return
-        raise ValueError("Games from this position end before a learner has any decision to make")
+            games, empty = again, empty + len(again) if len(again) == len(games) else 0
+        raise ValueError("These games end before a learner has any decision to make")
 
     def play_out(self, rows: Bytes, threads: int) -> NDArray[np.float64]:
         """Play each row's next episode to its end with no learner, and return the results."""
@@ -219,7 +221,7 @@ class Engine:
     def _reason(self, row: Bytes, seat: int, action: int) -> str:
         holder = self.holders(row[None])[0, seat]
         talking = view(Slot, row).agent == holder
-        if holder in self.lineup.pilots and talking != (action in self.setup.talk):
+        if self.lineup.pilot_of(holder) != holder and talking != (action in self.setup.talk):
             return "its autopilot makes the board moves, and only those"
         return self.rules.refusal(row[self.state], seat, action)
 

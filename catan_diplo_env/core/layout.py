@@ -47,6 +47,7 @@ class Part(Record):
 class Agent(Record):
     """Who can hold a seat. Only a compiled agent has parts: its bot, then any modifiers."""
 
+    welcome: Int64  # the address of the rules' routine for a learner, or 0
     pilot: Int64  # the agent that makes its board moves: itself, unless it has an autopilot
     fresh_mind: Span
     part_count: Int64

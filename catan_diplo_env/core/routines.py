@@ -51,9 +51,14 @@ class Routines:
         deal, next_seat, list_legal, play = rules.reset, rules.acting, rules.legal, rules.apply
         look, redraw, log = rules.observe, rules.resample_hidden, rules.events
         result, potential = rules.result, rules.potential
+        greet: Any = rules.welcome
 
         def reset(table: Table, slot: Slot) -> int:
             deal(opened(table, slot))
+            return 0
+
+        def welcome(table: Table, slot: Slot, seat: int) -> int:
+            greet(opened(table, slot), seat)
             return 0
 
         def acting(table: Table, slot: Slot, first: int) -> int:
@@ -98,6 +103,7 @@ class Routines:
             return Kernel(function, *arguments, name=f"{rules.name}_{function.__name__}")
 
         self.reset = kernel(reset, Table, Slot)
+        self.welcome = kernel(welcome, Table, Slot, INT)
         self.acting = kernel(acting, Table, Slot, INT)
         self.legal = kernel(legal, Table, Slot, INT, ActionSet)
         self.apply = kernel(apply, Table, Slot, INT, INT)

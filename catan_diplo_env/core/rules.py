@@ -68,6 +68,7 @@ class Rules(Generic[G]):
         result: Return a seat's share of the result of a terminated game.
         potential: Return a seat's progress, about 0 to 1, from what that seat knows.
         events: Return the ring of social events.
+        welcome: If given, prepare a seat that a learner has just taken.
 
     Python, on a game's memory:
         setup: Validate options, and a position if one is given.
@@ -104,6 +105,8 @@ class Rules(Generic[G]):
     refusal: Callable[[Bytes, int, int], str]
     render: Callable[[Bytes, int | None], str]
     statistics: Callable[[Setup, Bytes], dict[str, NDArray[Any]]]
+
+    welcome: Callable[[G, int], None] | None = None
 
     @property
     def title(self) -> str:

@@ -39,17 +39,18 @@ def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Setti
     """Lay out a table, loading or compiling the kernels whose addresses it holds."""
     if len(rules.actions) > MAX_ACTIONS:
         raise ValueError(f"A game has at most {MAX_ACTIONS} actions, not {len(rules.actions)}")
-    blocks = _Blocks(Table.dtype.itemsize)
+    blocks, routines = _Blocks(Table.dtype.itemsize), routines_of(rules)
     agents = np.stack([agent_record(rules, agent) for agent in lineup.agents])
     for number, agent in enumerate(lineup.agents):
-        agents["pilot"][number] = lineup.pilots.get(number, number)
+        agents["pilot"][number] = lineup.pilot_of(number)
+        if rules.welcome and number in lineup.learners:
+            agents["welcome"][number] = routines.welcome.address
         if isinstance(agent, CompiledAgent):
             agents["fresh_mind"][number] = blocks.add(agent.fresh_mind)
     cumulative = lineup.odds.cumsum(axis=1)
     mind_size = agents["fresh_mind"]["length"].max()
     seats_offset = _aligned(STATE_OFFSET + len(setup.start))
     seats_size = setup.seats * Seat.dtype.itemsize
-    routines = routines_of(rules)
     fields = {
         "reset": routines.reset.address,
         "acting": routines.acting.address,
@@ -65,7 +66,7 @@ def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Setti
         "forfeit": settings.on_illegal == "forfeit",
         "dealt": setup.dealt,
         "listening": agents["parts"]["notice"].any(),
-        "piloted": bool(lineup.pilots),
+        "piloted": lineup.pilot is not None,
         "decision_limit": settings.max_episode_steps or 0,
         "unread_limit": 0,
         "talk": (len(setup.talk), _words(setup.talk)),

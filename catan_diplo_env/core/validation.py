@@ -3,7 +3,7 @@
 import contextlib
 import operator
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -46,6 +46,14 @@ def validated(model: type[M], data: object, what: str) -> M:
         return model.model_validate(data)
     except pydantic.ValidationError as error:
         raise ValueError(f"Bad {what}: {faults_of(model, error)}") from None
+
+
+def require_known(options: Mapping[str, Any], known: Sequence[str]) -> None:
+    """Raise a ValueError for an option that is not among those `known`."""
+    if unknown := [name for name in options if name not in known]:
+        raise ValueError(
+            f"Bad options: {unknown[0]!r} is unknown (choose from: {', '.join(known)})"
+        )
 
 
 def faults_of(model: type[pydantic.BaseModel], error: pydantic.ValidationError) -> str:

@@ -16,11 +16,11 @@ from catan_diplo_env.agents import (
 from catan_diplo_env.agents.lineup import SeatChoice
 from catan_diplo_env.core.engine import Engine
 from catan_diplo_env.core.fields import upper_bounds
-from catan_diplo_env.core.layout import LEARNER
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.table import Settings
-from catan_diplo_env.core.validation import validated
+from catan_diplo_env.core.validation import require_known, validated
 
+SEATING = ("opponents", "seat", "autopilot")
 RENDER_MODES = ["ansi", "human"]
 RENDERING: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 2}
 
@@ -32,10 +32,11 @@ class RenderModeError(ValueError, TypeError):
 def configure(rules: Rules[Any], position: Any = None, **options: Any) -> tuple[Setup, Settings]:
     """Split options into the game's own and those that all games have, and check both."""
     known = [*rules.options.model_fields, *Settings.model_fields, "position"]
-    if unknown := sorted(options.keys() - known):
+    if misplaced := options.keys() & SEATING:
         raise ValueError(
-            f"Bad options: {unknown[0]!r} is unknown (choose from: {', '.join(known)})"
+            f"{misplaced.pop()}= is for the environments: in a game you play all seats"
         )
+    require_known(options, [*known, *SEATING])
     common = {name: options.pop(name) for name in Settings.model_fields if name in options}
     return rules.setup(options, position), validated(Settings, common, "options")
 
@@ -51,7 +52,7 @@ def assemble(
     setup, settings = configure(rules, **options)
     lineup = lineup_with_learners(opponents, seat, rules, setup.seats)
     if autopilot is not None:
-        lineup = with_autopilot(lineup, resolve(autopilot, rules), [LEARNER], setup)
+        lineup = with_autopilot(lineup, resolve(autopilot, rules), setup)
     return Engine(rules, setup, lineup, settings)
 
 

@@ -9,7 +9,9 @@ from catan.moves import cards, offer
 from catan.scenes import play, start, written
 from catan_diplo_baselines import arena
 from catan_diplo_env import catan_v0
+from catan_diplo_env.agents import bots_for
 from catan_diplo_env.catan_v0 import FIELDS, Action
+from playing import all_by_sight
 
 ALL_THREE = "planner+embargo(2, 3, 5)+block(4, unlimited, permanent)+force_accept(6, 1)"
 
@@ -31,6 +33,48 @@ def test_options_fix_what_they_name_and_leave_the_rest():
     options = {"opponents": ALL_THREE, "embargoes": 0, "blocks": {"player_0": 2, "player_1": 1}}
     assert powers("left", **options)[0][0].tolist() == [[0, 2, 0], [0, 1, 1], *[[0, 127, 1]] * 2]
     assert powers("turns", block_turns=2, **options)[0][0, 1].tolist() == [5, 2, 0]
+
+
+def test_a_learners_budget_follows_it_to_any_seat_and_into_a_position():
+    options = {"embargoes": {"learner": 2}, "blocks": {"learner": "unlimited", "player_3": 1}}
+    batch = catan_v0.batch(16, 0, opponents="planner+block", seat="random", **options)
+    step = batch.reset()
+    assert len(set(step.seat)) == 4
+    for game, seat in enumerate(step.seat):
+        reloaded = catan_v0.game(position=batch.position(game))
+        assert np.array_equal(reloaded.observe(seat), step.observation[game])
+        expected = [[2, 127, 0] if other == seat else [0, 8, 0] for other in range(4)]
+        expected[3][1] = 1
+        assert reloaded.observe(0)[FIELDS["players.powers.left"].index].tolist() == expected
+
+
+def test_in_the_arena_a_learners_budget_goes_to_the_callables():
+    options = {"embargoes": {"learner": 2}, "turn_limit": 100}
+    mine, others = arena.play("catan", [all_by_sight, "random"], 8, options=options).agents
+    assert (mine.stats["embargoes"], others.stats["embargoes"]) == (2, 0)
+
+
+def test_an_option_moves_a_bots_threshold_either_way():
+    def made(spec, **options):
+        return arena.play("catan", [spec, "planner"], 40, options=options).values("embargoes", 0)
+
+    for own, fixed in ((7, 2), (2, 8)):
+        moved = made(f"planner+embargo({own})", embargo_at_vp=fixed)
+        assert np.array_equal(moved, made(f"planner+embargo({fixed})"))
+
+
+@pytest.mark.parametrize("compliance", ["always", "choice"])
+@pytest.mark.parametrize("bot", [*bots_for("catan"), "greedy(noise=0.3)", ALL_THREE])
+def test_every_bot_plays_and_advises_amid_all_kinds_of_persuasion(bot, compliance):
+    options = {"embargoes": 2, "blocks": 9, "force_accepts": 30, "compliance": compliance}
+    table = [bot, "random", "planner+force_accept(0)+block", "planner(pledge=1)+embargo(0)"]
+    results = arena.play("catan", table, 100, options=options)
+    assert results.truncated < 5 < 100 * results.agents[0].stats["followed"]
+    batch = catan_v0.batch(32, seed=0, skip_forced=False, **options)
+    step = batch.reset()
+    for _ in range(600):
+        assert step.action_mask[range(32), batch.expert_actions(bot)].all()
+        step = batch.step(all_by_sight(step.observation, step.action_mask))
 
 
 def test_budgets_follow_the_draw_from_a_pool():

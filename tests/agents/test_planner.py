@@ -266,6 +266,6 @@ def test_its_variants_keep_out_of_trade():
     assert hermit["offers"] == hermit["trades"] == listener["offers"] == 0 < listener["trades"]
 
 
-@pytest.mark.parametrize("options", [{"players": 2}, {"points_to_win": 13}, {"trading": False}])
+@pytest.mark.parametrize("options", [{"players": 2}, {"points_to_win": 12}, {"trading": False}])
 def test_it_finishes_games_under_other_options(options):
     assert arena.play("catan", [PLANNER, PLANNER], 200, options=options).truncated == 0

@@ -28,6 +28,13 @@ def test_a_spec_means_the_same_however_it_is_typed(typed):
     assert resolve(typed, catan_v0.RULES).spec == "greedy(noise=0.5)"
 
 
+def test_a_hyphen_does_for_an_underscore():
+    assert (
+        resolve("planner+force-accept(at-vp=3)", catan_v0.RULES).spec
+        == "planner+force_accept(at_vp=3)"
+    )
+
+
 def test_a_spec_comes_back_short_and_reads_as_the_same_agent():
     typed = "Planner(offers=false) + embargo(7, Unlimited, turns='Permanent ') + block(moves=8)"
     agent = resolve(typed, catan_v0.RULES)

@@ -63,7 +63,7 @@ def test_figures_agree_when_near_and_get_no_verdict_from_few_games():
         return [row[-1] for row in sheet.rows[:5]]
 
     assert verdicts(10_000) == ["no", "yes", "no", "yes", "no"]
-    assert verdicts(400) == ["too few games"] * 5
+    assert not {"yes", "no"} & set(verdicts(400))
 
 
 def test_the_command_writes_its_files_and_never_overwrites_them(tmp_path, capsys):
@@ -73,7 +73,7 @@ def test_the_command_writes_its_files_and_never_overwrites_them(tmp_path, capsys
     assert printed == json.loads((out / "results.json").read_text())
     assert len({cell["agents"][0]["spec"] for cell in printed["cells"]}) == len(cells.AGENTS) == 119
     assert {cell["games"] for cell in printed["cells"]} == {8}
-    assert "| heuristic 3 | win | 0.299 |" in (out / "report.md").read_text()
+    assert "| 3 | win | 0.299 |" in (out / "report.md").read_text()
     assert (out / "plots.png").read_bytes().startswith(b"\x89PNG")
     with pytest.raises(FileExistsError, match="never overwritten"):
         cli.app(command)

@@ -164,7 +164,7 @@ def board_with(name, place, value):
         ({"blocks": [np.ones(2, int)] * 4}, "blocks: for player_0, .*whole number"),
         ({"force_accepts": [1, 2]}, "force_accepts: .*each of 4 seats, not 2"),
         ({"force_accepts": {0: 1}}, "force_accepts: unknown seat 0.*player_0, player_1"),
-        ({"force_accepts": {"player_2": 1}, "players": 2}, r"seat 'player_2'.*player_1\)"),
+        ({"force_accepts": {"player_2": 1}, "players": 2}, r"seat 'player_2'.*player_1, learner\)"),
         ({"force_accepts": [1, 2], "players": 1}, "players: [^;]*$"),
         ({"embargo_turns": 0}, "embargo_turns: .* from 1 to 100, or permanent, not 0"),
         ({"block_turns": {"player_1": 127}}, "block_turns: for player_1, .*permanent, not 127"),

@@ -18,7 +18,7 @@ from catan_diplo_env.core.engine import Engine
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.table import Settings
 from catan_diplo_env.core.threads import MAX_THREADS, available_cores
-from catan_diplo_env.core.validation import seed_or_entropy, whole_number
+from catan_diplo_env.core.validation import require_known, seed_or_entropy, whole_number
 from catan_diplo_env.games import rules_of
 
 MAX_GAMES = 100_000_000
@@ -51,6 +51,7 @@ class Venue:
     ) -> None:
         self._rules = game if isinstance(game, Rules) else rules_of(game)
         own = dict(options or {})
+        require_known(own, [*self._rules.options.model_fields, "autopilot"])
         autopilot = own.pop("autopilot", None)
         self._setup = self._rules.setup(own, None)
         self._pilot = None if autopilot is None else resolve(autopilot, self._rules)
@@ -88,7 +89,7 @@ class Venue:
         jobs = [Job(self._engine(table), self._seed, games) for table in tables]
         options = self._setup.options.model_dump(mode="json")
         if self._pilot:
-            if not any(job.engine.lineup.pilots for job in jobs):
+            if not any(job.engine.lineup.learners for job in jobs):
                 raise ValueError("An autopilot serves policies and callables, and there is none")
             options["autopilot"] = self._pilot.spec
         return [
@@ -99,10 +100,10 @@ class Venue:
     def _engine(self, table: Sequence[AnyAgent]) -> Engine:
         agents = (None, *(agent for agent, _ in _pools(table)))
         odds = np.eye(len(agents))[[agents.index(agent) for agent in table]]
-        lineup = Lineup(agents, odds)
+        learners = tuple(n for n, agent in enumerate(agents) if isinstance(agent, PythonAgent))
+        lineup = Lineup(agents, odds, learners=learners)
         if self._pilot:
-            talkers = [n for n, agent in enumerate(agents) if isinstance(agent, PythonAgent)]
-            lineup = with_autopilot(lineup, self._pilot, talkers, self._setup)
+            lineup = with_autopilot(lineup, self._pilot, self._setup)
         return Engine(self._rules, self._setup, lineup, Settings())
 
     def _run(self, jobs: Sequence[Job], progress: Progress) -> list[Records]:

@@ -72,16 +72,20 @@ class Goal(Record):
 
 @compiled
 def choose(game: Catan, seat: int, legal: ActionSet, mind: GreedyMind) -> int:
-    """Take the action with the highest score. It never makes an offer or a counter-offer."""
+    """Take the action with the highest score. It never offers, counters or persuades."""
     if mind.noise and rng.uniform(mind.rng) < mind.noise:
         return pick(legal, mind.rng)
+    if allows(legal, Action.PASS):
+        return Action.PASS
+    if allows(legal, Action.COMPLY):
+        return Action.COMPLY if _about_to_win(game) else Action.DEFY
     player, goal = game.players[seat], local(Goal)
     _set_goal(game, player, goal)
     if game.phase == Phase.ANSWER:
         accepts = allows(legal, Action.ACCEPT) and _offer_helps(game, goal)
         return Action.ACCEPT if accepts else Action.REJECT
-    if allows(legal, Action.WITHDRAW):
-        return Action.WITHDRAW
+    if game.phase in (Phase.DRAFT, Phase.CHOOSE):
+        return Action.WITHDRAW if allows(legal, Action.WITHDRAW) else pick(legal, mind.rng)
     best, best_score = 0, -np.inf
     for word in range(WORDS):
         for offset in members(legal.words[word]):
@@ -144,8 +148,13 @@ def _offer_helps(game: Catan, goal: Goal) -> bool:
     """It pays at most two cards for one, and nothing to a player about to win."""
     offerer = game.players[game.current]
     give, get = offerer.terms.get, offerer.terms.give
-    fair = total(give) <= 2 * total(get) and offerer.points + NEAR_WIN < game.points_to_win
+    fair = total(give) <= 2 * total(get) and not _about_to_win(game)
     return fair and _progress(goal, give, get) > 0
+
+
+@compiled
+def _about_to_win(game: Catan) -> bool:
+    return game.players[game.current].points + NEAR_WIN >= game.points_to_win
 
 
 @compiled

@@ -10,7 +10,7 @@ from catan_diplo_env.catan.actions import KIND, OFFERS, Action
 from catan_diplo_env.catan.budgets import Moves, Points, Turns
 from catan_diplo_env.catan.counting import counted
 from catan_diplo_env.catan.persuasion import arm, leading_points
-from catan_diplo_env.catan.state import ENDLESS, Catan, Move, opponents_of
+from catan_diplo_env.catan.state import ENDLESS, OPEN, Catan, Move, opponents_of
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet, allows
 from catan_diplo_env.core.candidates import Candidate, Candidates, best, listed, prefer, worth
@@ -51,7 +51,7 @@ class BlockParameters(Model):
 
 
 class ForceParameters(Model):
-    """The defaults are the paper's best."""
+    """The default budget and threshold are the paper's best."""
 
     at_vp: Points = Field(7, description=_AT_VP)
     moves: Moves = Field(8, description=_MOVES)
@@ -87,8 +87,9 @@ def _arm_force(game: Catan, seat: int, mind: Persuader) -> None:
 
 
 @compiled
-def _ready(game: Catan, legal: ActionSet, action: int, mind: Persuader) -> bool:
-    return allows(legal, action) and leading_points(game) >= mind.at_vp
+def _ready(game: Catan, seat: int, move: int, mind: Persuader) -> bool:
+    """Seated, it is held back by the rules. This is for when it only advises."""
+    return game.players[seat].fixed.at_vp[move] != OPEN or leading_points(game) >= mind.at_vp
 
 
 @compiled
@@ -96,7 +97,7 @@ def embargo(
     game: Catan, seat: int, legal: ActionSet, candidates: Candidates, mind: Persuader
 ) -> None:
     """Embargo a leader as its turn starts or, for good, the best opponent. Ties go by chance."""
-    if not _ready(game, legal, Action.EMBARGO, mind):
+    if not allows(legal, Action.EMBARGO) or not _ready(game, seat, Move.EMBARGO, mind):
         return
     permanent = game.players[seat].powers.turns[Move.EMBARGO] == ENDLESS
     targets, most = 0, 0 if permanent else game.players[seat].points
@@ -116,7 +117,7 @@ def block(
     game: Catan, seat: int, legal: ActionSet, candidates: Candidates, mind: Persuader
 ) -> None:
     """Block an offer that it would reject outright, or one that is not made to it."""
-    if _ready(game, legal, Action.BLOCK, mind):
+    if allows(legal, Action.BLOCK) and _ready(game, seat, Move.BLOCK, mind):
         answer = best(candidates).action
         unwanted = answer == Action.REJECT and mind.heuristic & Heuristic.UNWANTED
         if unwanted or (answer == Action.PASS and mind.heuristic & Heuristic.TO_OTHERS):
@@ -129,7 +130,8 @@ def force_accept(
 ) -> None:
     """Force whenever an offer, if accepted, would be as good as anything else that it can do."""
     forcing = game.players[seat].terms.forced
-    if not forcing and not _ready(game, legal, Action.FORCE_ACCEPT, mind):
+    able = allows(legal, Action.FORCE_ACCEPT) and _ready(game, seat, Move.FORCE_ACCEPT, mind)
+    if not forcing and not able:
         return
     otherwise = worth(best(candidates))
     for candidate in listed(candidates):

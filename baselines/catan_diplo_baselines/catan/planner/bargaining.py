@@ -1,5 +1,7 @@
 """Offers, answers and counter-offers, each judged against making do with the bank."""
 
+import math
+
 import numpy as np
 
 from catan_diplo_baselines.catan.planner.economy import THROWS, cards_left, period, time_to
@@ -7,18 +9,20 @@ from catan_diplo_baselines.catan.planner.plans import Plan, guess_plan, lacking
 from catan_diplo_baselines.catan.planner.values import UNWANTED, Urge, urge
 from catan_diplo_env.catan.actions import OFFERS, Action
 from catan_diplo_env.catan.bonds import givable
-from catan_diplo_env.catan.box import ALL_RESOURCES, RESOURCES, Item
+from catan_diplo_env.catan.box import RESOURCES, Item
 from catan_diplo_env.catan.counting import counted
 from catan_diplo_env.catan.hands import kinds_in, total
 from catan_diplo_env.catan.island import NEIGHBOURS, as_set
 from catan_diplo_env.catan.proposals import ASKING, HALF_OF_OFFERS
-from catan_diplo_env.catan.state import Answer, Catan, Player, opponents_of, steps_to
+from catan_diplo_env.catan.state import Answer, Catan, opponents_of, steps_to
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet, allows, offsets_in
 from catan_diplo_env.core.candidates import Candidates, add
 from catan_diplo_env.core.compiler import (
     Array,
-    Float64,
+    Float32,
+    Int8,
+    Int64,
     Record,
     bit,
     compiled,
@@ -43,10 +47,20 @@ GIVES, GETS = (np.array([packed_of(cards) for cards in OFFERS[:, side]]) for sid
 GIVEN = np.array([as_set(np.flatnonzero(cards)) for cards in OFFERS[:, 0]])
 
 
-class _Savings(Record):
-    """By offer, the rolls that it would save, or 0 if they have not been worked out."""
+class _Addressee(Record):
+    """What the planner believes of an opponent."""
 
-    rolls: Array[Float64] = field(len(OFFERS))
+    seat: Int64
+    known: Int64  # packed
+    unknown: Int64
+    plan: Plan  # guessed when it is first needed
+
+
+class _Savings(Record):
+    """By offer, the rolls that it would save, worked out once for all addressees."""
+
+    known: Array[Int8] = field(len(OFFERS))
+    rolls: Array[Float32] = field(len(OFFERS))
 
 
 @compiled_apart
@@ -76,54 +90,42 @@ def propose_offers(
     game: Catan, seat: int, addressees: int, plan: Plan, legal: ActionSet, candidates: Candidates
 ) -> None:
     """List each worthwhile offer once for each addressee who might be able and willing to pay."""
-    savings = local(_Savings)
-    for other in members(addressees):
-        partner, theirs = game.players[other], local(Plan)
+    savings, wanted = local(_Savings), lacking(plan)
+    for other in members(addressees if wanted else 0):
+        them, partner = local(_Addressee), game.players[other]
+        them.seat, them.known = other, counted(partner, seat)
+        them.unknown = total(partner.hand) - packed_total(them.known)
         unsold = kinds_in(partner.declined) | kinds_in(partner.terms.get)
-        for_sale = lacking(plan) & givable(game, other, seat) & ~unsold & _may_hold(partner, seat)
-        for half in range(2 if for_sale else 0):
+        for_sale = wanted & givable(game, other, seat) & ~unsold
+        for half, asking in enumerate(ASKING[for_sale]):
             first = half * HALF_OF_OFFERS
-            for offset in members(
-                offsets_in(legal, Action.OFFER + first, HALF_OF_OFFERS) & ASKING[for_sale, half]
-            ):
-                _propose_offer(game, seat, other, first + offset, plan, theirs, savings, candidates)
-
-
-@compiled
-def _may_hold(player: Player, observer: int) -> int:
-    known = counted(player, observer)
-    return ALL_RESOURCES if packed_total(known) < total(player.hand) else kinds_in(player.hand)
+            for offset in members(offsets_in(legal, Action.OFFER + first, HALF_OF_OFFERS) & asking):
+                _propose_offer(game, seat, them, first + offset, plan, savings, candidates)
 
 
 @compiled
 def _propose_offer(
     game: Catan,
     seat: int,
-    other: int,
+    them: _Addressee,
     offer: int,
     plan: Plan,
-    theirs: Plan,
     savings: _Savings,
     candidates: Candidates,
 ) -> None:
-    """`theirs` and `savings` start empty, and are worked out when they are first needed."""
-    known = counted(game.players[other], seat)
-    doubtful, unknown = (
-        beyond(GETS[offer], known),
-        total(game.players[other].hand) - packed_total(known),
-    )
-    if packed_total(doubtful) > unknown or GIVEN[offer] & ~givable(game, seat, other):
+    doubtful = beyond(GETS[offer], them.known)
+    if packed_total(doubtful) > them.unknown or GIVEN[offer] & ~givable(game, seat, them.seat):
         return
-    if not savings.rolls[offer]:
-        savings.rolls[offer] = saving(plan, GIVES[offer], GETS[offer]) or -WORTHWHILE
+    if not savings.known[offer]:
+        savings.known[offer], savings.rolls[offer] = True, saving(plan, GIVES[offer], GETS[offer])
     if savings.rolls[offer] < WORTHWHILE:
         return
-    if not theirs.cost:
-        guess_plan(game, seat, other, theirs)
+    if not them.plan.cost:
+        guess_plan(game, seat, them.seat, them.plan)
     rolls = savings.rolls[offer] + scarcity(plan, GIVES[offer], GETS[offer])
     candidate = add(candidates, Action.OFFER + offer, urge(Urge.TRADE, rolls))
-    candidate.helps = bit(other)
-    candidate.factual *= _chance(game, seat, theirs, offer, doubtful)
+    candidate.helps = bit(them.seat)
+    candidate.factual *= _chance(game, seat, them.plan, offer, doubtful)
 
 
 @compiled
@@ -139,12 +141,14 @@ def _chance(game: Catan, seat: int, theirs: Plan, offer: int, doubtful: int) -> 
 
 
 @compiled
-def propose_acceptance(game: Catan, seat: int, plan: Plan, candidates: Candidates) -> None:
+def propose_acceptance(
+    game: Catan, seat: int, plan: Plan, gulled: bool, candidates: Candidates
+) -> None:
     """List the offer on the table. Pressed by a force-accept, it takes any that does no harm."""
     least = 0.0 if game.players[game.current].terms.forced else WORTHWHILE
     rolls = _appraise(game, seat, game.current, plan)
     welcome = rolls >= least and not _racing(game, seat, plan)
-    value = urge(Urge.AGREE, rolls) if welcome else UNWANTED
+    value = urge(Urge.AGREE, rolls) if welcome or gulled else UNWANTED
     add(candidates, Action.ACCEPT, value).helps = bit(game.current)
 
 
@@ -170,7 +174,7 @@ def _appraise(game: Catan, seat: int, proposer: int, plan: Plan) -> float:
     give, get = pack(other.terms.get), pack(other.terms.give)
     overpaid = packed_total(give) - packed_total(get)
     if overpaid > MOST_OVERPAID:
-        return -WORTHWHILE
+        return -math.inf
     rolls = saving(plan, give, get)
     if overpaid <= 0 and rolls >= 0 and not other.bound[seat].pledge and _trusted(game, proposer):
         rolls += PLEDGE_WORTH * other.terms.pledge

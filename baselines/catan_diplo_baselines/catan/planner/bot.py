@@ -25,7 +25,7 @@ class Parameters(Model):
         0,
         ge=0,
         le=MAX_PLEDGE_ROUNDS,
-        description="Rounds without robbing that it pledges with each",
+        description="Rounds without robbing that each offer pledges",
     )
     gullibility: float = Field(
         0.0,
@@ -94,9 +94,8 @@ def _propose_by_plan(
         spending.propose_exchanges(plan, legal, candidates)
         spending.propose_building(game, seat, plan, legal, candidates)
     elif mind.trades and allows(legal, Action.ACCEPT):
-        bargaining.propose_acceptance(game, seat, plan, candidates)
-        if game.players[game.current].terms.forced and _gulled(mind):
-            candidates.entries[candidates.count - 1].factual = Urge.AGREE
+        gulled = game.players[game.current].terms.forced > 0 and _gulled(mind)
+        bargaining.propose_acceptance(game, seat, plan, gulled, candidates)
     if mind.trades and mind.offers:
         bargaining.propose_offers(game, seat, _addressees(game, seat), plan, legal, candidates)
 

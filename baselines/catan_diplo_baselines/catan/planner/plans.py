@@ -87,7 +87,7 @@ def make_plan(game: Catan, seat: int, appraisals: Appraisals, plan: Plan) -> Non
     _consider_buildings(game, player, appraisals, plan)
     if total(game.deck):
         _consider(plan, Item.CARD, 0, 0, PRICE[Item.CARD], CARD_RELUCTANCE, 0.0)
-    if 2 * total_points(player) >= game.points_to_win or plan.goal == NO_GOAL:
+    if awards_matter(game, total_points(player)) or plan.goal == NO_GOAL:
         _consider_army(game, seat, plan)
         _consider_longest_road(game, seat, plan)
 
@@ -180,6 +180,12 @@ def _best_site(game: Catan, economy: Economy, sites: int, appraisals: Appraisals
         if appraisals.speed_up[site] > appraisals.speed_up[best]:
             best = site
     return best
+
+
+@compiled
+def awards_matter(game: Catan, points: int) -> bool:
+    """Say whether a player with these points is half way, from where it chases the awards."""
+    return 2 * points >= game.points_to_win
 
 
 @compiled

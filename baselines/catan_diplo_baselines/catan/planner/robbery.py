@@ -1,5 +1,7 @@
 """Estimated time to win, and robbing whoever has the least."""
 
+import math
+
 from catan_diplo_baselines.catan.planner.economy import (
     PRICE,
     Economy,
@@ -10,6 +12,7 @@ from catan_diplo_baselines.catan.planner.economy import (
     time_to,
 )
 from catan_diplo_baselines.catan.planner.plans import (
+    awards_matter,
     knights_short,
     nearest_sites,
     roads_left,
@@ -92,10 +95,10 @@ def time_to_win(game: Catan, seat: int) -> float:
 
 @compiled
 def _gain_quickest_points(game: Catan, player: Player, forecast: _Forecast) -> None:
-    """Times are per point. Awards count from half way, and lucky cards are the last resort."""
-    economy, late = forecast.economy, 2 * forecast.points >= game.points_to_win
+    """Times are per point. Victory point cards, bought on the off chance, are the last resort."""
+    economy, late = forecast.economy, awards_matter(game, forecast.points)
     card = time_to(economy, 0, PRICE[Item.CARD])
-    city = settlement = army = road = lucky_card = CARDS_PER_POINT * card + 1
+    city = settlement = army = road = math.inf
     roads, sites = nearest_sites(game, player, forecast.open_corners)
     if forecast.settlements and forecast.cities_left:
         city = time_to(economy, 0, PRICE[Item.CITY])
@@ -105,10 +108,8 @@ def _gain_quickest_points(game: Catan, player: Player, forecast: _Forecast) -> N
         army = forecast.knights * CARDS_PER_KNIGHT * card / AWARD_POINTS
     if late and forecast.roads:
         road = forecast.roads * time_to(economy, 0, PRICE[Item.ROAD]) / AWARD_POINTS
-    quickest, points = min(city, settlement, army, road, lucky_card), 1
-    if quickest == lucky_card:
-        pass
-    elif quickest == city:
+    quickest, points = min(city, settlement, army, road, CARDS_PER_POINT * card), 1
+    if quickest == city:
         site = richest_corner(game, forecast.settlements)
         forecast.settlements &= ~bit(site)
         forecast.cities_left -= 1
@@ -120,7 +121,7 @@ def _gain_quickest_points(game: Catan, player: Player, forecast: _Forecast) -> N
         add_building(game, economy, site)
     elif quickest == army:
         forecast.knights, points = 0, AWARD_POINTS
-    else:
+    elif quickest == road:
         forecast.roads, points = 0, AWARD_POINTS
     forecast.time += points * quickest
     forecast.points += points

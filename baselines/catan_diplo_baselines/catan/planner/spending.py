@@ -16,13 +16,13 @@ from catan_diplo_baselines.catan.planner.values import UNWANTED, Urge, urge
 from catan_diplo_baselines.catan.sites import prospect
 from catan_diplo_env.catan.actions import EXCHANGES, PLENTY, Action
 from catan_diplo_env.catan.box import RESOURCES, Card, Item
-from catan_diplo_env.catan.hands import known_to
+from catan_diplo_env.catan.counting import counted
 from catan_diplo_env.catan.island import ENDS, HALF, HALVES
 from catan_diplo_env.catan.state import Catan, Phase, Player, opponents_of
 from catan_diplo_env.core.action_set import ActionSet, allows, offsets_in
 from catan_diplo_env.core.candidates import Candidates, add
 from catan_diplo_env.core.compiler import bit, compiled, has, members
-from catan_diplo_env.core.compiler.packed import packed_of
+from catan_diplo_env.core.compiler.packed import count_at, packed_of
 
 MONOPOLY_HAUL = 5  # counted cards that are worth a Monopoly, whatever the plan
 ONE = np.array([packed_of(card) for card in np.eye(RESOURCES, dtype=np.int8)])  # by resource
@@ -102,7 +102,7 @@ def propose_cards(
     for resource in members(offsets_in(legal, Action.MONOPOLY, RESOURCES)):
         haul = holders = 0
         for other in members(opponents_of(game, seat)):
-            cards = known_to(game.players[other], seat, resource)
+            cards = count_at(counted(game.players[other], seat), resource)
             haul, holders = haul + cards, holders | (cards > 0) * bit(other)
         if haul >= MONOPOLY_HAUL or (haul > 1 and _completes(plan, haul * ONE[resource])):
             add(candidates, Action.MONOPOLY + resource, urge(Urge.PLAY_CARD, haul)).harms = holders

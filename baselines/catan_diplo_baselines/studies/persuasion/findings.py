@@ -22,7 +22,7 @@ from catan_diplo_baselines.studies.study import Cells
 
 SIGNIFICANCE = 0.01
 CRITICAL_Z = float(ndtri(1 - SIGNIFICANCE / 2))
-ALIKE = 0.02  # the width of the band of win rates that the paper's test cannot tell from even
+ALIKE = 0.02  # win rates that are closer count as about the same
 
 
 class Finding(NamedTuple):
@@ -31,6 +31,11 @@ class Finding(NamedTuple):
     claim: str
     holds: bool
     evidence: str
+
+
+def margin(games: int) -> float:
+    """Return how far a win rate must be from an even share for the z-test to tell."""
+    return CRITICAL_Z * math.sqrt(EVEN_SHARE * (1 - EVEN_SHARE) / games)
 
 
 class Tests:
@@ -43,14 +48,13 @@ class Tests:
         """Return an agent's win rate."""
         return self._cells[agent].agents[0].win_rate
 
-    def z(self, agent: str) -> float:
-        """Return by how many standard errors an agent's win rate is above an even share."""
-        error = math.sqrt(EVEN_SHARE * (1 - EVEN_SHARE) / self._cells[agent].games)
-        return (self.wins(agent) - EVEN_SHARE) / error
-
     def gains(self, agent: str) -> bool:
         """Say whether an agent wins significantly more than an even share."""
-        return self.z(agent) > CRITICAL_Z
+        return self.wins(agent) > EVEN_SHARE + margin(self._cells[agent].games)
+
+    def loses(self, agent: str) -> bool:
+        """Say whether an agent wins significantly less than an even share."""
+        return self.wins(agent) < EVEN_SHARE - margin(self._cells[agent].games)
 
     def beats(self, agent: str, *others: str) -> bool:
         """Say whether an agent wins significantly more than each of the others does."""
@@ -72,10 +76,10 @@ def findings(cells: Cells) -> list[Finding]:
 
 def _trade(tests: Tests) -> Iterator[Finding]:
     hermit, listener = spec.NEVER_TRADES, spec.NEVER_OFFERS
-    yield Finding("Never trading hurts", tests.z(hermit) < -CRITICAL_Z, tests.rates([hermit]))
+    yield Finding("Never trading hurts", tests.loses(hermit), tests.rates([hermit]))
     yield Finding(
         "Never offering hurts, but less",
-        tests.z(listener) < -CRITICAL_Z and tests.beats(listener, hermit),
+        tests.loses(listener) and tests.beats(listener, hermit),
         tests.rates([listener]),
     )
 
@@ -172,7 +176,12 @@ def _combined(tests: Tests) -> Iterator[Finding]:
     singles = [agent for agent in spec.AGENTS if agent.count("+") == 1]
     runner_up = max(singles, key=tests.wins)
     yield Finding(
-        f"The combined persuader is best, and wins over {COMBINED_WINS}",
-        tests.beats(both, runner_up) and tests.wins(both) > COMBINED_WINS,
+        "The combined persuader is best",
+        tests.beats(both, runner_up),
         f"it, and the best with one kind of move: {tests.rates([both, runner_up])}",
+    )
+    yield Finding(
+        f"It wins just over {COMBINED_WINS}, and the others about 60% of the games",
+        COMBINED_WINS < tests.wins(both) < COMBINED_WINS + 2 * ALIKE,
+        "as above",
     )

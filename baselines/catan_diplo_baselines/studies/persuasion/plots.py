@@ -9,13 +9,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from catan_diplo_baselines.studies.persuasion import cells as spec
+from catan_diplo_baselines.studies.persuasion.findings import margin
 from catan_diplo_baselines.studies.persuasion.published import COMBINED_WINS, FIGURES, TABLE_I
 from catan_diplo_baselines.studies.persuasion.tables import series
 from catan_diplo_baselines.studies.study import Cells
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")  # Okabe and Ito's
 MARKERS = "os^Dv<"
-NO_GAIN = (0.24, 0.26)  # the band that the paper marks
 LEGEND_ROOM = 0.25
 THRESHOLD = "the leader's points from which it acts"
 
@@ -50,7 +50,10 @@ def draw(cells: Cells) -> Figure:
     ]
     figure = Figure((13, 11), dpi=100, layout="constrained")
     games = cells[spec.BASELINE].games
-    figure.suptitle(f"One persuader against three planners, {games:,} games a point")
+    figure.suptitle(
+        f"One persuader against three planners, {games:,} games a point. "
+        "Grey: no different from an even share, at p < 0.01"
+    )
     grid = figure.subplots(3, 3).flatten()
     grid[-1].axhline(COMBINED_WINS, color="black", ls=":", label="published: at least this")
     for axes, (title, shown, column, across) in zip(grid, panels, strict=True):
@@ -76,7 +79,8 @@ def _panel(axes: Axes, cells: Cells, lines: Lines, column: str) -> None:
     if published:
         axes.plot(*zip(*published, strict=True), "kx", label="published", zorder=3)
     if column == "win":
-        axes.axhspan(*NO_GAIN, color="0.9", zorder=0)
+        reach = margin(cells[spec.BASELINE].games)
+        axes.axhspan(spec.EVEN_SHARE - reach, spec.EVEN_SHARE + reach, color="0.9", zorder=0)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.spines[["top", "right"]].set_visible(False)
     low, high = axes.get_ylim()

@@ -5,8 +5,6 @@ from typing import NamedTuple
 from catan_diplo_baselines.studies.persuasion import cells
 from catan_diplo_baselines.studies.persuasion.cells import blocker, combined, embargoer, forcer
 
-PERSUADER, BASELINES = 0, 1  # as indexes of a match's agents
-
 
 class Pair(NamedTuple):
     """A figure for the persuader, and one for each baseline agent."""

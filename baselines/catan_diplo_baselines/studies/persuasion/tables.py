@@ -16,31 +16,42 @@ HEADER = ("Cell", "Figure", "Published", "Ours", "95% interval", "Agree")
 
 def tabulate(cells: Cells) -> list[Sheet]:
     """Return the findings, Table I, the other published figures, and every win rate."""
-    games = cells[spec.BASELINE].games
-    claims = [
-        (claim, evidence, _verdict(holds, games)) for claim, holds, evidence in findings(cells)
-    ]
-    table_i = [
-        row
-        for heuristic, figures in TABLE_I.items()
-        for row in _beside(
-            f"heuristic {heuristic}", cells[spec.blocker(1, heuristic=heuristic)], figures
-        )
-    ]
+    claims = [(claim, evidence, _verdict(holds)) for claim, holds, evidence in findings(cells)]
     others = [
         row for name, agent, figures in FIGURES for row in _beside(name, cells[agent], figures)
     ]
-    return [
+    judged = [
         Sheet("Findings", ("Published finding", "Our win rates", "Agree"), claims, labels=3),
-        Sheet("Table I: unlimited, permanent blocks", HEADER, table_i, labels=2),
+        _table_i(cells),
         Sheet("Other published figures", HEADER, others, labels=2),
-        _by_threshold(cells),
-        _checks(cells),
     ]
+    if cells[spec.BASELINE].games < PUBLISHED_GAMES:
+        judged = list(map(_without_verdicts, judged))
+    return [*judged, _by_threshold(cells), _checks(cells)]
 
 
-def _verdict(agree: bool, games: int) -> str:
-    return "too few games" if games < PUBLISHED_GAMES else "yes" if agree else "no"
+def _verdict(agree: bool) -> str:
+    return "yes" if agree else "no"
+
+
+def _without_verdicts(sheet: Sheet) -> Sheet:
+    title = f"{sheet.title} (verdicts need {PUBLISHED_GAMES:,} games a cell)"
+    return Sheet(title, sheet.header[:-1], [row[:-1] for row in sheet.rows], sheet.labels)
+
+
+def _table_i(cells: Cells) -> Sheet:
+    rows = []
+    for heuristic, figures in TABLE_I.items():
+        lasting, brief = (
+            _beside(
+                str(heuristic), cells[spec.blocker(1, turns=turns, heuristic=heuristic)], figures
+            )
+            for turns in spec.BLOCK_READINGS
+        )
+        for (*row, verdict), (*_, ours, _, _) in zip(lasting, brief, strict=True):
+            rows.append([*row, ours, verdict])
+    header = ("Heuristic", *HEADER[1:-1], "For one turn", HEADER[-1])
+    return Sheet("Table I: unlimited, permanent blocks", header, rows, labels=2)
 
 
 def _beside(name: str, match: Results, figures: Mapping[str, Pair]) -> Iterator[list[str]]:
@@ -53,7 +64,7 @@ def _beside(name: str, match: Results, figures: Mapping[str, Pair]) -> Iterator[
             agree = abs(ours.mean - published) <= _tolerance(column, published, match.games)
             interval = " to ".join(f"{bound:.{digits}f}" for bound in ours.ci)
             numbers = (f"{value:.{digits}f}" for value in (published, ours.mean))
-            yield [name, figure, *numbers, interval, _verdict(agree, match.games)]
+            yield [name, figure, *numbers, interval, _verdict(agree)]
             name = ""
 
 
@@ -97,23 +108,16 @@ def _by_threshold(cells: Cells) -> Sheet:
 
 
 def _checks(cells: Cells) -> Sheet:
-    """Other readings of the paper, which help to explain where we differ from it."""
+    """The paper's forced trades bring the persuader about one card each, and ours often two."""
     agents = {
-        **{
-            f"heuristic {number}, one-turn blocks": spec.blocker(1, turns=1, heuristic=number)
-            for number in spec.HEURISTICS
-        },
-        "8 force-accepts for one card, 4 VP": spec.forcer(4, 8, asks=1),
-        "8 force-accepts for one card, 7 VP": spec.forcer(7, 8, asks=1),
-        "combined, for one card, 1 VP": spec.combined(1, asks=1),
+        "8 from 4 VP": spec.forcer(4, 8, asks=1),
+        "8 from 7 VP": spec.forcer(7, 8, asks=1),
+        "combined, 1 VP": spec.combined(1, asks=1),
     }
     rows = []
     for name, agent in agents.items():
         mine, theirs = cells[agent].agents
-        moves = mine.stats["blocks"] + mine.stats["force_accepts"]
-        pairs = (
-            f"{mine.stats[key]:.1f} / {theirs.stats[key]:.1f}" for key in ("trades", "received")
-        )
-        rows.append([name, f"{mine.win_rate:.3f}", f"{moves:.1f}", *pairs])
-    header = ("Persuader / baselines", "Wins", "Moves", "Trades", "Received")
-    return Sheet("Other readings", header, rows)
+        counts = (each.stats[key] for key in ("trades", "received") for each in (mine, theirs))
+        rows.append([name, f"{mine.win_rate:.3f}", *(f"{count:.2f}" for count in counts)])
+    header = ("Cell", "Wins", "Trades", "Baselines'", "Received", "Baselines'")
+    return Sheet("Force-accepts that ask for one card", header, rows)
