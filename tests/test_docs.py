@@ -35,6 +35,9 @@ def test_tables_are_up_to_date():
 def test_links_between_pages_lead_somewhere():
     for page in PAGES:
         for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page)):
+            if file.endswith(".png"):
+                assert (page.parent / file).is_file()
+                continue
             headings = re.findall(r"^#+ (.*)", text_of(page.parent / (file or page.name)), re.M)
             assert anchor in [
                 "",

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from catan_diplo_baselines.arena.intervals import CONFIDENCE, share_interval
+from catan_diplo_baselines.arena.intervals import CONFIDENCE, share_of
 from lockstep.match import Match
 from lockstep.numbering import PLAYERS
 from lockstep.rulings import Ruling
@@ -15,7 +15,7 @@ from lockstep.table import Outcome
 def report(match: Match, outcomes: Sequence[Outcome]) -> Iterator[str]:
     """Yield the lines to print."""
     wins = np.array([outcome.won for outcome in outcomes], float)
-    low, high = share_interval(wins, np.arange(len(wins)) // PLAYERS)
+    low, high = share_of(wins, np.arange(len(wins)) // PLAYERS).ci
     yield (
         f"{match.agent} against three AlphaBeta of depth {match.depth} (fastcatan): "
         f"{match.games:,} games, seed {match.seed}"

@@ -1,0 +1,14 @@
+"""The benchmarks need their peers to run, but must at least load against today's code."""
+
+from pathlib import Path
+
+import pytest
+
+from playing import run_python
+
+BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
+
+
+@pytest.mark.parametrize("script", ["bridge.py", "run.py"])
+def test_a_benchmark_loads_and_explains_itself(script):
+    assert "Usage" in run_python(BENCHMARKS / script, "--help")
