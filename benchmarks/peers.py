@@ -11,6 +11,7 @@ HOME = Path(__file__).parent / ".peers"
 REQUIREMENTS = {
     "fastcatan": ["fastcatan==1.0.2"],
     "catanatron": ["catanatron==3.2.1", "catanatron-gym==4.0.0"],
+    "diplomacy": ["diplomacy==1.1.2", "numpy"],
     "pettingzoo": [f"pettingzoo=={version('pettingzoo')}", "pygame-ce"],
 }
 

@@ -53,6 +53,11 @@ COMPARISONS = [
     Comparison("AEC loop (steps/s)", "ours aec", "pettingzoo aec", 15),
     Comparison("Gymnasium loop (steps/s)", "ours gym", "catanatron gym", 30),
     Comparison("clone (copies/s)", "ours clone", "catanatron clone", 20),
+    Comparison(
+        "Diplomacy, whole games (phases/s)", "ours diplomacy_games", "diplomacy phases", 240
+    ),
+    Comparison("Diplomacy, batch (phases/s)", "ours diplomacy_batch 1024", "diplomacy phases", 50),
+    Comparison("Diplomacy, text (phases/s)", "ours diplomacy_text", "diplomacy phases", 10),
 ]
 
 

@@ -15,6 +15,7 @@ MODULES = {
     re.sub(r"_v\d+$", "", path.stem): path.stem
     for path in sorted(Path(__file__).parent.glob("*_v[0-9]*.py"))
 }
+SIMULTANEOUS = ("diplomacy",)  # the games whose faces have a `parallel_env`
 
 
 def rules_of(game: str) -> "Rules[Any]":
@@ -34,3 +35,5 @@ def register_games() -> None:
         )
         if hasattr(pettingzoo, "register"):  # PettingZoo 1.26 has no registry
             pettingzoo.register("aec", f"catan_diplo/{name}", f"{face}:env")
+            if module.startswith(SIMULTANEOUS):
+                pettingzoo.register("parallel", f"catan_diplo/{name}", f"{face}:parallel_env")

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from types import ModuleType
 
 from pydantic import BaseModel
 
-from catan_diplo_env import catan_v0
+from catan_diplo_env import catan_v0, diplomacy_v0
 from catan_diplo_env.core.table import Settings
 
 PAGES = sorted(Path(__file__).parent.glob("*.md"))
@@ -27,31 +28,32 @@ def options(model: type[BaseModel]) -> str:
     return table("Option, Default, Meaning", rows)
 
 
-def catan_actions() -> str:
-    """Return a table of the kinds of action."""
-    firsts = [*catan_v0.Action, len(catan_v0.ACTIONS)]
+def actions(face: ModuleType) -> str:
+    """Return a table of a game's kinds of action."""
+    firsts = [*face.Action, len(face.ACTIONS)]
     rows = [
-        (f"`{kind.name}`", int(kind), after - kind, catan_v0.ACTIONS[kind])
-        for kind, after in zip(catan_v0.Action, firsts[1:], strict=True)
+        (f"`{kind.name}`", int(kind), after - kind, face.ACTIONS[kind])
+        for kind, after in zip(face.Action, firsts[1:], strict=True)
     ]
     return table("Kind, First, Count, The first one", rows)
 
 
-def catan_fields() -> str:
-    """Return a table of the observation's fields."""
+def fields(face: ModuleType) -> str:
+    """Return a table of the fields of a game's observation."""
     rows = [
         (f"`{name}`", " x ".join(map(str, field.index.shape)) or 1, field.high, field.doc)
-        for name, field in catan_v0.FIELDS.items()
+        for name, field in face.FIELDS.items()
     ]
     return table("Field, Shape, At most, Meaning", rows)
 
 
-TABLES = {
-    "settings": options(Settings),
-    "catan_options": options(catan_v0.Options),
-    "catan_actions": catan_actions(),
-    "catan_fields": catan_fields(),
-}
+TABLES = {"settings": options(Settings)}
+for _face in (catan_v0, diplomacy_v0):
+    TABLES |= {
+        f"{_face.RULES.name}_options": options(_face.Options),
+        f"{_face.RULES.name}_actions": actions(_face),
+        f"{_face.RULES.name}_fields": fields(_face),
+    }
 
 
 def refreshed(text: str) -> str:

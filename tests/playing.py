@@ -28,6 +28,11 @@ def moments(face, seed, every=1, **options):
         game.apply(chance.choice(game.legal_actions()))
 
 
+def seated(face, players):
+    """Return the option for a number of players, if the game has one."""
+    return {"players": players} if players and "players" in face.rules.options.model_fields else {}
+
+
 def bot_names(face):
     return list(bots_for(face.rules.name))
 

@@ -1,5 +1,6 @@
 """Our side of each comparison. `PLAIN` turns off trading and move skipping, as in the peers."""
 
+import random
 import resource
 import sys
 import time
@@ -10,8 +11,9 @@ import numpy as np
 from harness import Figures
 
 from catan_diplo_baselines.arena import Results, play
-from catan_diplo_env import catan_v0
+from catan_diplo_env import catan_v0, diplomacy_v0
 
+DIPLOMACY_STEPS = 2000  # a little more than a game
 PLAIN = {"trading": False, "skip_forced": False}
 
 
@@ -64,6 +66,50 @@ def clone() -> Figures:
     for _ in range(400):
         game.apply(game.expert_action("random"))
     return harness.time_calls(game.clone)
+
+
+def diplomacy_games() -> Figures:
+    def match(games: int):
+        return play("diplomacy", ["random"] * 7, games, options={"press": False}, threads=1)
+
+    match(7)
+    start, results = time.perf_counter(), match(14_000)
+    phases = results.values("phases", 0).sum()
+    return {
+        "rate": phases / (time.perf_counter() - start),
+        "steps_per_game": phases / results.games,
+        "cut_off": results.truncated / results.games,
+    }
+
+
+def diplomacy_batch(games: int) -> Figures:
+    """A phase has passed wherever the season in the observation has changed."""
+    envs = diplomacy_v0.batch(games, seed=0, press=False, skip_forced=False)
+    step, season = envs.reset(), diplomacy_v0.FIELDS["season"].index
+    chance, seconds, phases = np.random.default_rng(0), 0.0, 0
+    for _ in range(DIPLOMACY_STEPS):
+        actions, before = (
+            harness.uniform_actions(step.action_mask, chance),
+            step.observation[:, season],
+        )
+        start = time.perf_counter()
+        step = envs.step(actions)
+        seconds += time.perf_counter() - start
+        phases += (step.observation[:, season] != before).any(axis=1).sum()
+    return {"rate": phases / seconds}
+
+
+def diplomacy_text() -> Figures:
+    def one_game(seed: int) -> tuple[int, bool]:
+        game, phases = diplomacy_v0.game(press=False), 0
+        while not game.over:
+            legal = {power: game.legal_orders(power).values() for power in diplomacy_v0.POWERS}
+            orders = {power: list(map(random.choice, choices)) for power, choices in legal.items()}
+            game.play_orders(orders, illegal="void")
+            phases += 1
+        return phases, False
+
+    return harness.time_games(one_game)
 
 
 def memory(games: int) -> Figures:

@@ -16,7 +16,7 @@ from catan_diplo_env.catan.box import (
 from catan_diplo_env.catan.budgets import MovesBySeat, PointsBySeat, TurnsBySeat, as_count, for_seat
 from catan_diplo_env.catan.island import HARBOURS, HEXES
 from catan_diplo_env.catan.state import MAX_PLEDGE_ROUNDS, OPEN
-from catan_diplo_env.core.validation import Model
+from catan_diplo_env.core.validation import TIDIED, Model
 
 MAX_OFFERS_PER_TURN = 100
 MAX_TURN_LIMIT = 1_000_000
@@ -25,9 +25,8 @@ _THRESHOLD = "The leader's visible points from which it may; otherwise 0"
 TERRAIN_NAMES = (*(resource.label for resource in Resource), "desert")
 HARBOUR_NAMES = (*(resource.label for resource in Resource), "any")
 
-_TIDIED = BeforeValidator(lambda name: name.strip().lower() if isinstance(name, str) else name)
-Terrain = Annotated[Literal["wood", "brick", "sheep", "wheat", "ore", "desert"], _TIDIED]
-Harbour = Annotated[Literal["wood", "brick", "sheep", "wheat", "ore", "any"], _TIDIED]
+Terrain = Annotated[Literal["wood", "brick", "sheep", "wheat", "ore", "desert"], TIDIED]
+Harbour = Annotated[Literal["wood", "brick", "sheep", "wheat", "ore", "any"], TIDIED]
 Number = Annotated[int, BeforeValidator(lambda number: NO_NUMBER if number is None else number)]
 
 
@@ -71,7 +70,7 @@ class Options(Model):
     pledge_rounds: int = Field(
         3, ge=0, le=MAX_PLEDGE_ROUNDS, description="The longest pledge not to rob; 0 for none"
     )
-    compliance: Annotated[Literal["always", "choice"], _TIDIED] = Field(
+    compliance: Annotated[Literal["always", "choice"], TIDIED] = Field(
         "always", description="Whether persuasion `always` works, or is each listener's `choice`"
     )
     embargoes: MovesBySeat = Field(None, description="A seat's budget for a game; otherwise 0")

@@ -12,7 +12,7 @@ from catan_diplo_env.catan.island import CORNERS, EDGE_LIST, HEXES
 from catan_diplo_env.catan.options import MAX_OFFERS_PER_TURN, MAX_TURN_LIMIT, GivenBoard
 from catan_diplo_env.catan.state import MAX_PLEDGE_ROUNDS, MAX_TALLY, Answer, Phase, Vote
 from catan_diplo_env.core.compiler import Named
-from catan_diplo_env.core.validation import Model
+from catan_diplo_env.core.validation import Model, member_of
 
 FORMAT: Final = 1
 NO_CARDS = (0,) * box.RESOURCES
@@ -23,23 +23,13 @@ AS_THEY_ARE = (
 )
 
 
-def _member(names: type[Named]) -> BeforeValidator:
-    def find(label: Any) -> Named:
-        key = str(label).strip().upper()
-        if key not in names.__members__:
-            raise ValueError(f"{label!r} is not one of {', '.join(n.label for n in names)}")
-        return names[key]
-
-    return BeforeValidator(find)
-
-
 def _by_name(names: type[Named]) -> BeforeValidator:
     """Let counts be written as {"ore": 2} as well as in a list."""
 
     def listed(counts: Any) -> Any:
         if not isinstance(counts, Mapping):
             return counts
-        named = {_member(names).func(label): n for label, n in counts.items()}  # type: ignore[call-arg]
+        named = {member_of(names).func(label): n for label, n in counts.items()}  # type: ignore[call-arg]
         return [named.get(member, 0) for member in names]
 
     return BeforeValidator(listed)
@@ -117,10 +107,10 @@ class PlayerData(Model):
     discards: Resources = NO_CARDS
     give: Resources = NO_CARDS
     get: Resources = NO_CARDS
-    answer: Annotated[Answer, _member(Answer)] = Answer.NONE
+    answer: Annotated[Answer, member_of(Answer)] = Answer.NONE
     pledge: int = Field(0, ge=0, le=MAX_PLEDGE_ROUNDS)
     forced: bool = False
-    vote: Annotated[Vote, _member(Vote)] = Vote.NONE
+    vote: Annotated[Vote, member_of(Vote)] = Vote.NONE
     declined: Annotated[
         tuple[Tally, ...], Field(min_length=5, max_length=5), _by_name(Resource)
     ] = NO_CARDS
@@ -144,7 +134,7 @@ class Position(Model):
     robber: Annotated[int, Field(ge=0, lt=HEXES)] | None = None
     turn: int = Field(0, ge=0, le=MAX_TURN_LIMIT)
     current: SeatNumber = 0
-    phase: Annotated[Phase, _member(Phase)] = Phase.ROLL
+    phase: Annotated[Phase, member_of(Phase)] = Phase.ROLL
     roll: Annotated[int, Field(ge=2, le=box.MAX_ROLL)] | None = None
     rolled: bool = False
     card_played: bool = False

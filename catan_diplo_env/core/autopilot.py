@@ -3,7 +3,7 @@
 Where both could act, the holder goes first, and may hand over for one move.
 """
 
-from catan_diplo_env.core.action_set import ActionSet, allow, drop, keep
+from catan_diplo_env.core.action_set import ActionSet, allow, allows, drop, keep
 from catan_diplo_env.core.compiler import Named, compiled, copy, local
 from catan_diplo_env.core.layout import Slot, Table, agents_of
 
@@ -20,6 +20,8 @@ class Control(Named):
 def keep_talk(table: Table, legal: ActionSet) -> bool:
     """Cut a seat's legal actions down to its holder's. Return whether it may hand over."""
     before = legal.count
+    if allows(legal, table.handover):  # the rules offer it only where all is talk
+        return False
     keep(legal, table.talk)
     shared = 0 < legal.count < before
     if shared:

@@ -111,9 +111,9 @@ def _fill_seats(table: Table, slot: Slot, stream: rng.Stream) -> None:
 
 
 @compiled
-def prompt(table: Table, slot: Slot) -> int:
-    """Find the lowest acting seat, who decides for it, and their legal actions."""
-    slot.seat = seat = call(table.acting, (table, slot, 0))
+def prompt(table: Table, slot: Slot, first: int) -> int:
+    """Find the lowest acting seat from `first` up, who decides for it, and their legal actions."""
+    slot.seat = seat = call(table.acting, (table, slot, first))
     clear(slot.legal)
     if seat != NOBODY:
         call(table.legal, (table, slot, seat, slot.legal))
@@ -154,8 +154,27 @@ def perform(table: Table, slot: Slot, seat: int, action: int) -> None:
 @compiled
 def run_on(table: Table, slot: Slot) -> int:
     """Play bots' moves and forced moves. Return the seat that Python must answer for, or a Stop."""
+    first, steps = 0, -1
     while True:
-        seat = prompt(table, slot)
+        seat = _run_from(table, slot, first)
+        if first and seat == Stop.OVER:
+            first = 0  # no later seat acts: see whether their moves have changed the earlier ones
+        elif (
+            table.all_at_once
+            and seat >= 0
+            and slot.agent == LEARNER
+            and (first or steps != slot.steps)
+        ):
+            # The seats after a waiting learner go on too, so that all that wait are learners.
+            first, steps = seat + 1, steps if first else slot.steps
+        else:
+            return seat
+
+
+@compiled
+def _run_from(table: Table, slot: Slot, first: int) -> int:
+    while True:
+        seat = prompt(table, slot, first)
         if seat == NOBODY:
             return Stop.OVER
         scripted = slot.agent != LEARNER
@@ -187,15 +206,21 @@ def decide(table: Table, slot: Slot, legal: ActionSet, agent: Agent, memory: Byt
 
 
 @compiled
+def take(table: Table, slot: Slot, seat: int, action: int) -> None:
+    """Play a legal action that came from Python, which may be a handover to an autopilot."""
+    slot.events_read = slot.state.events_written
+    slot.decisions += slot.agent == LEARNER
+    if slot.control == Control.SHARED and action == table.handover:
+        slot.control = Control.HANDED_OVER
+    else:
+        perform(table, slot, seat, action)
+
+
+@compiled
 def answer(table: Table, slot: Slot, seat: int, action: int, legal: ActionSet) -> int:
     """Play an action that came from Python, then run on. A refused one changes nothing."""
     if allows(legal, action):
-        slot.events_read = slot.state.events_written
-        slot.decisions += slot.agent == LEARNER
-        if slot.control == Control.SHARED and action == table.handover:
-            slot.control = Control.HANDED_OVER
-        else:
-            perform(table, slot, seat, action)
+        take(table, slot, seat, action)
     elif table.forfeit and legal.count and 0 <= action < table.action_count:
         slot.events_read, slot.offender = slot.state.events_written, seat
         slot.state.status = Status.TERMINATED

@@ -50,8 +50,9 @@ class Engine:
         lineup: Lineup,
         settings: Settings,
         caller_reads_events: bool = False,
+        all_at_once: bool = False,
     ) -> None:
-        self._arguments = (rules, setup, lineup, settings, caller_reads_events)
+        self._arguments = (rules, setup, lineup, settings, caller_reads_events, all_at_once)
         self.rules, self.setup, self.lineup, self.settings = rules, setup, lineup, settings
         self.seats = setup.seats
         self.action_count = len(rules.actions)
@@ -59,6 +60,7 @@ class Engine:
         self.table = build_table(rules, setup, lineup, settings)
         self.row_size = row_size(self.table)
         head = view(Table, self.table)
+        head.all_at_once = all_at_once
         if caller_reads_events:
             head.unread_limit = setup.log_size // 2
         self.state = slice_of(head.state)

@@ -79,6 +79,7 @@ class Table(Record):
     dealt: Bool
     listening: Bool
     piloted: Bool
+    all_at_once: Bool  # whether the caller is asked for every learner's decision together
     decision_limit: Int64  # 0 for none
     unread_limit: Int64  # pause when the caller has more events to read; 0 if it reads none
     talk: ActionSet  # what an autopilot leaves to the seat's holder

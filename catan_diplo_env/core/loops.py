@@ -10,7 +10,7 @@ from numba import types
 from numpy.typing import NDArray
 
 from catan_diplo_env.core import course, rng
-from catan_diplo_env.core.action_set import ActionSet, allows, nth, write_mask
+from catan_diplo_env.core.action_set import ActionSet, allow, allows, nth, write_mask
 from catan_diplo_env.core.compiler import Bytes, Kernel, call, copy, local, view
 from catan_diplo_env.core.compiler.memory import BYTES, prefetch
 from catan_diplo_env.core.layout import Agent, Slot, Table, block, seats_of
@@ -26,6 +26,7 @@ ROWS = types.uint8[:, ::1]
 MASK = types.int8[::1]
 MASKS = types.int8[:, ::1]
 ALL_PLAYABLE = -1
+IDLE, LEFT_OUT = 0, -1  # as the action of a seat with nothing to decide
 PREFETCHED = 2048  # bytes of the next game to load while one is stepped
 
 
@@ -37,12 +38,55 @@ def play(memory: Bytes, row: Bytes, seat: int, action: int) -> int:
     return course.answer(table, slot, seat, action, legal)
 
 
+@Kernel.taking(BYTES, BYTES, INTS, INTS)
+def play_together(memory: Bytes, row: Bytes, seats: Integers, actions: Integers) -> int:
+    """Play the learners' simultaneous actions. Return the place of a bad one, or ALL_PLAYABLE."""
+    table, slot = view(Table, memory), view(Slot, row)
+    for place, seat in enumerate(seats):
+        legal, action = local(ActionSet), actions[place]
+        course.list_legal(table, slot, seat, legal)
+        if not legal.count and (action <= IDLE or table.forfeit):
+            actions[place] = LEFT_OUT
+        elif not allows(legal, action):
+            refused = course.answer(table, slot, seat, action, legal) == course.Stop.REFUSED
+            return place if refused else ALL_PLAYABLE
+    for place, seat in enumerate(seats):
+        if actions[place] != LEFT_OUT:
+            course.take(table, slot, seat, actions[place])
+    course.run_on(table, slot)
+    return ALL_PLAYABLE
+
+
+@Kernel.taking(BYTES, BYTES, INTS, ROWS, MASKS)
+def look_together(memory: Bytes, row: Bytes, seats: Integers, observations: Out, masks: Out) -> int:
+    """Write some seats' observations and masks. One that is idle may only do nothing."""
+    table, slot = view(Table, memory), view(Slot, row)
+    for place, seat in enumerate(seats):
+        legal = local(ActionSet)
+        call(table.observe, (table, slot, seat, observations[place]))
+        course.list_legal(table, slot, seat, legal)
+        if not legal.count:
+            allow(legal, IDLE)
+        write_mask(legal, masks[place])
+    return 0
+
+
 @Kernel.taking(BYTES, BYTES)
 def resume(memory: Bytes, row: Bytes) -> int:
     """Run on after the caller has read the log."""
     slot = view(Slot, row)
     slot.events_read = slot.state.events_written
     return course.run_on(view(Table, memory), slot)
+
+
+@Kernel.taking(BYTES, BYTES, BYTES)
+def take_over(memory: Bytes, row: Bytes, state: Bytes) -> int:
+    """Go on from a later state of the same game, as it stands. Return the acting seat."""
+    table, slot = view(Table, memory), view(Slot, row)
+    slot.events_read = slot.state.events_written
+    slot.decisions += 1
+    copy(block(slot, table.state), state)
+    return course.prompt(table, slot, 0)
 
 
 @Kernel.taking(BYTES, BYTES, INT, BYTES, MASK)
@@ -72,7 +116,7 @@ def resample(memory: Bytes, row: Bytes, routine: int, seat: int, seed: np.uint64
     rng.begin(slot.state.rng, rng.branch(seed, course.Branch.CHANCE))
     slot.advice = rng.branch(seed, course.Branch.ADVICE)
     call(routine, (table, slot, seat))
-    return course.prompt(table, slot)
+    return course.prompt(table, slot, 0)
 
 
 @Kernel.taking(BYTES, ROWS, INTS, types.boolean)
@@ -82,7 +126,7 @@ def start_games(memory: Bytes, rows: Bytes, games: Integers, run_on: bool) -> in
     for game in games:
         slot = view(Slot, rows[game])
         course.begin_episode(table, slot)
-        seat = course.run_on(table, slot) if run_on else course.prompt(table, slot)
+        seat = course.run_on(table, slot) if run_on else course.prompt(table, slot, 0)
         over += seat == NOBODY
     return over
 

@@ -55,6 +55,7 @@ class Rules(Generic[G]):
         actions: The name of each action.
         action_kinds: For each action, a number that it shares with those of the same kind.
         causes: The game's own causes of events.
+        roles: The seats' names, if they differ by more than the order of play.
 
     Compiled:
         open: Make a `G` of a game's memory and the shared tables.
@@ -106,6 +107,7 @@ class Rules(Generic[G]):
     render: Callable[[Bytes, int | None], str]
     statistics: Callable[[Setup, Bytes], dict[str, NDArray[Any]]]
 
+    roles: tuple[str, ...] = ()
     welcome: Callable[[G, int], None] | None = None
 
     @property

@@ -68,6 +68,7 @@ def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Setti
         "listening": agents["parts"]["notice"].any(),
         "piloted": lineup.pilot is not None,
         "decision_limit": settings.max_episode_steps or 0,
+        "all_at_once": False,
         "unread_limit": 0,
         "talk": (len(setup.talk), _words(setup.talk)),
         "handover": setup.handover,

@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 import numpy as np
 import pydantic
 
+from catan_diplo_env.core.compiler import Named
+
 M = TypeVar("M", bound=pydantic.BaseModel)
 
 MAX_SEED = 2**64 - 1
@@ -34,6 +36,23 @@ class Model(pydantic.BaseModel):
         ):
             raise ValueError(f"{value} is not a value for it")
         return value
+
+
+TIDIED = pydantic.BeforeValidator(
+    lambda word: word.strip().lower() if isinstance(word, str) else word
+)
+
+
+def member_of(names: type[Named]) -> pydantic.BeforeValidator:
+    """Return a validator that reads a member of an enumeration by its label."""
+
+    def find(label: Any) -> Named:
+        key = str(label).strip().upper()
+        if key not in names.__members__:
+            raise ValueError(f"{label!r} is not one of {', '.join(n.label for n in names)}")
+        return names[key]
+
+    return pydantic.BeforeValidator(find)
 
 
 class IllegalActionError(ValueError):

@@ -3,22 +3,18 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from catan_diplo_env.core.compiler import Bytes
-from catan_diplo_env.core.engine import NOT_STARTED, Engine, seat_name
-from catan_diplo_env.core.fields import upper_bounds
-from catan_diplo_env.core.layout import RANDOM_SEAT
+from catan_diplo_env.core.engine import NOT_STARTED, Engine
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import whole_number
 from catan_diplo_env.interfaces import assembly
-from catan_diplo_env.interfaces.episode import Episodes
+from catan_diplo_env.interfaces.table_env import TableEnv
 
 
-class AecEnv(AECEnv):  # type: ignore[misc]
+class AecEnv(TableEnv, AECEnv):  # type: ignore[misc]
     """A game as an `AECEnv`. Its agents are the seats that no opponent holds.
 
     It checks order and legality itself, so it needs none of PettingZoo's wrappers.
@@ -31,40 +27,18 @@ class AecEnv(AECEnv):  # type: ignore[misc]
         max_cycles: int | None = None,
         **options: Any,
     ) -> None:
-        super().__init__()
         engine = assembly.assemble(rules, **options)
-        if engine.lineup.first_seat == RANDOM_SEAT:
-            raise ValueError("An AEC agent is named after its seat, so the seat cannot be random")
         if max_cycles is not None:  # PettingZoo's name for one decision of every agent
             steps = whole_number(max_cycles, "max_cycles", 1, 2**40) * len(
                 engine.lineup.learner_places
             )
             settings = engine.settings.model_copy(update={"max_episode_steps": steps})
             engine = Engine(rules, engine.setup, engine.lineup, settings)
-        self._episodes = Episodes(engine)
+        super().__init__(engine, render_mode)
         self._skipping = engine.settings.skip_forced
         self._last_seen: dict[int, Bytes] = {}
         self._shaped = engine.settings.shaping > 0
-        self._names = [seat_name(seat) for seat in range(engine.seats)]
-        learners = [engine.lineup.first_seat + place for place in engine.lineup.learner_places]
-        self._seats = {self._names[seat]: seat for seat in learners}
-        self.possible_agents = list(self._seats)
-        self.agents: list[str] = []
-        self.render_mode = assembly.checked_render_mode(render_mode)
-        self.metadata = {**assembly.RENDERING, "name": rules.title, "is_parallelizable": False}
-        self.observation_spaces = {name: assembly.observation_space(rules) for name in self._seats}
-        self.action_spaces = {name: spaces.Discrete(engine.action_count) for name in self._seats}
-        high = np.tile(upper_bounds(rules.observation), engine.seats)
-        self.state_space = spaces.Box(0, high, dtype=np.uint8)
         self.agent_selection = self.possible_agents[0]
-
-    def observation_space(self, agent: str) -> spaces.Dict:
-        """Return the space of an agent's observation and mask."""
-        return self.observation_spaces[agent]
-
-    def action_space(self, agent: str) -> spaces.Discrete[np.int64]:
-        """Return the space of an agent's actions."""
-        return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Start a seed's first episode or, without one, the next episode."""
@@ -78,8 +52,7 @@ class AecEnv(AECEnv):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self.agent_selection = self._names[self._episodes.seat]
-        if self.render_mode == "human":
-            self.render()
+        self._render_for_a_person()
 
     def step(self, action: int | None) -> None:
         """Play the selected agent's action. Once the game is over, each agent steps with None."""
@@ -95,8 +68,7 @@ class AecEnv(AECEnv):  # type: ignore[misc]
         if self._shaped or episodes.seat == NOBODY:
             self._pay()
         self.agent_selection = self.agents[0] if episodes.seat < 0 else self._names[episodes.seat]
-        if self.render_mode == "human":
-            self.render()
+        self._render_for_a_person()
 
     def _pay(self) -> None:
         rewards, status = self._episodes.pay()
@@ -127,18 +99,3 @@ class AecEnv(AECEnv):  # type: ignore[misc]
         observation = episodes.observe(seat, self._last_seen.get(seat))
         observation["action_mask"].fill(0)
         return observation
-
-    def state(self) -> Bytes:
-        """Return the privileged view: every seat's observation, one after another."""
-        return self._episodes.state()
-
-    def position(self) -> dict[str, Any]:
-        """Return the state, secrets included, as data for `game(position=...)`."""
-        return self._episodes.position()
-
-    def render(self) -> str | None:
-        """Draw the game as text, with every secret."""
-        return assembly.present(self._episodes.text(None), self.render_mode)
-
-    def close(self) -> None:
-        """Do nothing: the environment holds only memory."""

@@ -7,10 +7,11 @@ import numpy as np
 from catan_diplo_env.core import loops
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.course import Stop
-from catan_diplo_env.core.engine import NOT_STARTED, ONLY_GAME, Engine, RowOwner
+from catan_diplo_env.core.engine import NOT_STARTED, ONLY_GAME, Engine, RowOwner, seat_name
 from catan_diplo_env.core.layout import Slot
+from catan_diplo_env.core.loops import Integers
 from catan_diplo_env.core.state import NOBODY
-from catan_diplo_env.core.validation import action_number, seed_or_entropy
+from catan_diplo_env.core.validation import IllegalActionError, action_number, seed_or_entropy
 
 
 class Episodes(RowOwner):
@@ -55,6 +56,20 @@ class Episodes(RowOwner):
             engine.serve(row[None], ONLY_GAME)
             self._row, seat = row, int(view(Slot, row).seat)
         self.seat = seat
+
+    def play_together(self, seats: Integers, actions: Integers) -> None:
+        """Play an action for each of some seats, and the opponents' moves after them."""
+        engine, row = self.engine, self.row
+        if engine.python_agents:
+            row = row.copy()
+        place = loops.play_together.run(engine.table, row, seats, actions)
+        if place != loops.ALL_PLAYABLE:
+            if actions[place] == loops.LEFT_OUT:
+                raise IllegalActionError(f"{seat_name(seats[place])} has to act, and has no action")
+            engine.refuse(row, seats[place], actions[place])
+        if engine.python_agents:
+            engine.serve(row[None], ONLY_GAME)
+        self._row, self.seat = row, int(view(Slot, row).seat)
 
     def observe(self, seat: int, earlier: Bytes | None = None) -> dict[str, Any]:
         """Return a seat's observation and mask: now, or in an `earlier` copy of the row."""

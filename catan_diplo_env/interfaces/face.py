@@ -8,6 +8,7 @@ from catan_diplo_env.interfaces.assembly import RENDERING, assemble
 from catan_diplo_env.interfaces.batch import Batch
 from catan_diplo_env.interfaces.game import Game
 from catan_diplo_env.interfaces.gym import GymEnv
+from catan_diplo_env.interfaces.parallel import SimultaneousEnv
 from catan_diplo_env.interfaces.vector import GymVectorEnv
 
 if TYPE_CHECKING:
@@ -35,6 +36,10 @@ class Face:
     def env(self, render_mode: str | None = None, **options: Any) -> AecEnv:
         """Return a PettingZoo AEC environment. Seats given to `opponents=` play inside it."""
         return AecEnv(self.rules, render_mode, **options)
+
+    def parallel_env(self, render_mode: str | None = None, **options: Any) -> SimultaneousEnv:
+        """Return a PettingZoo parallel environment, for a game of simultaneous moves."""
+        return SimultaneousEnv(self.rules, render_mode, **options)
 
     def gym_env(self, render_mode: str | None = None, **options: Any) -> GymEnv:
         """Return a Gymnasium environment against `opponents=`, by default "random"."""

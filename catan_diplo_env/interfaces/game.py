@@ -188,6 +188,16 @@ class Game(RowOwner):
     def __str__(self) -> str:
         return self.render()
 
+    @property
+    def _memory(self) -> Bytes:
+        """The game's own state, for the methods that one game adds."""
+        return self._row[self._engine.state]
+
+    def _take_over(self, memory: Bytes) -> None:
+        """Go on from a copy of `_memory` that has been played further."""
+        acting = loops.take_over.run(self._engine.table, self._row, memory)
+        self._seat, self._earlier = _seat_or_none(acting), ()
+
     def _checked(self, seat: int) -> int:
         if type(seat) is int and 0 <= seat < self._engine.seats:
             return seat

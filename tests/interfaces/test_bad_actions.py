@@ -8,7 +8,7 @@ import pytest
 
 from catan_diplo_env.core.validation import IllegalActionError
 from catan_diplo_env.interfaces.step import Step
-from playing import all_by_sight, by_sight, moments
+from playing import all_by_sight, by_sight, moments, seated
 
 OUT_OF_RANGE = [-1, 512, 10**6, 2**63, -(2**70), np.uint64(2**64 - 1), np.int32(-1)]
 NOT_AN_ACTION = [None, 1.0, np.float32(0), "0", True, [0], np.array([0]), np.zeros((2, 2), int)]
@@ -79,7 +79,7 @@ def test_one_bad_action_stops_the_whole_batch(face, interface):
 
 
 def test_every_refusal_names_the_action_and_a_reason(face):
-    for game in moments(face, 1, every=60, players=3, turn_limit=150):
+    for game in moments(face, 1, every=60, turn_limit=150, **seated(face, 3)):
         before = memory(game)
         for action in np.flatnonzero(game.action_mask() == 0):
             name = re.escape(face.rules.actions[action])
@@ -202,7 +202,7 @@ def test_stepping_before_reset_is_an_error(face):
         ({"seed": -1}, "seed"),
         ({"shaping": float("nan")}, "shaping"),
         ({"on_illegal": "ignore"}, "'raise' or 'forfeit'"),
-        ({"playres": 3}, "'playres' is unknown .*players.*skip_forced"),
+        ({"playres": 3}, "'playres' is unknown .*turn_limit.*skip_forced"),
         ({"turn_limit": True}, "turn_limit"),
     ],
 )

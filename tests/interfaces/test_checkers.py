@@ -14,7 +14,7 @@ from stable_baselines3.common.vec_env import VecCheckNan, VecMonitor
 
 from catan_diplo_env import catan_v0
 from catan_diplo_env.games import MODULES
-from playing import all_by_sight, by_sight
+from playing import all_by_sight, by_sight, seated
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # the checkers import PettingZoo's own deprecated modules
@@ -45,7 +45,8 @@ def count_endings(env):
     ids=str,
 )
 def test_pettingzoo_api_test_passes_to_the_end_of_a_game(face, options):
-    env = face.env(**options)
+    options = dict(options)
+    env = face.env(**seated(face, options.pop("players", None)), **options)
     for number, agent in enumerate(env.possible_agents):
         env.action_space(agent).seed(number)
     endings = count_endings(env)

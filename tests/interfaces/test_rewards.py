@@ -41,15 +41,19 @@ def test_shaping_adds_up_to_nothing_over_a_game(face):
 
 
 def test_discounted_shaping_adds_nothing_to_the_discounted_return(face):
-    env = face.gym_env(shaping=2.0, shaping_gamma=0.999)
-    seen, _ = env.reset(seed=1)
-    rewards, terminated = [], False
-    while not terminated:
-        seen, reward, terminated, _, _ = env.step(by_sight(*seen.values()))
-        rewards.append(reward)
-    discounts = 0.999 ** np.arange(len(rewards))
-    assert np.count_nonzero(rewards) > 2
-    assert round(rewards @ discounts / discounts[-1], 2) in (0, 1)
+    def rewards_of(**options):
+        env = face.gym_env(**options)
+        seen, _ = env.reset(seed=1)
+        rewards, terminated = [], False
+        while not terminated:
+            seen, reward, terminated, _, _ = env.step(by_sight(*seen.values()))
+            rewards.append(reward)
+        return rewards
+
+    shaped = rewards_of(shaping=2.0, shaping_gamma=0.999)
+    discounts = 0.999 ** np.arange(len(shaped))
+    assert np.count_nonzero(shaped) > 2
+    assert shaped @ discounts / discounts[-1] == pytest.approx(rewards_of()[-1], abs=0.005)
 
 
 def test_what_is_earned_before_the_first_decision_is_paid_with_the_first_step(face):

@@ -5,14 +5,14 @@ import pytest
 
 from catan_diplo_env.core.compiler import view
 from catan_diplo_env.core.layout import Slot
-from playing import bot_names, moments
+from playing import bot_names, moments, seated
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_changing_secrets_changes_nothing_that_a_seat_sees_or_a_bot_does(face, seed):
     changed = 0
     for number, game in enumerate(
-        moments(face, seed, every=8, players=3 + seed % 2, turn_limit=90)
+        moments(face, seed, every=8, turn_limit=90, **seated(face, 3 + seed % 2))
     ):
         for seat in range(game.seats):
             other = game.resample_hidden(seat, seed=number)
@@ -63,15 +63,19 @@ def test_in_a_simultaneous_phase_order_matters_to_neither_views_nor_results(face
         if len(seats) < 2:
             continue
         phases += 1
-        ends = []
+        moves, ends = {seat: [] for seat in seats}, []
+        for seat in seats:
+            trial = game.clone()
+            while seat in trial.acting:
+                moves[seat].append(trial.legal_actions(seat)[-1])
+                trial.apply(moves[seat][-1], seat)
         for order in (seats, seats[::-1]):
             trial = game.clone()
             for seat in order:
                 assert np.array_equal(trial.observe(seat), game.observe(seat))
                 assert trial.legal_actions(seat) == game.legal_actions(seat)
-                waiting = trial.acting
-                while trial.acting == waiting and seat in waiting:
-                    trial.apply(trial.legal_actions(seat)[-1], seat)
+                for action in moves[seat]:
+                    trial.apply(action, seat)
             ends.append(trial.position())
         assert ends[0] == ends[1]
     assert phases > 5

@@ -126,13 +126,18 @@ def test_threads_change_no_byte_of_any_step(face):
     assert endings >= 600
 
 
+def last_to_act(face):
+    """In a game with no deal, chance comes in through the opponents."""
+    return {"opponents": "random", "seat": face.game().seats - 1}
+
+
 def test_seeds_slots_and_episodes_all_differ(face):
     states = []
     for seed in (0, 1, 2**64 - 1):
-        batch = face.batch(3, seed=seed)
+        batch = face.batch(3, seed=seed, **last_to_act(face))
         for _ in range(3):
             batch.reset()
-            states += [state.tobytes() for state in batch.state()]
+            states += [str(batch.position(game)) for game in range(3)]
     assert len(set(states)) == 27
 
 
@@ -160,7 +165,7 @@ def test_skipping_forced_moves_changes_nothing_else(face):
 
 
 def test_without_a_seed_games_differ(face):
-    first, second = face.batch(4), face.batch(4)
+    first, second = (face.batch(4, **last_to_act(face)) for _ in range(2))
     first.reset()
     second.reset()
-    assert not np.array_equal(first.state(), second.state())
+    assert first.position(0) != second.position(0)

@@ -56,6 +56,14 @@ class Records:
             raise ValueError(f"Unknown column {column!r} (choose from: {', '.join(self.columns)})")
         return np.asarray(self.columns[column][:, places].sum(axis=1, dtype=np.float64))
 
+    def at_seat(
+        self, seat: int, places: Sequence[int]
+    ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Return the games in which one of some places holds a seat, and that place in each."""
+        holders = (seat - deal_and_rotation(np.arange(len(self)), self.seats)[1]) % self.seats
+        games = np.flatnonzero(np.isin(holders, places))
+        return games, holders[games]
+
     def __len__(self) -> int:
         return len(self.steps)
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+from numpy.typing import NDArray
 from rich.console import Console, ConsoleOptions, RenderResult
 
 from catan_diplo_baselines.arena import intervals, tables
@@ -15,6 +17,17 @@ from catan_diplo_env.core.validation import whole_number
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class RoleResult:
+    """How an agent did in one role, such as a power."""
+
+    games: int
+    win_rate: float
+    win_rate_ci: tuple[float, float]
+    mean_score: float
+    mean_score_ci: tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -30,6 +43,7 @@ class AgentResult:
     mean_score_ci: tuple[float, float]
     stats: dict[str, float]
     stats_ci: dict[str, tuple[float, float]]
+    roles: dict[str, RoleResult]
 
 
 @dataclass(frozen=True)
@@ -100,14 +114,17 @@ def summarise(
     seed: int,
     pools: Sequence[tuple[AnyAgent, list[int]]],
     records: Records,
+    roles: Sequence[str] = (),
 ) -> Results:
     """Return the results of a match, given each agent with its places."""
-    agents = [_agent_result(agent, places, records) for agent, places in pools]
+    agents = [_agent_result(agent, places, records, roles) for agent, places in pools]
     counts = len(records), int(records.truncated.sum()), int(records.steps.sum())
     return Results(game, options, seed, *counts, agents, [places for _, places in pools], records)
 
 
-def _agent_result(agent: AnyAgent, places: list[int], records: Records) -> AgentResult:
+def _agent_result(
+    agent: AnyAgent, places: list[int], records: Records, roles: Sequence[str]
+) -> AgentResult:
     stats = {column: _mean(records, column, places) for column in records.columns}
     win, score = stats.pop("win"), stats.pop("score")
     return AgentResult(
@@ -120,7 +137,19 @@ def _agent_result(agent: AnyAgent, places: list[int], records: Records) -> Agent
         score.ci,
         {name: estimate.mean for name, estimate in stats.items()},
         {name: estimate.ci for name, estimate in stats.items()},
+        {
+            role: _role_result(records, held)
+            for seat, role in enumerate(roles)
+            if len((held := records.at_seat(seat, places))[0])
+        },
     )
+
+
+def _role_result(records: Records, held: tuple[NDArray[np.int64], NDArray[np.int64]]) -> RoleResult:
+    deals = np.unique(records.deals[held[0]], return_inverse=True)[1]
+    win = intervals.share_of(records.columns["win"][held].astype(float), deals)
+    score = intervals.mean_of(records.columns["score"][held].astype(float), deals)
+    return RoleResult(len(deals), win.mean, win.ci, score.mean, score.ci)
 
 
 def _mean(records: Records, column: str, places: list[int]) -> Estimate:

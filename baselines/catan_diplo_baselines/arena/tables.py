@@ -13,7 +13,7 @@ from catan_diplo_baselines.arena.intervals import CONFIDENCE
 
 if TYPE_CHECKING:
     from catan_diplo_baselines.arena.comparison import Comparison
-    from catan_diplo_baselines.arena.results import AgentResult, Results
+    from catan_diplo_baselines.arena.results import AgentResult, Results, RoleResult
     from catan_diplo_baselines.arena.round_robin import Ladder
 
 Row = Sequence[str]
@@ -34,6 +34,16 @@ def of_match(results: "Results", width: int) -> RenderResult:
     rows = [[name, *(f"{agent.stats[name]:.2f}" for agent in agents)] for name in shown]
     yield from _grid(["mean per seat", *labels], rows, width)
     yield from _zeros(agents)
+    yield from _roles(agents, labels, width)
+
+
+def _roles(agents: Sequence["AgentResult"], labels: Row, width: int) -> RenderResult:
+    def cell(result: "RoleResult | None") -> str:
+        return f"{result.win_rate:.1%}, {result.mean_score:.2f}" if result else "-"
+
+    roles = dict.fromkeys(role for agent in reversed(agents) for role in agent.roles)
+    rows = [[role, *(cell(agent.roles.get(role)) for agent in agents)] for role in roles]
+    return _grid(["win rate, score", *labels], rows, width)
 
 
 def of_comparison(comparison: "Comparison", width: int) -> RenderResult:

@@ -93,7 +93,14 @@ class Venue:
                 raise ValueError("An autopilot serves policies and callables, and there is none")
             options["autopilot"] = self._pilot.spec
         return [
-            summarise(self._rules.title, options, self._seed, _pools(table, first_apart), records)
+            summarise(
+                self._rules.title,
+                options,
+                self._seed,
+                _pools(table, first_apart),
+                records,
+                self._rules.roles,
+            )
             for table, records in zip(tables, self._run(jobs, progress), strict=True)
         ]
 

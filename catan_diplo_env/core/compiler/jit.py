@@ -1,6 +1,7 @@
 """Compiled functions, and the kernels through which Python and other kernels reach them."""
 
 import functools
+import operator
 import re
 from collections.abc import Callable
 from types import FunctionType
@@ -11,6 +12,7 @@ from numba import types
 from numba.core import cgutils
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
+from numba.extending import overload
 
 from catan_diplo_env.core.compiler.cache import cache_for, separate_symbols
 from catan_diplo_env.core.compiler.fingerprint import fingerprint
@@ -129,3 +131,25 @@ def _lower_call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 def call(address: int, arguments: tuple[object, ...]) -> int:
     """Run the kernel at `address`, whose signature `arguments` must match exactly."""
     raise TypeError("call() is for compiled code; in Python, use Kernel.run")
+
+
+def _lower_among(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    choices = zip(cgutils.unpack_tuple(builder, values[0]), signature.args[0], strict=True)
+    wide = [context.cast(builder, value, kind, types.int64) for value, kind in choices]
+    return functools.reduce(builder.or_, [builder.icmp_signed("==", w, values[1]) for w in wide])
+
+
+@primitive(lambda choices, number: types.boolean(choices, types.int64), _lower_among)
+def _among(choices: tuple[int, ...], number: int) -> bool:
+    return number in choices
+
+
+@overload(operator.contains)  # type: ignore[untyped-decorator]
+def _contains(choices: Any, number: Any) -> Any:
+    """Let `in` look through a tuple of integers of different widths, which Numba does not."""
+
+    def contains(choices: Any, number: Any) -> Any:
+        return _among(choices, number)
+
+    mixed = isinstance(choices, types.Tuple)
+    return contains if mixed and {*map(_widen, (*choices, number))} == {types.int64} else None

@@ -1,0 +1,35 @@
+"""What the bots without press share."""
+
+import numpy as np
+
+from catan_diplo_env.core.compiler import Array, compiled, compiled_view
+from catan_diplo_env.diplomacy.actions import Action
+from catan_diplo_env.diplomacy.geography import BORDERS, PLACES, PROVINCE
+from catan_diplo_env.diplomacy.state import Diplomacy, Stage, Verb, author_of
+
+_COUNTS = BORDERS.sum(axis=2)
+# By arm and place, the places next to it. The coasts of one province come together.
+_NEIGHBOURS = np.argsort(np.where(BORDERS, PROVINCE, PLACES), kind="stable")[..., : _COUNTS.max()]
+_NEIGHBOURS = np.ascontiguousarray(_NEIGHBOURS)
+
+
+@compiled_view
+def neighbours(arm: int, place: int) -> Array[int]:
+    """Return the places to which a unit can move without a convoy."""
+    return _NEIGHBOURS[arm, place, : _COUNTS[arm, place]]
+
+
+@compiled
+def keep_quiet(game: Diplomacy) -> int:
+    """Return the action that sends no message, or declines a request."""
+    return Action.PASS if game.stage == Stage.SPEAK else Action.DECLINE
+
+
+@compiled
+def ordered_into(game: Diplomacy, seat: int, target: int) -> bool:
+    """Say whether a power has already ordered a unit to move or retreat into a province."""
+    for number, province in enumerate(game.provinces):
+        own = province.order.verb == Verb.MOVE and author_of(game, number) == seat
+        if own and PROVINCE[province.order.target] == target:
+            return True
+    return False

@@ -1,0 +1,112 @@
+"""The forward model, with whole orders as text."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal
+
+import numpy as np
+
+from catan_diplo_env.core.compiler import view
+from catan_diplo_env.core.validation import IllegalActionError
+from catan_diplo_env.diplomacy import words, written
+from catan_diplo_env.diplomacy.geography import PLACE_NAMES, POWER_NAMES, POWERS
+from catan_diplo_env.diplomacy.notation import read_order, read_power
+from catan_diplo_env.diplomacy.position import board_of
+from catan_diplo_env.diplomacy.refusals import fault_text
+from catan_diplo_env.diplomacy.state import Diplomacy
+from catan_diplo_env.diplomacy.words import Outcome
+from catan_diplo_env.diplomacy.written import TEXTS, Listing
+from catan_diplo_env.interfaces.game import Game
+
+Orders = Mapping[str, Iterable[str] | None]
+
+_EVERYONE = 2**POWERS - 1
+_WORD = np.int64().itemsize
+_PHRASES, _LISTING_WORDS = Listing.offset_of("phrases") // _WORD, Listing.dtype.itemsize // _WORD
+
+
+class DiplomacyGame(Game):
+    """One game of Diplomacy. It can be played action by action, or a phase at a time."""
+
+    @property
+    def phase(self) -> str:
+        """The phase, such as "S1901M", or "COMPLETED"."""
+        return words.phase_name(view(Diplomacy, self._memory))
+
+    def board(self) -> dict[str, Any]:
+        """Return the public part of `position()`: phase, units, centers, retreats, influence."""
+        return board_of(view(Diplomacy, self._memory))
+
+    def legal_orders(self, power: str | None = None) -> dict[str, list[str]]:
+        """Return this phase's legal orders by province, for one power or for all."""
+        seats = _EVERYONE if power is None else 1 << read_power(power)
+        if self.over:
+            return {}
+        listing = np.empty(_LISTING_WORDS, np.int64)
+        groups = written.list_orders.run(self._memory, seats, listing.view(np.uint8))
+        count, *bounds = listing[: 1 + 3 * groups].tolist()
+        texts = list(map(TEXTS.__getitem__, listing[_PHRASES : _PHRASES + count].tolist()))
+        each = iter(bounds)
+        return {PLACE_NAMES[province]: texts[next(each) : next(each)] for province in each}
+
+    def play_orders(
+        self, orders: Orders, illegal: Literal["raise", "void"] = "raise"
+    ) -> list[Outcome]:
+        """Adjudicate this phase with these orders, by power, in place of any pending ones.
+
+        What is left of the press is passed over. A unit without an order holds, or is disbanded
+        if it has to retreat; builds are waived, and removals follow the rules of civil disorder.
+        An illegal order raises an error and changes nothing, or is voided and returned.
+        """
+        if illegal not in ("raise", "void"):
+            raise ValueError(f"illegal must be 'raise' or 'void', not {illegal!r}")
+        if self.over:
+            raise IllegalActionError("The game is over, so there are no orders to give")
+        given, phrases, voided = _read(orders)
+        memory = self._memory.copy()
+        if any(faults := written.give(memory, phrases, finish=True)):
+            voided += self._explain(given, phrases, faults)
+        if voided and illegal == "raise":
+            first = voided[0]
+            raise IllegalActionError(
+                f"{first.power} cannot order {first.order!r:.80}: {first.reason}"
+            )
+        self._take_over(memory)
+        return voided
+
+    def outcomes(self) -> list[Outcome]:
+        """Return what came of each order of the last phase that this game played, and why."""
+        return words.outcomes(view(Diplomacy, self._memory))
+
+    def _explain(
+        self, given: list[tuple[int, str]], phrases: list[bytes], faults: list[int]
+    ) -> list[Outcome]:
+        memory = self._memory.copy()
+        written.give(memory, phrases, finish=False)
+        game = view(Diplomacy, memory)
+        return [
+            _voided(seat, text, fault_text(game, seat, read_order(text), fault))
+            for (seat, text), fault in zip(given, faults, strict=True)
+            if fault
+        ]
+
+
+def _read(orders: Orders) -> tuple[list[tuple[int, str]], list[bytes], list[Outcome]]:
+    """Return the orders that can be read, the same encoded, and those that cannot."""
+    if not isinstance(orders, Mapping):
+        raise TypeError('Orders come by power, as in {"FRANCE": ["A PAR - BUR"]}')
+    given, phrases, voided = [], [], []
+    for power, texts in orders.items():
+        seat = read_power(power)
+        for text in [texts] if isinstance(texts, str) else texts or ():
+            if not isinstance(text, str):
+                raise TypeError(f"An order is a text, such as 'A PAR - BUR', not {text!r:.60}")
+            try:
+                phrases.append(written.encoded(seat, text))
+                given.append((seat, text))
+            except ValueError as error:
+                voided.append(_voided(seat, text, str(error)))
+    return given, phrases, voided
+
+
+def _voided(seat: int, text: Any, reason: str) -> Outcome:
+    return Outcome(POWER_NAMES[seat], text, "illegal", False, reason)

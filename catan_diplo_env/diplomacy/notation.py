@@ -1,0 +1,142 @@
+"""Orders as text, in the notation of the `diplomacy` package and as people type them."""
+
+import functools
+import re
+from typing import NamedTuple
+
+from catan_diplo_env.diplomacy.geography import (
+    FULL_NAMES,
+    NOWHERE,
+    PLACE,
+    PLACE_NAMES,
+    POWER_NAMES,
+    PROVINCES,
+    Arm,
+)
+from catan_diplo_env.diplomacy.state import Verb
+
+MAX_LENGTH = 200
+UNSAID = -1  # as an arm
+
+_ALIASES = {name.upper(): PLACE_NAMES[number] for number, name in enumerate(FULL_NAMES)} | {
+    "ST. PETERSBURG": "STP",
+    **{"ECH": "ENG", "GOB": "BOT", "GOL": "LYO", "MID": "MAO", "NAT": "NAO", "NRG": "NWG"},
+    **{"ARMY": "A", "FLEET": "F", "TO": "-", "VIA CONVOY": "VIA", "BY CONVOY": "VIA"},
+    **dict.fromkeys(["HOLD", "HOLDS", "STAND", "STANDS"], "H"),
+    **dict.fromkeys(["SUPPORT", "SUPPORTS"], "S"),
+    **dict.fromkeys(["CONVOY", "CONVOYS"], "C"),
+    **dict.fromkeys(["RETREAT", "RETREATS", "RETREAT TO", "RETREATS TO"], "R"),
+    **dict.fromkeys(["DISBAND", "DISBANDS", "REMOVE"], "D"),
+    **dict.fromkeys(["MOVE", "MOVES", "MOVE TO", "MOVES TO"], "-"),
+    **dict.fromkeys(
+        ["AUSTRIAN", "ENGLISH", "FRENCH", "GERMAN", "ITALIAN", "RUSSIAN", "TURKISH"], ""
+    ),
+    **{f"{arm}{name}": f"{arm} {name}" for arm in "AF" for name in PLACE_NAMES[:PROVINCES]},
+    **{"ROMANIA": "RUM", "MID ATLANTIC OCEAN": "MAO", "BUILD": "B"},
+}
+_ALIAS = re.compile(rf"\b({'|'.join(map(re.escape, sorted(_ALIASES, key=len, reverse=True)))})\b")
+_COAST = re.compile(
+    r"(?: ?[/(] ?| (?=[NSE]C\b))([NSEW])(?:C|ORTH COAST|OUTH COAST|AST COAST)\b ?\)?"
+)
+_ARROW = re.compile(r" ?(?:=>|-+>?|[\N{EN DASH}\N{EM DASH}\N{RIGHTWARDS ARROW}]) ?")
+_PLACE = r"[A-Z]{3}(?:/.C)?"
+_ORDER = re.compile(
+    rf"(?:(?P<first>[BD]) )?(?:(?P<arm>[AF]) )?(?P<place>{_PLACE})"
+    rf"(?: (?P<verb>[HBD])| (?P<way>[-R]) (?P<target>{_PLACE})(?P<via> VIA)?"
+    rf"| (?P<help>[SC]) (?:(?P<other_arm>[AF]) )?(?P<other>{_PLACE})"
+    rf"(?: H| - (?P<aim>{_PLACE})(?: VIA)?)?)?"
+)
+_ROUTE = re.compile(rf"^((?:A )?{_PLACE})(?: - {_PLACE})+ - ({_PLACE})$")  # a convoy, sea by sea
+_VERBS = {"H": Verb.HOLD, "B": Verb.BUILD, "D": Verb.DISBAND, "S": Verb.SUPPORT, "C": Verb.CONVOY}
+_SEATS = {name: seat for seat, name in enumerate(POWER_NAMES)}
+_LETTERS = {verb: letter for letter, verb in _VERBS.items()}
+
+
+class Phrase(NamedTuple):
+    """An order as it is written, before it is held against a board. `WAIVE` has no verb."""
+
+    verb: int = Verb.NONE
+    arm: int = UNSAID
+    place: int = NOWHERE
+    other_arm: int = UNSAID
+    other_place: int = NOWHERE
+    target: int = NOWHERE
+    retreat: int = False
+
+    def __str__(self) -> str:
+        if self.verb == Verb.NONE:
+            return "WAIVE"
+        words = [unit_text(self.arm, self.place)]
+        if self.verb in _LETTERS:
+            words.append(_LETTERS[Verb(self.verb)])
+        if self.other_place != NOWHERE:
+            words.append(unit_text(self.other_arm, self.other_place))
+        if self.target != NOWHERE:
+            words += ["R" if self.retreat else "-", PLACE_NAMES[self.target]]
+        return " ".join(words + ["VIA"] * bool(self.verb == Verb.VIA))
+
+
+def unit_text(arm: int, place: int) -> str:
+    """Return a unit as, say, "F STP/SC"."""
+    return PLACE_NAMES[place] if arm == UNSAID else f"{'AF'[arm]} {PLACE_NAMES[place]}"
+
+
+def _tidied(text: object, what: str) -> str:
+    if not isinstance(text, str) or len(text) > MAX_LENGTH:
+        raise ValueError(f"{what} is a text of at most {MAX_LENGTH} characters")
+    words = _COAST.sub(r"/\1C ", " ".join(text.upper().split()).removesuffix("."))
+    return " ".join(_ARROW.sub(" - ", _ALIAS.sub(lambda found: _ALIASES[found[0]], words)).split())
+
+
+def _place(name: str | None) -> int:
+    if name is not None and name not in PLACE:
+        raise ValueError(f"there is no place called {name}")
+    return NOWHERE if name is None else PLACE[name]
+
+
+def _arm(letter: str | None) -> int:
+    return UNSAID if letter is None else Arm.ARMY if letter == "A" else Arm.FLEET
+
+
+@functools.lru_cache(2**16)
+def read_order(text: str) -> Phrase:
+    """Return what an order says, or raise a ValueError that says what is wrong with its form."""
+    tidied = _tidied(text, "an order")
+    if tidied == "WAIVE":
+        return Phrase()
+    found = _ORDER.fullmatch(_ROUTE.sub(r"\1 - \2 VIA", tidied))
+    if not found and (strange := re.search(r"[A-Z]{4,}", tidied)):
+        raise ValueError(f"{strange[0]} is not a place or a word of an order")
+    if not found or bool(found["first"]) == bool(found["verb"] or found["way"] or found["help"]):
+        raise ValueError(
+            "it is not written like A PAR H, A PAR - BUR, A LON - BEL VIA, A MAR S A PAR - BUR, "
+            "F NTH C A LON - BEL, A BUR R PAR, A PAR D, A PAR B or WAIVE"
+        )
+    if found["way"]:
+        verb = Verb.VIA if found["via"] else Verb.MOVE
+    else:
+        verb = _VERBS[found["first"] or found["verb"] or found["help"]]
+    unit = _arm(found["arm"]), _place(found["place"])
+    other = _arm(found["other_arm"]), _place(found["other"])
+    return Phrase(verb, *unit, *other, _place(found["target"] or found["aim"]), found["way"] == "R")
+
+
+def read_place(text: str) -> int:
+    """Return the place that a short or a full name stands for."""
+    return _place(_tidied(text, "a place"))
+
+
+def read_unit(text: str) -> tuple[int, int]:
+    """Return the arm and the place of a unit such as "F STP/SC"."""
+    letter, _, name = _tidied(text, "a unit").partition(" ")
+    if letter not in ("A", "F"):
+        raise ValueError(f"{text!r} is not written like A PAR or F STP/SC")
+    return _arm(letter), _place(name)
+
+
+def read_power(name: str) -> int:
+    """Return the seat of a power."""
+    seat = _SEATS.get(name.strip().upper()) if isinstance(name, str) else None
+    if seat is None:
+        raise ValueError(f"Unknown power {name!r} (choose from: {', '.join(POWER_NAMES)})")
+    return seat

@@ -1,0 +1,174 @@
+"""Why an action or a written order is refused, in words. The reason is found by elimination."""
+
+from catan_diplo_env.core.compiler import Bytes, has, view
+from catan_diplo_env.core.state import NOBODY
+from catan_diplo_env.diplomacy.actions import KIND, Action
+from catan_diplo_env.diplomacy.geography import (
+    BORDERS,
+    BUILDS,
+    FIRST_COASTAL,
+    FIRST_SEA,
+    HOME_OF,
+    NOWHERE,
+    PLACE_NAMES,
+    POWER_NAMES,
+    PROVINCE,
+    REACHES,
+    Arm,
+)
+from catan_diplo_env.diplomacy.notation import UNSAID, Phrase
+from catan_diplo_env.diplomacy.state import Diplomacy, Season, Stage, Unit, Verb
+from catan_diplo_env.diplomacy.words import RETREATS, name_of, pending_orders, phase_name
+from catan_diplo_env.diplomacy.written import Fault
+
+_SECOND_STEPS = (Action.TO, Action.IN_PLACE)
+_FINISH_REQUEST = "it has to finish its request, or pass"
+_PLAIN_FAULTS: dict[int, str] = {
+    Fault.TWICE: "that unit has an order already",
+    Fault.NO_MORE_BUILDS: "it has no more builds",
+    Fault.NO_MORE_REMOVALS: "it has no more units to remove",
+}
+_VERBS = {
+    Action.MOVE: Verb.MOVE,
+    Action.VIA: Verb.VIA,
+    Action.SUPPORT: Verb.SUPPORT,
+    Action.CONVOY: Verb.CONVOY,
+}
+
+
+def fault_text(game: Diplomacy, seat: int, phrase: Phrase, fault: int) -> str:
+    """Say why a written order was refused."""
+    if fault in _PLAIN_FAULTS:
+        return _PLAIN_FAULTS[fault]
+    if fault == Fault.WRONG_PHASE:
+        return f"there is no such order in the phase {phase_name(game)}"
+    if phrase.verb == Verb.NONE:
+        return "it has units to remove, not to build"
+    province, retreat = game.provinces[PROVINCE[phrase.place]], game.season in RETREATS
+    unit = province.dislodged if retreat else province.unit
+    if fault == Fault.NO_SUCH_UNIT:
+        return _no_unit(phrase.arm, phrase.place, "dislodged " if retreat else "")
+    if fault == Fault.NO_SUCH_SUBJECT:
+        return _no_unit(phrase.other_arm, phrase.other_place)
+    if fault == Fault.FOREIGN:
+        return f"that unit belongs to {POWER_NAMES[unit.power]}"
+    if game.season == Season.WINTER:
+        return _refuse_adjustment(game, seat, phrase)
+    if phrase.other_place != NOWHERE:
+        return _refuse_help(game, unit, phrase)
+    return _refuse_move(unit, phrase, retreat)
+
+
+def _no_unit(arm: int, place: int, kind: str = "") -> str:
+    name = "unit" if arm == UNSAID else Arm(arm).label
+    return f"there is no {kind}{name} in {PLACE_NAMES[PROVINCE[place]]}"
+
+
+def _refuse_move(unit: Unit, phrase: Phrase, retreat: bool) -> str:
+    target, name = PROVINCE[phrase.target], PLACE_NAMES[phrase.target]
+    if target == PROVINCE[unit.place]:
+        return "the unit is there already"
+    if phrase.verb == Verb.VIA and unit.arm == Arm.FLEET:
+        return "only an army can be convoyed"
+    if phrase.verb == Verb.VIA and not retreat:
+        return f"no chain of fleets could carry it to {name}"
+    coasts = (BORDERS[unit.arm, unit.place] * (target == PROVINCE)).nonzero()[0].tolist()
+    if coasts and phrase.target not in coasts and not (retreat and phrase.target == target):
+        return f"it can reach only {' or '.join(PLACE_NAMES[place] for place in coasts)}"
+    if retreat and coasts:
+        return f"{name} is occupied, was left empty by a standoff, or is where the attack came from"
+    coastal = all(FIRST_COASTAL <= end < FIRST_SEA for end in (unit.place, target))
+    if unit.arm == Arm.ARMY and coastal and not retreat:
+        return f"no chain of fleets could carry it to {name}"
+    return f"{name_of(unit)} cannot reach {name}"
+
+
+def _refuse_help(game: Diplomacy, unit: Unit, phrase: Phrase) -> str:
+    subject = PROVINCE[phrase.other_place]
+    other = game.provinces[subject].unit
+    if subject == PROVINCE[unit.place]:
+        return "a unit cannot support or convoy itself"
+    if phrase.verb == Verb.CONVOY:
+        if PROVINCE[unit.place] < FIRST_SEA or other.arm != Arm.ARMY:
+            return "only a fleet at sea can convoy, and only an army"
+        if phrase.target == NOWHERE:
+            return "a convoy needs a destination"
+        return "the fleet is on no chain that could carry that army there, with no fleet to spare"
+    aim = subject if phrase.target == NOWHERE else PROVINCE[phrase.target]
+    if not REACHES[unit.arm, unit.place, aim]:
+        return f"{name_of(unit)} cannot reach {PLACE_NAMES[aim]}"
+    return f"{name_of(other)} cannot move to {PLACE_NAMES[phrase.target]}, or not without this unit"
+
+
+def _refuse_adjustment(game: Diplomacy, seat: int, phrase: Phrase) -> str:
+    number, power = PROVINCE[phrase.place], game.powers[seat]
+    province, name = game.provinces[number], PLACE_NAMES[number]
+    if province.order.verb == phrase.verb and seat in (HOME_OF[number], province.unit.power):
+        return f"there is such an order for {name} already"
+    if HOME_OF[number] != seat or not has(power.centres, number):
+        return f"{name} is not a home centre that it owns"
+    if province.unit.power != NOBODY:
+        return f"there is a unit in {name}"
+    if phrase.arm == UNSAID:
+        return "a build has to say A or F"
+    if phrase.arm == Arm.FLEET and not BORDERS[Arm.FLEET, phrase.place].any():
+        return "a fleet needs a coast, and has to name it where there are two"
+    return _PLAIN_FAULTS[Fault.NO_MORE_BUILDS]
+
+
+def refusal(memory: Bytes, seat: int, action: int) -> str:
+    """Find the reason for an action that the rules have already refused."""
+    game, kind = view(Diplomacy, memory), Action(KIND[action])
+    if game.stage == Stage.ANSWER:
+        return "it has to answer a request"
+    if game.stage == Stage.SPEAK:
+        return _refuse_message(game, seat, kind)
+    if game.season != Season.WINTER:
+        return _refuse_order(game, seat, kind, action - kind)
+    if kind == Action.BUILD:
+        return _refuse_adjustment(game, seat, Phrase(Verb.BUILD, *BUILDS[action - kind]))
+    if game.powers[seat].adjustments >= 0:
+        return "it has to build, or waive its builds"
+    return "it has to remove one of its own units, and each only once"
+
+
+def _refuse_message(game: Diplomacy, seat: int, kind: Action) -> str:
+    message = game.powers[seat].messages[game.press_round]
+    if message.subject == NOWHERE:
+        return {
+            Action.DECLARE: "that is its stance already, or that power is out of the game",
+            Action.SUPPORT: "it has no unit there that another power could support",
+        }.get(kind, "it has to send a message or pass")
+    if message.target == NOWHERE:
+        return "no other power could support that" if kind in _SECOND_STEPS else _FINISH_REQUEST
+    return (
+        "that power has no unit that could give the support"
+        if kind == Action.ASK
+        else _FINISH_REQUEST
+    )
+
+
+def _refuse_order(game: Diplomacy, seat: int, kind: Action, choice: int) -> str:
+    at_hand, retreat = game.powers[seat].at_hand, game.season in RETREATS
+    if at_hand == NOWHERE:
+        return "it has nothing to order"
+    province, draft = game.provinces[at_hand], pending_orders(game, seat)[1]
+    unit, order = province.dislodged if retreat else province.unit, province.order
+    if draft:
+        if kind not in _SECOND_STEPS:
+            return f"it has to finish the order {draft}"
+        target = choice if kind == Action.TO else NOWHERE
+        return _refuse_help(
+            game, unit, Phrase(order.verb, other_place=order.subject, target=target)
+        )
+    if kind not in _VERBS or (retreat and kind != Action.MOVE):
+        return f"it has to {'retreat or disband' if retreat else 'order'} {name_of(unit)}"
+    place = choice + FIRST_COASTAL * (kind in (Action.VIA, Action.CONVOY))
+    if kind == Action.MOVE and not BORDERS[unit.arm, unit.place, place]:
+        return f"{name_of(unit)} does not border {PLACE_NAMES[place]}"
+    if kind in (Action.MOVE, Action.VIA):
+        return _refuse_move(unit, Phrase(_VERBS[kind], target=place), retreat)
+    other = game.provinces[place].unit
+    if other.power == NOBODY:
+        return _no_unit(UNSAID, place)
+    return f"{name_of(unit)} cannot {kind.label} {name_of(other)} in anything"

@@ -1,0 +1,110 @@
+"""Diplomacy, put together as the contract that the core runs."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from catan_diplo_env.core.compiler import Array, Bytes, compiled, compiled_view, popcount, view
+from catan_diplo_env.core.events import Event
+from catan_diplo_env.core.rules import Rules, Setup
+from catan_diplo_env.core.state import Status
+from catan_diplo_env.diplomacy import (
+    hidden,
+    loading,
+    observation,
+    position,
+    refusals,
+    text,
+    turn,
+    words,
+)
+from catan_diplo_env.diplomacy.actions import ACTION_NAMES, KIND
+from catan_diplo_env.diplomacy.geography import HOMES, POWER_NAMES, VICTORY
+from catan_diplo_env.diplomacy.options import Options
+from catan_diplo_env.diplomacy.state import FIRST_YEAR, Cause, Diplomacy, Power, Scoring
+
+
+@compiled
+def _open(memory: Bytes, shared: Bytes) -> Diplomacy:
+    return view(Diplomacy, memory)
+
+
+@compiled
+def _reset(game: Diplomacy) -> None:
+    """There is nothing to deal."""
+
+
+@compiled_view
+def _events(game: Diplomacy) -> Array[Event]:
+    return game.log
+
+
+@compiled
+def _claim(game: Diplomacy, power: Power) -> int:
+    centres = popcount(power.centres)
+    if game.scoring == Scoring.DRAW_SIZE:
+        return min(1, centres)
+    return centres * centres if game.scoring == Scoring.SUM_OF_SQUARES else centres
+
+
+@compiled
+def _result(game: Diplomacy, seat: int) -> float:
+    """A solo takes all. Otherwise each power has its share by the scoring."""
+    if turn.has_solo(game):
+        return 1.0 if popcount(game.powers[seat].centres) >= VICTORY else 0.0
+    claims = 0
+    for power in game.powers:
+        claims += _claim(game, power)
+    return _claim(game, game.powers[seat]) / max(1, claims)
+
+
+@compiled
+def _potential(game: Diplomacy, seat: int) -> float:
+    return (popcount(game.powers[seat].centres) - popcount(HOMES[seat])) / VICTORY
+
+
+def _statistics(setup: Setup, memories: Bytes) -> dict[str, NDArray[Any]]:
+    games = memories.view(Diplomacy.dtype)
+    powers = games["powers"][:, 0]
+    centres = np.bitwise_count(powers["centres"])
+    most = (centres == centres.max(axis=1, keepdims=True)) & (games["status"] == Status.TERMINATED)
+    return {
+        "win": most / np.maximum(1, most.sum(axis=1, keepdims=True)),
+        "score": centres,
+        "solos": centres >= VICTORY,
+        "survivals": centres > 0,
+        "kept": powers["dealings"]["kept"].sum(axis=2),
+        "broken": powers["dealings"]["broken"].sum(axis=2),
+        "phases": np.broadcast_to(games["phases"], centres.shape),
+        "years": np.broadcast_to(games["year"] - FIRST_YEAR + 1, centres.shape),
+    }
+
+
+RULES = Rules(
+    name="diplomacy",
+    version=0,
+    options=Options,
+    state=Diplomacy,
+    observation=observation.Observation,
+    actions=ACTION_NAMES,
+    action_kinds=tuple(KIND.tolist()),
+    causes=Cause,
+    open=_open,
+    reset=_reset,
+    acting=turn.acting,
+    legal=turn.legal,
+    apply=turn.apply,
+    observe=observation.observe,
+    resample_hidden=hidden.resample_hidden,
+    result=_result,
+    potential=_potential,
+    events=_events,
+    setup=loading.setup,
+    position=position.position_of,
+    describe=words.describe,
+    refusal=refusals.refusal,
+    render=text.render,
+    statistics=_statistics,
+    roles=POWER_NAMES,
+)

@@ -1,0 +1,60 @@
+"""Diplomacy on the standard map, with press.
+
+    from catan_diplo_env import diplomacy_v0
+
+    game = diplomacy_v0.game()
+    game.play_orders({"FRANCE": ["A PAR - BUR"]})
+
+`Options` lists the game's keyword arguments, `Action` and `ACTIONS` the actions, and `FIELDS` the
+fields of an observation. docs/diplomacy.md has the rules.
+"""
+
+from catan_diplo_env.core.fields import fields_of
+from catan_diplo_env.diplomacy import geography
+from catan_diplo_env.diplomacy.actions import ACTION_NAMES as ACTIONS
+from catan_diplo_env.diplomacy.actions import Action
+from catan_diplo_env.diplomacy.game import DiplomacyGame
+from catan_diplo_env.diplomacy.geography import PLACE_NAMES as PLACES
+from catan_diplo_env.diplomacy.geography import POWER_NAMES as POWERS
+from catan_diplo_env.diplomacy.options import Options
+from catan_diplo_env.diplomacy.records import replay, saved_game
+from catan_diplo_env.diplomacy.rules import RULES
+from catan_diplo_env.interfaces.face import Face
+
+__all__ = [
+    "ACTIONS",
+    "ADJACENCY",
+    "FIELDS",
+    "PLACES",
+    "POWERS",
+    "RULES",
+    "Action",
+    "Options",
+    "batch",
+    "env",
+    "game",
+    "gym_env",
+    "parallel_env",
+    "raw_env",
+    "replay",
+    "saved_game",
+    "sb3_vec_env",
+    "vector_env",
+]
+
+FIELDS = fields_of(RULES.observation)
+ADJACENCY = geography.BORDERS.astype(bool)  # by army or fleet, from a place, to a place
+
+
+def game(seed: int | None = None, **options: object) -> DiplomacyGame:
+    """Return the forward model of a new game, or of `position=`."""
+    return DiplomacyGame(RULES, seed, **options)
+
+
+_face = Face(RULES)
+batch = _face.batch
+env = raw_env = _face.env
+parallel_env = _face.parallel_env
+gym_env = _face.gym_env
+vector_env = _face.vector_env
+sb3_vec_env = _face.sb3_vec_env

@@ -1,0 +1,61 @@
+"""What PettingZoo's two interfaces share."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from catan_diplo_env.core.compiler import Bytes
+from catan_diplo_env.core.engine import Engine, seat_name
+from catan_diplo_env.core.fields import upper_bounds
+from catan_diplo_env.core.layout import RANDOM_SEAT
+from catan_diplo_env.interfaces import assembly
+from catan_diplo_env.interfaces.episode import Episodes
+
+
+class TableEnv:
+    """One game at a time, whose agents are the seats that no opponent holds."""
+
+    def __init__(self, engine: Engine, render_mode: str | None) -> None:
+        rules, lineup = engine.rules, engine.lineup
+        if lineup.first_seat == RANDOM_SEAT:
+            raise ValueError("An agent is named after its seat, so the seat cannot be random")
+        self._episodes = Episodes(engine)
+        self._names = [seat_name(seat) for seat in range(engine.seats)]
+        learners = [lineup.first_seat + place for place in lineup.learner_places]
+        self._seats = {self._names[seat]: seat for seat in learners}
+        self.possible_agents = list(self._seats)
+        self.agents: list[str] = []
+        self.render_mode = assembly.checked_render_mode(render_mode)
+        self.metadata = {**assembly.RENDERING, "name": rules.title, "is_parallelizable": False}
+        self.observation_spaces = {name: assembly.observation_space(rules) for name in self._seats}
+        self.action_spaces = {name: spaces.Discrete(engine.action_count) for name in self._seats}
+        high = np.tile(upper_bounds(rules.observation), engine.seats)
+        self.state_space = spaces.Box(0, high, dtype=np.uint8)
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        """Return the space of an agent's observation and mask."""
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Discrete[np.int64]:
+        """Return the space of an agent's actions."""
+        return self.action_spaces[agent]
+
+    def state(self) -> Bytes:
+        """Return the privileged view: every seat's observation, one after another."""
+        return self._episodes.state()
+
+    def position(self) -> dict[str, Any]:
+        """Return the state, secrets included, as data for `game(position=...)`."""
+        return self._episodes.position()
+
+    def render(self) -> str | None:
+        """Draw the game as text, with every secret."""
+        return assembly.present(self._episodes.text(None), self.render_mode)
+
+    def close(self) -> None:
+        """Do nothing: the environment holds only memory."""
+
+    def _render_for_a_person(self) -> None:
+        if self.render_mode == "human":
+            self.render()
