@@ -165,7 +165,8 @@ def _spelled_out(outcomes: list[Outcome], phase: _Phase, after: _Phase) -> dict[
                 orders[power] = [f"{unit} D" for unit in gone]
         return orders
     stranded = [outcome.order for outcome in outcomes if outcome.result == "no_convoy"]
-    marches = {order: order.removesuffix(" VIA") for order in stranded}
+    sunk = {f"{each.order.partition(' C ')[2]} VIA" for each in outcomes if each.dislodged}
+    marches = {order: order.removesuffix(" VIA") for order in stranded if order not in sunk}
     convoys = tuple(f" C {order}" for order in marches.values())
     return {
         power: [marches.get(order, order) for order in own if not order.endswith(convoys)]

@@ -3,6 +3,7 @@
 import random
 import warnings
 from collections import defaultdict
+from itertools import combinations
 
 from catan_diplo_env import diplomacy_v0
 from dip.outside import tidy
@@ -70,8 +71,9 @@ def departure(before, game, theirs):
     """Name the package's departure from the DATC that explains a difference, if one does."""
     outcomes, ours = game.outcomes(), board_of(game.board())
     stranded = [each.order.removesuffix(" VIA") for each in outcomes if each.result == "no_convoy"]
-    if marches := list(filter(is_next_door, stranded)):
-        # With those armies ordered over land, the difference has to go or be another departure.
+    near = list(filter(is_next_door, stranded))
+    for marches in (some for size in range(len(near), 0, -1) for some in combinations(near, size)):
+        # With some of those armies ordered over land, the difference has to go or be another.
         again, orders = before.clone(), defaultdict(list)
         for each in outcomes:
             move = each.order.removesuffix(" VIA")
@@ -93,6 +95,12 @@ def departure(before, game, theirs):
         for each in outcomes
         if each.result == "succeeded" and each.order.removesuffix(" VIA") in shipped
     ]
+    for move in winners:
+        fleets = tuple(each.order[2:5] for each in outcomes if each.order.endswith(f" C {move}"))
+        landing = [each.order for each in outcomes if each.order[2:5] == move[-3:]]
+        at_home = any(move[:5] in units for units in theirs[1].values())
+        if at_home and any(" S " in order and order.endswith(fleets) for order in landing):
+            return "a convoy that attacks a support against its fleet fails without a paradox"
     landings = {move[-3:] for move in winners if move[0] == "A"}
     differing = {unit for unit in ours[3] | theirs[3] if ours[3].get(unit) != theirs[3].get(unit)}
     if ours[1] == theirs[1] and differing and all(unit[2:5] in landings for unit in differing):
