@@ -58,7 +58,6 @@ class Head(State):
     rounds: Int64
     turn_limit: Int64
     only_work: Int64
-    turn: Int64
     reacting: Int64
 
 

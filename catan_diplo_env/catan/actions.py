@@ -1,12 +1,13 @@
 """Catan's actions. Each has one meaning throughout; opponents are counted from the actor's seat."""
 
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, combinations_with_replacement, permutations
+from itertools import combinations_with_replacement, permutations
 
 import numpy as np
 
 from catan_diplo_env.catan.box import MAX_SEATS, RESOURCES, Resource
 from catan_diplo_env.catan.island import CORNERS, EDGE_LIST, HEXES
+from catan_diplo_env.core.action_table import number_actions
 from catan_diplo_env.core.compiler import Named
 
 _SINGLES = [(resource,) for resource in range(RESOURCES)]
@@ -69,7 +70,7 @@ _GROUPS = {
     "COMPLY": ["comply with the appeal"],
     "DEFY": ["defy the appeal"],
 }
-_first = dict(zip(_GROUPS, accumulate(map(len, _GROUPS.values()), initial=0), strict=False))
+_first, ACTION_NAMES, KIND = number_actions(_GROUPS)
 
 
 class Action(Named):
@@ -107,6 +108,4 @@ class Action(Named):
     DEFY = _first["DEFY"]
 
 
-ACTION_NAMES = tuple(name for names in _GROUPS.values() for name in names)
 TALK = range(Action.OFFER, len(ACTION_NAMES))  # negotiation and persuasion
-KIND = np.array([_first[kind] for kind, names in _GROUPS.items() for _ in names], np.int16)

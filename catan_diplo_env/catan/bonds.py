@@ -1,11 +1,10 @@
 """What binds one player toward another for some turns: embargoes, blocks and pledges."""
 
 from catan_diplo_env.catan.box import ALL_RESOURCES, RESOURCES
-from catan_diplo_env.catan.conduct import report, tallied
 from catan_diplo_env.catan.hands import kinds_in
 from catan_diplo_env.catan.state import ENDLESS, Bond, Catan, Cause, opponents_of
 from catan_diplo_env.core.compiler import bit, compiled, members
-from catan_diplo_env.core.events import Kind
+from catan_diplo_env.core.events import Kind, report, tallied
 
 
 @compiled

@@ -51,6 +51,7 @@ HARBOUR_KINDS = np.repeat(np.arange(RESOURCES + 1, dtype=np.int8), [1, 1, 1, 1, 
 TOKENS = np.array([2, 3, 3, 4, 4, 5, 5, 6, 6, 8, 8, 9, 9, 10, 10, 11, 11, 12], np.int8)
 
 DIE_FACES = 6
+THROWS = DIE_FACES**2
 MAX_ROLL = 2 * DIE_FACES
 ROBBER_ROLL = 7
 NO_NUMBER = 0

@@ -4,13 +4,13 @@ from catan_diplo_env.catan.actions import PLENTY, Action
 from catan_diplo_env.catan.awards import award_largest_army
 from catan_diplo_env.catan.box import FREE_ROADS, RESOURCES, Card
 from catan_diplo_env.catan.building import can_place_road
-from catan_diplo_env.catan.conduct import attack, report
+from catan_diplo_env.catan.conduct import attack
 from catan_diplo_env.catan.hands import draw, hand_over, total
 from catan_diplo_env.catan.state import OBSERVERS, Catan, Cause, Phase, Player, resume_turn
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet, allow, allow_each
 from catan_diplo_env.core.compiler import bit, compiled
-from catan_diplo_env.core.events import Kind
+from catan_diplo_env.core.events import Kind, report
 
 
 @compiled
@@ -21,7 +21,8 @@ def draw_card(game: Catan, seat: int) -> None:
     player.cards[card] += 1
     player.new_cards[card] += 1
     if card == Card.VICTORY_POINT:
-        report(game, Kind.GAIN, Cause.VICTORY_CARD, seat, seat, 1).private = True
+        event = report(game, Kind.GAIN, Cause.VICTORY_CARD, seat, seat, 1)
+        event.private = event.major = True
 
 
 @compiled

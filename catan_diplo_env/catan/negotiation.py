@@ -10,12 +10,11 @@ from catan_diplo_env.catan import persuasion
 from catan_diplo_env.catan.actions import OFFERS, Action
 from catan_diplo_env.catan.bonds import pledge
 from catan_diplo_env.catan.box import RESOURCES
-from catan_diplo_env.catan.conduct import report, tallied
 from catan_diplo_env.catan.hands import hand_over, kinds_in, show, total
 from catan_diplo_env.catan.proposals import audience_of, unblocked
 from catan_diplo_env.catan.state import Answer, Catan, Cause, Move, Phase, Player, seat_after
 from catan_diplo_env.core.compiler import bit, clear, compiled, copy, has, members
-from catan_diplo_env.core.events import Kind
+from catan_diplo_env.core.events import Kind, report, tallied
 
 
 @compiled

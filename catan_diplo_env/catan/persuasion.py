@@ -6,7 +6,7 @@ and the first in order of play who wants to makes it. The other opponents are it
 
 from catan_diplo_env.catan import bonds
 from catan_diplo_env.catan.actions import Action
-from catan_diplo_env.catan.conduct import attack, report
+from catan_diplo_env.catan.conduct import attack, cooperate, defect
 from catan_diplo_env.catan.hands import kinds_in
 from catan_diplo_env.catan.state import (
     ENDLESS,
@@ -24,7 +24,7 @@ from catan_diplo_env.catan.state import (
 )
 from catan_diplo_env.core.action_set import ActionSet, allow
 from catan_diplo_env.core.compiler import bit, compiled, copy, members
-from catan_diplo_env.core.events import Kind
+from catan_diplo_env.core.events import Kind, report
 from catan_diplo_env.core.state import NOBODY
 
 
@@ -184,7 +184,7 @@ def _hear(game: Catan, move: int, seat: int) -> None:
         _turn_against(game, move, seat)
         _bind(game, move, seat)
     else:
-        report(game, Kind.COOPERATE, _cause(move), seat, game.current, 1)
+        cooperate(game, _cause(move), seat, game.current)
 
 
 @compiled
@@ -195,7 +195,7 @@ def _cause(move: int) -> int:
 @compiled
 def _turn_against(game: Catan, move: int, seat: int) -> None:
     attack(game, _cause(move), seat, game.current, 1)
-    report(game, Kind.DEFECT, _cause(move), seat, game.current, 1)
+    defect(game, _cause(move), seat, game.current)
 
 
 @compiled

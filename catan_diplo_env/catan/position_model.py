@@ -10,8 +10,9 @@ from catan_diplo_env.catan.box import Card, Resource
 from catan_diplo_env.catan.budgets import Moves, Points, Turns, TurnsLeft
 from catan_diplo_env.catan.island import CORNERS, EDGE_LIST, HEXES
 from catan_diplo_env.catan.options import MAX_OFFERS_PER_TURN, MAX_TURN_LIMIT, GivenBoard
-from catan_diplo_env.catan.state import MAX_PLEDGE_ROUNDS, MAX_TALLY, Answer, Phase, Vote
+from catan_diplo_env.catan.state import MAX_PLEDGE_ROUNDS, Answer, Phase, Vote
 from catan_diplo_env.core.compiler import Named
+from catan_diplo_env.core.events import MAX_TALLY
 from catan_diplo_env.core.validation import Model, member_of
 
 FORMAT: Final = 1

@@ -4,14 +4,14 @@ from catan_diplo_env.catan.actions import Action
 from catan_diplo_env.catan.awards import blocked_corners
 from catan_diplo_env.catan.bonds import break_pledge
 from catan_diplo_env.catan.box import PIPS, RESOURCES, SAFE_HAND
-from catan_diplo_env.catan.conduct import attack, report, tallied
+from catan_diplo_env.catan.conduct import attack, cooperate, defect
 from catan_diplo_env.catan.hands import pay, take_unseen, total
 from catan_diplo_env.catan.island import AROUND_HEX, HEXES
 from catan_diplo_env.catan.production import set_working
 from catan_diplo_env.catan.state import Catan, Cause, Phase, Player, resume_turn, steps_to
 from catan_diplo_env.core.action_set import ActionSet, allow
 from catan_diplo_env.core.compiler import bit, clear, compiled, members
-from catan_diplo_env.core.events import Kind
+from catan_diplo_env.core.events import Kind, report, tallied
 
 
 @compiled
@@ -76,11 +76,11 @@ def _judge_move(game: Catan, hex_: int) -> None:
             attack(game, Cause.ROBBER, seat, other, cards * PIPS[game.layout.numbers[hex_]])
             break_pledge(game, seat, other)
             if had_choice:
-                report(game, Kind.DEFECT, Cause.ROBBER, seat, other, 1)
+                defect(game, Cause.ROBBER, seat, other)
         else:
             mover.toward[other].spared = tallied(mover.toward[other].spared)
             if harmless:
-                report(game, Kind.COOPERATE, Cause.ROBBER, seat, other, 1)
+                cooperate(game, Cause.ROBBER, seat, other)
 
 
 @compiled

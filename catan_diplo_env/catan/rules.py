@@ -10,6 +10,7 @@ from catan_diplo_env.catan import (
     loading,
     observation,
     opening,
+    outlook,
     persuasion,
     position,
     refusals,
@@ -58,6 +59,9 @@ def _statistics(setup: Setup, memories: Bytes) -> dict[str, NDArray[Any]]:
         "blocks": players["made"][..., Move.BLOCK],
         "force_accepts": players["made"][..., Move.FORCE_ACCEPT],
         "followed": players["followed"],
+        "defections": players["defections"],
+        "cooperations": players["cooperations"],
+        "dilemma_score": players["dilemma_score"],
         "turns": np.broadcast_to(games["turn"], players.shape),
     }
 
@@ -88,4 +92,5 @@ RULES = Rules(
     refusal=refusals.refusal,
     render=text.render,
     statistics=_statistics,
+    size_up=outlook.size_up,
 )

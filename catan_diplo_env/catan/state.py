@@ -29,12 +29,12 @@ from catan_diplo_env.core.compiler import (
     compiled,
     field,
 )
+from catan_diplo_env.core.events import MAX_TALLY
 from catan_diplo_env.core.state import State
 
 EVERYONE = MAX_SEATS  # as an observer: one who took part in no theft
 OBSERVERS = MAX_SEATS + 1
 LOG_SIZE = 32
-MAX_TALLY = 127
 MAX_PLEDGE_ROUNDS = 10
 ENDLESS = 127  # as a budget or a duration
 OPEN = -1  # as a power that no option fixes
@@ -221,6 +221,9 @@ class Player(Standing):
     offers: Int32  # and counter-offers
     trades: Int32
     received: Int32  # cards, by trade with players
+    defections: Int32  # these three count from the start of the episode
+    cooperations: Int32
+    dilemma_score: Int32
 
 
 class Catan(State):
@@ -234,7 +237,6 @@ class Catan(State):
     random_board: Bool
     turn_limit: Int32
 
-    turn: Int32  # turns finished since the opening
     current: Int8
     phase: Int8
     rolled: Bool

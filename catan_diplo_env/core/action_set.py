@@ -1,12 +1,17 @@
 """The set of actions that a seat may take, as bits."""
 
+from collections.abc import Iterator
+
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.compiler import (
     Array,
     Int64,
     Record,
+    all_members,
     bit,
     compiled,
+    compiled_or_plain,
+    compiled_view,
     field,
     has,
     members,
@@ -61,7 +66,7 @@ def drop(actions: ActionSet, others: ActionSet) -> None:
         actions.words[word] &= ~others.words[word]
 
 
-@compiled
+@compiled_or_plain
 def allows(actions: ActionSet, action: int) -> bool:
     """Say whether `action`, which may be any integer, is in the set."""
     return 0 <= action < MAX_ACTIONS and has(actions.words[action // WORD], action % WORD)
@@ -79,7 +84,13 @@ def offsets_in(actions: ActionSet, first: int, count: int) -> int:
     return offsets & ~(-1 << count)
 
 
-@compiled
+@compiled_view
+def each(actions: ActionSet) -> Iterator[int]:
+    """Iterate over the actions, smallest first."""
+    return all_members(actions.words)
+
+
+@compiled_or_plain
 def nth(actions: ActionSet, rank: int) -> int:
     """Return the action with `rank` smaller ones in the set."""
     for word in range(WORDS):
@@ -90,7 +101,7 @@ def nth(actions: ActionSet, rank: int) -> int:
     return NO_ACTION
 
 
-@compiled
+@compiled_or_plain
 def pick(actions: ActionSet, stream: rng.Stream) -> int:
     """Return one of the actions, each as likely as any other."""
     return nth(actions, rng.below(stream, actions.count))

@@ -1,19 +1,24 @@
 """What a compiled agent is made of: a bot, and the modifiers that ride on it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.candidates import Candidates
-from catan_diplo_env.core.compiler import Int64, Record
+from catan_diplo_env.core.compiler import Int64, Record, is_plain
 from catan_diplo_env.core.events import Event
+from catan_diplo_env.core.outlook import Outlook
 from catan_diplo_env.core.rng import Stream
 from catan_diplo_env.core.validation import Model
 
 
 class Mind(Record):
-    """A bot's or a modifier's memory for one seat and one episode. Subclass it to remember more."""
+    """A bot's or a modifier's memory for one seat and one episode. Subclass it to remember more.
+
+    A field with a `doc` can be read by name while the game runs. It is one number, or one for each
+    seat.
+    """
 
     rng: Stream
     events_read: Int64
@@ -25,7 +30,9 @@ class NoParameters(Model):
 
 @dataclass(frozen=True)
 class Bot:
-    """A compiled agent. It gets the whole state, and must read only what its seat may know.
+    """A scripted agent. It gets the whole state, and must read only what its seat may know.
+
+    Each of its functions is `@compiled`, or plain Python.
 
     Attributes:
         name: Its name in specs.
@@ -39,6 +46,9 @@ class Bot:
         begin: `(game, seat, mind)`, called when it takes its seat.
         propose: `(game, seat, legal, candidates, mind)`, which adds at least one candidate. A bot
             that has it takes modifiers, and its `choose` gets the same five arguments after them.
+        tick: `(game, seat, outlook, mind)`, called as each turn begins. It may set the emotion
+            that its own seat has `shown`.
+        caption: `(mind, names of the seats) -> str`, in Python: its state in a few words, if any.
     """
 
     name: str
@@ -51,6 +61,8 @@ class Bot:
     game: str | None = None
     begin: Callable[[Any, int, Any], None] | None = None
     propose: Callable[[Any, int, ActionSet, Candidates, Any], None] | None = None
+    tick: Callable[[Any, int, Outlook, Any], None] | None = None
+    caption: Callable[[Any, Sequence[str]], str] | None = None
 
 
 @dataclass(frozen=True)
@@ -70,3 +82,11 @@ class Modifier:
     notice: Callable[[Any, int, Event, Any], None] | None = None
     game: str | None = None
     begin: Callable[[Any, int, Any], None] | None = None
+    tick: Callable[[Any, int, Outlook, Any], None] | None = None
+    caption: Callable[[Any, Sequence[str]], str] | None = None
+
+
+def runs_python(code: Bot | Modifier) -> bool:
+    """Say whether any function that the loops call is plain Python."""
+    own = (code.choose, code.propose) if isinstance(code, Bot) else (code.reweigh,)
+    return any(hook and is_plain(hook) for hook in (*own, code.begin, code.notice, code.tick))

@@ -5,21 +5,28 @@ from catan_diplo_env.core.compiler import (
     Array,
     Bool,
     Float64,
+    Int8,
+    Int16,
     Int32,
     Int64,
     Record,
-    clear,
-    compiled,
+    compiled_or_plain,
     compiled_view,
     field,
 )
+from catan_diplo_env.core.outlook import Stance
+from catan_diplo_env.core.state import NOBODY
 
 
 class Candidate(Record):
     """One move. Values are above 0, and compare only within a decision. Seats come as sets."""
 
     action: Int32
+    detail: Int32  # whatever else the bot has to know of it
     vetoed: Bool
+    declares: Int8  # a stance toward the addressee
+    addressee: Int16  # NOBODY, unless it is a declaration
+    dilemma: Int32  # shared by the candidates that together make one defection
     factual: Float64  # its worth, given how the others are likely to respond
     potential: Float64  # its worth if all goes as the bot would like
     weight: Float64  # the product of what the modifiers think of it
@@ -35,16 +42,18 @@ class Candidates(Record):
     entries: Array[Candidate] = field(MAX_ACTIONS)
 
 
-@compiled
+@compiled_or_plain
 def add(candidates: Candidates, action: int, value: float) -> Candidate:
     """List a move that is sure to be worth `value` and touches nobody, and return it."""
     if candidates.count == MAX_ACTIONS:
         raise RuntimeError("A bot listed more candidates than there is room for")
     candidate = candidates.entries[candidates.count]
     candidates.count += 1
-    clear(candidate)
-    candidate.action, candidate.weight = action, 1.0
+    candidate.action = candidate.dilemma = action
+    candidate.vetoed, candidate.weight = False, 1.0
+    candidate.declares, candidate.addressee = Stance.NEUTRALITY, NOBODY
     candidate.factual = candidate.potential = value
+    candidate.detail = candidate.harms = candidate.helps = candidate.defects = 0
     return candidate
 
 
@@ -54,13 +63,13 @@ def listed(candidates: Candidates) -> Array[Candidate]:
     return candidates.entries[: candidates.count]  # type: ignore[index, return-value]
 
 
-@compiled
+@compiled_or_plain
 def worth(candidate: Candidate) -> float:
     """Return the value by which a candidate is chosen."""
     return candidate.weight * candidate.factual
 
 
-@compiled
+@compiled_or_plain
 def prefer(candidates: Candidates, action: int) -> None:
     """Give a listed action twice the highest value of any. Weights and vetoes still apply."""
     highest = 0.0
@@ -71,7 +80,7 @@ def prefer(candidates: Candidates, action: int) -> None:
             candidate.factual = candidate.potential = 2 * highest
 
 
-@compiled
+@compiled_or_plain
 def best(candidates: Candidates) -> Candidate:
     """Return the first candidate of the most worth. A vetoed one wins only if all are vetoed."""
     top = candidates.entries[0]

@@ -1,11 +1,8 @@
 """The course of one game, whichever game it is: starting it, moving it on, and looking at it."""
 
-import numpy as np
-
-from catan_diplo_env.core import autopilot, rng
+from catan_diplo_env.core import autopilot, minds, rng
 from catan_diplo_env.core.action_set import ActionSet, allows, nth, write_mask
 from catan_diplo_env.core.autopilot import Control
-from catan_diplo_env.core.bot import Mind
 from catan_diplo_env.core.compiler import (
     Array,
     Bytes,
@@ -16,7 +13,6 @@ from catan_diplo_env.core.compiler import (
     compiled,
     copy,
     local,
-    view,
 )
 from catan_diplo_env.core.layout import (
     LEARNER,
@@ -28,8 +24,6 @@ from catan_diplo_env.core.layout import (
     agents_of,
     block,
     mind_at,
-    mind_of,
-    pilot_at,
     seats_of,
 )
 from catan_diplo_env.core.state import NOBODY, Status
@@ -71,30 +65,13 @@ def begin_episode(table: Table, slot: Slot) -> None:
         welcome = agents_of(table)[holder.agent].welcome
         if welcome:
             call(welcome, (table, slot, seat))
-        _seat_bot(table, slot, seat, rng.branch(key, Branch.FIRST_MIND + seat))
+        holder.shown = holder.showing = 0.0
+        minds.seat_bot(table, slot, seat, rng.branch(key, Branch.FIRST_MIND + seat))
+    if table.size_up:
+        minds.tell_turn(table, slot)
     call(table.appraise, (table, slot))
     for holder in seats_of(table, slot):
         holder.paid = 0.0 if slot.state.status == Status.TERMINATED else holder.standing
-
-
-@compiled
-def _seat_bot(table: Table, slot: Slot, seat: int, key: np.uint64) -> None:
-    agent, memory = pilot_at(table, slot, seat), mind_at(table, slot, seat)
-    clear(memory)
-    wake(agent, block(table, agent.fresh_mind), memory, key)
-    for number in range(agent.part_count):
-        part = agent.parts[number]
-        if part.begin:
-            call(part.begin, (table, slot, seat, mind_of(part, memory)))
-
-
-@compiled
-def wake(agent: Agent, fresh: Bytes, memory: Bytes, key: np.uint64) -> None:
-    """Give an agent a fresh mind. Each part has its own stream, which no other part disturbs."""
-    copy(memory, fresh)
-    for number in range(agent.part_count):
-        rng.begin(view(Mind, mind_of(agent.parts[number], memory)).rng, key)
-        key = rng.branch(key, number)
 
 
 @compiled
@@ -137,18 +114,15 @@ def list_legal(table: Table, slot: Slot, seat: int, actions: ActionSet) -> None:
 
 @compiled
 def perform(table: Table, slot: Slot, seat: int, action: int) -> None:
-    """Apply a legal action, and let the bots that listen read its events."""
-    written = slot.state.events_written
+    """Apply a legal action, and let the bots that listen read its events and see a new turn."""
+    written, turn = slot.state.events_written, slot.state.turn
     call(table.apply, (table, slot, seat, action))
     slot.steps += 1
     slot.control = Control.UNDIVIDED
     if table.listening and slot.state.events_written != written:
-        for listener in range(table.seat_count):
-            agent, memory = pilot_at(table, slot, listener), mind_at(table, slot, listener)
-            for number in range(agent.part_count):
-                part = agent.parts[number]
-                if part.notice:
-                    call(part.notice, (table, slot, listener, mind_of(part, memory)))
+        minds.tell_events(table, slot)
+    if table.size_up and slot.state.turn != turn:
+        minds.tell_turn(table, slot)
 
 
 @compiled
@@ -199,7 +173,7 @@ def decide(table: Table, slot: Slot, legal: ActionSet, agent: Agent, memory: Byt
     action = call(agent.parts[0].act, (table, slot, legal, agent, memory))
     if not allows(legal, action):
         raise RuntimeError(
-            "A compiled bot chose an action outside its legal set. It has to handle every phase "
+            "A bot chose an action outside its legal set. It has to handle every phase "
             "that the options and the other agents can bring about"
         )
     return action

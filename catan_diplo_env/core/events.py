@@ -4,8 +4,21 @@ A game keeps its latest events in a ring, with room for at least twice what one 
 Each reader has a cursor, and the loops let it catch up before the ring can wrap past it.
 """
 
-from catan_diplo_env.core.compiler import Array, Bool, Int8, Int16, Named, Record, compiled
+from typing import Any
+
+from catan_diplo_env.core.compiler import (
+    Array,
+    Bool,
+    Int8,
+    Int16,
+    Named,
+    Record,
+    compiled,
+    compiled_or_plain,
+)
 from catan_diplo_env.core.state import State
+
+MAX_TALLY = 127
 
 
 class Kind(Named):
@@ -19,6 +32,7 @@ class Kind(Named):
     PROMISE_BROKEN = 5
     COOPERATE = 6
     DEFECT = 7
+    DECLARE = 8
 
 
 class Event(Record):
@@ -30,6 +44,7 @@ class Event(Record):
     target: Int16
     amount: Int16
     private: Bool
+    major: Bool  # of a gain or a loss: whether it is of what wins the game
 
 
 @compiled
@@ -40,6 +55,22 @@ def append(state: State, log: Array[Event]) -> Event:
 
 
 @compiled
+def report(game: Any, kind: int, cause: int, actor: int, target: int, amount: int) -> Event:
+    """Add an event that everyone sees to a state record's `log`, and return it."""
+    event = append(game, game.log)
+    event.kind, event.cause, event.amount = kind, cause, amount
+    event.actor, event.target = actor, target
+    event.private = event.major = False
+    return event
+
+
+@compiled
+def tallied(count: int) -> int:
+    """Return a running tally of events after one more."""
+    return count + (count < MAX_TALLY)
+
+
+@compiled_or_plain
 def witnessed(event: Event, seat: int) -> bool:
     """Say whether `seat` saw the event: a private one is seen by its actor and target alone."""
     return not event.private or seat in (event.actor, event.target)

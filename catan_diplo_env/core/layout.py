@@ -10,6 +10,7 @@ from catan_diplo_env.core.compiler import (
     Array,
     Bool,
     Bytes,
+    Float32,
     Float64,
     Int16,
     Int64,
@@ -41,6 +42,7 @@ class Part(Record):
     act: Int64  # a bot decides, and a modifier reweighs
     begin: Int64
     notice: Int64
+    tick: Int64
     mind: Span  # within the seat's memory
 
 
@@ -50,6 +52,7 @@ class Agent(Record):
     welcome: Int64  # the address of the rules' routine for a learner, or 0
     pilot: Int64  # the agent that makes its board moves: itself, unless it has an autopilot
     fresh_mind: Span
+    ticks: Bool  # whether any part does
     part_count: Int64
     parts: Array[Part] = field(MAX_PARTS)
 
@@ -69,6 +72,7 @@ class Table(Record):
     apply: Int64
     observe: Int64
     appraise: Int64
+    size_up: Int64  # 0 if no bot ticks
 
     seat_count: Int64
     action_count: Int64
@@ -102,6 +106,8 @@ class Seat(Record):
     agent: Int64
     standing: Float64  # the result so far, with any shaping
     paid: Float64  # how much of the standing has been given out as reward
+    shown: Float32  # the emotion that its bot expresses
+    showing: Float32  # the same, until all have ticked
 
 
 class Slot(Record):

@@ -9,7 +9,7 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from catan_diplo_env.core import course, rng
+from catan_diplo_env.core import course, minds, rng
 from catan_diplo_env.core.action_set import ActionSet, allow, allows, nth, write_mask
 from catan_diplo_env.core.compiler import Bytes, Kernel, call, copy, local, view
 from catan_diplo_env.core.compiler.memory import BYTES, prefetch
@@ -254,7 +254,7 @@ def advise_games(
             actions[game] = nth(slot.legal, 0)
             continue
         call(table.legal, (table, slot, slot.seat, legal))
-        course.wake(agent, fresh, mind, rng.branch(slot.advice, slot.decisions))
+        minds.wake(agent, fresh, mind, rng.branch(slot.advice, slot.decisions))
         action = course.decide(table, slot, legal, agent, mind)
         actions[game] = action if allows(slot.legal, action) else table.handover
     return 0

@@ -2,7 +2,16 @@
 
 import numpy as np
 
-from catan_diplo_env.core.compiler import Array, Record, UInt64, bit, compiled, lowest, popcount
+from catan_diplo_env.core.compiler import (
+    Array,
+    Record,
+    UInt64,
+    bit,
+    compiled,
+    compiled_or_plain,
+    lowest,
+    popcount,
+)
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_MIX = np.uint64(0xBF58476D1CE4E5B9)
@@ -18,14 +27,14 @@ class Stream(Record):
     offset: UInt64
 
 
-@compiled
+@compiled_or_plain
 def _mix(word: np.uint64) -> np.uint64:
     word = (word ^ (word >> np.uint64(30))) * _FIRST_MIX
     word = (word ^ (word >> np.uint64(27))) * _SECOND_MIX
     return word ^ (word >> np.uint64(31))
 
 
-@compiled
+@compiled_or_plain
 def _next(stream: Stream) -> np.uint64:
     stream.offset += _STEP
     return _mix(stream.key + stream.offset)
@@ -44,19 +53,19 @@ def begin(stream: Stream, key: np.uint64) -> None:
     stream.offset = np.uint64(0)
 
 
-@compiled
+@compiled_or_plain
 def below(stream: Stream, limit: int) -> int:
     """Draw a whole number from 0 to `limit - 1`, for a limit far below 2**32."""
     return int(np.int64((_next(stream) >> _HALF_WORD) * np.uint64(limit) >> _HALF_WORD))
 
 
-@compiled
+@compiled_or_plain
 def uniform(stream: Stream) -> float:
     """Draw a number from 0 up to, but not including, 1."""
     return float(_next(stream) >> np.uint64(64 - _FRACTION_BITS)) / (1 << _FRACTION_BITS)
 
 
-@compiled
+@compiled_or_plain
 def member(stream: Stream, bits: int) -> int:
     """Draw a member of a set that is not empty."""
     for _ in range(below(stream, popcount(bits))):

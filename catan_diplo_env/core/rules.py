@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from catan_diplo_env.core.action_set import NO_ACTION, ActionSet
 from catan_diplo_env.core.compiler import Array, Bytes, Named, Record
 from catan_diplo_env.core.events import Event
+from catan_diplo_env.core.outlook import Outlook
 from catan_diplo_env.core.state import State
 from catan_diplo_env.core.validation import Model
 
@@ -70,6 +71,7 @@ class Rules(Generic[G]):
         potential: Return a seat's progress, about 0 to 1, from what that seat knows.
         events: Return the ring of social events.
         welcome: If given, prepare a seat that a learner has just taken.
+        size_up: If given, fill in a seat's blank outlook from what it knows, for bots that tick.
 
     Python, on a game's memory:
         setup: Validate options, and a position if one is given.
@@ -109,6 +111,7 @@ class Rules(Generic[G]):
 
     roles: tuple[str, ...] = ()
     welcome: Callable[[G, int], None] | None = None
+    size_up: Callable[[G, int, Outlook], None] | None = None
 
     @property
     def title(self) -> str:

@@ -1,6 +1,6 @@
 """The fields with which every game's state begins."""
 
-from catan_diplo_env.core.compiler import Int8, Int64, Named, Record
+from catan_diplo_env.core.compiler import Int8, Int32, Int64, Named, Record
 from catan_diplo_env.core.rng import Stream
 
 NOBODY = -1
@@ -19,4 +19,5 @@ class State(Record):
 
     rng: Stream
     events_written: Int64
+    turn: Int32  # the turns finished; bots tick when it changes
     status: Int8

@@ -11,7 +11,8 @@ from catan_diplo_env.core.action_set import MAX_ACTIONS
 from catan_diplo_env.core.agent import AnyAgent, CompiledAgent, Lineup
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.layout import Agent, Seat, Slot, Span, Table
-from catan_diplo_env.core.routines import part_routines_of, routines_of
+from catan_diplo_env.core.part_routines import part_routines_of
+from catan_diplo_env.core.routines import routines_of
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.validation import Model
 
@@ -58,6 +59,7 @@ def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Setti
         "apply": routines.apply.address,
         "observe": routines.observe.address,
         "appraise": routines.appraise.address,
+        "size_up": routines.size_up.address if agents["ticks"].any() else 0,
         "seat_count": setup.seats,
         "action_count": len(rules.actions),
         "shaping": settings.shaping,
@@ -88,12 +90,11 @@ def agent_record(rules: Rules[Any], agent: AnyAgent | None) -> NDArray[np.void]:
     """Return an `Agent` with its parts filled in, loading or compiling their kernels."""
     record, offset = np.zeros((), Agent.dtype), 0
     for number, part in enumerate(agent.parts if isinstance(agent, CompiledAgent) else ()):
-        code, routines = part.code, part_routines_of(rules, part.code)
-        begin = routines.begin.address if code.begin else 0
-        notice = routines.notice.address if code.notice else 0
-        size = code.mind.dtype.itemsize
-        record["parts"][number] = routines.act.address, begin, notice, (offset, size)
+        routines, size = part_routines_of(rules, part.code), part.code.mind.dtype.itemsize
+        kernels = routines.act, routines.begin, routines.notice, routines.tick
+        record["parts"][number] = *(k.address if k else 0 for k in kernels), (offset, size)
         record["part_count"], offset = number + 1, offset + size
+    record["ticks"] = record["parts"]["tick"].any()
     return record
 
 

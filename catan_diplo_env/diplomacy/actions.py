@@ -1,10 +1,8 @@
 """Diplomacy's actions. Most are for the unit at hand; other powers are counted from the actor."""
 
-from itertools import accumulate
-
-import numpy as np
-
+from catan_diplo_env.core.action_table import number_actions
 from catan_diplo_env.core.compiler import Named
+from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.diplomacy.geography import (
     BUILDS,
     FIRST_COASTAL,
@@ -14,7 +12,6 @@ from catan_diplo_env.diplomacy.geography import (
     PROVINCES,
     Arm,
 )
-from catan_diplo_env.diplomacy.state import Stance
 
 _PROVINCES, _COASTAL = PLACE_NAMES[:PROVINCES], PLACE_NAMES[FIRST_COASTAL:FIRST_SEA]
 _OTHERS = [f"power {steps}" for steps in range(1, POWERS)]
@@ -35,7 +32,7 @@ _GROUPS = {
     "DECLINE": ["decline the request"],
     "DECLARE": [f"declare {stance.label} to {other}" for stance in Stance for other in _OTHERS],
 }
-_first = dict(zip(_GROUPS, accumulate(map(len, _GROUPS.values()), initial=0), strict=False))
+_first, ACTION_NAMES, KIND = number_actions(_GROUPS)
 
 
 class Action(Named):
@@ -58,6 +55,4 @@ class Action(Named):
     DECLARE = _first["DECLARE"]
 
 
-ACTION_NAMES = tuple(name for names in _GROUPS.values() for name in names)
 TALK = (Action.PASS, *range(Action.ASK, len(ACTION_NAMES)))
-KIND = np.array([_first[kind] for kind, names in _GROUPS.items() for _ in names], np.int16)

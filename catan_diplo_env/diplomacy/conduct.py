@@ -1,27 +1,11 @@
 """Recording what powers do to each other: as social events, and as running tallies."""
 
-from catan_diplo_env.core import events
 from catan_diplo_env.core.compiler import compiled, has
-from catan_diplo_env.core.events import Event, Kind
+from catan_diplo_env.core.events import Kind, report, tallied
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.diplomacy.battle import matches
 from catan_diplo_env.diplomacy.geography import FIRST_SEA, NOWHERE, POWERS, PROVINCE
-from catan_diplo_env.diplomacy.state import MAX_TALLY, Cause, Diplomacy, Verb
-
-
-@compiled
-def report(game: Diplomacy, kind: int, cause: int, actor: int, target: int) -> Event:
-    """Log an event that everyone sees, and return it."""
-    event = events.append(game, game.log)
-    event.kind, event.cause, event.amount = kind, cause, 1
-    event.actor, event.target, event.private = actor, target, False
-    return event
-
-
-@compiled
-def tallied(count: int) -> int:
-    """Return a tally after one more."""
-    return count + (count < MAX_TALLY)
+from catan_diplo_env.diplomacy.state import Cause, Diplomacy, Verb
 
 
 @compiled
@@ -51,7 +35,7 @@ def judge_order(game: Diplomacy, province: int) -> int:
         if friend != seat and matches(game, order):
             conduct = game.powers[seat].toward[friend]
             conduct.help = tallied(conduct.help)
-            report(game, Kind.HELP, cause, seat, friend)
+            report(game, Kind.HELP, cause, seat, friend, 1)
     if order.verb in (Verb.NONE, Verb.CONVOY) or order.target == NOWHERE:
         return NOBODY
     foe = claimant_of(game, PROVINCE[order.target])
@@ -59,13 +43,13 @@ def judge_order(game: Diplomacy, province: int) -> int:
         return NOBODY
     conduct = game.powers[seat].toward[foe]
     conduct.attacks, conduct.streak = tallied(conduct.attacks), tallied(conduct.streak)
-    report(game, Kind.ATTACK, cause, seat, foe)
+    report(game, Kind.ATTACK, cause, seat, foe, 1)
     return foe
 
 
 @compiled
 def change_hands(game: Diplomacy, cause: int, taker: int, loser: int) -> None:
     """Record that a province or a centre passes from one power, if any, to another."""
-    report(game, Kind.GAIN, cause, taker, taker)
+    report(game, Kind.GAIN, cause, taker, taker, 1).major = cause == Cause.CENTER
     if loser != NOBODY:
-        report(game, Kind.LOSS, cause, taker, loser)
+        report(game, Kind.LOSS, cause, taker, loser, 1).major = cause == Cause.CENTER

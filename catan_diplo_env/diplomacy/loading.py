@@ -10,6 +10,7 @@ from numba import types
 from catan_diplo_env.core.action_set import ActionSet, allows
 from catan_diplo_env.core.compiler import Bytes, Kernel, bit, local, members, view
 from catan_diplo_env.core.compiler.memory import BYTES
+from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.core.rules import Setup
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import validated
@@ -45,11 +46,11 @@ from catan_diplo_env.diplomacy.state import (
     MAX_UNITS,
     Conduct,
     Dealings,
+    Dilemmas,
     Diplomacy,
     Scoring,
     Season,
     Stage,
-    Stance,
     Verb,
 )
 from catan_diplo_env.diplomacy.words import RETREATS
@@ -67,6 +68,7 @@ def setup(keywords: Mapping[str, Any], data: Any) -> Setup:
     game.press_rounds, game.last_year = options.press_rounds * options.press, options.last_year
     game.turn_limit = options.turn_limit or 0
     game.scoring = Scoring[options.scoring.upper()]
+    game.dilemmas = Dilemmas[options.dilemmas.upper()]
     try:
         _load(memory, position)
     except ValueError as error:

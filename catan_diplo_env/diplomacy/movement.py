@@ -25,6 +25,7 @@ from catan_diplo_env.diplomacy.battle import (
     winner_at,
 )
 from catan_diplo_env.diplomacy.conduct import change_hands, judge_order
+from catan_diplo_env.diplomacy.dilemmas import judge_dilemmas
 from catan_diplo_env.diplomacy.geography import (
     FIRST_SEA,
     LAND_MOVES,
@@ -57,6 +58,7 @@ def play_moves(game: Diplomacy) -> None:
     for seat in range(POWERS):  # an attack answers those that the other power has made
         for foe in members(foes.attacked[seat]):
             game.powers[foe].toward[seat].streak = 0
+    judge_dilemmas(game)
     _move_units(game, battle)
 
 

@@ -15,6 +15,8 @@ from catan_diplo_env.core.compiler import (
     popcount,
     view,
 )
+from catan_diplo_env.core.events import MAX_TALLY
+from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.diplomacy import press
 from catan_diplo_env.diplomacy.geography import (
@@ -32,7 +34,6 @@ from catan_diplo_env.diplomacy.orders import needs_target
 from catan_diplo_env.diplomacy.state import (
     FIRST_YEAR,
     MAX_PRESS_ROUNDS,
-    MAX_TALLY,
     Conduct,
     Dealings,
     Diplomacy,
@@ -43,7 +44,6 @@ from catan_diplo_env.diplomacy.state import (
     Scoring,
     Season,
     Stage,
-    Stance,
     Unit,
     Verb,
     author_of,
@@ -82,6 +82,7 @@ class ProvinceView(Record):
 
     center: Byte = field(doc="Whether it is a supply centre")
     home: Byte = field(doc="Whether it is a home centre of the observer")
+    dilemma: Array[Byte] = field(POWERS, doc="The parties to it, if it is a dilemma")
     owner: Array[Byte] = field(POWERS, doc="The centre's owner, one-hot")
     unit: UnitView
     dislodged: UnitView
@@ -184,6 +185,8 @@ def _write_province(game: Diplomacy, seat: int, number: int, seen: Observation) 
         _write_unit(province.unit, seat, shown.unit)
     if province.dislodged.power != NOBODY:
         _write_unit(province.dislodged, seat, shown.dislodged)
+    for party in members(game.parties[number]):
+        shown.dilemma[steps_to(seat, party)] = 1
     if last.unit.power != NOBODY:
         _write_unit(last.unit, seat, shown.last_unit)
         _write_order(last.order, shown.last_order)

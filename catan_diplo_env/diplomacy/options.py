@@ -29,3 +29,6 @@ class Options(Model):
     scoring: Annotated[Literal["sum_of_squares", "centers", "draw_size"], TIDIED] = Field(
         "sum_of_squares", description="`sum_of_squares`, `centers` or `draw_size`, without a solo"
     )
+    dilemmas: Annotated[Literal["borders", "centers"], TIDIED] = Field(
+        "borders", description="Whether dilemmas are the provinces beside centres, or the `centers`"
+    )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from catan_diplo_env.core.compiler import Bytes, members, view
+from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.core.rules import Setup
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.diplomacy.geography import FIRST_SEA, HOMES, NOWHERE, PLACE_NAMES, POWER_NAMES
@@ -18,7 +19,6 @@ from catan_diplo_env.diplomacy.state import (
     Result,
     Season,
     Stage,
-    Stance,
 )
 from catan_diplo_env.diplomacy.words import order_text, pending_orders, phase_name
 

@@ -6,6 +6,8 @@ from typing import Annotated, Any, Final, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from catan_diplo_env.core.events import MAX_TALLY
+from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.core.validation import Model, member_of
 from catan_diplo_env.diplomacy.geography import PLACE_NAMES, POWER_NAMES, PROVINCE, PROVINCES
 from catan_diplo_env.diplomacy.notation import read_place, read_power
@@ -13,12 +15,10 @@ from catan_diplo_env.diplomacy.options import MAX_YEAR
 from catan_diplo_env.diplomacy.state import (
     FIRST_YEAR,
     MAX_PRESS_ROUNDS,
-    MAX_TALLY,
     Reply,
     Result,
     Season,
     Stage,
-    Stance,
 )
 from catan_diplo_env.diplomacy.words import COMPLETED, PHASE_LETTERS
 
@@ -74,6 +74,8 @@ class RelationData(Model):
     attacks: Tally = 0
     streak: Tally = 0
     help: Tally = 0
+    defections: Tally = 0
+    cooperations: Tally = 0
     kept: Tally = 0
     broken: Tally = 0
     refusals: Tally = 0

@@ -6,10 +6,10 @@ support then answer. Each stage is simultaneous, and what is said in it arrives 
 
 from catan_diplo_env.core.action_set import ActionSet, allow
 from catan_diplo_env.core.compiler import bit, compiled, members
-from catan_diplo_env.core.events import Kind
+from catan_diplo_env.core.events import Kind, report, tallied
+from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.diplomacy.actions import Action
-from catan_diplo_env.diplomacy.conduct import report, tallied
 from catan_diplo_env.diplomacy.geography import (
     FIRST_SEA,
     LAND_NEAR,
@@ -25,7 +25,6 @@ from catan_diplo_env.diplomacy.state import (
     Diplomacy,
     Message,
     Reply,
-    Stance,
     Verb,
     is_request,
     seat_after,
@@ -155,9 +154,8 @@ def deliver(game: Diplomacy) -> None:
         message = game.powers[seat].messages[game.press_round]
         if message.addressee != NOBODY and not is_request(message):
             game.powers[seat].dealings[message.addressee].stance = message.stance
-            if message.stance != Stance.NEUTRALITY:
-                kind = Kind.ATTACK if message.stance == Stance.WAR else Kind.HELP
-                report(game, kind, Cause.DECLARATION, seat, message.addressee).private = True
+            cause = Cause.NEUTRALITY + message.stance
+            report(game, Kind.DECLARE, cause, seat, message.addressee, 1).private = True
 
 
 @compiled
@@ -238,6 +236,5 @@ def _judge(game: Diplomacy, cause: int, seat: int, other: int, kept: bool) -> No
         dealings.kept = tallied(dealings.kept)
     else:
         dealings.broken = tallied(dealings.broken)
-    report(
-        game, Kind.PROMISE_KEPT if kept else Kind.PROMISE_BROKEN, cause, seat, other
-    ).private = True
+    kind = Kind.PROMISE_KEPT if kept else Kind.PROMISE_BROKEN
+    report(game, kind, cause, seat, other, 1).private = True

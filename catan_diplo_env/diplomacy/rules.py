@@ -13,6 +13,7 @@ from catan_diplo_env.diplomacy import (
     hidden,
     loading,
     observation,
+    outlook,
     position,
     refusals,
     text,
@@ -76,6 +77,9 @@ def _statistics(setup: Setup, memories: Bytes) -> dict[str, NDArray[Any]]:
         "survivals": centres > 0,
         "kept": powers["dealings"]["kept"].sum(axis=2),
         "broken": powers["dealings"]["broken"].sum(axis=2),
+        "defections": powers["toward"]["defections"].sum(axis=2),
+        "cooperations": powers["toward"]["cooperations"].sum(axis=2),
+        "dilemma_score": powers["dilemma_score"],
         "phases": np.broadcast_to(games["phases"], centres.shape),
         "years": np.broadcast_to(games["year"] - FIRST_YEAR + 1, centres.shape),
     }
@@ -106,5 +110,6 @@ RULES = Rules(
     refusal=refusals.refusal,
     render=text.render,
     statistics=_statistics,
+    size_up=outlook.size_up,
     roles=POWER_NAMES,
 )

@@ -13,14 +13,14 @@ from catan_diplo_env.core.compiler import (
     compiled,
     field,
 )
+from catan_diplo_env.core.events import MAX_TALLY
 from catan_diplo_env.core.state import State
 from catan_diplo_env.diplomacy.geography import CENTRE_COUNT, HOME_OF, NOWHERE, POWERS, PROVINCES
 
 FIRST_YEAR = 1901
 MAX_PRESS_ROUNDS = 4
-MAX_TALLY = 127
 MAX_UNITS = CENTRE_COUNT
-LOG_SIZE = 512
+LOG_SIZE = 640
 
 
 class Season(Named):
@@ -66,14 +66,6 @@ class Result(Named):
     DISORDER = 6  # a removal that the rules chose
 
 
-class Stance(Named):
-    """What one power has last declared to another."""
-
-    NEUTRALITY = 0
-    WAR = 1
-    ALLIANCE = 2
-
-
 class Reply(Named):
     """The answer to a request."""
 
@@ -90,6 +82,13 @@ class Scoring(Named):
     DRAW_SIZE = 2
 
 
+class Dilemmas(Named):
+    """Which empty provinces can be dilemmas."""
+
+    BORDERS = 0  # those beside a supply centre that are not one themselves
+    CENTERS = 1
+
+
 class Cause(Named):
     """The causes of Diplomacy's social events."""
 
@@ -98,7 +97,10 @@ class Cause(Named):
     MOVE = 2
     SUPPORT = 3
     CONVOY = 4
-    DECLARATION = 5
+    DILEMMA = 5
+    NEUTRALITY = 6  # the declarations, in the order of the stances
+    WAR = 7
+    ALLIANCE = 8
 
 
 class Unit(Record):
@@ -153,6 +155,8 @@ class Conduct(Record):
     attacks: Int8 = field(high=MAX_TALLY, doc="Its moves and supports into that power's provinces")
     streak: Int8 = field(high=MAX_TALLY, doc="Those since that power last attacked back")
     help: Int8 = field(high=MAX_TALLY, doc="Its supports and convoys of that power's units")
+    defections: Int8 = field(high=MAX_TALLY, doc="Dilemmas with that power in which it defected")
+    cooperations: Int8 = field(high=MAX_TALLY, doc="Those in which it cooperated")
 
 
 class Dealings(Record):
@@ -168,6 +172,7 @@ class Power(Record):
     """One power."""
 
     centres: Int64
+    dilemma_score: Int32  # since the start of the episode
     units: Int8
     at_hand: Int8  # the province of the unit that it is ordering, or NOWHERE
     adjustments: Int8  # builds still open to it or, if negative, removals still due
@@ -182,6 +187,7 @@ class Diplomacy(State):
 
     press_rounds: Int8  # 0 when press is off
     scoring: Int8
+    dilemmas: Int8
     last_year: Int16
     turn_limit: Int16  # 0 for none
 
@@ -201,6 +207,7 @@ class Diplomacy(State):
     # land and the water to which its dislodged unit can go.
     open_land: Array[Int64] = field(PROVINCES)
     open_water: Array[Int64] = field(PROVINCES)
+    parties: Array[Int8] = field(PROVINCES)  # while moving, the powers in each dilemma
     last_season: Int8  # of the phase that was last finished, or NOWHERE
     last_changes: Array[Report] = field(PROVINCES)  # its orders, unless it was a movement phase
     log: Array[events.Event] = field(LOG_SIZE)

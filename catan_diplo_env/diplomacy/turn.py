@@ -1,11 +1,20 @@
 """The course of the game: who acts, what they may do, and what follows."""
 
 from catan_diplo_env.core.action_set import ActionSet, allow
-from catan_diplo_env.core.compiler import bit, compiled, compiled_apart, lowest, members, popcount
+from catan_diplo_env.core.compiler import (
+    bit,
+    clear,
+    compiled,
+    compiled_apart,
+    lowest,
+    members,
+    popcount,
+)
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.diplomacy import movement, orders, press, retreats, winter
 from catan_diplo_env.diplomacy.actions import KIND, Action
 from catan_diplo_env.diplomacy.convoys import overseas
+from catan_diplo_env.diplomacy.dilemmas import find_dilemmas
 from catan_diplo_env.diplomacy.geography import FIRST_SEA, NOWHERE, POWERS, PROVINCES, VICTORY, Arm
 from catan_diplo_env.diplomacy.state import (
     FIRST_YEAR,
@@ -128,7 +137,7 @@ def _next_phase(game: Diplomacy) -> None:
             game.status = Status.TERMINATED
     check_limit(game)
     game.stage = Stage.SPEAK if moving(game) and game.press_rounds else Stage.ORDER
-    game.press_round = 0
+    game.press_round, game.turn = 0, game.turn + moving(game)
     muster(game)
 
 
@@ -169,8 +178,10 @@ def muster(game: Diplomacy) -> None:
     for seat in range(POWERS):
         due = winter.adjustments_of(game, seat) if game.season == Season.WINTER else 0
         game.powers[seat].adjustments = due
+    clear(game.parties)
     if moving(game):
         _chart_convoys(game)
+        find_dilemmas(game)
 
 
 @compiled

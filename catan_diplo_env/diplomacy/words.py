@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from catan_diplo_env.core.compiler import Bytes, in_python, view
+from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.diplomacy.actions import ACTION_NAMES, KIND, Action
 from catan_diplo_env.diplomacy.geography import (
@@ -26,7 +27,6 @@ from catan_diplo_env.diplomacy.state import (
     Result,
     Season,
     Stage,
-    Stance,
     Unit,
     Verb,
     is_request,

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from catan_diplo_env.agents import AgentLike, Experts, lineup_of
 from catan_diplo_env.core import events, loops
-from catan_diplo_env.core.compiler import Bytes, array, in_python, view
+from catan_diplo_env.core.compiler import Bytes, array, view
 from catan_diplo_env.core.course import Stop
 from catan_diplo_env.core.engine import NO_BYTES, NO_MASK, ONLY_GAME, Engine, RowOwner
 from catan_diplo_env.core.layout import Slot
@@ -140,7 +140,7 @@ class Game(RowOwner):
         if seat is None:
             return [*self._earlier, *recent]
         seat = self._checked(seat)
-        witnessed: Any = in_python(events.witnessed)
+        witnessed: Any = events.witnessed
         return [event for event in (*self._earlier, *recent) if witnessed(event, seat)]
 
     def expert_action(self, agent: AgentLike) -> int:

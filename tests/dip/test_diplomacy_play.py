@@ -90,7 +90,10 @@ def test_an_answer_that_has_not_arrived_promises_nothing():
     game = in_press("answer", messages=WEST | SOUTH)
     game.apply(Action.ACCEPT, GERMANY)
     game.play_orders({})
-    assert game.position()["relations"] == {}
+    assert not [event for event in game.events() if event.kind.startswith("promise")]
+    assert not {"kept", "broken"} & {
+        key for of in game.position()["relations"].values() for to in of.values() for key in to
+    }
 
 
 def test_a_written_declaration_that_has_arrived_stands():

@@ -12,7 +12,7 @@ from catan_diplo_env.catan.hands import known_to, total
 from catan_diplo_env.catan.island import ENDS
 from catan_diplo_env.catan.state import Catan, Phase, Player, seat_after
 from catan_diplo_env.core import rng
-from catan_diplo_env.core.action_set import WORD, WORDS, ActionSet, allows, pick
+from catan_diplo_env.core.action_set import ActionSet, allows, each, pick
 from catan_diplo_env.core.compiler import (
     Array,
     Float64,
@@ -24,7 +24,6 @@ from catan_diplo_env.core.compiler import (
     copy,
     field,
     local,
-    members,
     popcount,
 )
 from catan_diplo_env.core.validation import Model
@@ -87,14 +86,12 @@ def choose(game: Catan, seat: int, legal: ActionSet, mind: GreedyMind) -> int:
     if game.phase in (Phase.DRAFT, Phase.CHOOSE):
         return Action.WITHDRAW if allows(legal, Action.WITHDRAW) else pick(legal, mind.rng)
     best, best_score = 0, -np.inf
-    for word in range(WORDS):
-        for offset in members(legal.words[word]):
-            action = word * WORD + offset
-            if action >= Action.OFFER:
-                return best
-            score = _score(game, seat, goal, action) + TIE_BREAK * rng.uniform(mind.rng)
-            if score > best_score:
-                best, best_score = action, score
+    for action in each(legal):
+        if action >= Action.OFFER:
+            return best
+        score = _score(game, seat, goal, action) + TIE_BREAK * rng.uniform(mind.rng)
+        if score > best_score:
+            best, best_score = action, score
     return best
 
 

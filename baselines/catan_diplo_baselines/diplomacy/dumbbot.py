@@ -4,7 +4,7 @@ from catan_diplo_baselines.diplomacy.common import keep_quiet, neighbours, order
 from catan_diplo_baselines.diplomacy.valuation import Values, appraise
 from catan_diplo_env.agents import Bot, Mind
 from catan_diplo_env.core import rng
-from catan_diplo_env.core.action_set import WORD, WORDS, ActionSet, allows, pick
+from catan_diplo_env.core.action_set import ActionSet, allows, each, pick
 from catan_diplo_env.core.compiler import (
     Array,
     Float64,
@@ -16,7 +16,6 @@ from catan_diplo_env.core.compiler import (
     copy,
     field,
     local,
-    members,
     scratch,
 )
 from catan_diplo_env.diplomacy.actions import KIND, Action
@@ -215,20 +214,18 @@ def _make_useful(game: Diplomacy, province: int, plan: _Plan, mind: DumbMind) ->
 def _retreat_or_adjust(game: Diplomacy, seat: int, legal: ActionSet, stream: rng.Stream) -> int:
     values, choices, last_resort = scratch(Values), local(_Choices), 0
     appraise(game, seat, values)
-    for word in range(WORDS):
-        for offset in members(legal.words[word]):
-            action = word * WORD + offset
-            kind, choice = KIND[action], action - KIND[action]
-            if kind == Action.BUILD:
-                _offer(choices, action, values.worth.at[BUILDS[choice, 0]][BUILDS[choice, 1]])
-            elif game.season == Season.WINTER and kind == Action.DISBAND:
-                unit = game.provinces[choice].unit
-                _offer(choices, action, -values.worth.at[unit.arm][unit.place])
-            elif kind != Action.MOVE:
-                last_resort = action
-            elif not ordered_into(game, seat, PROVINCE[choice]):
-                arm = game.provinces[game.powers[seat].at_hand].dislodged.arm
-                _offer(choices, action, values.worth.at[arm][choice])
+    for action in each(legal):
+        kind, choice = KIND[action], action - KIND[action]
+        if kind == Action.BUILD:
+            _offer(choices, action, values.worth.at[BUILDS[choice, 0]][BUILDS[choice, 1]])
+        elif game.season == Season.WINTER and kind == Action.DISBAND:
+            unit = game.provinces[choice].unit
+            _offer(choices, action, -values.worth.at[unit.arm][unit.place])
+        elif kind != Action.MOVE:
+            last_resort = action
+        elif not ordered_into(game, seat, PROVINCE[choice]):
+            arm = game.provinces[game.powers[seat].at_hand].dislodged.arm
+            _offer(choices, action, values.worth.at[arm][choice])
     return _draw(choices, stream) if choices.count else last_resort
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from catan_diplo_baselines.diplomacy.common import keep_quiet, ordered_into
 from catan_diplo_env.agents import Bot, Mind
 from catan_diplo_env.core import rng
-from catan_diplo_env.core.action_set import WORD, WORDS, ActionSet
+from catan_diplo_env.core.action_set import ActionSet, each
 from catan_diplo_env.core.compiler import compiled, members
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.diplomacy.actions import KIND, Action
@@ -35,12 +35,10 @@ def choose(game: Diplomacy, seat: int, legal: ActionSet, mind: Mind) -> int:
     if game.stage != Stage.ORDER:
         return keep_quiet(game)
     best, least = 0, np.inf
-    for word in range(WORDS):
-        for offset in members(legal.words[word]):
-            action = word * WORD + offset
-            cost = _cost(game, seat, action) + TIE_BREAK * rng.uniform(mind.rng)
-            if cost < least:
-                best, least = action, cost
+    for action in each(legal):
+        cost = _cost(game, seat, action) + TIE_BREAK * rng.uniform(mind.rng)
+        if cost < least:
+            best, least = action, cost
     return best
 
 

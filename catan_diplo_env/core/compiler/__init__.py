@@ -4,14 +4,24 @@ State lives in `Record`s, sets are bits of an integer, and functions are `@compi
 is the only place that knows how Numba types, lowers and caches code.
 """
 
-from catan_diplo_env.core.compiler.bits import bit, has, lowest, members, popcount, spread
+from catan_diplo_env.core.compiler.bits import (
+    all_members,
+    bit,
+    has,
+    lowest,
+    members,
+    popcount,
+    spread,
+)
 from catan_diplo_env.core.compiler.jit import (
     Kernel,
     call,
     compiled,
     compiled_apart,
+    compiled_or_plain,
     compiled_view,
     in_python,
+    is_plain,
 )
 from catan_diplo_env.core.compiler.memory import array, behind, clear, copy, local, scratch, view
 from catan_diplo_env.core.compiler.records import (
@@ -46,6 +56,7 @@ __all__ = [
     "Named",
     "Record",
     "UInt64",
+    "all_members",
     "array",
     "behind",
     "bit",
@@ -53,11 +64,13 @@ __all__ = [
     "clear",
     "compiled",
     "compiled_apart",
+    "compiled_or_plain",
     "compiled_view",
     "copy",
     "field",
     "has",
     "in_python",
+    "is_plain",
     "local",
     "lowest",
     "members",

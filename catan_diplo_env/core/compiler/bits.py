@@ -63,10 +63,13 @@ def _lower_members(context: Any, builder: Any, signature: Any, values: Any) -> A
 
 
 def _lower_next(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
-    remaining = builder.bitcast(values[0], _ONE.type.as_pointer())
+    _yield_lowest(builder, builder.bitcast(values[0], _ONE.type.as_pointer()), _ONE.type(0), result)
+
+
+def _yield_lowest(builder: Any, remaining: Any, base: Any, result: Any) -> None:
     bits = builder.load(remaining)
     result.set_valid(cgutils.is_not_null(builder, bits))
-    result.yield_(builder.cttz(bits, cgutils.false_bit))
+    result.yield_(builder.add(base, builder.cttz(bits, cgutils.false_bit)))
     builder.store(builder.and_(bits, builder.sub(bits, _ONE)), remaining)
 
 
@@ -77,6 +80,51 @@ lower_builtin("iternext", _Members)(iternext_impl(RefType.UNTRACKED)(_lower_next
 def members(bits: int) -> Iterator[int]:
     """Iterate over the set, smallest first."""
     return (member for member in range(WORD) if has(bits, member))
+
+
+class _AllMembers(types.SimpleIteratorType):  # type: ignore[misc]
+    """The type of `all_members(...)`: a pointer to a `_CURSOR`."""
+
+
+_ALL_MEMBERS = _AllMembers("all_members", _int)
+register_model(_AllMembers)(models.OpaqueModel)
+# The bits left in this word, its number, the number of words, and their address.
+_CURSOR = ir.LiteralStructType([*[_ONE.type] * 3, _ONE.type.as_pointer()])
+
+
+def _lower_all_members(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    words = context.make_array(signature.args[0])(context, builder, values[0])
+    start = [_ONE.type(0), _ONE.type(-1), words.nitems, words.data]
+    cursor = cgutils.alloca_once_value(builder, cgutils.pack_struct(builder, start))
+    return builder.bitcast(cursor, cgutils.voidptr_t)
+
+
+def _lower_next_of_all(
+    context: Any, builder: Any, signature: Any, values: Any, result: Any
+) -> None:
+    cursor = builder.bitcast(values[0], _CURSOR.as_pointer())
+    bits, word, count, words = (cgutils.gep_inbounds(builder, cursor, 0, k) for k in range(4))
+    test, advance, done = (builder.append_basic_block() for _ in range(3))
+    builder.branch(test)
+    builder.position_at_end(test)
+    later = builder.add(builder.load(word), _ONE)
+    more = builder.icmp_signed("<", later, builder.load(count))
+    builder.cbranch(builder.and_(cgutils.is_null(builder, builder.load(bits)), more), advance, done)
+    builder.position_at_end(advance)
+    builder.store(later, word)
+    builder.store(builder.load(builder.gep(builder.load(words), [later])), bits)
+    builder.branch(test)
+    builder.position_at_end(done)
+    _yield_lowest(builder, bits, builder.mul(builder.load(word), _ONE.type(WORD)), result)
+
+
+lower_builtin("iternext", _AllMembers)(iternext_impl(RefType.UNTRACKED)(_lower_next_of_all))
+
+
+@primitive(lambda words: _ALL_MEMBERS(words), _lower_all_members)
+def all_members(words: Array[int]) -> Iterator[int]:
+    """Iterate over a set that is held in several words, smallest first."""
+    return (number * WORD + member for number, word in enumerate(words) for member in members(word))
 
 
 def _lower_spread(context: Any, builder: Any, signature: Any, values: Any) -> Any:

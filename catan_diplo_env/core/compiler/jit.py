@@ -5,9 +5,10 @@ import operator
 import re
 from collections.abc import Callable
 from types import FunctionType
-from typing import Any, NoReturn, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba import types
 from numba.core import cgutils
 from numba.core.compiler_lock import global_compiler_lock
@@ -39,11 +40,17 @@ class _Compiled(CPUDispatcher):  # type: ignore[misc]
         keywords = {name: _widen(kind) for name, kind in keywords.items()}
         return super().get_call_template(tuple(map(_widen, arguments)), keywords)
 
-    def __call__(self, *arguments: Any, **keywords: Any) -> NoReturn:
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         raise TypeError(f"{self.__name__}() is compiled: only compiled code can call it")
 
     def __reduce__(self) -> str:
         return cast(str, self.__qualname__)
+
+
+class _CompiledOrPlain(_Compiled):
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        with np.errstate(over="ignore"):  # random streams wrap round on purpose
+            return self.py_func(*arguments, **keywords)
 
 
 def compiled(function: F) -> F:
@@ -61,7 +68,18 @@ def compiled_view(function: F) -> F:
 
     Numba cannot return those without its runtime, so the body is pasted into each caller.
     """
-    return cast(F, _Compiled(function, targetoptions={**_INNER_OPTIONS, "inline": "always"}))
+    options = {**_INNER_OPTIONS, "inline": "always"}
+    return cast(F, _CompiledOrPlain(function, targetoptions=options))
+
+
+def compiled_or_plain(function: F) -> F:
+    """As `compiled`, for a function that Python may call too: no small integer overflows in it."""
+    return cast(F, _CompiledOrPlain(function, targetoptions=_INNER_OPTIONS))
+
+
+def is_plain(function: object) -> bool:
+    """Say whether a function is one for Python's interpreter to run."""
+    return not numba.extending.is_jitted(function)
 
 
 def in_python(function: F) -> F:

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from catan_diplo_baselines.catan.planner.economy import THROWS, cards_left, period, time_to
+from catan_diplo_baselines.catan.planner.economy import cards_left, period, time_to
 from catan_diplo_baselines.catan.planner.plans import Plan, guess_plan, lacking
-from catan_diplo_baselines.catan.planner.values import UNWANTED, Urge, urge
+from catan_diplo_baselines.catan.planner.values import DECLINE, Urge, urge
 from catan_diplo_env.catan.actions import OFFERS, Action
 from catan_diplo_env.catan.bonds import givable
-from catan_diplo_env.catan.box import RESOURCES, Item
+from catan_diplo_env.catan.box import RESOURCES, THROWS, Item
 from catan_diplo_env.catan.counting import counted
 from catan_diplo_env.catan.hands import kinds_in, total
 from catan_diplo_env.catan.island import NEIGHBOURS, as_set
@@ -42,6 +42,8 @@ SCARCITY_WEIGHT = 1e-3  # of the rolls that the cards would take to produce, whi
 # cards that it is not known to hold.
 UNLIKELY, POSSIBLE, MAY_HOLD = 0.05, 0.5, 0.8
 TIE_BREAK = 1e-6
+SMALL_FAVOUR = 0.8 * DECLINE  # the worth of a deal that neither costs nor saves it time
+GRUDGED = 1.0  # the rolls lost that halve it
 
 GIVES, GETS = (np.array([packed_of(cards) for cards in OFFERS[:, side]]) for side in (0, 1))
 GIVEN = np.array([as_set(np.flatnonzero(cards)) for cards in OFFERS[:, 0]])
@@ -148,7 +150,7 @@ def propose_acceptance(
     least = 0.0 if game.players[game.current].terms.forced else WORTHWHILE
     rolls = _appraise(game, seat, game.current, plan)
     welcome = rolls >= least and not _racing(game, seat, plan)
-    value = urge(Urge.AGREE, rolls) if welcome or gulled else UNWANTED
+    value = urge(Urge.AGREE, rolls) if welcome or gulled else _favour(rolls)
     add(candidates, Action.ACCEPT, value).helps = bit(game.current)
 
 
@@ -163,8 +165,14 @@ def propose_partners(
             rolls = _appraise(game, seat, other, plan)
             welcome = rolls >= WORTHWHILE or partner.answer == Answer.ACCEPT
             rolls += scarcity(plan, pack(partner.terms.get), pack(partner.terms.give))
-            value = urge(Urge.AGREE, rolls) if welcome else UNWANTED
+            value = urge(Urge.AGREE, rolls) if welcome else _favour(rolls)
             add(candidates, action, value + TIE_BREAK * rng.uniform(stream)).helps = bit(other)
+
+
+@compiled
+def _favour(rolls: float) -> float:
+    """Value a deal that it would refuse, so that goodwill buys small favours and no large ones."""
+    return SMALL_FAVOUR / (1 + min(max(0.0, -rolls), THROWS) / GRUDGED)
 
 
 @compiled

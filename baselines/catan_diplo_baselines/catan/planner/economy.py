@@ -6,11 +6,11 @@ from catan_diplo_env.catan.box import (
     BANK_RATE,
     COST,
     DESERT,
-    DIE_FACES,
     MAX_PRODUCTION,
     OWN_HARBOUR_RATE,
     PIPS,
     RESOURCES,
+    THROWS,
 )
 from catan_diplo_env.catan.building import open_harbour
 from catan_diplo_env.catan.island import HEXES_AT
@@ -30,7 +30,6 @@ from catan_diplo_env.core.compiler import (
 )
 from catan_diplo_env.core.compiler.packed import beyond, count_at, packed_of, packed_total
 
-THROWS = DIE_FACES**2
 NEVER = 1000  # rolls for a card of a resource that is not produced
 UNEVENNESS = 0.5
 PRICE = np.array([packed_of(cost) for cost in COST])

@@ -139,10 +139,10 @@ def propose_hexes(game: Catan, seat: int, candidates: Candidates) -> None:
                 value += rivals.urgency[other] * _setback(game, rivals, other, hex_)
                 hit |= bit(other)
                 unthinkable |= game.players[seat].bound[other].pledge > 0
-        candidate = add(candidates, Action.ROBBER + hex_, value)
+        candidate = add(
+            candidates, Action.ROBBER + hex_, value * (UNTHINKABLE if unthinkable else 1)
+        )
         candidate.harms, candidate.defects = hit, hit if had_choice else 0
-        if unthinkable:
-            candidate.factual *= UNTHINKABLE
 
 
 @compiled

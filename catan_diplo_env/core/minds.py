@@ -1,0 +1,73 @@
+"""Seated bots' minds in one game: waking them, and telling them of events and of each new turn."""
+
+import numpy as np
+
+from catan_diplo_env.core import rng
+from catan_diplo_env.core.bot import Mind
+from catan_diplo_env.core.compiler import Bytes, call, clear, compiled, copy, local, view
+from catan_diplo_env.core.layout import (
+    Agent,
+    Slot,
+    Table,
+    block,
+    mind_at,
+    mind_of,
+    pilot_at,
+    seats_of,
+)
+from catan_diplo_env.core.outlook import Outlook
+
+
+@compiled
+def seat_bot(table: Table, slot: Slot, seat: int, key: np.uint64) -> None:
+    """Let a seat's bot, if it has one, begin an episode."""
+    agent, memory = pilot_at(table, slot, seat), mind_at(table, slot, seat)
+    clear(memory)
+    wake(agent, block(table, agent.fresh_mind), memory, key)
+    for number in range(agent.part_count):
+        part = agent.parts[number]
+        if part.begin:
+            call(part.begin, (table, slot, seat, mind_of(part, memory)))
+
+
+@compiled
+def wake(agent: Agent, fresh: Bytes, memory: Bytes, key: np.uint64) -> None:
+    """Give an agent a fresh mind. Each part has its own stream, which no other part disturbs."""
+    copy(memory, fresh)
+    for number in range(agent.part_count):
+        rng.begin(view(Mind, mind_of(agent.parts[number], memory)).rng, key)
+        key = rng.branch(key, number)
+
+
+@compiled
+def tell_events(table: Table, slot: Slot) -> None:
+    """Let every part that listens catch up with the log."""
+    for seat in range(table.seat_count):
+        agent, memory = pilot_at(table, slot, seat), mind_at(table, slot, seat)
+        for number in range(agent.part_count):
+            part = agent.parts[number]
+            if part.notice:
+                call(part.notice, (table, slot, seat, mind_of(part, memory)))
+
+
+@compiled
+def tell_turn(table: Table, slot: Slot) -> None:
+    """Let every part that ticks look round. All see the emotions shown before any has ticked."""
+    for seat in range(table.seat_count):
+        if pilot_at(table, slot, seat).ticks:
+            _tick(table, slot, seat)
+    for holder in seats_of(table, slot):
+        holder.shown = holder.showing
+
+
+@compiled
+def _tick(table: Table, slot: Slot, seat: int) -> None:
+    agent, memory, outlook = pilot_at(table, slot, seat), mind_at(table, slot, seat), local(Outlook)
+    call(table.size_up, (table, slot, seat, outlook))
+    for other, holder in enumerate(seats_of(table, slot)):
+        outlook.seats[other].shown = holder.shown
+    for number in range(agent.part_count):
+        part = agent.parts[number]
+        if part.tick:
+            call(part.tick, (table, slot, seat, outlook, mind_of(part, memory)))
+    seats_of(table, slot)[seat].showing = outlook.seats[seat].shown

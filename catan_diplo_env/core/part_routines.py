@@ -1,0 +1,131 @@
+"""Each hook of a bot or a modifier as a kernel with a fixed signature, called by address."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from catan_diplo_env.core.action_set import ActionSet
+from catan_diplo_env.core.bot import Bot, Modifier
+from catan_diplo_env.core.candidates import Candidates
+from catan_diplo_env.core.compiler import Bytes, Kernel, call, compiled, is_plain, scratch, view
+from catan_diplo_env.core.compiler.callback import Kinds, call_python, enlist
+from catan_diplo_env.core.compiler.memory import BYTES
+from catan_diplo_env.core.events import Event, witnessed
+from catan_diplo_env.core.layout import Agent, Slot, Table, block, mind_of
+from catan_diplo_env.core.outlook import Outlook
+from catan_diplo_env.core.routines import INT, opener
+from catan_diplo_env.core.rules import Rules
+
+Hook = Callable[..., int]
+
+
+class PartRoutines:
+    """One bot or modifier, playing one game, as kernels. Nothing is compiled until it is used."""
+
+    def __init__(self, rules: Rules[Any], code: Bot | Modifier) -> None:
+        self._rules, self._mind, self._name = rules, code.mind, f"{rules.name}_{code.name}"
+        self.begin = code.begin and self._beginner(code.begin)
+        self.notice = code.notice and self._noticer(code.notice)
+        self.tick = code.tick and self._ticker(code.tick)
+        if isinstance(code, Modifier):
+            self.act = self._reweigher(code.reweigh)
+        elif code.propose:
+            self.act = self._weigher(code.propose, code.choose)
+        else:
+            self.act = self._decider(code.choose)
+
+    def _beginner(self, function: Any) -> Kernel:
+        hook = self._hook(function)
+
+        def begin(table: Table, slot: Slot, seat: int, memory: Bytes) -> int:
+            hook(table, slot, seat, memory)
+            return 0
+
+        return self._kernel(begin, INT)
+
+    def _noticer(self, function: Any) -> Kernel:
+        hook, opened = self._hook(function, Event), opener(self._rules)
+        log, mind_record = self._rules.events, self._mind
+
+        def notice(table: Table, slot: Slot, seat: int, memory: Bytes) -> int:
+            events, mind = log(opened(table, slot)), view(mind_record, memory)
+            while mind.events_read < slot.state.events_written:
+                event = events[mind.events_read % len(events)]
+                mind.events_read += 1
+                if witnessed(event, seat):
+                    hook(table, slot, seat, memory, event)
+            return 0
+
+        return self._kernel(notice, INT)
+
+    def _ticker(self, function: Any) -> Kernel:
+        hook = self._hook(function, Outlook)
+
+        def tick(table: Table, slot: Slot, seat: int, outlook: Outlook, memory: Bytes) -> int:
+            hook(table, slot, seat, memory, outlook)
+            return 0
+
+        return self._kernel(tick, INT, Outlook)
+
+    def _reweigher(self, function: Any) -> Kernel:
+        hook = self._hook(function, ActionSet, Candidates)
+
+        def reweigh(
+            table: Table, slot: Slot, legal: ActionSet, candidates: Candidates, memory: Bytes
+        ) -> int:
+            hook(table, slot, slot.seat, memory, legal, candidates)
+            return 0
+
+        return self._kernel(reweigh, ActionSet, Candidates)
+
+    def _decider(self, function: Any) -> Kernel:
+        choose = self._hook(function, ActionSet)
+
+        def decide(table: Table, slot: Slot, legal: ActionSet, agent: Agent, memory: Bytes) -> int:
+            return choose(table, slot, slot.seat, memory, legal)
+
+        return self._kernel(decide, ActionSet, Agent)
+
+    def _weigher(self, *functions: Any) -> Kernel:
+        propose, choose = (self._hook(each, ActionSet, Candidates) for each in functions)
+
+        def weigh(table: Table, slot: Slot, legal: ActionSet, agent: Agent, memory: Bytes) -> int:
+            candidates = scratch(Candidates)
+            candidates.count = 0
+            propose(table, slot, slot.seat, memory, legal, candidates)
+            if not candidates.count:
+                raise RuntimeError("A bot proposed no candidate")
+            for number in range(1, agent.part_count):
+                modifier = agent.parts[number]
+                call(modifier.act, (table, slot, legal, candidates, mind_of(modifier, memory)))
+            return choose(table, slot, slot.seat, memory, legal, candidates)
+
+        return self._kernel(weigh, ActionSet, Agent)
+
+    def _hook(self, function: Any, *between: Any) -> Hook:
+        """Wrap a `(game, seat, *between, mind)`. In plain Python, `game` is the state record."""
+        state, mind_record, opened = self._rules.state, self._mind, opener(self._rules)
+        if not is_plain(function):
+
+            @compiled
+            def hook(table: Table, slot: Slot, seat: int, memory: Bytes, *rest: Any) -> Any:
+                return function(opened(table, slot), seat, *(*rest, view(mind_record, memory)))
+
+            return hook
+        kinds: Kinds = (state, int, *between, mind_record)
+        number = enlist(function, kinds)
+
+        @compiled
+        def plain_hook(table: Table, slot: Slot, seat: int, memory: Bytes, *rest: Any) -> int:
+            game, mind = view(state, block(slot, table.state)), view(mind_record, memory)
+            return call_python(number, (game, seat, *rest, mind))
+
+        return plain_hook
+
+    def _kernel(self, function: Hook, *between: Any) -> Kernel:
+        name = f"{self._name}_{function.__name__}"
+        return Kernel(function, Table, Slot, *between, BYTES, name=name)
+
+
+# A table holds bare addresses, so the kernels behind them live as long as the process.
+part_routines_of = functools.cache(PartRoutines)
