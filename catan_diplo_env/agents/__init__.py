@@ -1,7 +1,14 @@
 """Naming agents, finding them, and seating them."""
 
 from catan_diplo_env.agents.lineup import Opponents, lineup_of, lineup_with_learners, with_autopilot
-from catan_diplo_env.agents.registry import AgentLike, Experts, bots_for, modifiers_for, resolve
+from catan_diplo_env.agents.registry import (
+    AgentLike,
+    Experts,
+    bots_for,
+    modifiers_for,
+    register,
+    resolve,
+)
 from catan_diplo_env.core.bot import Bot, Mind, Modifier
 
 __all__ = [
@@ -15,6 +22,7 @@ __all__ = [
     "lineup_of",
     "lineup_with_learners",
     "modifiers_for",
+    "register",
     "resolve",
     "with_autopilot",
 ]

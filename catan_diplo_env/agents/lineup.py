@@ -5,7 +5,7 @@ import math
 import os
 from collections.abc import Mapping, Sequence
 from numbers import Real
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from catan_diplo_env.core.validation import whole_number
 Pool = Mapping[Any, float]
 Place = AgentLike | Pool | None  # None leaves the place to a learner
 Opponents = Place | Sequence[AgentLike | Pool] | Mapping[str, Place]
-SeatChoice = int | Literal["random"] | None
+SeatChoice = int | str | None  # a number, a name, or "random"
 
 
 def lineup_of(places: Sequence[Place], rules: Rules[Any], first_seat: int = 0) -> Lineup:
@@ -49,7 +49,7 @@ def lineup_with_learners(
     if opponents is None or (isinstance(opponents, Mapping) and not _is_pool(opponents)):
         if seat is not None:
             raise ValueError("seat= places one learner: pass opponents= a spec, a list or a pool")
-        return lineup_of(_by_name(opponents or {}, seats), rules)
+        return lineup_of(_by_name(opponents or {}, rules, seats), rules)
     others: list[Any]
     if isinstance(opponents, Sequence) and not isinstance(opponents, str):
         others = list(opponents)
@@ -57,9 +57,11 @@ def lineup_with_learners(
             raise ValueError(f"A list of opponents needs {seats - 1} agents, not {others!r:.80}")
     else:
         others = [opponents] * (seats - 1)
-    if seat != "random":
+    if isinstance(seat, str) and seat != "random":
+        seat = _seat_called(seat, rules, seats)
+    elif seat != "random":
         seat = whole_number(0 if seat is None else seat, 'seat, unless "random",', 0, seats - 1)
-    return lineup_of([None, *others], rules, RANDOM_SEAT if seat == "random" else seat)
+    return lineup_of([None, *others], rules, RANDOM_SEAT if isinstance(seat, str) else seat)
 
 
 def with_autopilot(lineup: Lineup, pilot: AnyAgent, setup: Setup) -> Lineup:
@@ -70,12 +72,19 @@ def with_autopilot(lineup: Lineup, pilot: AnyAgent, setup: Setup) -> Lineup:
     return dataclasses.replace(lineup, agents=agents, odds=odds, pilot=len(agents) - 1)
 
 
-def _by_name(opponents: Mapping[Any, Any], seats: int) -> list[Place]:
-    names = [seat_name(seat) for seat in range(seats)]
-    for name in opponents:
-        if name not in names:
-            raise ValueError(f"Unknown seat {name!r} (choose from: {', '.join(names)})")
-    places = [opponents.get(name) for name in names]
+def _seat_called(name: object, rules: Rules[Any], seats: int) -> int:
+    names = [*map(seat_name, range(seats)), *rules.roles]
+    for number, known in enumerate(names):
+        if str(name).strip().lower() == known.lower():
+            return number % seats
+    raise ValueError(f"Unknown seat {name!r} (choose from: {', '.join(names)})")
+
+
+def _by_name(opponents: Mapping[Any, Any], rules: Rules[Any], seats: int) -> list[Place]:
+    by_seat = {_seat_called(name, rules, seats): place for name, place in opponents.items()}
+    if len(by_seat) < len(opponents):
+        raise ValueError(f"A seat is named twice among {list(opponents)}")
+    places = [by_seat.get(seat) for seat in range(seats)]
     if None not in places:
         raise ValueError("Every seat has an opponent: leave one to a learner, or use the arena")
     return places

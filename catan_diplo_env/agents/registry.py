@@ -7,7 +7,9 @@ game, `NAME`, and modifiers likewise under `catan_diplo.modifiers`. They add loa
 
 import functools
 import importlib.metadata
+import keyword
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +21,17 @@ from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import validated
 
 AgentLike = str | os.PathLike[str] | Bot | Policy
+Loader = Callable[[], Any]
+
+_REGISTERED: dict[str, dict[str, Loader]] = {"agent": {}, "modifier": {}}
 
 
 def resolve(agent: AgentLike, rules: Rules[Any]) -> AnyAgent:
     """Return the agent that a spec, a path, a `Bot` or a callable stands for."""
     if isinstance(agent, Bot):
         return CompiledAgent((_configure(agent, Term(agent.name, (), {}), rules),))
+    if isinstance(agent, Modifier):
+        raise TypeError(f'Register the modifier, and name it after a bot: "BOT+{agent.name}"')
     if callable(agent):
         return PythonAgent(getattr(agent, "__name__", type(agent).__name__), agent)
     if not isinstance(agent, str | os.PathLike):
@@ -70,14 +77,28 @@ class Experts:
         return self._known[agent]
 
 
+def register(part: Bot | Modifier) -> None:
+    """Let specs name a bot or a modifier in this process, in place of any registered before."""
+    kind = "agent" if isinstance(part, Bot) else "modifier"
+    if not isinstance(part, Bot | Modifier):
+        raise TypeError(f"Only a Bot or a Modifier can be registered, not {part!r:.60}")
+    if not (part.name.isidentifier() and part.name.islower()) or keyword.iskeyword(part.name):
+        raise ValueError(f"{part.name!r} cannot stand in a spec: use a name such as my_{kind}")
+    for name in _entry_points(f"{kind}s"):
+        game, _, installed = name.rpartition(".")
+        if installed == part.name and (not game or part.game in (None, game)):
+            raise ValueError(f"There is an installed {kind} called {part.name}")
+    _REGISTERED[kind][f"{part.game or ''}.{part.name}"] = lambda: part
+
+
 def bots_for(game: str) -> dict[str, Bot]:
     """Return the installed bots that play a game, by name."""
-    return {name: entry.load() for name, entry in _entries("agent", game).items()}
+    return {name: load() for name, load in _entries("agent", game).items()}
 
 
 def modifiers_for(game: str) -> dict[str, Modifier]:
     """Return the installed modifiers for a game, by name."""
-    return {name: entry.load() for name, entry in _entries("modifier", game).items()}
+    return {name: load() for name, load in _entries("modifier", game).items()}
 
 
 def _hosts(game: str) -> list[str]:
@@ -89,12 +110,14 @@ def _find(kind: str, name: str, game: str) -> Any:
     if name not in entries:
         choices = ", ".join(entries) or "none"
         raise ValueError(f"Unknown {kind} {name!r} for {game} (choose from: {choices})")
-    return entries[name].load()
+    return entries[name]()
 
 
 def _configure(code: Bot | Modifier, term: Term, rules: Rules[Any]) -> Configured:
     if code.game not in (None, rules.name):
         raise ValueError(f"The bot {code.name} plays {code.game}, not {rules.name}")
+    if code.tick and not rules.size_up:
+        raise ValueError(f"{code.name} needs an outlook, which {rules.name} does not give")
     names = list(code.parameters.model_fields)
     by_place = dict(zip(names, term.positional, strict=False))
     if len(by_place) < len(term.positional) or by_place.keys() & term.named.keys():
@@ -105,10 +128,11 @@ def _configure(code: Bot | Modifier, term: Term, rules: Rules[Any]) -> Configure
     return Configured(term.name, code, parameters)
 
 
-def _entries(kind: str, game: str) -> dict[str, importlib.metadata.EntryPoint]:
+def _entries(kind: str, game: str) -> dict[str, Loader]:
+    installed = {name: entry.load for name, entry in _entry_points(f"{kind}s").items()}
     found = {
-        name.rpartition(".")[2]: entry
-        for name, entry in _entry_points(f"{kind}s").items()
+        name.rpartition(".")[2]: load
+        for name, load in (installed | _REGISTERED[kind]).items()
         if name.rpartition(".")[0] in ("", game)
     }
     return {name: found[name] for name in sorted(found)}

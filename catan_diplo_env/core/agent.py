@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from catan_diplo_env.core.bot import Bot, Modifier
+from catan_diplo_env.core.bot import Bot, Modifier, runs_python
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.layout import LEARNER
 from catan_diplo_env.core.validation import Model
@@ -58,6 +58,11 @@ class CompiledAgent:
         """The version of each part, such as "1+2"."""
         return "+".join(str(part.code.version) for part in self.parts)
 
+    @property
+    def in_python(self) -> bool:
+        """Whether any of its functions is plain Python."""
+        return any(runs_python(part.code) for part in self.parts)
+
     @functools.cached_property
     def fresh_mind(self) -> Bytes:
         """The parts' minds, one after another. Each is a whole number of words."""
@@ -71,6 +76,7 @@ class PythonAgent:
     spec: str
     policy: Policy
     version: str | None = None
+    in_python = True
 
 
 AnyAgent = CompiledAgent | PythonAgent

@@ -7,6 +7,7 @@ from typing import Any
 from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.candidates import Candidates
 from catan_diplo_env.core.compiler import Int64, Record, is_plain
+from catan_diplo_env.core.compiler.records import Field
 from catan_diplo_env.core.events import Event
 from catan_diplo_env.core.outlook import Outlook
 from catan_diplo_env.core.rng import Stream
@@ -22,6 +23,11 @@ class Mind(Record):
 
     rng: Stream
     events_read: Int64
+
+
+def labels_of(mind: type[Mind]) -> dict[str, Field]:
+    """Return the fields of a mind that can be read by name."""
+    return {name: about for name, (_, about) in mind.fields.items() if about.doc}
 
 
 class NoParameters(Model):

@@ -168,6 +168,17 @@ def _run_from(table: Table, slot: Slot, first: int) -> int:
 
 
 @compiled
+def run_turn(table: Table, slot: Slot) -> None:
+    """Let a table of compiled bots play until the next turn begins."""
+    turn = slot.state.turn
+    while prompt(table, slot, 0) != NOBODY and slot.state.turn == turn:
+        agent, memory = agents_of(table)[slot.agent], mind_at(table, slot, slot.seat)
+        forced = slot.legal.count == 1
+        action = nth(slot.legal, 0) if forced else decide(table, slot, slot.legal, agent, memory)
+        perform(table, slot, slot.seat, action)
+
+
+@compiled
 def decide(table: Table, slot: Slot, legal: ActionSet, agent: Agent, memory: Bytes) -> int:
     """Return a compiled agent's action for the lowest acting seat."""
     action = call(agent.parts[0].act, (table, slot, legal, agent, memory))

@@ -1,6 +1,6 @@
 """The Python side of the loops: it validates, allocates, and gives Python agents their turns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NoReturn
 
 import numpy as np
@@ -65,12 +65,15 @@ class Engine:
             head.unread_limit = setup.log_size // 2
         self.state = slice_of(head.state)
         self._seats = slice_of(head.seats)
+        self._specs = np.array([agent and agent.spec for agent in lineup.agents], object)
         self._advisers: dict[CompiledAgent, Bytes] = {}
         self.python_agents = {
             number: agent
             for number, agent in enumerate(lineup.agents)
             if isinstance(agent, PythonAgent)
         }
+        # Whether a user's Python runs during a step, which must then be undone if it fails.
+        self.fallible = any(agent.in_python for agent in lineup.agents if agent)
 
     def __getstate__(self) -> tuple[Any, ...]:
         # The table's addresses belong to this process, so it is built anew from the rest.
@@ -103,10 +106,9 @@ class Engine:
         """Return, by game and seat, the number in the lineup of the agent that sits there."""
         return rows[:, self._seats].view(Seat.dtype)["agent"]
 
-    def specs(self, rows: Bytes) -> NDArray[np.object_]:
+    def specs(self, rows: Bytes, games: Integers | slice = slice(None)) -> NDArray[np.object_]:
         """Return, by game and seat, the spec of the agent that sits there: None for a learner."""
-        specs = np.array([agent and agent.spec for agent in self.lineup.agents], object)
-        return specs[self.holders(rows)]
+        return self._specs[self.holders(rows)[games]]
 
     def start(self, rows: Bytes, games: Integers) -> None:
         """Move each game on to the first decision of the next episode that has one."""
@@ -127,6 +129,16 @@ class Engine:
         in_parts(lambda part: run(self.table, rows, games[part], True), len(games), threads)
         self.serve(rows, games)
         return self.results(rows, games)
+
+    def play_by_turns(self, rows: Bytes) -> Iterator[NDArray[np.bool_]]:
+        """As `play_out`, for compiled bots. Before each turn, and last, yield which games run."""
+        if not all(isinstance(agent, CompiledAgent) for agent in self.lineup.agents[1:]):
+            raise ValueError("Only games of bots can be watched turn by turn")
+        loops.start_games.run(self.table, rows, np.arange(len(rows)), False)
+        while (running := self.slots(rows)["seat"] != NOBODY).any():
+            yield running
+            loops.play_turns.run(self.table, rows)
+        yield running
 
     def results(self, rows: Bytes, games: Integers) -> NDArray[np.float64]:
         """Return, by finished game and seat, the share of the result, without any shaping."""

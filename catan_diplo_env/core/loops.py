@@ -131,6 +131,14 @@ def start_games(memory: Bytes, rows: Bytes, games: Integers, run_on: bool) -> in
     return over
 
 
+@Kernel.taking(BYTES, ROWS)
+def play_turns(memory: Bytes, rows: Bytes) -> int:
+    """Play one turn of each game of compiled bots."""
+    for game in range(len(rows)):
+        course.run_turn(view(Table, memory), view(Slot, rows[game]))
+    return 0
+
+
 @Kernel.taking(BYTES, ROWS, INTS, types.boolean)
 def check_games(memory: Bytes, legal: Bytes, actions: Integers, strict: bool) -> int:
     """Return the place of the first action outside its `legal` set, or ALL_PLAYABLE."""

@@ -9,8 +9,10 @@ from pydantic import Field
 
 from catan_diplo_env.core.action_set import MAX_ACTIONS
 from catan_diplo_env.core.agent import AnyAgent, CompiledAgent, Lineup
+from catan_diplo_env.core.bot import labels_of
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.layout import Agent, Seat, Slot, Span, Table
+from catan_diplo_env.core.outlook import CIRCLE
 from catan_diplo_env.core.part_routines import part_routines_of
 from catan_diplo_env.core.routines import routines_of
 from catan_diplo_env.core.rules import Rules, Setup
@@ -47,6 +49,7 @@ def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Setti
         if rules.welcome and number in lineup.learners:
             agents["welcome"][number] = routines.welcome.address
         if isinstance(agent, CompiledAgent):
+            _require_room(agent, setup.seats)
             agents["fresh_mind"][number] = blocks.add(agent.fresh_mind)
     cumulative = lineup.odds.cumsum(axis=1)
     mind_size = agents["fresh_mind"]["length"].max()
@@ -84,6 +87,13 @@ def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Setti
     }
     head = np.array(tuple(fields[name] for name in Table.fields), Table.dtype)
     return np.frombuffer(head.tobytes() + blocks.data, np.uint8).copy()
+
+
+def _require_room(agent: CompiledAgent, seats: int) -> None:
+    for part in agent.parts:
+        sizes = [about.shape[0] for about in labels_of(part.code.mind).values() if about.shape]
+        if (room := min([*sizes, CIRCLE if part.code.tick else seats])) < seats:
+            raise ValueError(f"{part.name} tells at most {room} seats apart, not {seats}")
 
 
 def agent_record(rules: Rules[Any], agent: AnyAgent | None) -> NDArray[np.void]:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from catan_diplo_env.agents import AgentLike, Experts
 from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.engine import Engine
+from catan_diplo_env.core.labels import Labels, inner_state
 from catan_diplo_env.core.loops import Integers
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import whole_number
@@ -70,6 +71,10 @@ class Batch:
     def state(self) -> Bytes:
         """Return each game's privileged view: every seat's observation, one after another."""
         return self._fleet.states()
+
+    def inner_state(self) -> Labels:
+        """Return the bots' inner state by name: by game and seat, NaN where there is none."""
+        return inner_state(self._engine, self._fleet.rows)
 
     def position(self, game: int) -> dict[str, Any]:
         """Return one game's state, secrets included, as data for `game(position=...)`."""

@@ -8,6 +8,7 @@ from catan_diplo_env.core import loops
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.course import Stop
 from catan_diplo_env.core.engine import NOT_STARTED, ONLY_GAME, Engine, RowOwner, seat_name
+from catan_diplo_env.core.labels import Labels, inner_state, text_of
 from catan_diplo_env.core.layout import Slot
 from catan_diplo_env.core.loops import Integers
 from catan_diplo_env.core.state import NOBODY
@@ -47,12 +48,12 @@ class Episodes(RowOwner):
         """Play the pending decision, and the opponents' moves after it."""
         engine, row = self.engine, self.row
         action = action_number(action, engine.action_count)
-        if engine.python_agents:
-            row = row.copy()  # so that nothing changes if one of them fails
+        if engine.fallible:
+            row = row.copy()
         seat = loops.play.run(engine.table, row, max(self.seat, 0), action)
         if seat < 0 and seat == Stop.REFUSED:
             engine.refuse(row, self.seat, action)
-        if engine.python_agents:
+        if engine.fallible:
             engine.serve(row[None], ONLY_GAME)
             self._row, seat = row, int(view(Slot, row).seat)
         self.seat = seat
@@ -60,14 +61,14 @@ class Episodes(RowOwner):
     def play_together(self, seats: Integers, actions: Integers) -> None:
         """Play an action for each of some seats, and the opponents' moves after them."""
         engine, row = self.engine, self.row
-        if engine.python_agents:
+        if engine.fallible:
             row = row.copy()
         place = loops.play_together.run(engine.table, row, seats, actions)
         if place != loops.ALL_PLAYABLE:
             if actions[place] == loops.LEFT_OUT:
                 raise IllegalActionError(f"{seat_name(seats[place])} has to act, and has no action")
             engine.refuse(row, seats[place], actions[place])
-        if engine.python_agents:
+        if engine.fallible:
             engine.serve(row[None], ONLY_GAME)
         self._row, self.seat = row, int(view(Slot, row).seat)
 
@@ -101,4 +102,9 @@ class Episodes(RowOwner):
 
     def text(self, seat: int | None) -> str:
         """Draw the game as one seat sees it, or with every secret."""
-        return self.engine.rules.render(self.row[self.engine.state], seat)
+        return text_of(self.engine, self.row, seat)
+
+    def inner_state(self) -> Labels:
+        """Return the bots' labels by name, each by seat."""
+        labels = inner_state(self.engine, self.row[None])
+        return {name: values[0] for name, values in labels.items()}

@@ -10,6 +10,7 @@ from catan_diplo_env.core import loops
 from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.engine import NOT_STARTED, Engine, RowOwner
+from catan_diplo_env.core.labels import text_of
 from catan_diplo_env.core.loops import Integers
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.threads import MAX_THREADS, in_parts
@@ -37,7 +38,8 @@ class Fleet(RowOwner):
         # The rows' legal sets again. Side by side they are quick to check, which one thread does.
         self._legal = np.zeros((len(self.everyone), ActionSet.dtype.itemsize), np.uint8)
         no_views = np.zeros((0, engine.seats, engine.observation_size), np.uint8)
-        self._no_endings = (NO_GAMES, no_views, np.zeros((0, engine.seats)))
+        no_results = np.zeros((0, engine.seats))
+        self._no_endings = (NO_GAMES, no_views, no_results, no_results.astype(object))
 
     @property
     def rows(self) -> Bytes:
@@ -89,7 +91,7 @@ class Fleet(RowOwner):
 
     def all_or_nothing(self) -> AbstractContextManager[None]:
         """Return a context that undoes its moves if a Python opponent fails inside it."""
-        return _undoing(self.rows, self._legal) if self.engine.python_agents else _NOTHING_TO_UNDO
+        return _undoing(self.rows, self._legal) if self.engine.fallible else _NOTHING_TO_UNDO
 
     def advance(self, games: Integers, actions: Integers, step: Step) -> None:
         """Play checked actions in some games and report. Those that end stay as they ended."""
@@ -109,7 +111,8 @@ class Fleet(RowOwner):
             )
         if over:
             ended = games[(step.seat if games is self.everyone else step.seat[games]) == NOBODY]
-            step.record_endings(ended, engine.survey(rows, ended), engine.results(rows, ended))
+            views, results = engine.survey(rows, ended), engine.results(rows, ended)
+            step.record_endings(ended, views, results, engine.specs(rows, ended))
         else:
             step.record_endings(*self._no_endings)
 
@@ -131,7 +134,7 @@ class Fleet(RowOwner):
 
     def text(self, game: int, seat: int | None) -> str:
         """Draw one game as one seat sees it, or with every secret."""
-        return self.engine.rules.render(self.rows[game, self.engine.state], seat)
+        return text_of(self.engine, self.rows[game], seat)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from catan_diplo_env.core.compiler import Bytes
+from catan_diplo_env.core.labels import Labels
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.interfaces import assembly
@@ -51,7 +52,8 @@ class GymEnv(gymnasium.Env[Observation, np.int64]):
             return observation, 0.0, False, False, {}
         rewards, status = episodes.pay()
         terminated, truncated = status == Status.TERMINATED, status == Status.TRUNCATED
-        return observation, rewards[self._seat], terminated, truncated, {}
+        info = {"seating": self.seating} if terminated or truncated else {}
+        return observation, rewards[self._seat], terminated, truncated, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Return the legal actions, as sb3-contrib asks for them."""
@@ -70,6 +72,10 @@ class GymEnv(gymnasium.Env[Observation, np.int64]):
     def state(self) -> Bytes:
         """Return the privileged view: every seat's observation, one after another."""
         return self._episodes.state()
+
+    def inner_state(self) -> Labels:
+        """Return the bots' inner state by name: by seat, and NaN where a seat has no such part."""
+        return self._episodes.inner_state()
 
     def position(self) -> dict[str, Any]:
         """Return the state, secrets included, as data for `game(position=...)`."""

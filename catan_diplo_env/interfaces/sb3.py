@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvObs, VecEnvStepReturn
 
+from catan_diplo_env.core.labels import Labels
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.interfaces.vector import GymVectorEnv
 
@@ -50,6 +51,7 @@ class Sb3VecEnv(VecEnv):
         for game in dones.nonzero()[0]:
             infos[game]["terminal_observation"] = extra["final_obs"][game]
             infos[game]["TimeLimit.truncated"] = bool(truncated[game])
+            infos[game]["seating"] = extra["final_info"]["seating"][game].tolist()
         return observations, rewards, dones, infos
 
     def action_masks(self) -> NDArray[np.bool_]:
@@ -60,6 +62,10 @@ class Sb3VecEnv(VecEnv):
     def seating(self) -> NDArray[np.object_]:
         """By game and seat, the spec of the agent there in this episode; None is the learner."""
         return self._envs.seating
+
+    def inner_state(self) -> Labels:
+        """Return the bots' inner state by name: by game and seat, NaN where there is none."""
+        return self._envs.inner_state()
 
     def render(self, mode: str | None = None) -> Any:
         """Draw each game as text, as its learner sees it."""

@@ -25,6 +25,7 @@ class Step:
         ended: The numbers of the games that were terminated or truncated.
         ended_observation: uint8 (len(ended), seats, size), each seat's last view of those games.
         ended_result: float64 (len(ended), seats), each seat's result in them, without shaping.
+        ended_seating: object (len(ended), seats), the spec in each seat, or None for a learner.
     """
 
     __slots__ = (
@@ -33,6 +34,7 @@ class Step:
         "ended",
         "ended_observation",
         "ended_result",
+        "ended_seating",
         "observation",
         "rewards",
         "seat",
@@ -58,6 +60,7 @@ class Step:
         self.ended = NO_GAMES
         self.ended_observation: Bytes
         self.ended_result: NDArray[np.float64]
+        self.ended_seating: NDArray[np.object_]
         self._final: Bytes | None = None
 
     @classmethod
@@ -94,7 +97,13 @@ class Step:
             self.truncated,
         )
 
-    def record_endings(self, ended: Integers, views: Bytes, results: NDArray[np.float64]) -> None:
-        """Say which games ended in this step, how each seat last saw them, and who won."""
+    def record_endings(
+        self,
+        ended: Integers,
+        views: Bytes,
+        results: NDArray[np.float64],
+        specs: NDArray[np.object_],
+    ) -> None:
+        """Say which games ended in this step, how each seat last saw them, who won and who sat."""
         self.ended, self.ended_observation, self.ended_result = ended, views, results
-        self._final = None
+        self.ended_seating, self._final = specs, None

@@ -8,6 +8,7 @@ from gymnasium import spaces
 from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.engine import Engine, seat_name
 from catan_diplo_env.core.fields import upper_bounds
+from catan_diplo_env.core.labels import Labels
 from catan_diplo_env.core.layout import RANDOM_SEAT
 from catan_diplo_env.interfaces import assembly
 from catan_diplo_env.interfaces.episode import Episodes
@@ -41,9 +42,18 @@ class TableEnv:
         """Return the space of an agent's actions."""
         return self.action_spaces[agent]
 
+    @property
+    def seating(self) -> list[str | None]:
+        """The spec of the agent in each seat in this episode, or None for a learner."""
+        return self._episodes.specs()
+
     def state(self) -> Bytes:
         """Return the privileged view: every seat's observation, one after another."""
         return self._episodes.state()
+
+    def inner_state(self) -> Labels:
+        """Return the bots' inner state by name: by seat, and NaN where a seat has no such part."""
+        return self._episodes.inner_state()
 
     def position(self) -> dict[str, Any]:
         """Return the state, secrets included, as data for `game(position=...)`."""

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.engine import whole_numbers
+from catan_diplo_env.core.labels import Labels, inner_state
 from catan_diplo_env.core.loops import Integers
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import seed_or_entropy
@@ -95,6 +96,10 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         """Return each game's privileged view: every seat's observation, one after another."""
         return self._fleet.states()
 
+    def inner_state(self) -> Labels:
+        """Return the bots' inner state by name: by game and seat, NaN where there is none."""
+        return inner_state(self._engine, self._fleet.rows)
+
     def render(self) -> Any:
         """Draw each game as text, as its learner sees it."""
         texts = [self._fleet.text(game, seat) for game, seat in enumerate(self._seats.tolist())]
@@ -105,10 +110,12 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         for game, views in zip(step.ended, step.ended_observation, strict=True):
             mask = np.zeros_like(step.action_mask[game])
             final[game] = {"observation": views[self._seats[game]].copy(), "action_mask": mask}
+        seating = np.full((self.num_envs, self._engine.seats), None, object)
+        seating[step.ended] = step.ended_seating
         return {
             "final_obs": final,
             "_final_obs": ended,
-            "final_info": {},
+            "final_info": {"seating": seating, "_seating": ended.copy()},
             "_final_info": ended.copy(),
         }
 

@@ -136,9 +136,9 @@ def study(
     """Run a published experiment again, and print our results beside the published ones.
 
     Args:
-        name: A study, such as persuasion.
+        name: A study: persuasion, statecraft or stances.
         quick: Play few games, for a first look.
-        games: The number of games in each cell. By default, as many as were published.
+        games: The number of games in each cell. By default, enough for the verdicts.
         out: A folder for the tables, plots and data. By default, studies/NAME-DATE-TIME.
     """
     from catan_diplo_baselines.arena.venue import game_count

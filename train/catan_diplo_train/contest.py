@@ -77,7 +77,7 @@ def conduct(study: "Study", games: int, out: Path, flags: PlayFlags) -> None:
         raise FileExistsError(f"{out} has a {taken[0]} already, and a study is never overwritten")
     out.mkdir(parents=True, exist_ok=True)
     _check_writable(out / FILES[0])
-    outcome = _play(partial(study.run, games), games * len(study.agents), flags)
+    outcome = _play(partial(study.run, games), games * study.cell_count, flags)
     _give_out(outcome, flags.json, {out: outcome.save})
     plain_console(stderr=True).print(f"Wrote {', '.join(FILES)} to {out}")
 

@@ -33,11 +33,6 @@ def play(
         executor: Plays the games instead of threads. It is left open.
     """
     venue, games = Venue(game, seed, options, threads, executor), game_count(games)
-    agents = listed(agents)
-    if len(agents) not in (2, venue.seats):
-        raise ValueError(
-            f"The game has {venue.seats} seats: name an agent for each, or two, the first against "
-            "a table of the second"
-        )
-    table = venue.admit([*agents, *[agents[-1]] * (venue.seats - len(agents))])
-    return venue.play([table], games, progress)[0]
+    table = venue.table_of(listed(agents))
+    # Copies of one agent would play the same game in every rotation.
+    return venue.play([table], games, progress, rotate=len(set(table)) > 1)[0]

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 
 def deal_and_rotation(
-    numbers: NDArray[np.int64], seats: int
+    numbers: NDArray[np.int64], rotations: int
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """Return each game's deal, and the seat of its first place. The other places follow in turn."""
-    return np.divmod(numbers, seats)
+    return np.divmod(numbers, rotations)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,11 +24,13 @@ class Records:
             agent, and moves on by one seat with each game.
         truncated: Whether a limit cut the game off.
         steps: The number of actions in it.
+        rotated: If not, each game has a deal of its own, and each place stays in its seat.
     """
 
     columns: dict[str, NDArray[Any]]
     truncated: NDArray[np.bool_]
     steps: NDArray[np.int64]
+    rotated: bool = True
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
@@ -38,6 +40,7 @@ class Records:
             {name: np.concatenate([part.columns[name] for part in parts]) for name in names},
             np.concatenate([part.truncated for part in parts]),
             np.concatenate([part.steps for part in parts]),
+            parts[0].rotated,
         )
 
     @property
@@ -46,9 +49,14 @@ class Records:
         return int(self.columns["win"].shape[1])
 
     @property
+    def rotations(self) -> int:
+        """The number of games with one deal."""
+        return self.seats if self.rotated else 1
+
+    @property
     def deals(self) -> NDArray[np.int64]:
         """Each game's deal."""
-        return deal_and_rotation(np.arange(len(self)), self.seats)[0]
+        return deal_and_rotation(np.arange(len(self)), self.rotations)[0]
 
     def total(self, column: str, places: Sequence[int]) -> NDArray[np.float64]:
         """Return, for each game, a column's sum over some places."""
@@ -60,7 +68,7 @@ class Records:
         self, seat: int, places: Sequence[int]
     ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Return the games in which one of some places holds a seat, and that place in each."""
-        holders = (seat - deal_and_rotation(np.arange(len(self)), self.seats)[1]) % self.seats
+        holders = (seat - deal_and_rotation(np.arange(len(self)), self.rotations)[1]) % self.seats
         games = np.flatnonzero(np.isin(holders, places))
         return games, holders[games]
 

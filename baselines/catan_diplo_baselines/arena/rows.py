@@ -35,7 +35,7 @@ def _rows(match: "Results", start: int) -> Iterator[tuple[Any, ...]]:
     specs = np.empty(records.seats, object)
     for agent, places in zip(match.agents, match.places, strict=True):
         specs[places] = _inert(agent.spec)
-    deals, rotations = deal_and_rotation(games, records.seats)
+    deals, rotations = deal_and_rotation(games, records.rotations)
     columns = [games, deals, rotations, records.truncated[games].astype(int), records.steps[games]]
     for seat in range(records.seats):
         place = (seat - rotations) % records.seats

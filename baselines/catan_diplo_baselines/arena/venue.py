@@ -11,9 +11,9 @@ from catan_diplo_baselines.arena import dispatch
 from catan_diplo_baselines.arena.dispatch import Progress
 from catan_diplo_baselines.arena.records import Records
 from catan_diplo_baselines.arena.results import Results, summarise
-from catan_diplo_baselines.arena.worker import Job, one_torch_thread
+from catan_diplo_baselines.arena.worker import Job, Schedule, Watch, one_torch_thread
 from catan_diplo_env.agents import AgentLike, lineup_of, resolve, with_autopilot
-from catan_diplo_env.core.agent import AnyAgent, Lineup, PythonAgent
+from catan_diplo_env.core.agent import AnyAgent, CompiledAgent, Lineup, PythonAgent
 from catan_diplo_env.core.engine import Engine
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.table import Settings
@@ -71,9 +71,19 @@ class Venue:
         """Return each agent ready to be seated. Two spellings of one agent come out equal."""
         if any(agent is None or isinstance(agent, Mapping) for agent in agents):
             raise TypeError("Each agent of a match is a spec, a path, a Bot or a callable")
-        self._has_callables |= any(map(callable, agents))
         lineup = lineup_of(agents, self._rules)
+        hooks = [each.in_python for each in lineup.agents if isinstance(each, CompiledAgent)]
+        self._has_callables |= any(map(callable, agents)) or any(hooks)
         return [agent for number in lineup.odds.argmax(axis=1) if (agent := lineup.agents[number])]
+
+    def table_of(self, agents: Sequence[AgentLike]) -> list[AnyAgent]:
+        """Admit an agent for each seat, or two: the first against a table of the second."""
+        if len(agents) not in (2, self.seats):
+            raise ValueError(
+                f"The game has {self.seats} seats: name an agent for each, or two, the first "
+                "against a table of the second"
+            )
+        return self.admit([*agents, *[agents[-1]] * (self.seats - len(agents))])
 
     def play(
         self,
@@ -81,12 +91,15 @@ class Venue:
         games: int,
         progress: Progress,
         first_apart: bool = False,
+        rotate: bool = True,
+        watch: Watch | None = None,
     ) -> list[Results]:
         """Play the same deals at each table, which has an agent for each place.
 
         Copies of an agent are pooled, except for the first place if it is to be kept apart.
         """
-        jobs = [Job(self._engine(table), self._seed, games) for table in tables]
+        schedule = Schedule(self._seed, rotate, watch)
+        jobs = [Job(self._engine(table), schedule, games) for table in tables]
         options = self._setup.options.model_dump(mode="json")
         if self._pilot:
             if not any(job.engine.lineup.learners for job in jobs):

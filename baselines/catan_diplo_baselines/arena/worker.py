@@ -6,20 +6,48 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import cloudpickle
 import numpy as np
+from numpy.typing import NDArray
 
 from catan_diplo_baselines.arena.records import Records, deal_and_rotation
 from catan_diplo_env.core import loops
+from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.engine import Engine
+from catan_diplo_env.core.labels import Labels, inner_state
 from catan_diplo_env.core.state import Status
 
 ENGINES_KEPT = 16
 _UNPACKING = threading.Lock()
+
+
+Columns = dict[str, NDArray[Any]]  # by game and seat
+
+
+@dataclass(frozen=True)
+class Moment:
+    """Some games as a turn begins, or as they ended. Every array is by game first."""
+
+    running: NDArray[np.bool_]
+    states: NDArray[np.void]
+    statistics: Columns
+    labels: Labels
+
+
+Watch = Callable[[Iterator[Moment]], Columns]
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """How a match's games are dealt, and what counts more columns from their moments."""
+
+    seed: int
+    rotate: bool = True
+    watch: Watch | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +55,7 @@ class Job:
     """A match to be played. Pickled, it becomes a `_Parcel`."""
 
     engine: Engine
-    seed: int
+    schedule: Schedule
     games: int
 
     def warm_up(self) -> None:
@@ -35,6 +63,8 @@ class Job:
         kernels = [loops.start_games, loops.judge_games]
         if self.engine.python_agents:
             kernels += [loops.show_games, loops.check_games, loops.play_games]
+        if self.schedule.watch:
+            kernels.append(loops.play_turns)
         for kernel in kernels:
             _ = kernel.run
 
@@ -46,7 +76,7 @@ class Job:
             raise TypeError(f"Agents must pickle to play in another process: {error}") from error
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Parcel, (self._pickled_engine, self.seed, os.getpid())
+        return _Parcel, (self._pickled_engine, self.schedule, os.getpid())
 
 
 @dataclass(frozen=True)
@@ -54,7 +84,7 @@ class _Parcel:
     """A job in transit. Only a worker opens it, and only once, however many runs it plays."""
 
     pickled_engine: bytes
-    seed: int
+    schedule: Schedule
     sender: int
 
     @property
@@ -92,16 +122,29 @@ def _set_torch_threads(count: int) -> int:
 
 def play_games(job: Job | _Parcel, start: int, stop: int) -> tuple[Records, float]:
     """Play the games with these numbers. Return them, and the seconds that they took."""
-    engine = job.engine
-    rows = engine.new_rows(stop - start, job.seed)
-    slots = engine.slots(rows)
-    slots["index"], slots["first_seat"] = deal_and_rotation(np.arange(start, stop), engine.seats)
+    engine, schedule, numbers = job.engine, job.schedule, np.arange(start, stop)
+    rows = engine.new_rows(len(numbers), schedule.seed)
+    slots, rotations = engine.slots(rows), engine.seats if schedule.rotate else 1
+    slots["index"], slots["first_seat"] = deal_and_rotation(numbers, rotations)
     began = time.perf_counter()
-    wins = engine.play_out(rows, 1)
+    if schedule.watch:
+        watched = schedule.watch(_moments(engine, rows))
+        wins = engine.results(rows, np.arange(len(rows)))
+    else:
+        watched, wins = {}, engine.play_out(rows, 1)
     seconds = time.perf_counter() - began
     statistics = engine.rules.statistics(engine.setup, rows[:, engine.state])
-    by_seat = {"win": wins, "score": statistics["score"], **statistics}
+    by_seat = {"win": wins, "score": statistics["score"], **statistics, **watched}
     seats = (slots["first_seat"][:, None] + np.arange(engine.seats)) % engine.seats
     by_place = {name: np.take_along_axis(values, seats, 1) for name, values in by_seat.items()}
     truncated = slots["state"]["status"] == Status.TRUNCATED
-    return Records(by_place, truncated, slots["steps"].astype(np.int64)), seconds
+    return Records(by_place, truncated, slots["steps"].astype(np.int64), schedule.rotate), seconds
+
+
+def _moments(engine: Engine, rows: Bytes) -> Iterator[Moment]:
+    rules = engine.rules
+    for running in engine.play_by_turns(rows):
+        memories = rows[:, engine.state].copy()
+        states = memories[:, : rules.state.dtype.itemsize].view(rules.state.dtype)[:, 0]
+        statistics = rules.statistics(engine.setup, memories)
+        yield Moment(running, states, statistics, inner_state(engine, rows))

@@ -6,7 +6,7 @@ from catan_diplo_baselines.studies.study import Outcome, Sheet, Study
 
 __all__ = ["NAMES", "Outcome", "Sheet", "Study", "study_of"]
 
-NAMES = ("persuasion",)
+NAMES = ("persuasion", "statecraft", "stances")
 
 
 def study_of(name: str) -> Study:

@@ -1,11 +1,11 @@
 """What every study is made of: matches to play, and the tables and plots drawn from them."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from matplotlib.figure import Figure
 from rich.console import Console, ConsoleOptions, RenderResult
@@ -16,8 +16,9 @@ from catan_diplo_baselines.arena import Results
 from catan_diplo_baselines.arena.dispatch import Progress
 from catan_diplo_baselines.arena.report import plain
 from catan_diplo_baselines.arena.venue import Venue, game_count
+from catan_diplo_baselines.arena.worker import Watch
 
-Cells = Mapping[str, Results]  # by the spec of the agent that is studied
+Cells = Mapping[str, Results]  # by name
 
 REPORT, DATA, PLOT = "report.md", "results.json", "plots.png"
 FILES = (REPORT, DATA, PLOT)
@@ -38,6 +39,11 @@ class Sheet:
         lines = [f"| {' | '.join(row)} |" for row in (self.header, rule, *self.rows)]
         return "\n".join([f"## {self.title}", "", *lines])
 
+    def without_verdicts(self, games: int) -> "Sheet":
+        """Return it without its last column, which needs this many games."""
+        title = f"{self.title} (verdicts need {games:,} games a cell)"
+        return Sheet(title, self.header[:-1], [row[:-1] for row in self.rows], self.labels)
+
     def __rich__(self) -> Table:
         columns = [
             Column(name, justify="left" if number < self.labels else "right", overflow="fold")
@@ -49,24 +55,62 @@ class Sheet:
         return table
 
 
+class Finding(NamedTuple):
+    """A claim, whether our games bear it out, and the figures that say so."""
+
+    claim: str
+    holds: bool
+    evidence: str
+
+
+def verdict(agree: bool) -> str:
+    """Return the word for whether we agree."""
+    return "yes" if agree else "no"
+
+
+def findings_sheet(findings: Iterable[Finding], evidence: str) -> Sheet:
+    """Return findings as a table, with a heading for their evidence."""
+    rows = [(each.claim, each.evidence, verdict(each.holds)) for each in findings]
+    return Sheet("Findings", ("Published finding", evidence, "Agree"), rows, labels=3)
+
+
 @dataclass(frozen=True)
-class Study:
-    """An experiment in which each of many agents plays a table of one baseline.
+class Series:
+    """Cells that are played on the same deals.
 
     Attributes:
-        agents: The spec for each cell.
+        tables: By a cell's name, a spec for each seat, or two: the first against the second.
+        rotate: Whether the seats rotate. If so, the first agent is never pooled with its copies.
+        watch: Counts more columns as the games are played.
+    """
+
+    game: str
+    tables: Mapping[str, Sequence[str]]
+    options: Mapping[str, Any] | None = None
+    rotate: bool = True
+    watch: Watch | None = None
+
+
+@dataclass(frozen=True)
+class Study:
+    """An experiment.
+
+    Attributes:
         games: For each cell, in a full run and in a quick one.
         tabulate, draw: Present the cells' results.
     """
 
     title: str
-    game: str
-    agents: Sequence[str]
-    baseline: str
+    series: Sequence[Series]
     games: int
     quick_games: int
     tabulate: Callable[[Cells], list[Sheet]]
     draw: Callable[[Cells], Figure]
+
+    @property
+    def cell_count(self) -> int:
+        """The number of its cells."""
+        return sum(len(each.tables) for each in self.series)
 
     def run(
         self,
@@ -77,11 +121,13 @@ class Study:
         executor: Executor | None = None,
     ) -> "Outcome":
         """Play every cell on the same deals. The arguments are as in `arena.play`."""
-        venue = Venue(self.game, seed, None, threads, executor)
-        tables = [venue.admit([spec, *[self.baseline] * (venue.seats - 1)]) for spec in self.agents]
-        count = game_count(self.games if games is None else games)
-        matches = venue.play(tables, count, progress, first_apart=True)
-        return Outcome(self, dict(zip(self.agents, matches, strict=True)))
+        count, cells = game_count(self.games if games is None else games), dict[str, Results]()
+        for each in self.series:
+            venue = Venue(each.game, seed, each.options, threads, executor)
+            tables = [venue.table_of(agents) for agents in each.tables.values()]
+            matches = venue.play(tables, count, progress, each.rotate, each.rotate, each.watch)
+            cells |= zip(each.tables, matches, strict=True)
+        return Outcome(self, cells)
 
 
 @dataclass(frozen=True)
@@ -96,14 +142,20 @@ class Outcome:
         """One line on what was played."""
         first = next(iter(self.cells.values()))
         cut_off = sum(match.truncated for match in self.cells.values())
+        games = " and ".join(dict.fromkeys(match.game for match in self.cells.values()))
         return (
-            f"{first.game}, seed {first.seed}: {len(self.cells)} cells of {first.games:,} games, "
+            f"{games}, seed {first.seed}: {len(self.cells)} cells of {first.games:,} games, "
             f"{cut_off:,} games cut off"
         )
 
     def as_dict(self) -> dict[str, Any]:
-        """Return each cell's match as JSON data, with the studied agent's paired leads."""
-        cells = [match.as_dict() | {"leads": _leads(match)} for match in self.cells.values()]
+        """Return each cell's match as JSON data, with a rotating first agent's paired leads."""
+        cells = [
+            {"cell": name}
+            | match.as_dict()
+            | ({"leads": _leads(match)} if match.records.rotated else {})
+            for name, match in self.cells.items()
+        ]
         return {"study": self.study.title, "cells": cells}
 
     def save(self, folder: Path) -> None:

@@ -38,7 +38,10 @@ class _Compiled(CPUDispatcher):  # type: ignore[misc]
 
     def get_call_template(self, arguments: Any, keywords: Any) -> Any:
         keywords = {name: _widen(kind) for name, kind in keywords.items()}
-        return super().get_call_template(tuple(map(_widen, arguments)), keywords)
+        template, *call = super().get_call_template(tuple(map(_widen, arguments)), keywords)
+        # Numba would also try the versions for other records, and warn if one is a base of ours.
+        template.cases = [self.overloads[tuple(call[1])].signature]
+        return template, *call
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         raise TypeError(f"{self.__name__}() is compiled: only compiled code can call it")

@@ -143,6 +143,7 @@ def propose_hexes(game: Catan, seat: int, candidates: Candidates) -> None:
             candidates, Action.ROBBER + hex_, value * (UNTHINKABLE if unthinkable else 1)
         )
         candidate.harms, candidate.defects = hit, hit if had_choice else 0
+        candidate.dilemma = Action.ROBBER
 
 
 @compiled

@@ -5,7 +5,6 @@ A gain is a win rate above an even share, by the paper's z-test. Cells are compa
 
 import math
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from scipy.special import ndtri
 
@@ -18,19 +17,11 @@ from catan_diplo_baselines.studies.persuasion.cells import (
     LATER_THRESHOLDS,
 )
 from catan_diplo_baselines.studies.persuasion.published import COMBINED_WINS
-from catan_diplo_baselines.studies.study import Cells
+from catan_diplo_baselines.studies.study import Cells, Finding
 
 SIGNIFICANCE = 0.01
 CRITICAL_Z = float(ndtri(1 - SIGNIFICANCE / 2))
 ALIKE = 0.02  # win rates that are closer count as about the same
-
-
-class Finding(NamedTuple):
-    """A claim, whether our games bear it out, and the figures that say so."""
-
-    claim: str
-    holds: bool
-    evidence: str
 
 
 def margin(games: int) -> float:

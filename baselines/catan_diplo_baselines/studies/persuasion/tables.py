@@ -8,7 +8,7 @@ from catan_diplo_baselines.studies.persuasion import cells as spec
 from catan_diplo_baselines.studies.persuasion.cells import PUBLISHED_GAMES
 from catan_diplo_baselines.studies.persuasion.findings import CRITICAL_Z, findings
 from catan_diplo_baselines.studies.persuasion.published import FIGURES, TABLE_I, Pair
-from catan_diplo_baselines.studies.study import Cells, Sheet
+from catan_diplo_baselines.studies.study import Cells, Sheet, findings_sheet, verdict
 
 NEAR = 0.1  # counts agree within this share of the published one, whose error is not given
 HEADER = ("Cell", "Figure", "Published", "Ours", "95% interval", "Agree")
@@ -16,27 +16,17 @@ HEADER = ("Cell", "Figure", "Published", "Ours", "95% interval", "Agree")
 
 def tabulate(cells: Cells) -> list[Sheet]:
     """Return the findings, Table I, the other published figures, and every win rate."""
-    claims = [(claim, evidence, _verdict(holds)) for claim, holds, evidence in findings(cells)]
     others = [
         row for name, agent, figures in FIGURES for row in _beside(name, cells[agent], figures)
     ]
     judged = [
-        Sheet("Findings", ("Published finding", "Our win rates", "Agree"), claims, labels=3),
+        findings_sheet(findings(cells), "Our win rates"),
         _table_i(cells),
         Sheet("Other published figures", HEADER, others, labels=2),
     ]
     if cells[spec.BASELINE].games < PUBLISHED_GAMES:
-        judged = list(map(_without_verdicts, judged))
+        judged = [sheet.without_verdicts(PUBLISHED_GAMES) for sheet in judged]
     return [*judged, _by_threshold(cells), _checks(cells)]
-
-
-def _verdict(agree: bool) -> str:
-    return "yes" if agree else "no"
-
-
-def _without_verdicts(sheet: Sheet) -> Sheet:
-    title = f"{sheet.title} (verdicts need {PUBLISHED_GAMES:,} games a cell)"
-    return Sheet(title, sheet.header[:-1], [row[:-1] for row in sheet.rows], sheet.labels)
 
 
 def _table_i(cells: Cells) -> Sheet:
@@ -48,8 +38,8 @@ def _table_i(cells: Cells) -> Sheet:
             )
             for turns in spec.BLOCK_READINGS
         )
-        for (*row, verdict), (*_, ours, _, _) in zip(lasting, brief, strict=True):
-            rows.append([*row, ours, verdict])
+        for (*row, agree), (*_, ours, _, _) in zip(lasting, brief, strict=True):
+            rows.append([*row, ours, agree])
     header = ("Heuristic", *HEADER[1:-1], "For one turn", HEADER[-1])
     return Sheet("Table I: unlimited, permanent blocks", header, rows, labels=2)
 
@@ -64,7 +54,7 @@ def _beside(name: str, match: Results, figures: Mapping[str, Pair]) -> Iterator[
             agree = abs(ours.mean - published) <= _tolerance(column, published, match.games)
             interval = " to ".join(f"{bound:.{digits}f}" for bound in ours.ci)
             numbers = (f"{value:.{digits}f}" for value in (published, ours.mean))
-            yield [name, figure, *numbers, interval, _verdict(agree)]
+            yield [name, figure, *numbers, interval, verdict(agree)]
             name = ""
 
 

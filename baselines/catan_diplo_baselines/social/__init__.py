@@ -1,0 +1,1 @@
+"""Social modifiers. They know no game: they read events and outlooks, and reweigh candidates."""

@@ -1,0 +1,66 @@
+"""What a modifier changes, tested as in the thesis on games that are paired by their seeds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import stats
+
+from catan_diplo_baselines.arena.intervals import Values, difference_of
+from catan_diplo_baselines.studies.statecraft import cells as spec
+from catan_diplo_baselines.studies.study import Cells
+from catan_diplo_env.diplomacy_v0 import POWERS
+
+SIGNIFICANCE = 0.05
+SHAPIRO_SAMPLES = range(3, 5001)  # the sizes for which its p-value holds
+
+
+@dataclass(frozen=True)
+class Effect:
+    """A mean without a modifier, and the change with it."""
+
+    plain: float
+    change: float
+    ci: tuple[float, float]
+    test: str
+    p_value: float
+
+    @property
+    def significant(self) -> bool:
+        """Whether the test tells the two apart."""
+        return self.p_value < SIGNIFICANCE
+
+
+def effect(modified: Values, plain: Values) -> Effect:
+    """Use the paired t-test if Shapiro and Wilk's passes the differences, and else Wilcoxon's."""
+    changes = modified - plain
+    estimate = difference_of(modified, plain, np.arange(len(plain)), 1 / len(POWERS))
+    if len(changes) < SHAPIRO_SAMPLES.start or not changes.std():
+        test, p_value = "none", 1.0
+    elif stats.shapiro(changes[: SHAPIRO_SAMPLES[-1]]).pvalue >= SIGNIFICANCE:
+        test, p_value = "paired t", float(stats.ttest_rel(modified, plain).pvalue)
+    else:
+        test, p_value = "Wilcoxon", float(stats.wilcoxon(changes).pvalue)
+    return Effect(float(plain.mean()), estimate.mean, estimate.ci, test, p_value)
+
+
+def column_of(cells: Cells, cell: str, column: str) -> Values:
+    """Return a column by game and power."""
+    return cells[cell].records.columns[column].astype(np.float64)
+
+
+def one_at_a_time(cells: Cells, modifier: str, column: str) -> list[Effect]:
+    """Return the effect on each power of being the only one modified, and then on their mean."""
+    plain = column_of(cells, spec.PLAIN, column).T
+    modified = np.stack(
+        [
+            column_of(cells, spec.only(power, modifier), column)[:, seat]
+            for seat, power in enumerate(POWERS)
+        ]
+    )
+    return [*map(effect, modified, plain), effect(modified.mean(axis=0), plain.mean(axis=0))]
+
+
+def spreads(cells: Cells, cell: str) -> Values:
+    """Return, for each game, how far the powers' centres are from their mean, on average."""
+    centres = column_of(cells, cell, "score")
+    return np.asarray(abs(centres - centres.mean(axis=1, keepdims=True)).mean(axis=1))

@@ -1,0 +1,59 @@
+"""Seated bots' inner state: as numbers by name, and in words."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from catan_diplo_env.core.agent import CompiledAgent, Configured
+from catan_diplo_env.core.bot import labels_of
+from catan_diplo_env.core.compiler import Bytes, view
+from catan_diplo_env.core.engine import Engine, seat_name
+from catan_diplo_env.core.layout import Table
+
+Labels = dict[str, NDArray[np.float32]]
+
+
+def inner_state(engine: Engine, rows: Bytes) -> Labels:
+    """Return each label of the lineup, as "part.name", by game and seat: NaN where it has none."""
+    labels: Labels = {}
+    for part, held, minds in _minds(engine, rows):
+        records = minds.view(part.code.mind.dtype)[..., 0]
+        for name, about in labels_of(part.code.mind).items():
+            values = records[name][..., : engine.seats] if about.shape else records[name]
+            key = f"{part.name}.{name}"
+            if key not in labels:
+                labels[key] = np.full(values.shape, np.nan, np.float32)
+            labels[key][held] = values[held]
+    return labels
+
+
+def text_of(engine: Engine, row: Bytes, seat: int | None) -> str:
+    """Draw a game as one seat sees it, or with every secret, the bots' feelings included."""
+    picture = engine.rules.render(row[engine.state], seat)
+    return "\n".join([picture, *(_captions(engine, row) if seat is None else ())])
+
+
+def _captions(engine: Engine, row: Bytes) -> list[str]:
+    names: Sequence[str] = engine.rules.roles or [seat_name(s) for s in range(engine.seats)]
+    said = [
+        (seat, part.code.caption(view(part.code.mind, minds[0, seat]), names))
+        for part, held, minds in _minds(engine, row[None])
+        for seat in np.flatnonzero(held).tolist()
+        if part.code.caption
+    ]
+    return [f"{names[seat]}: {words}" for seat, words in sorted(said) if words]
+
+
+def _minds(engine: Engine, rows: Bytes) -> Iterator[tuple[Configured, NDArray[np.bool_], Bytes]]:
+    """Yield each part with where it sits, and its share of every seat's memory."""
+    lineup, first = engine.lineup, view(Table, engine.table).first_mind
+    memories = rows[:, first.offset :].reshape(len(rows), engine.seats, first.length)
+    pilots = np.array([lineup.pilot_of(number) for number in range(len(lineup.agents))])
+    seated = pilots[engine.holders(rows)]
+    for number, agent in enumerate(lineup.agents):
+        start = 0
+        for part in agent.parts if isinstance(agent, CompiledAgent) else ():
+            size = part.code.mind.dtype.itemsize
+            yield part, seated == number, memories[..., start : start + size]
+            start += size
