@@ -2,31 +2,19 @@
 
 import numpy as np
 
-from catan_diplo_baselines.diplomacy.common import keep_quiet, ordered_into
+from catan_diplo_baselines.diplomacy.common import MOVES_TO, keep_quiet, ordered_into
 from catan_diplo_env.agents import Bot, Mind
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet, each
 from catan_diplo_env.core.compiler import compiled, members
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.diplomacy.actions import KIND, Action
-from catan_diplo_env.diplomacy.geography import (
-    BORDERS,
-    BUILDS,
-    CENTRES,
-    PLACES,
-    PROVINCE,
-    PROVINCES,
-    shortest_ways,
-)
+from catan_diplo_env.diplomacy.geography import BUILDS, CENTRES, PLACES, PROVINCE
 from catan_diplo_env.diplomacy.state import Diplomacy, Season, Stage, Verb
 
 TIE_BREAK = 0.1
 GUARDED = 0.5  # moves added for a centre with another power's unit in it
 FAR = 4 * PLACES
-
-_WAYS = np.array([shortest_ways(borders) for borders in BORDERS])
-# By arm, place and province, the fewest moves to it.
-MOVES_TO = np.stack([_WAYS[..., number == PROVINCE].min(axis=2) for number in range(PROVINCES)], 2)
 
 
 @compiled
