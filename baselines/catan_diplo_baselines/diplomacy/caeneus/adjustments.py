@@ -11,7 +11,7 @@ from catan_diplo_env.diplomacy.actions import KIND, Action
 from catan_diplo_env.diplomacy.geography import BUILDS, PROVINCE
 from catan_diplo_env.diplomacy.state import Diplomacy, Season, Verb, author_of
 
-BALANCE = 0.2  # taken off a build if all its units are of that arm already
+BALANCE = 0.25  # taken off a build if all its units are of that arm already
 
 
 @compiled

@@ -12,7 +12,7 @@ from catan_diplo_env.diplomacy.state import Diplomacy
 APPETITE = (1.0, 1.1, 0.35)
 UNOWNED = 1.2
 RIVAL = 1.15
-OBJECTIVE = 1.15
+OBJECTIVE = 1.1
 PERSISTENCE = 1.5  # how much better another rival has to look before it turns
 REACH = 0.5  # what a unit counts for with each move that it is away
 _PRESENCE = REACH**MOVES_TO

@@ -26,7 +26,7 @@ from catan_diplo_baselines.diplomacy.caeneus.valuation import (
 )
 from catan_diplo_baselines.diplomacy.common import neighbours
 from catan_diplo_env.core.action_set import MAX_ACTIONS, ActionSet, each
-from catan_diplo_env.core.candidates import Candidates, add
+from catan_diplo_env.core.candidates import Candidates, add, listed
 from catan_diplo_env.core.compiler import (
     Array,
     Int8,
@@ -95,8 +95,17 @@ def _offer(
         factual, potential = appraise(game, survey, operation, 0.0)
         candidate = add(candidates, first_step(operation), factual + bonus)
         candidate.potential, candidate.detail = potential + bonus, operation
-        candidate.dilemma = NOWHERE
         mark(game, survey.seat, operation, candidate)
+
+
+@compiled
+def _offer_once(
+    game: Diplomacy, survey: Survey, operation: int, bonus: float, candidates: Candidates
+) -> None:
+    for candidate in listed(candidates):
+        if candidate.detail == operation:
+            return
+    _offer(game, survey, operation, bonus, candidates)
 
 
 @compiled
@@ -168,7 +177,8 @@ def _list_promised_supports(game: Diplomacy, survey: Survey, candidates: Candida
             if is_promise_of(survey.seat, request):
                 helper = cheapest_helper(game, survey, request)[0]
                 if helper != NOWHERE:
-                    _offer(game, survey, _asked_of(helper, request), PROMISED_SUPPORT, candidates)
+                    support = _asked_of(helper, request)
+                    _offer_once(game, survey, support, PROMISED_SUPPORT, candidates)
 
 
 @compiled
@@ -176,14 +186,12 @@ def _list_unasked_supports(
     game: Diplomacy, survey: Survey, origin: int, candidates: Candidates
 ) -> None:
     """List a support for each foreign neighbour that a third power could attack."""
-    unit, last = game.provinces[origin].unit, NOWHERE
+    unit = game.provinces[origin].unit
     for place in neighbours(unit.arm, unit.place):
         subject = PROVINCE[place]
         power, support = game.provinces[subject].unit.power, supporting(origin, subject, subject)
-        foreign = subject != last and power not in (NOBODY, survey.seat)
-        if foreign and survey.rivals[subject] & ~bit(power):
-            _offer(game, survey, support, _goodwill(game, survey, support), candidates)
-        last = subject
+        if power not in (NOBODY, survey.seat) and survey.rivals[subject] & ~bit(power):
+            _offer_once(game, survey, support, _goodwill(game, survey, support), candidates)
 
 
 @compiled

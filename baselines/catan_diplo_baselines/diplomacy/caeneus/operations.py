@@ -10,7 +10,7 @@ from catan_diplo_env.diplomacy.geography import FIRST_COASTAL, NOWHERE, PROVINCE
 from catan_diplo_env.diplomacy.state import Diplomacy, Verb
 
 _WIDTH = 7  # bits for each part
-_MASK = 2**_WIDTH - 1
+_MASK = (1 << _WIDTH) - 1
 _VERB, _SUBJECT, _TARGET = range(_WIDTH, 4 * _WIDTH, _WIDTH)
 
 
@@ -114,7 +114,7 @@ def second_step(operation: int) -> int:
 @compiled
 def mark(game: Diplomacy, seat: int, operation: int, candidate: Candidate) -> None:
     """Say whom an order harms, helps and defects against, as the rules will judge it."""
-    subject, friend = subject_of(operation), seat
+    subject, friend, candidate.dilemma = subject_of(operation), seat, NOWHERE
     if subject != NOWHERE:
         friend = game.provinces[subject].unit.power
         candidate.helps = bit(friend) & ~bit(seat)

@@ -91,7 +91,7 @@ def _suggest(
             request = _request(other, origin, end)
             value = SILENCE + HOPE[mind.relation[other]] * gain - BOTHER
             candidate = add(candidates, next_step(game, seat, request), value)
-            candidate.detail, candidate.dilemma = request, NOWHERE
+            candidate.detail = request
             mark(game, seat, operation, candidate)
 
 
@@ -148,7 +148,6 @@ def propose_answers(
     whim = WHIM ** (2 * rng.uniform(mind.rng) - 1)
     value = WILLINGNESS[mind.relation[asker]] * whim / (1 + RELUCTANCE * cost)
     acceptance = add(candidates, Action.ACCEPT, value)
-    acceptance.dilemma = NOWHERE
     mark(game, survey.seat, _request(survey.seat, request.subject, request.target), acceptance)
 
 

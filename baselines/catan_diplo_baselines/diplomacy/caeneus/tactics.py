@@ -73,7 +73,7 @@ def _plant(options: Options, level: _Level) -> None:
     begin(root)
     for unit in range(options.unit_count):
         if options.units[unit].forced != NONE:
-            _take(options, root, options.units[unit].forced)
+            take(options, root, options.units[unit].forced)
     for unit in range(options.unit_count):
         if options.units[unit].forced != NONE:
             forced = options.entries[options.units[unit].forced]
@@ -83,11 +83,6 @@ def _plant(options: Options, level: _Level) -> None:
                 if _take_mandatory(options, trial, forced):
                     copy(root, trial)
     level.count, level.top = 1, root.value
-
-
-@compiled_apart
-def _take(options: Options, tactic: Tactic, number: int) -> None:
-    take(options, tactic, number)
 
 
 @compiled_apart
@@ -106,7 +101,7 @@ def _take_mandatory(options: Options, tactic: Tactic, option: Option) -> bool:
         if tactic.chosen[options.entries[number].unit] != number:
             if not _admits(options, tactic, number):
                 return False
-            _take(options, tactic, number)
+            take(options, tactic, number)
     return True
 
 
@@ -168,7 +163,7 @@ def _extend(options: Options, parent: Tactic, number: int, children: _Level) -> 
         return False
     child = children.tactics[children.count]
     copy(child, parent)
-    _take(options, child, number)
+    take(options, child, number)
     if not _take_mandatory(options, child, options.entries[number]):
         return False
     _keep(children)
@@ -182,7 +177,7 @@ def _keep(level: _Level) -> None:
     if level.count == level.limit:
         if trial.value > level.top:
             copy(level.tactics[0], trial)
-    elif trial.value > level.top - FIRST_MARGIN:
+    elif not level.count or trial.value >= level.top - FIRST_MARGIN:
         level.count += 1
     level.top = max(level.top, trial.value)
 

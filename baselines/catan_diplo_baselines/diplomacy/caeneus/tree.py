@@ -21,6 +21,7 @@ from catan_diplo_env.core.compiler import (
     Int64,
     Record,
     compiled,
+    compiled_apart,
     field,
 )
 from catan_diplo_env.diplomacy.geography import NOWHERE, PROVINCES
@@ -99,7 +100,7 @@ def order_at(options: Options, tactic: Tactic, province: int) -> int:
     return options.entries[tactic.chosen[unit]].operation
 
 
-@compiled
+@compiled_apart
 def take(options: Options, tactic: Tactic, number: int) -> None:
     """Add an option to a tactic, and value the tactic anew."""
     option = options.entries[number]

@@ -38,12 +38,13 @@ from catan_diplo_env.diplomacy.geography import (
     CENTRES,
     DISTANCE,
     FIRST_SEA,
+    NOWHERE,
     PLACES,
     PROVINCE,
     PROVINCES,
     Arm,
 )
-from catan_diplo_env.diplomacy.state import Diplomacy, Season, Verb
+from catan_diplo_env.diplomacy.state import Diplomacy, Result, Season, Verb
 
 BASE = 1.0
 LEAST = 0.5  # of any factual value, before friends and promises count
@@ -51,22 +52,24 @@ LEAST = 0.5  # of any factual value, before friends and promises count
 FALL_CAPTURE = 1.0
 SPRING_CAPTURE = 0.45
 FALL_DEFENCE = 1.0
-SPRING_DEFENCE = 0.6
+SPRING_DEFENCE = 0.35
 FALL_PULL = 0.6
-SPRING_PULL = 0.9
+SPRING_PULL = 1.5
 HOME_PULL = 0.5  # of its own centre that is sure to be attacked, beside that of one to be taken
 FALLOFF = 0.45  # of a centre's pull, with each move
 CROSSING = 2  # moves added to the distance where an army has to be convoyed
 SATURATION = 1.0  # the sum of pulls that gives half of the most
 DISLODGEMENT = 0.2
+DENIAL = 0.15  # for keeping a foreign unit out of an empty province
 FRIENDLY_FIRE = 0.2  # taken off a move against a friend's unit
 PROMISED_MOVE = 0.25
 # How a foreign unit is expected to divide its attention. An ordinary province counts 1.
-LURE_OF_CAPTURE = 4.0
-LURE_OF_OWN_CENTRE = 1.5
+LURE_OF_CAPTURE = 4.5
+LURE_OF_OWN_CENTRE = 2.0
 LURE_OF_STAYING = 2.0
-LEAVING = 0.6  # the share of its other plans that take it away, as supports and bounces do not
-ZEAL = 1.2  # units back each other up, and so meet more often than by chance
+LEAVING = 0.4  # the share of its other plans that take it away, as supports and bounces do not
+ZEAL = 0.8  # the share of its attention that it turns into a move or a support there
+HABIT = 0.3  # the share that goes to a move that has just failed
 FRIENDLY_THREAT = 0.4
 MAX_COMMITMENT = 0.9
 TRUST = 0.8  # the strength of a promised support
@@ -114,18 +117,27 @@ def survey_board(game: Diplomacy, seat: int, mind: CaeneusMind, survey: Survey) 
 @compiled
 def _expect(game: Diplomacy, origin: int, survey: Survey) -> None:
     """Share a foreign unit out among the provinces that it could fight for."""
-    unit = game.provinces[origin].unit
-    staying = LURE_OF_STAYING * _lure(game, unit.power, origin)
-    total = staying
+    unit, habit = game.provinces[origin].unit, _habit(game, origin)
+    staying, roaming = LURE_OF_STAYING * _lure(game, unit.power, origin), 0.0
     for place in neighbours(unit.arm, unit.place):
-        total += _lure(game, unit.power, PROVINCE[place])
-    moves = (total - staying) / total
-    _contest(survey, origin, 1 - moves * LEAVING)
-    zeal = ZEAL * (FRIENDLY_THREAT if has(survey.friends, unit.power) else 1.0) / total
+        roaming += _lure(game, unit.power, PROVINCE[place])
+    fresh = (1.0 if habit == NOWHERE else 1 - HABIT) / (staying + roaming)
+    _contest(survey, origin, 1 - LEAVING * fresh * roaming)
+    zeal = ZEAL * (FRIENDLY_THREAT if has(survey.friends, unit.power) else 1.0)
     for place in neighbours(unit.arm, unit.place):
         province = PROVINCE[place]
         survey.rivals[province] |= bit(unit.power)
-        _contest(survey, province, zeal * _lure(game, unit.power, province))
+        share = fresh * _lure(game, unit.power, province) + HABIT * (province == habit)
+        _contest(survey, province, zeal * share)
+
+
+@compiled
+def _habit(game: Diplomacy, origin: int) -> int:
+    """Return the province into which a unit last failed to move, or NOWHERE."""
+    report = game.last_moves[origin]
+    same = report.unit.power == game.provinces[origin].unit.power
+    failed = same and report.order.verb == Verb.MOVE and report.result == Result.BOUNCED
+    return int(PROVINCE[report.order.target]) if failed else NOWHERE
 
 
 @compiled
@@ -212,21 +224,32 @@ def appraise(game: Diplomacy, survey: Survey, operation: int, aid: float) -> tup
     """Return the factual and the potential value of where an order leaves its own unit."""
     origin, end = origin_of(operation), end_of(operation)
     unit = game.provinces[origin].unit
-    chance = odds(survey, end, strength_of(game, survey, operation) + aid)
     hope = standing(game, survey, unit.arm, target_of(operation) if end != origin else unit.place)
     if _guards(game, survey, operation):
-        fallback = hope - survey.stake[end] - DISLODGEMENT
+        fallback = hope - _loss_at(survey, end)
     else:
         fallback = standing(game, survey, unit.arm, unit.place)
-        fallback -= (1 - odds(survey, origin, 1.0)) * (survey.stake[origin] + DISLODGEMENT)
-    if verb_of(operation) == Verb.VIA:
-        chance *= CONVOY_SAFETY
+        fallback -= (1 - odds(survey, origin, 1.0)) * _loss_at(survey, origin)
+    chance = odds(survey, end, strength_of(game, survey, operation) + aid)
+    chance *= CONVOY_SAFETY if verb_of(operation) == Verb.VIA else 1.0
     factual = max(chance * hope + (1 - chance) * fallback, LEAST)
-    honour = PROMISED_MOVE if supports_promised(game, survey.seat, origin, end) else 0.0
+    gesture = _gesture(game, survey, origin, end)
+    return factual + gesture, max(hope, factual) + gesture
+
+
+@compiled
+def _loss_at(survey: Survey, province: int) -> float:
+    return survey.stake[province] + DISLODGEMENT
+
+
+@compiled
+def _gesture(game: Diplomacy, survey: Survey, origin: int, end: int) -> float:
+    """Return what an order is worth whether it succeeds or not."""
+    value = PROMISED_MOVE if supports_promised(game, survey.seat, origin, end) else 0.0
     occupant = game.provinces[end].unit.power
-    if occupant != NOBODY and has(survey.friends, occupant):
-        honour -= FRIENDLY_FIRE
-    return factual + honour, max(hope, factual) + honour
+    if occupant == NOBODY:
+        return value + DENIAL * (1 - odds(survey, end, 0.0))
+    return value - FRIENDLY_FIRE * has(survey.friends, occupant)
 
 
 @compiled
