@@ -63,6 +63,10 @@ class Stage:
         values = self.env.inner_state()[label][self.seats[who]]
         return float(values if toward is None else values[self.seats[toward]])
 
+    def mind(self, record):
+        """Return the mind of the hero's first modifier, to be changed before the next round."""
+        return view(record, next(_modifiers(self.env)))
+
     def act(self, *actions):
         for action in actions:
             self.env.step(action)
@@ -99,7 +103,7 @@ PROMPTER = Modifier("prompter", 1, "", _prompt, notice=_record)
 class CatanStage(Stage):
     """Everyone has a knight. The hero's hex is blocked, so it plays its own."""
 
-    face, bot, in_turns = catan_v0, "planner", True
+    face, bot, in_turns = catan_v0, "planner(offers=False)", True
     seats = {"hero": 0, "A": 1, "B": 2, "friend": 3}  # noqa: RUF012
     HEROS_HEX, EMPTY_HEXES = 5, (18, 17)
 
@@ -166,7 +170,7 @@ class DiplomacyStage(Stage):
     def position(self, a_move):
         units = {
             "GERMANY": ["A MUN", "F NTH"],
-            "FRANCE": ["A PAR", "F BRE", "A PIE"],
+            "FRANCE": ["A PAR", "F BRE", "A PIE", "A RUH"],
             "AUSTRIA": ["A VIE"],
             "RUSSIA": ["A SEV"],
             "TURKEY": ["A ARM"],
@@ -175,7 +179,7 @@ class DiplomacyStage(Stage):
         if self.strong:
             units["GERMANY"] += ["A STP", "A NWY", "A SWE", "A FIN", "A DEN", "A EDI"]
             centres["GERMANY"] += ["STP", "NWY", "SWE", "DEN", "EDI", "LVP", "LON"]
-            units["AUSTRIA"] += ["A CON", "A BUL", "A GRE", "A SER", "A ALB", "A NAP", "A TUN"]
+            units["AUSTRIA"] += ["A CON", "A BUL", "A GRE", "A SER", "A ALB", "A NAP", "A BER"]
             centres["AUSTRIA"] += ["CON", "BUL", "GRE", "SER", "NAP", "TUN", "SMY"]
         powers = [diplomacy_v0.POWERS[self.seats[name]] for name in self.allied]
         relations = {power: {"GERMANY": {"stance": "alliance"}} for power in powers}

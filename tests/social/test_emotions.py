@@ -1,10 +1,8 @@
 """The five emotions, as transcripts."""
 
-import math
-
 import pytest
 
-from catan_diplo_baselines.social.emotions import Emotion
+from catan_diplo_baselines.social.emotions import Emotion, Feelings
 from catan_diplo_env.core.events import Kind
 from social.stage import ASK, BETRAY
 
@@ -63,15 +61,34 @@ def test_it_feels_worse_about_attacking_an_ally_than_a_stranger(stage):
     assert 6 <= guilt[1] <= 12 < 15 <= guilt[0] <= 30
 
 
-def test_anger_is_the_geometric_mean_of_distress_and_reproach(stage):
-    scene = stage("emotions(small=100, medium=0, large=0, fading=0)")
+@pytest.mark.parametrize(
+    ("joy", "admiration", "anger"), [(-40, -90, 60), (-15, -90, 0), (-40, -15, 0), (40, -90, 0)]
+)
+def test_anger_is_the_geometric_mean_of_distress_and_reproach(stage, joy, admiration, anger):
+    scene = stage("emotions(small=0, medium=0, large=0, fading=0)")
     scene.round()
-    assert scene.feels("emotions.anger", "A") == 0
-    scene = stage("emotions(medium=100, large=40, fading=0)")
-    scene.round(A=BETRAY, urge="help")
-    joy, admiration = scene.feels("emotions.joy"), scene.feels("emotions.admiration", "A")
-    assert joy < -15
-    assert scene.feels("emotions.anger", "A") >= min(100, math.sqrt(joy * admiration)) - 1e-4
+    mind = scene.mind(Feelings)
+    mind.joy, mind.admiration[scene.seats["A"]] = joy, admiration
+    scene.round()
+    assert (scene.feels("emotions.anger", "A"), scene.feels("emotions.anger", "B")) == (anger, 0)
+
+
+def test_the_strongest_emotion_toward_a_seat_suppresses_the_others(stage):
+    scene = stage("emotions(small=0, medium=0, large=0, fading=0)")
+    scene.round()
+    mind, a = scene.mind(Feelings), scene.seats["A"]
+    mind.anger[a], mind.admiration[a] = 99, 100
+    assert all(helps_when_asked(scene) for _ in range(5))
+    assert scene.feels("emotions.strongest", "A") == Emotion.ADMIRATION
+
+
+def test_it_fears_a_mighty_neighbour_and_admires_one_that_keeps_the_peace(stage):
+    weak, mighty = stage("emotions+always_cooperate"), stage("emotions", strong=True)
+    for scene in (weak, mighty):
+        scene.round()
+    assert mighty.feels("emotions.fear", "B") > weak.feels("emotions.fear", "B") >= 0
+    near = max(("A", "B"), key=lambda name: weak.feels("emotions.fear", name))
+    assert weak.feels("emotions.admiration", near) > 0
 
 
 def test_nothing_acts_below_its_threshold(stage):

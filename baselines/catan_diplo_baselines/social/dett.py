@@ -19,6 +19,7 @@ from catan_diplo_env.core.compiler import (
     compiled_or_plain,
     field,
     members,
+    popcount,
 )
 from catan_diplo_env.core.events import Event, Kind
 from catan_diplo_env.core.outlook import Outlook, Stance
@@ -28,7 +29,7 @@ DISPOSITIONS = {"cowardly": -1.0, "irritable": 1.0}
 RECOVERY, RECOVERY_IN_PEACE = 0.01, 0.02
 PHEROMONE_SCALE = 100
 MINOR_LOSS = 1 / 3  # of a loss of points or centres
-AGGRESSION = 2.0  # by which each step from holding toward a charge multiplies an attack's weight
+AGGRESSION = 2.0  # a weight for each seat harmed, and each step from holding toward a charge
 DARING = 0.25  # the power to which each such step raises a move's potential over its factual value
 
 
@@ -153,7 +154,7 @@ def tend(game: object, seat: int, legal: ActionSet, candidates: Candidates, mind
             candidate.weight /= AGGRESSION if candidate.harms | candidate.helps else 1.0
             continue
         if candidate.harms:
-            candidate.weight *= AGGRESSION**steps
+            candidate.weight *= AGGRESSION ** (steps * popcount(candidate.harms))
         if candidate.potential != candidate.factual:
             candidate.weight *= (candidate.potential / candidate.factual) ** (DARING * steps)
 

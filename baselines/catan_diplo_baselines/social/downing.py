@@ -1,6 +1,13 @@
 """`+downing`: it estimates how each seat responds, and makes the move that pays in the long run."""
 
-from catan_diplo_baselines.social.reciprocity import NO_ONE, Parameters, Strategy, defect_against
+from catan_diplo_baselines.social.reciprocity import (
+    NO_ONE,
+    Moves,
+    Parameters,
+    Strategy,
+    defect_against,
+    note_move,
+)
 from catan_diplo_env.agents import Modifier
 from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.candidates import Candidates, listed
@@ -10,14 +17,14 @@ from catan_diplo_env.core.compiler import (
     Int32,
     Int64,
     Record,
-    bit,
+    clear,
     compiled,
     field,
     has,
     members,
 )
 from catan_diplo_env.core.dilemma import Payoff
-from catan_diplo_env.core.events import Event, Kind
+from catan_diplo_env.core.events import Event
 from catan_diplo_env.core.outlook import CIRCLE, Outlook
 
 PRIOR_CHANCE, PRIOR_MOVES = 0.5, 1  # at first it takes everyone to be unresponsive
@@ -39,29 +46,29 @@ class Downing(Strategy):
     after_defection: Array[Float64] = field(CIRCLE, doc="The chance that it answers defection so")
     responses: Array[Array[Responses]] = field(CIRCLE, 2)  # by seat, and whether to a defection
     wronged: Int64  # those against whom its last move, before this turn, was a defection
-    met: Int64  # those against whom it could have defected in this turn
-    wronging: Int64
+    own: Moves  # in this turn
+    theirs: Moves
 
 
 @compiled
-def note_response(game: object, seat: int, event: Event, mind: Downing) -> None:
-    """Take a move toward it as the answer to its own last move of an earlier turn."""
-    if event.kind not in (Kind.COOPERATE, Kind.DEFECT):
-        return
+def note_moves(game: object, seat: int, event: Event, mind: Downing) -> None:
+    """Gather the turn's moves by it and toward it."""
     if event.target == seat:
-        responses = mind.responses[event.actor][mind.wronged >> event.actor & 1]
-        responses.moves += event.amount
-        responses.cooperations += event.amount if event.kind == Kind.COOPERATE else 0
+        note_move(event, event.actor, mind.theirs)
     elif event.actor == seat:
-        mind.met |= bit(event.target)
-        mind.wronging |= bit(event.target) if event.kind == Kind.DEFECT else NO_ONE
+        note_move(event, event.target, mind.own)
 
 
 @compiled
 def estimate(game: object, seat: int, outlook: Outlook, mind: Downing) -> None:
-    """Work out both chances for each seat."""
-    mind.wronged = mind.wronged & ~mind.met | mind.wronging
-    mind.met = mind.wronging = NO_ONE
+    """Take each seat's move as the answer to its own last one, and work out both chances."""
+    for other in members(mind.theirs.met):
+        responses = mind.responses[other][mind.wronged >> other & 1]
+        responses.moves += 1
+        responses.cooperations += not has(mind.theirs.defected, other)
+    mind.wronged = mind.wronged & ~mind.own.met | mind.own.defected
+    clear(mind.own)
+    clear(mind.theirs)
     for other in members(outlook.others):
         mind.after_cooperation[other] = _chance(mind.responses[other][0])
         mind.after_defection[other] = _chance(mind.responses[other][1])
@@ -80,7 +87,7 @@ def downing(
     parties = foes = NO_ONE
     for candidate in listed(candidates):
         parties |= candidate.defects
-    mind.met |= parties
+    mind.own.met |= parties  # to pass one over is to cooperate with it
     for other in members(parties):
         foes |= _pays_to_defect(other, mind) << other
     defect_against(foes, candidates, mind)
@@ -114,6 +121,6 @@ DOWNING = Modifier(
     downing,
     Downing,
     Parameters,
-    notice=note_response,
+    notice=note_moves,
     tick=estimate,
 )

@@ -12,7 +12,9 @@ from catan_diplo_env.core.compiler import (
     Bool,
     Float64,
     Int64,
+    Record,
     bit,
+    clear,
     compiled,
     field,
     popcount,
@@ -83,27 +85,41 @@ def never_forgive(game: object, seat: int, event: Event, mind: Trigger) -> None:
     mind.defecting |= event.kind == Kind.DEFECT and event.target == seat
 
 
-class StrategyX(Trigger):
-    """The moves toward it since it last changed or kept its state."""
+class Moves(Record):
+    """Sets of seats. One that both cooperates and defects counts as defecting."""
 
     met: Int64
-    defectors: Int64
+    defected: Int64
 
 
 @compiled
-def note_move(game: object, seat: int, event: Event, mind: StrategyX) -> None:
-    """A seat that both cooperates and defects counts as defecting."""
-    if event.target == seat and event.kind in (Kind.COOPERATE, Kind.DEFECT):
-        mind.met |= bit(event.actor)
-        mind.defectors |= bit(event.actor) if event.kind == Kind.DEFECT else NO_ONE
+def note_move(event: Event, other: int, moves: Moves) -> None:
+    """Put down an event against a seat, if it is a move in a dilemma."""
+    if event.kind in (Kind.COOPERATE, Kind.DEFECT):
+        moves.met |= bit(other)
+        moves.defected |= bit(other) if event.kind == Kind.DEFECT else NO_ONE
+
+
+class StrategyX(Trigger):
+    """The moves toward it since it last changed or kept its state."""
+
+    moves: Moves
+
+
+@compiled
+def gather_moves(game: object, seat: int, event: Event, mind: StrategyX) -> None:
+    """Note the moves toward it."""
+    if event.target == seat:
+        note_move(event, event.actor, mind.moves)
 
 
 @compiled
 def compare_moves(game: object, seat: int, outlook: Outlook, mind: StrategyX) -> None:
     """Once two seats have moved: start to defect if they differed, and stop if all cooperated."""
-    if popcount(mind.met) >= min(2, popcount(outlook.others)):
-        mind.defecting = mind.defectors != NO_ONE and (mind.defecting or mind.defectors != mind.met)
-        mind.met = mind.defectors = NO_ONE
+    met, defected = mind.moves.met, mind.moves.defected
+    if popcount(met) >= min(2, popcount(outlook.others)):
+        mind.defecting = defected != NO_ONE and (mind.defecting or defected != met)
+        clear(mind.moves)
 
 
 ALWAYS_COOPERATE = Modifier("always_cooperate", 1, "Never defects.", always_cooperate)
@@ -126,6 +142,6 @@ STRATEGY_X = Modifier(
     when_triggered,
     StrategyX,
     Parameters,
-    notice=note_move,
+    notice=gather_moves,
     tick=compare_moves,
 )

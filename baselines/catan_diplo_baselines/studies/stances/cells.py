@@ -1,20 +1,11 @@
-"""One agent of each temperament, or of none, among plain ones, and what is counted as they play."""
+"""One agent of each temperament, or of none, among plain ones."""
 
 import functools
-from collections import defaultdict
-from collections.abc import Iterator
-from itertools import pairwise
-from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from catan_diplo_baselines.arena.intervals import Estimate, mean_of
-from catan_diplo_baselines.arena.results import Results
-from catan_diplo_baselines.arena.worker import Columns, Moment
+from catan_diplo_baselines.arena.worker import Moment
 from catan_diplo_baselines.social.temperaments import Temperament
+from catan_diplo_baselines.studies.deeds import Pairs, count_deeds
 from catan_diplo_baselines.studies.study import Series
-from catan_diplo_env.core.outlook import Stance
 
 GAMES = 2800  # whole rotations of four seats, and of seven
 GAP = 1.5  # the ratio of points or centres from which a seat counts as stronger
@@ -22,11 +13,7 @@ PLAIN = "plain"
 TEMPERAMENTS = (PLAIN, *(each.label for each in Temperament))
 SIDES = ("weaker", "stronger")
 DEEDS = ("war", "alliance", "attacks", "help")
-# By game: the bot, the options, and the names of the seats' records and of their tally of help.
-GAME_PLANS: dict[str, tuple[str, dict[str, Any], str, str]] = {
-    "catan": ("planner", {}, "players", "trades"),
-    "diplomacy": ("caeneus", {"last_year": 1910}, "powers", "help"),
-}
+GAME_PLANS = {"catan": ("planner", {}), "diplomacy": ("caeneus", {"last_year": 1910})}
 
 
 def cell(game: str, temperament: str) -> str:
@@ -34,38 +21,11 @@ def cell(game: str, temperament: str) -> str:
     return f"{game} {temperament}"
 
 
-def watch(seats: str, help_: str, moments: Iterator[Moment]) -> Columns:
-    """Count each seat's turns beside weaker and stronger seats, and how it treated them then."""
-    totals: Columns = defaultdict(lambda: np.zeros(()))
-    for before, after in pairwise(moments):
-        scores = before.statistics["score"] * before.running[:, None]
-        weaker = (scores[:, :, None] >= GAP * scores[:, None]) & (scores[:, None] > 0)
-        stances = before.labels.get("stance.stance", np.zeros(()))
-        deeds = {
-            "turns": np.ones(()),
-            "war": stances == Stance.WAR,
-            "alliance": stances == Stance.ALLIANCE,
-            "attacks": _tally(after, seats, "attacks") - _tally(before, seats, "attacks"),
-            "help": _tally(after, seats, help_) - _tally(before, seats, help_),
-        }
-        for side, pairs in zip(SIDES, (weaker, weaker.swapaxes(1, 2)), strict=True):
-            for deed, counts in deeds.items():
-                totals[f"{deed}_{side}"] = totals[f"{deed}_{side}"] + (pairs * counts).sum(axis=2)
-    return dict(totals)
-
-
-def _tally(moment: Moment, seats: str, name: str) -> NDArray[np.int64]:
-    return np.asarray(moment.states[seats]["toward"][name], np.int64)
-
-
-def rate(match: Results, deed: str, side: str) -> Estimate:
-    """Return the first agent's deeds per 100 turns beside such a seat."""
-    deeds, turns = match.values(f"{deed}_{side}", 0), match.values(f"turns_{side}", 0)
-    if not turns.any():
-        return Estimate(0.0, (0.0, np.inf))
-    mean, scale = deeds.sum() / turns.sum(), 100 / turns.mean()
-    low, high = mean_of(deeds - mean * turns, match.records.deals).ci
-    return Estimate(100 * mean, (max(0.0, 100 * mean + scale * low), 100 * mean + scale * high))
+def by_strength(moment: Moment) -> dict[str, Pairs]:
+    """Say for each seat which others are weaker and which stronger. One with nothing is neither."""
+    scores = moment.statistics["score"]
+    weaker = (scores[:, :, None] >= GAP * scores[:, None]) & (scores[:, None] > 0)
+    return dict(zip(SIDES, (weaker, weaker.swapaxes(1, 2)), strict=True))
 
 
 SERIES = tuple(
@@ -76,7 +36,7 @@ SERIES = tuple(
             for each in TEMPERAMENTS
         },
         options,
-        watch=functools.partial(watch, seats, help_),
+        watch=functools.partial(count_deeds, game, by_strength),
     )
-    for game, (bot, options, seats, help_) in GAME_PLANS.items()
+    for game, (bot, options) in GAME_PLANS.items()
 )

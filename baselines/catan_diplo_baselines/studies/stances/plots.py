@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 
 from catan_diplo_baselines.arena.plots import BLUE, GREY, VERMILION
 from catan_diplo_baselines.social.temperaments import CURVES, WIDEST_BALANCE, Temperament, chances
+from catan_diplo_baselines.studies.deeds import rate
 from catan_diplo_baselines.studies.stances import cells as spec
 from catan_diplo_baselines.studies.stances.tables import DRAWN
 from catan_diplo_baselines.studies.study import Cells
@@ -43,7 +44,7 @@ def _curves(axes: Axes, temperament: Temperament, now: Stance) -> None:
 def _in_play(axes: Axes, cells: Cells, game: str, temperament: Temperament) -> None:
     match, places = cells[spec.cell(game, temperament.label)], np.arange(len(spec.SIDES))
     for drawn, colour, shift in zip(DRAWN, COLOURS, (-BAR / 2, BAR / 2), strict=False):
-        rates = [spec.rate(match, drawn.label, side).mean for side in spec.SIDES]
+        rates = [rate(match, drawn.label, side).mean for side in spec.SIDES]
         axes.bar(places + shift, rates, BAR, color=colour)
     axes.set_xticks(places, [f"to the {side}" for side in spec.SIDES])
     axes.set(title=f"{temperament.label.title()}, in {game.title()}", ylabel="percent of turns")
