@@ -79,7 +79,8 @@ def classify(moment: Moment) -> dict[str, Pairs]:
     classes, labels = by_strength(moment), moment.labels
     if "emotions.joy" in labels:
         classes |= {each: labels[f"emotions.{each}"] > FELT for each in EMOTIONS}
-    return classes | {"anyone": ~np.eye(classes["weaker"].shape[1], dtype=bool)}
+    others = ~np.eye(classes["weaker"].shape[1], dtype=bool)
+    return classes | {"anyone": np.broadcast_to(others, classes["weaker"].shape)}
 
 
 def watch(game: str, moments: Iterator[Moment]) -> Columns:

@@ -15,7 +15,6 @@ MODULES = {
     re.sub(r"_v\d+$", "", path.stem): path.stem
     for path in sorted(Path(__file__).parent.glob("*_v[0-9]*.py"))
 }
-SIMULTANEOUS = ("diplomacy",)  # the games whose faces have a `parallel_env`
 
 
 def rules_of(game: str) -> "Rules[Any]":
@@ -35,5 +34,6 @@ def register_games() -> None:
         )
         if hasattr(pettingzoo, "register"):  # PettingZoo 1.26 has no registry
             pettingzoo.register("aec", f"catan_diplo/{name}", f"{face}:env")
-            if module.startswith(SIMULTANEOUS):
+            # Reading a face is far quicker than importing it.
+            if b"parallel_env" in Path(__file__).with_stem(module).read_bytes():
                 pettingzoo.register("parallel", f"catan_diplo/{name}", f"{face}:parallel_env")

@@ -49,7 +49,7 @@ def test_samples_follow_the_chances_and_never_a_masked_action():
 @pytest.mark.parametrize("device", DEVICES, ids=str)
 def test_it_learns_a_game_that_it_has_no_code_for(device):
     trainer = trainer_for(commons.FACE, device, {"players": 4}, steps=30_000, learning_rate=3e-3)
-    rates = [update.metrics["games/win_rate"] for update in trainer.run()]
+    rates = [update.metrics["games/result"] for update in trainer.run()]
     assert np.mean(rates[-10:]) > np.mean(rates[:3]) + 0.25
 
 

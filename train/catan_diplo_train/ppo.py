@@ -47,7 +47,7 @@ class Trainer:
         self.policy = Policy(batch.rules, settings.width, settings.depth).to(device)
         self.optimiser = torch.optim.Adam(self.policy.parameters(), eps=1e-5, fused=True)
         self.step = batch.reset()
-        self.wins: list[float] = []
+        self.results: list[float] = []
 
     def run(self) -> Iterator[Update]:
         """Train until the time or the steps are used up, and report after each update."""
@@ -60,10 +60,10 @@ class Trainer:
             seconds = time.monotonic() - start
             done = steps / settings.steps if settings.steps else seconds / (60 * settings.minutes)
             metrics |= {"run/steps_per_second": steps / seconds, "run/learning_rate": rate}
-            if self.wins:
-                metrics["games/win_rate"] = float(np.mean(self.wins))
-                metrics["games/finished"] = len(self.wins)
-                self.wins.clear()
+            if self.results:
+                metrics["games/result"] = float(np.mean(self.results))
+                metrics["games/finished"] = len(self.results)
+                self.results.clear()
             yield Update(steps, min(done, 1), metrics)
 
     @torch.no_grad()
@@ -91,7 +91,7 @@ class Trainer:
         have gone on, so it also earns the value of its last view.
         """
         results = step.ended_result[np.arange(len(step.ended)), seats[step.ended]]
-        self.wins += results.tolist()
+        self.results += results.tolist()
         earned = step.rewards[np.arange(len(seats)), seats]
         earned[step.terminated] = results[step.terminated[step.ended]]
         (rewards,) = self._tensors(earned)

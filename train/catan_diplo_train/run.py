@@ -25,7 +25,7 @@ from catan_diplo_train.settings import PpoSettings
 
 POLICY_FILE = "policy.safetensors"
 YARDSTICKS = ("random", "greedy")
-RECENT = 0.9  # the weight that the bar's win rate keeps for earlier updates
+RECENT = 0.9  # the weight that the bar's mean result keeps for earlier updates
 
 
 def train(
@@ -100,10 +100,10 @@ def _follow(trainer: Trainer, writer: SummaryWriter, console: Console) -> int:
             for name, value in update.metrics.items():
                 writer.add_scalar(name, value, update.steps)
             finished = update.metrics.get("games/finished", 0)
-            wins = RECENT * wins + finished * update.metrics.get("games/win_rate", 0)
+            wins = RECENT * wins + finished * update.metrics.get("games/result", 0)
             games = RECENT * games + finished
             text = f"{update.steps:,} decisions" + (
-                f", winning {wins / games:.0%}" if games else ""
+                f", taking {wins / games:.0%} of the result" if games else ""
             )
             progress.update(task, completed=update.done, description=text)
             if not console.is_terminal and int(10 * update.done) > tenths:
