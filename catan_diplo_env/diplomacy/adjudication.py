@@ -39,10 +39,10 @@ def _settle(battle: Battle) -> bool:
             mover = battle.movers[number]
             front = battle.fronts[mover]
             if front.route == Verdict.OPEN:
-                front.route = has_route(battle, mover, False) + has_route(battle, mover, True)
+                front.route = _verdict_on_route(battle, mover)
                 progress |= front.route != Verdict.OPEN
             if front.moves == Verdict.OPEN:
-                front.moves = _verdict(battle, mover)
+                front.moves = _verdict_on_move(battle, mover)
                 progress |= front.moves != Verdict.OPEN
             unsettled |= Verdict.OPEN in (front.route, front.moves)
         if not unsettled or not (progress or _turn_a_ring(battle)):
@@ -50,7 +50,14 @@ def _settle(battle: Battle) -> bool:
 
 
 @compiled
-def _verdict(battle: Battle, mover: int) -> int:
+def _verdict_on_route(battle: Battle, army: int) -> int:
+    if has_route(battle, army, False):
+        return Verdict.YES
+    return Verdict.OPEN if has_route(battle, army, True) else Verdict.NO
+
+
+@compiled
+def _verdict_on_move(battle: Battle, mover: int) -> int:
     if obstacle(battle, mover, False) == NOWHERE:
         return Verdict.YES
     return Verdict.OPEN if obstacle(battle, mover, True) == NOWHERE else Verdict.NO
@@ -63,10 +70,7 @@ def _turn_a_ring(battle: Battle) -> bool:
         first = battle.movers[number]
         if _in_open_ring(battle, first):
             _set_ring(battle, first, Verdict.YES)
-            mover = battle.fronts[first].destination
-            while mover != first and obstacle(battle, mover, False) == NOWHERE:
-                mover = battle.fronts[mover].destination
-            if obstacle(battle, mover, False) == NOWHERE:
+            if _ring_is_clear(battle, first):
                 return True
             _set_ring(battle, first, Verdict.OPEN)
     return False
@@ -78,6 +82,16 @@ def _in_open_ring(battle: Battle, first: int) -> bool:
     for _ in range(battle.mover_count):
         if battle.fronts[mover].moves != Verdict.OPEN:
             break
+        mover = battle.fronts[mover].destination
+        if mover == first:
+            return True
+    return False
+
+
+@compiled
+def _ring_is_clear(battle: Battle, first: int) -> bool:
+    mover = first
+    while obstacle(battle, mover, False) == NOWHERE:
         mover = battle.fronts[mover].destination
         if mover == first:
             return True

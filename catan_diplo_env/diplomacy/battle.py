@@ -40,8 +40,8 @@ class Front(Record):
     destination: Int8  # NOWHERE unless it moves
     aim: Int8  # the province into which it gives support
     by_sea: Bool
-    route: Int8
-    moves: Int8
+    route: Int8  # the `Verdict` on whether it has a way there, as it always has over land
+    moves: Int8  # the `Verdict` on whether it arrives
     first_attacker: Int8
     first_supporter: Int8
     next: Int8
@@ -103,7 +103,7 @@ def _enlist(battle: Battle, province: int, order: Order) -> None:
 @compiled
 def assumed(verdict: int, hopeful: bool) -> bool:
     """Return a verdict, or what is assumed of one that is open."""
-    return verdict + hopeful >= Verdict.YES
+    return verdict == Verdict.YES or (verdict == Verdict.OPEN and hopeful)
 
 
 @compiled
@@ -153,6 +153,7 @@ def _strength(battle: Battle, province: int, excluded: int, hopeful: bool) -> in
 
 @compiled
 def _head_on(battle: Battle, mover: int) -> bool:
+    """Say whether two units make for each other's province, neither of them by convoy."""
     front = battle.fronts[mover]
     foe = battle.fronts[front.destination]
     return foe.destination == mover and not front.by_sea and not foe.by_sea
@@ -170,21 +171,31 @@ def prevent_strength(battle: Battle, mover: int, hopeful: bool) -> int:
     return _strength(battle, mover, NOBODY, hopeful)
 
 
+@compiled
+def _defence(battle: Battle, mover: int, hopeful: bool) -> int:
+    """Return the strength of the unit in a mover's way: support to hold is void if it moves."""
+    province = battle.fronts[mover].destination
+    if battle.fronts[province].destination == NOWHERE or _head_on(battle, mover):
+        return _strength(battle, province, NOBODY, hopeful)
+    return 1
+
+
 @compiled_apart
 def obstacle(battle: Battle, mover: int, hopeful: bool) -> int:
     """Return the province of a unit that stops a move, its own if it has no route, or NOWHERE."""
     front = battle.fronts[mover]
-    there, head_on = battle.fronts[front.destination], _head_on(battle, mover)
+    there = battle.fronts[front.destination]
     if not assumed(front.route, hopeful):
         return mover
-    stays = there.power != NOBODY and (head_on or not assumed(there.moves, hopeful))
+    makes_way = assumed(there.moves, hopeful) and not _head_on(battle, mover)
+    defender = NOBODY if makes_way else there.power
     # No power dislodges a unit of its own, or helps to.
-    attack = _strength(battle, mover, there.power if stays else NOBODY, hopeful)
-    if stays:
-        supported = head_on or there.destination == NOWHERE
-        defence = _strength(battle, front.destination, NOBODY, not hopeful) if supported else 1
-        if there.power == front.power or attack <= defence:
-            return front.destination
+    attack = _strength(battle, mover, defender, hopeful)
+    if defender == front.power:
+        return front.destination
+    if defender != NOBODY and attack <= _defence(battle, mover, not hopeful):
+        return front.destination
+    # It also has to be stronger than each other unit that is making for the province.
     rival = there.first_attacker
     while rival != NOWHERE and (
         rival == mover or prevent_strength(battle, rival, not hopeful) < attack
