@@ -97,7 +97,7 @@ def _read(orders: Orders) -> tuple[list[tuple[int, str]], list[bytes], list[Outc
     given, phrases, voided = [], [], []
     for power, texts in orders.items():
         seat = read_power(power)
-        for text in [texts] if isinstance(texts, str) else texts or ():
+        for text in _listed(seat, texts):
             if not isinstance(text, str):
                 raise TypeError(f"An order is a text, such as 'A PAR - BUR', not {text!r:.60}")
             try:
@@ -106,6 +106,19 @@ def _read(orders: Orders) -> tuple[list[tuple[int, str]], list[bytes], list[Outc
             except ValueError as error:
                 voided.append(_voided(seat, text, str(error)))
     return given, phrases, voided
+
+
+def _listed(seat: int, texts: object) -> Iterable[object]:
+    if isinstance(texts, list):
+        return texts
+    if isinstance(texts, str):
+        return [texts]
+    if texts is None:
+        return ()
+    if isinstance(texts, Mapping | bytes) or not isinstance(texts, Iterable):
+        name = POWER_NAMES[seat]
+        raise TypeError(f"{name}'s orders are a list, such as ['A PAR - BUR'], not {texts!r:.60}")
+    return texts
 
 
 def _voided(seat: int, text: Any, reason: str) -> Outcome:

@@ -19,7 +19,9 @@ MAX_LENGTH = 200
 UNSAID = -1  # as an arm
 
 _ALIASES = {name.upper(): PLACE_NAMES[number] for number, name in enumerate(FULL_NAMES)} | {
-    "ST. PETERSBURG": "STP",
+    **{"SAINT PETERSBURG": "STP", "MARSEILLE": "MAR", "ROMANIA": "RUM", "GULF OF LYONS": "LYO"},
+    **{"EASTERN MED": "EAS", "WESTERN MED": "WES", "HELIGOLAND BIGHT": "HEL"},
+    **dict.fromkeys(["MID-ATLANTIC", "MID ATLANTIC", "MID ATLANTIC OCEAN"], "MAO"),
     **{"ECH": "ENG", "GOB": "BOT", "GOL": "LYO", "MID": "MAO", "NAT": "NAO", "NRG": "NWG"},
     **{"ARMY": "A", "FLEET": "F", "TO": "-", "VIA CONVOY": "VIA", "BY CONVOY": "VIA"},
     **dict.fromkeys(["HOLD", "HOLDS", "STAND", "STANDS"], "H"),
@@ -32,17 +34,16 @@ _ALIASES = {name.upper(): PLACE_NAMES[number] for number, name in enumerate(FULL
         ["AUSTRIAN", "ENGLISH", "FRENCH", "GERMAN", "ITALIAN", "RUSSIAN", "TURKISH"], ""
     ),
     **{f"{arm}{name}": f"{arm} {name}" for arm in "AF" for name in PLACE_NAMES[:PROVINCES]},
-    **{"ROMANIA": "RUM", "MID ATLANTIC OCEAN": "MAO", "BUILD": "B"},
+    **{"NORTH ATLANTIC": "NAO", "BUILD": "B", "BUILDS": "B", "IN": "", "THE": ""},
 }
 _ALIAS = re.compile(rf"\b({'|'.join(map(re.escape, sorted(_ALIASES, key=len, reverse=True)))})\b")
-_COAST = re.compile(
-    r"(?: ?[/(] ?| (?=[NSE]C\b))([NSEW])(?:C|ORTH COAST|OUTH COAST|AST COAST)\b ?\)?"
-)
-_ARROW = re.compile(r" ?(?:=>|-+>?|[\N{EN DASH}\N{EM DASH}\N{RIGHTWARDS ARROW}]) ?")
+_PUNCTUATION = re.compile(r"[\s().,;]+")
+_COAST = re.compile(r"(?: ?/ ?| )([NSEW])(?:C|ORTH COAST|OUTH COAST|AST COAST)\b")
+_ARROW = re.compile(r"=?>|[-\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}]+>?|\N{RIGHTWARDS ARROW}")
 _PLACE = r"[A-Z]{3}(?:/.C)?"
 _ORDER = re.compile(
     rf"(?:(?P<first>[BD]) )?(?:(?P<arm>[AF]) )?(?P<place>{_PLACE})"
-    rf"(?: (?P<verb>[HBD])| (?P<way>[-R]) (?P<target>{_PLACE})(?P<via> VIA)?"
+    rf"(?: (?P<verb>[HBD])| (?P<way>-|R(?: -)?) (?P<target>{_PLACE})(?P<via> VIA)?"
     rf"| (?P<help>[SC]) (?:(?P<other_arm>[AF]) )?(?P<other>{_PLACE})"
     rf"(?: H| - (?P<aim>{_PLACE})(?: VIA)?)?)?"
 )
@@ -84,7 +85,7 @@ def unit_text(arm: int, place: int) -> str:
 def _tidied(text: object, what: str) -> str:
     if not isinstance(text, str) or len(text) > MAX_LENGTH:
         raise ValueError(f"{what} is a text of at most {MAX_LENGTH} characters")
-    words = _COAST.sub(r"/\1C ", " ".join(text.upper().split()).removesuffix("."))
+    words = _COAST.sub(r"/\1C ", _PUNCTUATION.sub(" ", text.upper()))
     return " ".join(_ARROW.sub(" - ", _ALIAS.sub(lambda found: _ALIASES[found[0]], words)).split())
 
 
@@ -118,7 +119,8 @@ def read_order(text: str) -> Phrase:
         verb = _VERBS[found["first"] or found["verb"] or found["help"]]
     unit = _arm(found["arm"]), _place(found["place"])
     other = _arm(found["other_arm"]), _place(found["other"])
-    return Phrase(verb, *unit, *other, _place(found["target"] or found["aim"]), found["way"] == "R")
+    retreat = found["way"] not in (None, "-")
+    return Phrase(verb, *unit, *other, _place(found["target"] or found["aim"]), retreat)
 
 
 def read_place(text: str) -> int:

@@ -54,7 +54,7 @@ def board_of(game: Any) -> dict[str, Any]:
         "centers": _all(lambda seat: _names(members(game.powers[seat].centres))),
         "retreats": _all(
             lambda seat: {
-                unit_text(*unit[1:]): _refuges(game, province)
+                unit_text(*unit[1:]): _names(refuges_of(game, province))
                 for province, unit in enumerate(dislodged)
                 if unit[0] == seat
             }
@@ -75,9 +75,10 @@ def _names(places: Any) -> list[str]:
     return sorted(PLACE_NAMES[place] for place in places)
 
 
-def _refuges(game: Diplomacy, province: int) -> list[str]:
+def refuges_of(game: Diplomacy, province: int) -> list[int]:
+    """Return the places to which the unit dislodged from a province can retreat."""
     water = (FIRST_SEA + offset for offset in members(game.open_water[province]))
-    return _names([*members(game.open_land[province]), *water])
+    return [*members(game.open_land[province]), *water]
 
 
 def _pending(game: Any, seat: int) -> tuple[list[str], str | None]:

@@ -17,22 +17,18 @@ from catan_diplo_env.diplomacy.geography import (
     Arm,
 )
 from catan_diplo_env.diplomacy.notation import UNSAID, Phrase
-from catan_diplo_env.diplomacy.state import Diplomacy, Season, Stage, Unit, Verb
-from catan_diplo_env.diplomacy.words import RETREATS, name_of, pending_orders, phase_name
+from catan_diplo_env.diplomacy.position import refuges_of
+from catan_diplo_env.diplomacy.state import Diplomacy, Result, Season, Stage, Unit, Verb
+from catan_diplo_env.diplomacy.words import RETREATS, is_idle, name_of, pending_orders, phase_name
 from catan_diplo_env.diplomacy.written import Fault
 
 _SECOND_STEPS = (Action.TO, Action.IN_PLACE)
+_FIRST_STEPS = (Action.MOVE, Action.VIA, Action.SUPPORT, Action.CONVOY)
 _FINISH_REQUEST = "it has to finish its request, or pass"
 _PLAIN_FAULTS: dict[int, str] = {
     Fault.TWICE: "that unit has an order already",
     Fault.NO_MORE_BUILDS: "it has no more builds",
     Fault.NO_MORE_REMOVALS: "it has no more units to remove",
-}
-_VERBS = {
-    Action.MOVE: Verb.MOVE,
-    Action.VIA: Verb.VIA,
-    Action.SUPPORT: Verb.SUPPORT,
-    Action.CONVOY: Verb.CONVOY,
 }
 
 
@@ -56,7 +52,7 @@ def fault_text(game: Diplomacy, seat: int, phrase: Phrase, fault: int) -> str:
         return _refuse_adjustment(game, seat, phrase)
     if phrase.other_place != NOWHERE:
         return _refuse_help(game, unit, phrase)
-    return _refuse_move(unit, phrase, retreat)
+    return _refuse_retreat(game, unit, phrase.target) if retreat else _refuse_move(unit, phrase)
 
 
 def _no_unit(arm: int, place: int, kind: str = "") -> str:
@@ -64,22 +60,54 @@ def _no_unit(arm: int, place: int, kind: str = "") -> str:
     return f"there is no {kind}{name} in {PLACE_NAMES[PROVINCE[place]]}"
 
 
-def _refuse_move(unit: Unit, phrase: Phrase, retreat: bool) -> str:
+def _landfalls(unit: Unit, target: int) -> list[int]:
+    """Return the places in a province that a unit borders."""
+    return list((BORDERS[unit.arm, unit.place] * (target == PROVINCE)).nonzero()[0].tolist())
+
+
+def _refuse_coast(coasts: list[int]) -> str:
+    names = " or ".join(PLACE_NAMES[place] for place in coasts)
+    return f"it has to name a coast: {names}" if len(coasts) > 1 else f"it can reach only {names}"
+
+
+def _refuse_retreat(game: Diplomacy, unit: Unit, place: int) -> str:
+    origin, target = PROVINCE[unit.place], PROVINCE[place]
+    name, coasts = PLACE_NAMES[target], _landfalls(unit, target)
+    if not coasts:
+        return f"{name_of(unit)} does not border {name}"
+    if game.provinces[target].unit.power != NOBODY:
+        return f"{name} is occupied"
+    if _had_standoff(game, target):
+        return f"{name} was left empty by a standoff"
+    if open_coasts := [each for each in coasts if each in refuges_of(game, origin)]:
+        return _refuse_coast(open_coasts)
+    defeat = game.last_moves[origin]
+    if defeat.unit.power != NOBODY and defeat.dislodger == target:
+        return f"the attacker came from {name}"
+    return f"{name} is not among the retreats that the position gives it"
+
+
+def _had_standoff(game: Diplomacy, province: int) -> bool:
+    """One bounced move is no standoff: it has lost head-on."""
+    bounced = [
+        PROVINCE[report.order.target]
+        for report in game.last_moves
+        if report.unit.power != NOBODY and report.result == Result.BOUNCED
+    ]
+    return bounced.count(province) > 1
+
+
+def _refuse_move(unit: Unit, phrase: Phrase) -> str:
     target, name = PROVINCE[phrase.target], PLACE_NAMES[phrase.target]
     if target == PROVINCE[unit.place]:
         return "the unit is there already"
     if phrase.verb == Verb.VIA and unit.arm == Arm.FLEET:
         return "only an army can be convoyed"
-    if phrase.verb == Verb.VIA and not retreat:
-        return f"no chain of fleets could carry it to {name}"
-    coasts = (BORDERS[unit.arm, unit.place] * (target == PROVINCE)).nonzero()[0].tolist()
-    if coasts and phrase.target not in coasts and not (retreat and phrase.target == target):
-        return f"it can reach only {' or '.join(PLACE_NAMES[place] for place in coasts)}"
-    if retreat and coasts:
-        return f"{name} is occupied, was left empty by a standoff, or is where the attack came from"
     coastal = all(FIRST_COASTAL <= end < FIRST_SEA for end in (unit.place, target))
-    if unit.arm == Arm.ARMY and coastal and not retreat:
+    if phrase.verb == Verb.VIA or (unit.arm == Arm.ARMY and coastal):
         return f"no chain of fleets could carry it to {name}"
+    if coasts := _landfalls(unit, target):
+        return _refuse_coast(coasts)
     return f"{name_of(unit)} cannot reach {name}"
 
 
@@ -123,6 +151,8 @@ def refusal(memory: Bytes, seat: int, action: int) -> str:
         return "it has to answer a request"
     if game.stage == Stage.SPEAK:
         return _refuse_message(game, seat, kind)
+    if is_idle(game, seat):
+        return "it has nothing to order"
     if game.season != Season.WINTER:
         return _refuse_order(game, seat, kind, action - kind)
     if kind == Action.BUILD:
@@ -150,8 +180,6 @@ def _refuse_message(game: Diplomacy, seat: int, kind: Action) -> str:
 
 def _refuse_order(game: Diplomacy, seat: int, kind: Action, choice: int) -> str:
     at_hand, retreat = game.powers[seat].at_hand, game.season in RETREATS
-    if at_hand == NOWHERE:
-        return "it has nothing to order"
     province, draft = game.provinces[at_hand], pending_orders(game, seat)[1]
     unit, order = province.dislodged if retreat else province.unit, province.order
     if draft:
@@ -161,13 +189,15 @@ def _refuse_order(game: Diplomacy, seat: int, kind: Action, choice: int) -> str:
         return _refuse_help(
             game, unit, Phrase(order.verb, other_place=order.subject, target=target)
         )
-    if kind not in _VERBS or (retreat and kind != Action.MOVE):
+    if kind not in _FIRST_STEPS or (retreat and kind != Action.MOVE):
         return f"it has to {'retreat or disband' if retreat else 'order'} {name_of(unit)}"
     place = choice + FIRST_COASTAL * (kind in (Action.VIA, Action.CONVOY))
     if kind == Action.MOVE and not BORDERS[unit.arm, unit.place, place]:
         return f"{name_of(unit)} does not border {PLACE_NAMES[place]}"
-    if kind in (Action.MOVE, Action.VIA):
-        return _refuse_move(unit, Phrase(_VERBS[kind], target=place), retreat)
+    if retreat:
+        return _refuse_retreat(game, unit, place)
+    if kind == Action.VIA:
+        return _refuse_move(unit, Phrase(Verb.VIA, target=place))
     other = game.provinces[place].unit
     if other.power == NOBODY:
         return _no_unit(UNSAID, place)

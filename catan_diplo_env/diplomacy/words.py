@@ -89,6 +89,11 @@ def pending_orders(game: Any, seat: int) -> tuple[list[str], str | None]:
     return orders, draft
 
 
+def is_idle(game: Diplomacy, seat: int) -> bool:
+    """Say whether a power has nothing to order. It is asked only in an empty written phase."""
+    return bool(game.powers[seat].at_hand == NOWHERE and not game.powers[seat].adjustments)
+
+
 def outcomes(game: Any) -> list[Outcome]:
     """Return what came of each order of the last phase."""
     if game.last_season == NOWHERE:
@@ -157,6 +162,8 @@ def describe(memory: Bytes, seat: int, action: int) -> str:
         return ": ".join([name, *_next_request(game, seat)])
     if game.stage == Stage.SPEAK:
         return _describe_request(game, seat, kind, choice) or name
+    if kind == Action.WAIVE and is_idle(game, seat):
+        return "go on: there is nothing to order"
     if game.season == Season.WINTER and kind == Action.DISBAND:
         unit = game.provinces[choice].unit
         return f"{name_of(unit)} D" if unit.power == seat else name

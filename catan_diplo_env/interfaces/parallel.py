@@ -54,6 +54,9 @@ class SimultaneousEnv(TableEnv, ParallelEnv):  # type: ignore[misc]
         """Play one action for each agent. An idle one may be left out. If any is bad, play none."""
         if not self.agents:
             raise RuntimeError(NOT_STARTED)
+        if not isinstance(actions, Mapping):
+            example = {self.agents[0]: 0}
+            raise TypeError(f"Actions come by agent, as in {example}, not {actions!r:.60}")
         if unknown := [agent for agent in actions if agent not in self._seats]:
             raise ValueError(
                 f"Unknown agent {unknown[0]!r} (choose from: {', '.join(self._seats)})"

@@ -5,21 +5,7 @@ import pytest
 from catan_diplo_env import diplomacy_v0
 from catan_diplo_env.diplomacy.geography import BORDERS, CENTRE_COUNT, PROVINCES
 from dip.outside import tidy
-
-
-def by_power(lines):
-    """Read lines such as "FRANCE: A PAR - BUR, A MAR H"."""
-    rows = (line.split(": ") for line in lines)
-    return {power: texts.split(", ") for power, texts in rows}
-
-
-def fought(*lines, phase="S1901M"):
-    """Put each ordered unit on the board, and play the orders."""
-    orders = by_power(lines)
-    units = {power: [" ".join(o.split()[:2]) for o in own] for power, own in orders.items()}
-    game = diplomacy_v0.game(position={"phase": phase, "units": units})
-    game.play_orders(orders)
-    return game
+from dip.scenes import fought
 
 
 def failures(game):
@@ -134,6 +120,11 @@ def test_eighteen_centres_win_alone():
         ("Apar moves to Burgundy.", "A PAR - BUR"),
         ("A MAR S French A PAR - BUR", "A MAR S A PAR - BUR"),
         ("F STP SC - BOT", "F STP/SC - BOT"),
+        ("A. Par > Bur;", "A PAR - BUR"),
+        ("A (Marseille) (S) army in Paris \N{MINUS SIGN} Bur,", "A MAR S A PAR - BUR"),
+        ("F Saint Petersburg south coast to the Gulf of Bothnia", "F STP/SC - BOT"),
+        ("F St.Petersburg (south coast) - Fin", "F STP/SC - FIN"),
+        ("F Brest - Mid-Atlantic", "F BRE - MAO"),
         ("f bre hold", "F BRE H"),
         ("F stp(sc)-bot", "F STP/SC - BOT"),
         ("F STP (SC) - GoB", "F STP/SC - BOT"),
@@ -151,6 +142,7 @@ def test_an_order_as_people_type_it_means_the_clean_one(typed, clean):
     ("order", "reason"),
     [
         ("A PAR - XYZ", "there is no place called XYZ"),
+        ("A PAR H, A MAR H", "it is not written like"),
         ("A PAR BUR", "it is not written like"),
         ("A PAR - Burgandy", "BURGANDY is not a place"),
         ("A PAR - BUR VIA", "no chain of fleets"),
@@ -173,3 +165,79 @@ def test_a_bad_order_is_named_with_its_reason_or_voided(order, reason):
     assert game.position() == before
     assert [each.order for each in game.play_orders(orders, illegal="void")] == [order]
     assert game.board()["units"]["FRANCE"] == ["A MAR", "A PAR", "F MAO"]
+
+
+def test_an_own_support_does_not_break_the_convoy_of_a_fleet_that_stays():
+    game = fought(
+        "ENGLAND: F NTH C A DEN - EDI, F HOL S F NWG - NTH",
+        "FRANCE: A DEN - EDI",
+        "RUSSIA: F NWG - NTH",
+    )
+    assert failures(game) == {"F NWG - NTH": "stopped by F NTH"}
+
+
+def test_an_own_support_still_keeps_a_third_unit_out():
+    game = fought(
+        "FRANCE: A BUR H, A MAR S A MUN - BUR",
+        "GERMANY: A MUN - BUR",
+        "ENGLAND: A PIC - BUR, A BEL S A PIC - BUR",
+    )
+    assert failures(game) == {"A MUN - BUR": "stopped by A BUR", "A PIC - BUR": "stopped by A MUN"}
+
+
+def test_each_paradox_fails_on_its_own_and_what_waits_for_it_follows():
+    game = fought(
+        "FRANCE: A BRE - LON, F ENG C A BRE - LON, A TUN - NAP, F TYS C A TUN - NAP",
+        "ENGLAND: F WAL - ENG, F LON S F WAL - ENG, F ROM - TYS, F NAP S F ROM - TYS",
+        "GERMANY: A PAR - BRE, A LVP - WAL",
+    )
+    stranded = [each.order for each in game.outcomes() if each.result == "no_convoy"]
+    assert stranded == ["A BRE - LON VIA", "A TUN - NAP VIA"]
+    assert game.board()["units"]["GERMANY"] == ["A PAR", "A WAL"]
+
+
+@pytest.mark.parametrize(
+    ("place", "reason"),
+    [
+        ("MAR", "MAR is occupied"),
+        ("PAR", "the attacker came from PAR"),
+        ("RUH", "RUH was left empty by a standoff"),
+        ("BRE", "A BUR does not border BRE"),
+    ],
+)
+def test_a_refused_retreat_names_its_rule(place, reason):
+    game = fought(
+        "FRANCE: A PAR - BUR, A MAR S A PAR - BUR, A HOL - RUH", "GERMANY: A BUR H, A KIE - RUH"
+    )
+    for each in (game, diplomacy_v0.game(position=game.position())):
+        with pytest.raises(ValueError, match=f": {reason}$"):
+            each.play_orders({"GERMANY": [f"A BUR R {place}"]})
+        with pytest.raises(ValueError, match=f": {reason}$"):
+            each.apply(diplomacy_v0.Action.MOVE + diplomacy_v0.PLACES.index(place))
+
+
+@pytest.mark.parametrize(
+    ("order", "reason"),
+    [
+        ("F MAO R SPA", "it has to name a coast: SPA/NC or SPA/SC"),
+        ("F MAO R -> IRI", "IRI is not among the retreats that the position gives it"),
+    ],
+)
+def test_a_refused_retreat_in_a_written_position_blames_no_battle(order, reason):
+    retreats = {"FRANCE": {"F MAO": ["SPA/NC", "SPA/SC"]}}
+    game = diplomacy_v0.game(position={"phase": "S1901R", "units": {}, "retreats": retreats})
+    assert [each.reason for each in game.play_orders({"FRANCE": [order]}, "void")] == [reason]
+
+
+@pytest.mark.parametrize("orders", [5, 0, b"A PAR H", {"PAR": "A PAR H"}])
+def test_orders_that_are_no_list_get_a_message(orders):
+    with pytest.raises(TypeError, match="FRANCE's orders are a list, such as"):
+        diplomacy_v0.game().play_orders({"FRANCE": orders})
+
+
+@pytest.mark.parametrize("phase", ["S1901M", "S1901R", "W1901A"])
+def test_an_empty_written_phase_says_that_it_is_empty(phase):
+    game = diplomacy_v0.game(position={"phase": phase, "units": {}, "centers": {}}, press=False)
+    assert list(map(game.describe, game.legal_actions())) == ["go on: there is nothing to order"]
+    with pytest.raises(ValueError, match="it has nothing to order"):
+        game.apply(diplomacy_v0.Action.HOLD)

@@ -77,3 +77,11 @@ def test_a_copy_plays_on_alike_until_max_cycles(face, duplicate):
         assert np.array_equal(env.state(), twin.state())
     assert all(rest[2].values())
     assert env.agents == []
+
+
+@pytest.mark.parametrize("actions", [None, 0, [0] * 7])
+def test_actions_that_are_not_by_agent_get_a_message(face, actions):
+    env = face.parallel_env()
+    env.reset(seed=0)
+    with pytest.raises(TypeError, match=r"Actions come by agent, as in \{'player_0': 0}, not"):
+        env.step(actions)

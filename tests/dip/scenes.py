@@ -1,0 +1,26 @@
+"""Small boards, written as their orders."""
+
+from catan_diplo_env import diplomacy_v0
+
+
+def by_power(lines):
+    """Read lines such as "FRANCE: A PAR - BUR, A MAR H"."""
+    rows = (line.split(": ") for line in lines)
+    return {power: texts.split(", ") for power, texts in rows}
+
+
+def unit_of(order):
+    return " ".join(order.split()[:2])
+
+
+def scene(*lines):
+    """Put each ordered unit on the board."""
+    units = {power: list(map(unit_of, own)) for power, own in by_power(lines).items()}
+    return diplomacy_v0.game(position={"units": units})
+
+
+def fought(*lines):
+    """Put each ordered unit on the board, and play the orders."""
+    game = scene(*lines)
+    game.play_orders(by_power(lines))
+    return game
