@@ -50,6 +50,7 @@ def _seats(by_name: Any) -> Any:
 
 
 BY_POWER = BeforeValidator(_seats)
+PhaseName = Annotated[str, AfterValidator(_phase)]
 PowerName = Annotated[str, AfterValidator(lambda name: POWER_NAMES[read_power(name)])]
 ProvinceName = Annotated[str, AfterValidator(lambda name: PLACE_NAMES[PROVINCE[read_place(name)]])]
 Texts = Annotated[list[str], Field(max_length=PROVINCES)]
@@ -92,7 +93,7 @@ class Position(Model):
 
     format: Literal[1] = FORMAT
     options: dict[str, Any] = Field(default_factory=dict)
-    phase: Annotated[str, AfterValidator(_phase)] = "S1901M"
+    phase: PhaseName = "S1901M"
     year: int | None = Field(None, ge=FIRST_YEAR, le=MAX_YEAR)  # of a finished game
     units: Annotated[dict[str, Texts], BY_POWER]
     centers: Annotated[dict[str, Provinces], BY_POWER] | None = None

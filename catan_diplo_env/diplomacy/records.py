@@ -10,17 +10,22 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field
 
 from catan_diplo_env.core.compiler import members
-from catan_diplo_env.core.validation import validated
+from catan_diplo_env.core.validation import IllegalActionError, validated
 from catan_diplo_env.diplomacy.game import DiplomacyGame, Orders
 from catan_diplo_env.diplomacy.geography import HOMES, PLACE_NAMES, POWER_NAMES, VICTORY
 from catan_diplo_env.diplomacy.options import MAX_YEAR
-from catan_diplo_env.diplomacy.position_model import BY_POWER
+from catan_diplo_env.diplomacy.position_model import BY_POWER, PhaseName, read_phase
 from catan_diplo_env.diplomacy.rules import RULES
 from catan_diplo_env.diplomacy.words import COMPLETED, Outcome
 
 Board = dict[str, Any]
 _ByPower = Annotated[dict[str, list[str]], BY_POWER]
+# The package's maps that differ from the standard one only in their opening.
+_StandardMap = Literal[
+    "standard", "standard_fleet_rome", "standard_france_austria", "standard_germany_italy"
+]
 
+_LEFT_OUT = ("RA", "RM", "AM")  # our kind of phase, and the record's when it has passed ours
 _PACKAGE_RULES = ["NO_PRESS", "POWER_CHOICE"]
 _RESULTS = {
     "succeeded": [],
@@ -37,6 +42,10 @@ _HOMES = {
 }
 
 
+def _pairs(by_power: Mapping[str, Iterable[str]]) -> set[tuple[str, str]]:
+    return {(power, each) for power, own in by_power.items() for each in own}
+
+
 class _State(BaseModel, defer_build=True):
     units: _ByPower
     centers: _ByPower
@@ -47,9 +56,14 @@ class _State(BaseModel, defer_build=True):
         """The units, without the dislodged ones."""
         return {power: [u for u in us if not u.startswith("*")] for power, us in self.units.items()}
 
+    @property
+    def holdings(self) -> set[tuple[str, str]]:
+        """Each standing unit and each centre, with its power."""
+        return _pairs(self.standing) | _pairs(self.centers)
+
 
 class _Phase(BaseModel, defer_build=True):
-    name: str
+    name: PhaseName
     state: _State
     orders: _ByPower = Field(default_factory=dict)
 
@@ -74,57 +88,71 @@ class _Phase(BaseModel, defer_build=True):
 
 
 class _SavedGame(BaseModel, defer_build=True):
-    map: Literal["standard"] = "standard"
+    map: _StandardMap = "standard"
     phases: list[_Phase] = Field(min_length=1)
 
 
 def replay(
-    saved: Mapping[str, Any] | str | os.PathLike[str], **options: Any
+    saved: Mapping[str, Any] | str | os.PathLike[str], *, strict: bool = True, **options: Any
 ) -> Iterator[tuple[DiplomacyGame, dict[str, list[str]]]]:
-    """Play a saved game again. Yield a game as each phase begins, and that phase's legal orders.
+    """Play a saved game again. Yield a game as each phase begins, and the orders played in it.
 
     The last one comes without orders. A ValueError names the first phase that comes out otherwise
-    than in the record.
+    than in the record. If not `strict`, play goes on from the record's board instead.
     """
     data = saved if isinstance(saved, Mapping) else _read(Path(saved))
     phases = validated(_SavedGame, data, "saved game").phases
     options = {"press": False, "last_year": MAX_YEAR, **options}
     game = DiplomacyGame(RULES, 0, position=phases[0].position, **options)
     for phase, after in itertools.pairwise(phases):
-        if phase.name.endswith("R") and phase.refuges != game.board()["retreats"]:
-            # After a convoy, the package offers retreats that we do not. The record's hold.
-            history = {key: game.position()[key] for key in ("relations", "last_moves")}
-            if any(phase.refuges.values()):
-                game = DiplomacyGame(RULES, 0, position=phase.position | history, **options)
-        if game.phase == phase.name:  # some engines keep a phase in which nobody can do anything
-            _check_centres(game, phase)
-            orders, later = _reproduce(game, phase, after)
+        if game.over and not phase.name.endswith("R"):
+            break
+        played = game.phase == phase.name  # some engines keep phases with nothing to do
+        orders, later = _reproduce(game, phase, after) if played else ({}, game)
+        if _called_off(phase, after):
+            later = game
+        fault = _fault(later, phase, after)
+        if fault and strict:
+            raise ValueError(f"{fault}. With strict=False, replay follows the record")
+        if fault or _goes_its_own_way(later, after):
+            later = DiplomacyGame(RULES, 0, position=_as_recorded(later, phase, after), **options)
+        if played:
             yield game, orders
-            game = later
-        elif phase.name.endswith("M"):
-            raise ValueError(f"The record has {phase.name} where the rules lead to {game.phase}")
-    if differences := _differences(game, phases[-1]):
-        raise ValueError(f"The game ends otherwise than recorded, in {differences}")
-    yield _ending(game, phases[-1], options), {}
+        game = later
+    yield game, {}
 
 
-def _ending(game: DiplomacyGame, last: _Phase, options: dict[str, Any]) -> DiplomacyGame:
-    """A record may end in a draw, which our rules would have played on."""
-    if last.name == COMPLETED and not game.over:
-        ended = last.position | {"year": int(game.phase[1:-1])}
-        return DiplomacyGame(RULES, 0, position=ended, **options)
-    if game.phase == last.name:
-        _check_centres(game, last)
-    elif last.name.endswith("M"):
-        raise ValueError(f"The record has {last.name} where the rules lead to {game.phase}")
-    return game
+def _called_off(phase: _Phase, after: _Phase) -> bool:
+    """A draw leaves the board as it was, whatever orders had been given."""
+    return after.name == COMPLETED and phase.state.holdings == after.state.holdings
 
 
-def _check_centres(game: DiplomacyGame, phase: _Phase) -> None:
-    for power, centres in game.board()["centers"].items():
-        if differing := set(centres) ^ set(phase.state.centers.get(power, ())):
-            names = ", ".join(sorted(differing))
-            raise ValueError(f"In {phase.name} the record differs on whether {power} owns {names}")
+def _fault(game: DiplomacyGame, phase: _Phase, after: _Phase) -> str:
+    """Say how a game differs from the record after a phase, if it does."""
+    if differences := _differences(game, after):
+        return f"{phase.name} comes out otherwise than recorded, in {differences}"
+    if game.phase == after.name or (game.over and not after.name.endswith("R")):
+        for power, centres in game.board()["centers"].items():
+            if names := ", ".join(sorted(set(centres) ^ set(after.state.centers.get(power, ())))):
+                return f"In {after.name} the record differs on whether {power} owns {names}"
+    elif after.name.endswith("M"):
+        return f"The record has {after.name} where the rules lead to {game.phase}"
+    return ""
+
+
+def _goes_its_own_way(game: DiplomacyGame, after: _Phase) -> bool:
+    """A record may end in a draw, or offer other retreats, as the package does after a convoy."""
+    if after.name == COMPLETED:
+        return game.phase != COMPLETED
+    return any(after.refuges.values()) and after.refuges != game.board()["retreats"]
+
+
+def _as_recorded(game: DiplomacyGame, phase: _Phase, after: _Phase) -> dict[str, Any]:
+    """Return the record's board after a phase, with the game's history."""
+    position = game.position()
+    history = {key: position[key] for key in ("influence", "relations", "last_moves")}
+    year = {"year": read_phase(phase.name)[0]} if after.name == COMPLETED else {}
+    return after.position | history | year
 
 
 def _read(path: Path) -> Any:
@@ -138,21 +166,28 @@ def _reproduce(
     game: DiplomacyGame, phase: _Phase, after: _Phase
 ) -> tuple[dict[str, list[str]], DiplomacyGame]:
     """Where the recording engine's customs differ from ours, spell out what it did."""
-    later = game.clone()
-    later.play_orders(phase.orders, illegal="void")
+    outcomes, later = _played(game, phase.orders, after)
     if _differences(later, after):
-        orders = _spelled_out(later.outcomes(), phase, after)
-        later = game.clone()
-        later.play_orders(orders, illegal="void")
-    if differences := _differences(later, after):
-        raise ValueError(f"{phase.name} comes out otherwise than recorded, in {differences}")
-    return _by_power(later.outcomes()), later
+        attempt = _played(game, _spelled_out(outcomes, phase, after), after)
+        if not _differences(attempt[1], after):
+            outcomes, later = attempt
+    return _by_power(outcomes), later
+
+
+def _played(
+    game: DiplomacyGame, orders: Orders, after: _Phase
+) -> tuple[list[Outcome], DiplomacyGame]:
+    """Play a phase on a copy, and pass over retreats and a winter that the record leaves out."""
+    later = game.clone()
+    later.play_orders(orders, illegal="void")
+    outcomes = later.outcomes()
+    while not later.over and later.phase[-1] + after.name[-1] in _LEFT_OUT:
+        later.play_orders({})
+    return outcomes, later
 
 
 def _differences(game: DiplomacyGame, after: _Phase) -> str:
-    ours = game.board()["units"]
-    units = {(power, unit) for power, own in ours.items() for unit in own}
-    units ^= {(power, unit) for power, own in after.state.standing.items() for unit in own}
+    units = _pairs(game.board()["units"]) ^ _pairs(after.state.standing)
     return ", ".join(f"{power}'s {unit}" for power, unit in sorted(units))
 
 
@@ -186,11 +221,16 @@ def saved_game(phases: Iterable[Orders], name: str = "game", **options: Any) -> 
 
     Every unit's order is written out, so that other engines need not fill in any by their customs.
     """
+    if isinstance(phases, Mapping):
+        raise TypeError('The phases are a list of orders by power: [{"FRANCE": ["A PAR - BUR"]}]')
     game = DiplomacyGame(RULES, 0, **options)
     written: list[dict[str, Any]] = []
     for orders in phases:
         board = game.board()
-        game.play_orders(orders)
+        try:
+            game.play_orders(orders)
+        except IllegalActionError as error:
+            raise IllegalActionError(f"In {game.phase}: {error}") from None
         written.append(_phase_data(board, game.outcomes(), name, len(written)))
     written.append(_phase_data(game.board(), [], name, len(written)))
     return {"id": name, "map": "standard", "rules": _PACKAGE_RULES, "phases": written}
