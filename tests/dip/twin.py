@@ -1,12 +1,19 @@
-"""The `diplomacy` package, playing the same orders beside our game."""
+"""The `diplomacy` package, playing the same orders beside our game.
+
+Where it departs from the DATC, the cause is taken out of its orders in a way that by the rules
+changes nothing, and it plays the phase again. It then has to reach our board exactly. Causes are
+found from the orders, the map and the package's own results, never from ours.
+"""
 
 import random
+import re
 import warnings
-from collections import defaultdict
-from itertools import combinations
+from collections import Counter
+from functools import partial
 
 from catan_diplo_env import diplomacy_v0
 from dip.outside import tidy
+from dip.scenes import unit_of
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # it uses parts of Python and of Tornado that are deprecated
@@ -14,6 +21,14 @@ with warnings.catch_warnings():
     from diplomacy.utils import export
 
 __all__ = ["diplomacy", "export"]
+
+MAP = diplomacy.Map()
+SEAS = [place for place in diplomacy_v0.PLACES if MAP.area_type(place) == "WATER"]
+FALLBACK = "an army without its convoy falls back on the land route"
+OWN_SUPPORT = "a power's support helps to dislodge its own unit, or to stop its convoy"
+FALSE_PARADOX = "a convoy that attacks a support fails without a paradox"
+LATE_DISRUPTION = "an army whose convoy is broken still cuts a support"
+ANY_RETREAT = "a unit dislodged from a convoy may retreat to any neighbour"
 
 
 def uniform_orders(game, chance):
@@ -67,45 +82,149 @@ def board_of(state):
     return state.get("phase") or state["name"], tidy(units), tidy(state["centers"]), retreats
 
 
-def departure(before, game, theirs):
-    """Name the package's departure from the DATC that explains a difference, if one does."""
-    outcomes, ours = game.outcomes(), board_of(game.board())
-    stranded = [each.order.removesuffix(" VIA") for each in outcomes if each.result == "no_convoy"]
-    near = list(filter(is_next_door, stranded))
-    for marches in (some for size in range(len(near), 0, -1) for some in combinations(near, size)):
-        # With some of those armies ordered over land, the difference has to go or be another.
-        again, orders = before.clone(), defaultdict(list)
-        for each in outcomes:
-            move = each.order.removesuffix(" VIA")
-            if move.partition(" C ")[2] not in marches:
-                orders[each.power].append(move if move in marches else each.order)
-        again.play_orders(orders)
-        if agree(again, theirs) or departure(before, again, theirs):
-            return "an army without its convoy falls back on the land route"
-    shipped = {each.order.partition(" C ")[2] for each in outcomes}
-    power_at = {each.order[2:5]: each.power for each in outcomes}
-    bounced = {each.order.removesuffix(" VIA") for each in outcomes if each.result == "bounced"}
-    for each in outcomes:
-        move = each.order.partition(" S ")[2]
-        against_own = power_at.get(move.partition(" - ")[2][:3]) == each.power
-        if each.result == "succeeded" and against_own and any(b.startswith(move) for b in bounced):
-            return "a power's support helps to dislodge its own unit, head-on or with a convoy"
-    winners = [
-        each.order.removesuffix(" VIA")
-        for each in outcomes
-        if each.result == "succeeded" and each.order.removesuffix(" VIA") in shipped
-    ]
-    for move in winners:
-        fleets = tuple(each.order[2:5] for each in outcomes if each.order.endswith(f" C {move}"))
-        landing = [each.order for each in outcomes if each.order[2:5] == move[-3:]]
-        at_home = any(move[:5] in units for units in theirs[1].values())
-        if at_home and any(" S " in order and order.endswith(fleets) for order in landing):
-            return "a convoy that attacks a support against its fleet fails without a paradox"
-    landings = {move[-3:] for move in winners if move[0] == "A"}
-    differing = {unit for unit in ours[3] | theirs[3] if ours[3].get(unit) != theirs[3].get(unit)}
-    if ours[1] == theirs[1] and differing and all(unit[2:5] in landings for unit in differing):
-        return "a unit dislodged from a convoy may retreat to any neighbour"
-    return None
+def their_game(board):
+    return export.from_saved_game_format(diplomacy_v0.saved_game([], position=board))
+
+
+class Trial:
+    """One phase as the package plays it, with some units made to hold."""
+
+    def __init__(self, board, orders, holding=frozenset(), theirs=None):
+        self.board, self.given, self.holding = board, orders, holding
+        self.theirs, self.orders, self.power = theirs or their_game(board), {}, {}
+        for power, own in orders.items():
+            own = [f"{unit_of(order)} H" if order[2:5] in holding else order for order in own]
+            self.theirs.set_orders(power, own, expand=False)
+            self.orders |= {order[2:5]: order for order in own}
+            self.power |= {order[2:5]: power for order in own}
+        results = self.theirs.process().results
+        self.results = {unit[2:5]: set(map(str, words)) for unit, words in results.items()}
+        self.moves = {
+            start: order.split()[3][:3]
+            for start, order in self.orders.items()
+            if order.split()[2] == "-"
+        }
+
+    @property
+    def after(self):
+        return board_of(self.theirs.get_state())
+
+    def without(self, provinces):
+        return Trial(self.board, self.given, self.holding | provinces)
+
+    def helpers(self, word, province, target=""):
+        """Return who supports (S) or convoys (C) a unit: into a target, or in anything."""
+        wanted = re.compile(rf" {word} . {province}" + (rf"\S* - {target}" if target else ""))
+        return {helper for helper, order in self.orders.items() if wanted.search(order)}
+
+    def fleets(self, army):
+        return self.helpers("C", army, self.moves[army])
+
+    def supports(self, mover):
+        return sum(not self.results[each] for each in self.helpers("S", mover, self.moves[mover]))
+
+    def by_sea(self, army):
+        own_fleet = any(self.power[fleet] == self.power[army] for fleet in self.fleets(army))
+        return self.orders[army].endswith("VIA") or own_fleet
+
+    def ashore(self, army):
+        """Play again as if an army had no convoy: it stays, and nobody can support it."""
+        return self.without({army} | self.helpers("S", army))
+
+    def links(self, start, end, fleets):
+        """Say whether those of some fleets that are not dislodged make a chain."""
+        afloat = {fleet for fleet in fleets if "dislodged" not in self.results[fleet]}
+        chain = afloat & neighbours(start)
+        for _ in afloat:
+            chain |= {fleet for fleet in afloat if chain & neighbours(fleet)}
+        return bool(chain & neighbours(end))
+
+
+def neighbours(province):
+    places = MAP.find_coasts(province)
+    return {name[:3].upper() for place in places for name in MAP.abut_list(place)}
+
+
+def without_lost_convoy(trial, next_door):
+    """An army that goes by sea, and has no chain of fleets if it stays, does stay."""
+    for army, end in trial.moves.items():
+        if trial.by_sea(army) and bool(MAP.abuts("A", army, "-", end)) == next_door:
+            ashore = trial.ashore(army)
+            if not ashore.links(army, end, trial.fleets(army)):
+                yield ashore
+
+
+def without_own_support(trial):
+    """Against a unit that stays, its own power's support can only hold off a stronger move."""
+    for start, end in trial.moves.items():
+        stays = end in trial.orders and (end not in trial.moves or trial.results[end])
+        helpers = trial.helpers("S", start, end) if stays else ()
+        if own := {each for each in helpers if trial.power[each] == trial.power[end]}:
+            less = trial.without(own)
+            foes = [
+                unit
+                for unit, aim in less.moves.items()
+                if end == aim or (unit, aim) == (end, start)
+            ]
+            if less.supports(start) == max(map(less.supports, foes)):
+                yield less
+
+
+def without_false_paradox(trial):
+    """A convoy that keeps a chain whether or not it cuts a support is no paradox, and cuts it."""
+    for army, end in trial.moves.items():
+        attacks_support = (
+            " S " in trial.orders.get(end, "") and trial.power[end] != trial.power[army]
+        )
+        if attacks_support and trial.results[army] and (fleets := trial.fleets(army)):
+            cut = trial.without({end})
+            if all(each.links(army, end, fleets) for each in (cut, trial.ashore(army))):
+                yield cut
+
+
+def narrow_retreats(trial):
+    """Take occupied provinces and standoffs from the retreats after a convoy. Say if any were."""
+    theirs, before = trial.theirs, trial.after
+    bounces = Counter(end for start, end in trial.moves.items() if "bounce" in trial.results[start])
+    barred = {end for end, count in bounces.items() if count > 1}
+    barred |= {unit[2:5] for units in before[1].values() for unit in units}
+    landings = {
+        end for army, end in trial.moves.items() if trial.fleets(army) and not trial.results[army]
+    }
+    for power in theirs.powers.values():
+        narrowed = {
+            unit: [
+                place for place in places if unit[2:5] not in landings or place[:3] not in barred
+            ]
+            for unit, places in power.retreats.items()
+        }
+        power.retreats = {unit: places for unit, places in narrowed.items() if places}
+    if before[3] and not trial.after[3]:
+        theirs.process()
+    return trial.after != before
+
+
+MENDS = {
+    FALLBACK: partial(without_lost_convoy, next_door=True),
+    OWN_SUPPORT: without_own_support,
+    FALSE_PARADOX: without_false_paradox,
+    LATE_DISRUPTION: partial(without_lost_convoy, next_door=False),
+}
+
+
+def departures(trial, game):
+    """Name the departures without which the package reaches our board, or return None."""
+    causes = []
+    while True:
+        before = trial.after
+        narrowed = narrow_retreats(trial)
+        if agree(game, trial.after):
+            return causes + [ANY_RETREAT] * narrowed
+        mends = ((cause, each) for cause, mend in MENDS.items() for each in mend(trial))
+        cause, trial = next(mends, (None, None))
+        if trial is None:
+            return None
+        causes += [cause] * (trial.after != before)
 
 
 def agree(game, theirs):
@@ -114,34 +233,40 @@ def agree(game, theirs):
     return ours[1:] == theirs[1:] and (game.over or ours[0] == theirs[0])
 
 
-def is_next_door(move):
-    start, end = (diplomacy_v0.PLACES.index(name) for name in (move[2:5], move[-3:]))
-    return diplomacy_v0.ADJACENCY[0, start, end]
+def play_phase(game, theirs, orders, cases):
+    """Play one phase in both engines, counting what is met in `cases`. Return their game."""
+    legal = {province: sorted(orders) for province, orders in game.legal_orders().items()}
+    board = game.board()
+    assert legal == their_legal_orders(theirs), board
+    game.play_orders(orders)
+    outcomes, trial = game.outcomes(), Trial(board, orders, theirs=theirs)
+    cases.update(["phases", *(each.result for each in outcomes)])
+    cases["convoyed"] += sum(" C " in o.order and o.result == "succeeded" for o in outcomes)
+    cases["dislodged"] += sum(each.dislodged for each in outcomes)
+    if agree(game, trial.after):
+        return theirs
+    causes = departures(trial, game)
+    assert causes, (board, orders, game.board(), trial.after)
+    cases.update(set(causes))
+    return their_game(game.board())
 
 
 def play_beside(seed, choose, cases):
-    """Play one game to 1920 in both engines, counting what is met in `cases`."""
+    """Play one game to 1920 in both engines."""
     chance, game, theirs = random.Random(seed), diplomacy_v0.game(press=False), diplomacy.Game()
-    while True:
-        where = f"seed {seed}, {game.phase}"
-        legal = {province: sorted(orders) for province, orders in game.legal_orders().items()}
-        assert legal == their_legal_orders(theirs), where
-        before, orders = game.clone(), choose(game, chance)
-        game.play_orders(orders)
-        for power, own in orders.items():
-            theirs.set_orders(power, own, expand=False)
-        theirs.process()
-        outcomes = game.outcomes()
-        cases.update(["phases", *(each.result for each in outcomes)])
-        cases["convoyed"] += sum(" C " in o.order and o.result == "succeeded" for o in outcomes)
-        cases["dislodged"] += sum(each.dislodged for each in outcomes)
-        other = board_of(theirs.get_state())
-        if not agree(game, other):
-            cause = departure(before, game, other)
-            assert cause, (where, orders, game.board(), other)
-            cases[cause] += 1
-            if not game.over:
-                saved = diplomacy_v0.saved_game([], position=game.board())
-                theirs = export.from_saved_game_format(saved)
-        if game.over:
-            return
+    while not game.over:
+        theirs = play_phase(game, theirs, choose(game, chance), cases)
+
+
+def crowded_game(chance, **options):
+    """Return a game in which a few powers fill some seas and their shores."""
+    region = {chance.choice(SEAS)}
+    for _ in range(chance.randint(8, 30)):
+        shores = sorted(set().union(*map(neighbours, region.intersection(SEAS))) - region)
+        region.update(chance.choices(shores or SEAS))
+    powers = chance.sample(diplomacy_v0.POWERS, chance.randint(2, 4))
+    units = {power: [] for power in powers}
+    for province in sorted(region):
+        places = [f"{arm} {place}" for arm in "AF" for place in MAP.find_coasts(province)]
+        units[chance.choice(powers)].append(chance.choice(list(filter(MAP.is_valid_unit, places))))
+    return diplomacy_v0.game(position={"units": units}, press=False, **options)
