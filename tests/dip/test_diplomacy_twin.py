@@ -31,6 +31,14 @@ DEPARTURES = [
         ],
     ),
     (
+        twin.OWN_DEFENCE,
+        [
+            "FRANCE: A RUM - SEV",
+            "RUSSIA: A MOS S A RUM - SEV, A ARM S A RUM - SEV, F SEV - RUM",
+            "ITALY: A UKR S F SEV - RUM",
+        ],
+    ),
+    (
         twin.FALSE_PARADOX,
         [
             "ENGLAND: F DEN S F SKA - NTH, F NWY S F NAO - NWG, F IRI H",

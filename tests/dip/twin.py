@@ -26,6 +26,7 @@ MAP = diplomacy.Map()
 SEAS = [place for place in diplomacy_v0.PLACES if MAP.area_type(place) == "WATER"]
 FALLBACK = "an army without its convoy falls back on the land route"
 OWN_SUPPORT = "a power's support helps to dislodge its own unit, or to stop its convoy"
+OWN_DEFENCE = "a support against its power's own unit does not count for the defence, head-on"
 FALSE_PARADOX = "a convoy that attacks a support fails without a paradox"
 LATE_DISRUPTION = "an army whose convoy is broken still cuts a support"
 ANY_RETREAT = "a unit dislodged from a convoy may retreat to any neighbour"
@@ -123,6 +124,10 @@ class Trial:
     def supports(self, mover):
         return sum(not self.results[each] for each in self.helpers("S", mover, self.moves[mover]))
 
+    def is_attacked(self, province):
+        attackers = (start for start, end in self.moves.items() if end == province)
+        return any(self.power[start] != self.power[province] for start in attackers)
+
     def by_sea(self, army):
         own_fleet = any(self.power[fleet] == self.power[army] for fleet in self.fleets(army))
         return self.orders[army].endswith("VIA") or own_fleet
@@ -170,6 +175,19 @@ def without_own_support(trial):
                 yield less
 
 
+def without_own_defence(trial):
+    """Head-on, the foe's own supports do not help a unit to win, but they do help it to hold."""
+    for start, end in trial.moves.items():
+        if trial.moves.get(end) != start or trial.by_sea(start) or trial.by_sea(end):
+            continue
+        friends, foes = trial.helpers("S", start, end), trial.helpers("S", end, start)
+        own = {each for each in friends if trial.power[each] == trial.power[end]}
+        others = trial.helpers("S", r"\w+", f"({start}|{end})") - friends - foes
+        undisturbed = not others and not any(map(trial.is_attacked, friends | foes))
+        if own and undisturbed and len(friends - own) <= len(foes) <= len(friends):
+            yield trial.without(friends | foes)
+
+
 def without_false_paradox(trial):
     """A convoy that keeps a chain whether or not it cuts a support is no paradox, and cuts it."""
     for army, end in trial.moves.items():
@@ -207,6 +225,7 @@ def narrow_retreats(trial):
 MENDS = {
     FALLBACK: partial(without_lost_convoy, next_door=True),
     OWN_SUPPORT: without_own_support,
+    OWN_DEFENCE: without_own_defence,
     FALSE_PARADOX: without_false_paradox,
     LATE_DISRUPTION: partial(without_lost_convoy, next_door=False),
 }
