@@ -8,6 +8,8 @@ from types import ModuleType
 from pydantic import BaseModel
 
 from catan_diplo_env import catan_v0, diplomacy_v0
+from catan_diplo_env.agents import modifiers_for
+from catan_diplo_env.core.bot import labels_of
 from catan_diplo_env.core.table import Settings
 
 PAGES = sorted(Path(__file__).parent.glob("*.md"))
@@ -47,7 +49,17 @@ def fields(face: ModuleType) -> str:
     return table("Field, Shape, At most, Meaning", rows)
 
 
-TABLES = {"settings": options(Settings)}
+def labels() -> str:
+    """Return a table of the labels of the modifiers that both games have."""
+    rows = [
+        (f"`{name}.{label}`", "yes" if about.shape else "", about.doc)
+        for name, modifier in modifiers_for("diplomacy").items()
+        for label, about in labels_of(modifier.mind).items()
+    ]
+    return table("Label, By other seat, Meaning", rows)
+
+
+TABLES = {"settings": options(Settings), "labels": labels()}
 for _face in (catan_v0, diplomacy_v0):
     TABLES |= {
         f"{_face.RULES.name}_options": options(_face.Options),

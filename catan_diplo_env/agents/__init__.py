@@ -1,6 +1,12 @@
 """Naming agents, finding them, and seating them."""
 
-from catan_diplo_env.agents.lineup import Opponents, lineup_of, lineup_with_learners, with_autopilot
+from catan_diplo_env.agents.lineup import (
+    Opponents,
+    lineup_of,
+    lineup_with_learners,
+    with_adviser,
+    with_autopilot,
+)
 from catan_diplo_env.agents.registry import (
     AgentLike,
     Experts,
@@ -24,5 +30,6 @@ __all__ = [
     "modifiers_for",
     "register",
     "resolve",
+    "with_adviser",
     "with_autopilot",
 ]

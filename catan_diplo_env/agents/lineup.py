@@ -1,4 +1,4 @@
-"""Reading `opponents=`, `seat=` and `autopilot=` into a lineup."""
+"""Reading `opponents=`, `seat=`, `autopilot=` and `adviser=` into a lineup."""
 
 import dataclasses
 import math
@@ -68,7 +68,18 @@ def with_autopilot(lineup: Lineup, pilot: AnyAgent, setup: Setup) -> Lineup:
     """Return the lineup in which `pilot` makes the learners' board moves."""
     if not setup.talk:
         raise ValueError("An autopilot would leave nothing to decide: these games have no talk")
-    agents, odds = (*lineup.agents, pilot), np.pad(lineup.odds, ((0, 0), (0, 1)))
+    return _sharing_seats(lineup, pilot)
+
+
+def with_adviser(lineup: Lineup, adviser: AnyAgent) -> Lineup:
+    """Return the lineup in which `adviser` follows the game from the learners' seats."""
+    if lineup.pilot is not None:
+        raise ValueError("A seat has room for an autopilot or an adviser. An autopilot advises too")
+    return dataclasses.replace(_sharing_seats(lineup, adviser), advising=True)
+
+
+def _sharing_seats(lineup: Lineup, agent: AnyAgent) -> Lineup:
+    agents, odds = (*lineup.agents, agent), np.pad(lineup.odds, ((0, 0), (0, 1)))
     return dataclasses.replace(lineup, agents=agents, odds=odds, pilot=len(agents) - 1)
 
 

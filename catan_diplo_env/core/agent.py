@@ -91,7 +91,8 @@ class Lineup:
         odds: For each place, each agent's chance of taking it.
         first_seat: The seat of the first place, or `RANDOM_SEAT`. The others follow in seat order.
         learners: The agents that options for learners apply to: the caller, or its stand-ins.
-        pilot: The agent that makes their board moves, if they only talk.
+        pilot: The agent that shares their seats, and makes their board moves.
+        advising: Whether that one only follows the game instead, so as to advise them.
     """
 
     agents: tuple[AnyAgent | None, ...]
@@ -99,10 +100,16 @@ class Lineup:
     first_seat: int = 0
     learners: tuple[int, ...] = (LEARNER,)
     pilot: int | None = None
+    advising: bool = False
 
     def pilot_of(self, agent: int) -> int:
-        """Return who makes an agent's board moves."""
+        """Return whose mind is in an agent's seat: its own, its autopilot's or its adviser's."""
         return self.pilot if self.pilot is not None and agent in self.learners else agent
+
+    @property
+    def piloted(self) -> bool:
+        """Whether the learners only talk."""
+        return self.pilot is not None and not self.advising
 
     @property
     def learner_places(self) -> list[int]:

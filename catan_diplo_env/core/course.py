@@ -108,7 +108,7 @@ def list_legal(table: Table, slot: Slot, seat: int, actions: ActionSet) -> None:
     elif call(table.acting, (table, slot, seat)) == seat:
         call(table.legal, (table, slot, seat, actions))
         holder = seats_of(table, slot)[seat].agent
-        if agents_of(table)[holder].pilot != holder:
+        if table.piloted and agents_of(table)[holder].pilot != holder:
             autopilot.keep_talk(table, actions)
 
 

@@ -168,7 +168,9 @@ class Engine:
         if (record := self._advisers.get(agent)) is None:
             record = self._advisers[agent] = agent_record(self.rules, agent)[None].view(np.uint8)
         fresh, actions = agent.fresh_mind, np.empty(len(rows), np.int64)
-        loops.advise_games.run(self.table, rows, record, fresh, fresh.copy(), actions)
+        resident = self.lineup.pilot is not None and agent == self.lineup.agents[self.lineup.pilot]
+        start = NO_BYTES if resident else fresh
+        loops.advise_games.run(self.table, rows, record, start, fresh.copy(), actions)
         return actions
 
     def mask(self, row: Bytes, seat: int) -> NDArray[np.int8]:
@@ -235,7 +237,8 @@ class Engine:
     def _reason(self, row: Bytes, seat: int, action: int) -> str:
         holder = self.holders(row[None])[0, seat]
         talking = view(Slot, row).agent == holder
-        if self.lineup.pilot_of(holder) != holder and talking != (action in self.setup.talk):
+        piloted = self.lineup.piloted and self.lineup.pilot_of(holder) != holder
+        if piloted and talking != (action in self.setup.talk):
             return "its autopilot makes the board moves, and only those"
         return self.rules.refusal(row[self.state], seat, action)
 

@@ -50,7 +50,7 @@ class Agent(Record):
     """Who can hold a seat. Only a compiled agent has parts: its bot, then any modifiers."""
 
     welcome: Int64  # the address of the rules' routine for a learner, or 0
-    pilot: Int64  # the agent that makes its board moves: itself, unless it has an autopilot
+    pilot: Int64  # whose mind is in its seat: its own, its autopilot's or its adviser's
     fresh_mind: Span
     ticks: Bool  # whether any part does
     part_count: Int64
@@ -149,7 +149,7 @@ def agents_of(table: Table) -> Array[Agent]:
 
 @compiled
 def pilot_at(table: Table, slot: Slot, seat: int) -> Agent:
-    """Return who makes a seat's board moves. If that is a bot, the seat's memory is its own."""
+    """Return the agent to which a seat's memory belongs."""
     return agents_of(table)[agents_of(table)[seats_of(table, slot)[seat].agent].pilot]
 
 

@@ -13,7 +13,7 @@ from catan_diplo_env.core import course, minds, rng
 from catan_diplo_env.core.action_set import ActionSet, allow, allows, nth, write_mask
 from catan_diplo_env.core.compiler import Bytes, Kernel, call, copy, local, view
 from catan_diplo_env.core.compiler.memory import BYTES, prefetch
-from catan_diplo_env.core.layout import Agent, Slot, Table, block, seats_of
+from catan_diplo_env.core.layout import Agent, Slot, Table, block, mind_at, seats_of
 from catan_diplo_env.core.state import NOBODY, Status
 
 Integers = NDArray[np.int64]
@@ -253,7 +253,8 @@ def advise_games(
 ) -> int:
     """Write what a bot with the `fresh` mind would do in each running game, and change nothing.
 
-    Under an autopilot it weighs the board moves too, and hands over if it prefers one.
+    If that is empty, it has the mind in the seat. Under an autopilot it weighs the board moves too,
+    and hands over if it prefers one.
     """
     table, agent = view(Table, memory), view(Agent, record)
     for game in range(len(rows)):
@@ -262,7 +263,8 @@ def advise_games(
             actions[game] = nth(slot.legal, 0)
             continue
         call(table.legal, (table, slot, slot.seat, legal))
-        minds.wake(agent, fresh, mind, rng.branch(slot.advice, slot.decisions))
+        start = fresh if len(fresh) else mind_at(table, slot, slot.seat)[: len(mind)]
+        minds.wake(agent, start, mind, rng.branch(slot.advice, slot.decisions))
         action = course.decide(table, slot, legal, agent, mind)
         actions[game] = action if allows(slot.legal, action) else table.handover
     return 0

@@ -9,6 +9,7 @@ from catan_diplo_env.core.layout import (
     Agent,
     Slot,
     Table,
+    agents_of,
     block,
     mind_at,
     mind_of,
@@ -70,4 +71,6 @@ def _tick(table: Table, slot: Slot, seat: int) -> None:
         part = agent.parts[number]
         if part.tick:
             call(part.tick, (table, slot, seat, outlook, mind_of(part, memory)))
-    seats_of(table, slot)[seat].showing = outlook.seats[seat].shown
+    holder = seats_of(table, slot)[seat]
+    if table.piloted or agents_of(table)[holder.agent].pilot == holder.agent:  # not an adviser
+        holder.showing = outlook.seats[seat].shown

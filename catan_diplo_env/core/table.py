@@ -71,7 +71,7 @@ def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Setti
         "forfeit": settings.on_illegal == "forfeit",
         "dealt": setup.dealt,
         "listening": agents["parts"]["notice"].any(),
-        "piloted": lineup.pilot is not None,
+        "piloted": lineup.piloted,
         "decision_limit": settings.max_episode_steps or 0,
         "all_at_once": False,
         "unread_limit": 0,

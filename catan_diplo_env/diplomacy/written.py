@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 from numba import types
 
-from catan_diplo_env.core.action_set import WORD, WORDS, ActionSet, allows
+from catan_diplo_env.core.action_set import ActionSet, allows, each
 from catan_diplo_env.core.compiler import (
     Array,
     Bytes,
@@ -21,7 +21,6 @@ from catan_diplo_env.core.compiler import (
     copy,
     field,
     local,
-    members,
     scratch,
     view,
 )
@@ -303,24 +302,20 @@ def list_orders(memory: Bytes, seats: int, listed: Bytes) -> int:
 def _list_orders(game: Diplomacy, province: int, unit: Unit, listing: Listing) -> None:
     actions, order = local(ActionSet), local(Order)
     _allow_first_steps(game, province, actions)
-    for word in range(WORDS):
-        for offset in members(actions.words[word]):
-            action = word * WORD + offset
-            if orders.take_step(order, KIND[action], action - KIND[action]):
-                _list(game, unit, order, listing)
-            else:
-                _list_targets(game, province, order, listing)
+    for action in each(actions):
+        if orders.take_step(order, KIND[action], action - KIND[action]):
+            _list(game, unit, order, listing)
+        else:
+            _list_targets(game, province, order, listing)
 
 
 @compiled
 def _list_targets(game: Diplomacy, province: int, order: Order, listing: Listing) -> None:
     actions = local(ActionSet)
     orders.allow_targets(game, province, order, actions)
-    for word in range(WORDS):
-        for offset in members(actions.words[word]):
-            action = word * WORD + offset
-            orders.take_step(order, KIND[action], action - KIND[action])
-            _list(game, game.provinces[province].unit, order, listing)
+    for action in each(actions):
+        orders.take_step(order, KIND[action], action - KIND[action])
+        _list(game, game.provinces[province].unit, order, listing)
 
 
 @compiled

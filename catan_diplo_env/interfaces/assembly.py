@@ -11,6 +11,7 @@ from catan_diplo_env.agents import (
     Opponents,
     lineup_with_learners,
     resolve,
+    with_adviser,
     with_autopilot,
 )
 from catan_diplo_env.agents.lineup import SeatChoice
@@ -20,7 +21,7 @@ from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.table import Settings
 from catan_diplo_env.core.validation import require_known, validated
 
-SEATING = ("opponents", "seat", "autopilot")
+SEATING = ("opponents", "seat", "autopilot", "adviser")
 RENDER_MODES = ["ansi", "human"]
 RENDERING: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 2}
 
@@ -46,6 +47,7 @@ def assemble(
     opponents: Opponents = None,
     seat: SeatChoice = None,
     autopilot: AgentLike | None = None,
+    adviser: AgentLike | None = None,
     **options: Any,
 ) -> Engine:
     """Return the engine for a game with these opponents and options."""
@@ -53,6 +55,8 @@ def assemble(
     lineup = lineup_with_learners(opponents, seat, rules, setup.seats)
     if autopilot is not None:
         lineup = with_autopilot(lineup, resolve(autopilot, rules), setup)
+    if adviser is not None:
+        lineup = with_adviser(lineup, resolve(adviser, rules))
     return Engine(rules, setup, lineup, settings)
 
 

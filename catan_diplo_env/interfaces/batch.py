@@ -65,7 +65,10 @@ class Batch:
         return self._fleet.peek(self._fleet.new_step())
 
     def expert_actions(self, agent: AgentLike) -> Integers:
-        """Return what an agent would do at each pending decision. The games do not change."""
+        """Return what an agent would do at each pending decision. The games do not change.
+
+        It remembers nothing of the games so far, unless it is the adviser or the autopilot.
+        """
         return self._engine.advise(self._fleet.rows, self._experts[agent])
 
     def state(self) -> Bytes:

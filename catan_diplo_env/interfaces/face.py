@@ -19,7 +19,7 @@ class Face:
     """Every interface to one game.
 
     Each takes the game's options, `position=`, and the `Settings` that all games have. All
-    but `game` take `opponents=`, `seat=` and `autopilot=`.
+    but `game` take `opponents=`, `seat=`, `autopilot=` and `adviser=`.
     """
 
     def __init__(self, rules: Rules[Any]) -> None:

@@ -155,3 +155,28 @@ def test_a_mind_with_too_little_room_for_the_seats_is_refused():
         COMMONS.batch(1, opponents=Bot("narrow", 1, "", take_the_middle, Narrow))
     with pytest.raises(ValueError, match="needs an outlook"):
         COMMONS.batch(1, opponents=Bot("ticker", 1, "", take_the_middle, tick=print))
+
+
+def test_an_adviser_remembers_the_game_and_takes_no_part_in_it(board):
+    spec, options = f"{BOTS[board]}+tft+dett", {"opponents": f"{BOTS[board]}+dett(irritable)"}
+    advised, alone = board.batch(8, 2, adviser=spec, **options), board.batch(8, 2, **options)
+    advised.reset(), alone.reset()
+    for _ in range(200):
+        actions = advised.expert_actions(spec)
+        assert np.array_equal(*(batch.step(actions).observation for batch in (advised, alone)))
+    assert np.nanmax(advised.inner_state()["tft.grudges"][:, 0]) > 0
+    np.testing.assert_equal(*(b.inner_state()["dett.emotion"][:, 1:] for b in (advised, alone)))
+
+
+def test_only_an_adviser_with_a_memory_retaliates(board):
+    spec, defections = f"{BOTS[board]}+tft", []
+    for adviser in (spec, None):
+        batch = board.batch(8, 2, opponents=BOTS[board], adviser=adviser)
+        batch.reset()
+        for _ in range(60):
+            batch.step(batch.expert_actions(spec))
+        memories = batch._fleet.rows[:, batch._engine.state]
+        defections.append(board.RULES.statistics(batch._engine.setup, memories)["defections"][:, 0])
+    assert defections[0].sum() > defections[1].sum() == 0
+    with pytest.raises(ValueError, match="autopilot or an adviser"):
+        board.batch(1, adviser=spec, autopilot=spec)
