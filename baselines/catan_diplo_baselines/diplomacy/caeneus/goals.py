@@ -11,7 +11,7 @@ from catan_diplo_env.diplomacy.state import Diplomacy
 # How much it wants a centre: by its relation to the owner, and then by its goals.
 APPETITE = (1.0, 1.1, 0.35)
 UNOWNED = 1.2
-RIVAL = 1.15
+RIVAL = 1.2
 OBJECTIVE = 1.1
 PERSISTENCE = 1.5  # how much better another rival has to look before it turns
 REACH = 0.5  # what a unit counts for with each move that it is away

@@ -14,13 +14,15 @@ from catan_diplo_baselines.diplomacy.caeneus.operations import (
 from catan_diplo_baselines.diplomacy.caeneus.pruning import is_retreating
 from catan_diplo_baselines.diplomacy.caeneus.tree import MAX_NEEDS, NONE, Option, Options, Piece
 from catan_diplo_baselines.diplomacy.caeneus.valuation import odds, strength_of
-from catan_diplo_env.core.candidates import Candidate, Candidates, worth
+from catan_diplo_env.core.candidates import Candidate, Candidates
 from catan_diplo_env.core.compiler import bit, compiled, compiled_apart, has
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.diplomacy.convoys import overseas
 from catan_diplo_env.diplomacy.geography import DISTANCE, FIRST_SEA, NOWHERE, PROVINCES
 from catan_diplo_env.diplomacy.state import Diplomacy, Verb
 
+SWAY = 0.25  # what a weight of 2 adds to an order's value, and one of 1/2 takes off it
+LEAST_WEIGHT = 1e-6
 _DISTANCE = DISTANCE.astype(np.int8)
 
 
@@ -36,6 +38,7 @@ def gather(game: Diplomacy, candidates: Candidates, options: Options) -> None:
     for number in range(candidates.count):
         _need_subject(game, options, number)
     for unit in range(options.unit_count):
+        _size_up(options, options.units[unit])
         _sift(game, options, options.units[unit])
 
 
@@ -75,17 +78,28 @@ def _enter(game: Diplomacy, candidate: Candidate, number: int, options: Options)
     option.operation, option.unit, option.need_count = operation, options.unit_at[origin], 0
     piece = options.units[option.unit]
     option.next, piece.first = piece.first, number
-    option.worth, option.favoured = worth(candidate), candidate.weight > 1
+    option.worth, option.favoured = _tempered_worth(candidate), candidate.weight > 1
     option.vetoed = candidate.vetoed
     option.strength = strength_of(game, options.survey, operation)
     option.chance = odds(options.survey, end_of(operation), option.strength)
-    gap = candidate.weight * max(0.0, candidate.potential - candidate.factual)
+    gap = max(0.0, candidate.potential - candidate.factual)
     option.upside = gap / (1 - option.chance) if option.chance < 1 else 0.0
     if verb_of(operation) == Verb.HOLD:
         piece.hold = number
     given = game.provinces[origin].order.verb != Verb.NONE
     if given and not is_half_given(game, options.survey.seat, origin):
         piece.forced = number
+
+
+@compiled
+def _tempered_worth(candidate: Candidate) -> float:
+    """Return the factual value, moved by the weight.
+
+    A unit's orders are so close in value that the plain product would turn a weight of 0.7 into a
+    veto, and one of 1.3 into a command.
+    """
+    weight = max(candidate.weight, LEAST_WEIGHT)
+    return candidate.factual + SWAY * (weight - 1 if weight >= 1 else 1 - 1 / weight)
 
 
 @compiled
@@ -136,13 +150,13 @@ def _best_fulfilling(options: Options, piece: Piece, aid: int) -> int:
     found, number = NONE, piece.first
     while number != NONE:
         if fulfils(options.entries[number].operation, aid):
-            found = better_of(options, number, found)
+            found = _better_of(options, number, found)
         number = options.entries[number].next
     return found
 
 
 @compiled
-def better_of(options: Options, number: int, other: int) -> int:
+def _better_of(options: Options, number: int, other: int) -> int:
     """Return the option of more worth, or the one without a veto. The second may be NONE."""
     if other == NONE:
         return number
@@ -152,22 +166,24 @@ def better_of(options: Options, number: int, other: int) -> int:
 
 
 @compiled
-def _sift(game: Diplomacy, options: Options, piece: Piece) -> None:
-    """Drop a unit's vetoed options and retreats. Its last resort is a hold without a veto."""
+def _size_up(options: Options, piece: Piece) -> None:
+    """Find a unit's best option, and its last resort: to hold, unless that alone is vetoed."""
     top, number = NONE, piece.first
     while number != NONE:
-        top, number = better_of(options, number, top), options.entries[number].next
-    stays = piece.hold != NONE and options.entries[piece.hold].vetoed == options.entries[top].vetoed
-    piece.last_resort = piece.hold if stays else top
-    piece.staying = options.entries[top if piece.hold == NONE else piece.hold].worth
-    piece.most = options.entries[top].worth
+        top, number = _better_of(options, number, top), options.entries[number].next
+    hold = top if piece.hold == NONE else piece.hold
+    piece.last_resort = hold if options.entries[hold].vetoed == options.entries[top].vetoed else top
+    piece.staying, piece.most = options.entries[hold].worth, options.entries[top].worth
+
+
+@compiled
+def _sift(game: Diplomacy, options: Options, piece: Piece) -> None:
+    """Take the vetoed options, the retreats and the last resort out of a unit's list."""
     number, piece.first, piece.count = piece.first, NONE, 0
     while number != NONE:
         option = options.entries[number]
-        following = option.next
-        spared = (
-            option.favoured or number == top or not is_retreating(game, options, option.operation)
-        )
-        if spared and not option.vetoed and number != piece.last_resort:
+        following, spared = option.next, option.favoured or option.worth == piece.most
+        sound = spared or not is_retreating(game, options, option.operation)
+        if sound and not option.vetoed and number != piece.last_resort:
             option.next, piece.first, piece.count = piece.first, number, piece.count + 1
         number = following

@@ -39,7 +39,7 @@ CALLED_FOR, UNCALLED_FOR = 1.2, 0.5  # of a declaration
 HOPE = (1.0, 0.0, 2.0)
 BOTHER = 0.02
 # An acceptance starts from its relation to the asker.
-WILLINGNESS = (1.3, 0.55, 1.9)
+WILLINGNESS = (1.45, 0.6, 2.1)
 WHIM = 2.0  # chance multiplies or divides it by up to this
 RELUCTANCE = 2.0  # for each unit of cost
 DOUBLE_DEALING = 1.0  # the cost of promising a unit twice, or of a move against itself or a friend

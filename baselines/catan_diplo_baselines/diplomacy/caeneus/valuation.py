@@ -1,6 +1,6 @@
 """The Valuator: what it is worth to stand in each place, and the chance of getting there.
 
-Every operation is worth `BASE` and more, so that a unit's orders differ by modest ratios.
+Values start from `BASE`, which keeps them above 0. An ordinary centre taken in the fall adds 1.
 """
 
 import numpy as np
@@ -51,26 +51,25 @@ LEAST = 0.5  # of any factual value, before friends and promises count
 # What a centre is worth to take and to keep, and what those nearby add to a place.
 FALL_CAPTURE = 1.0
 SPRING_CAPTURE = 0.45
-FALL_DEFENCE = 1.0
-SPRING_DEFENCE = 0.35
-FALL_PULL = 0.6
-SPRING_PULL = 1.5
-HOME_PULL = 0.5  # of its own centre that is sure to be attacked, beside that of one to be taken
+FALL_DEFENCE = 1.2
+SPRING_DEFENCE = 0.25
+FALL_PULL = 0.7
+SPRING_PULL = 1.8
+HOME_PULL = 0.4  # of its own centre that is sure to be attacked, beside that of one to be taken
 FALLOFF = 0.45  # of a centre's pull, with each move
 CROSSING = 2  # moves added to the distance where an army has to be convoyed
 SATURATION = 1.0  # the sum of pulls that gives half of the most
 DISLODGEMENT = 0.2
 DENIAL = 0.15  # for keeping a foreign unit out of an empty province
 FRIENDLY_FIRE = 0.2  # taken off a move against a friend's unit
-PROMISED_MOVE = 0.25
+PROMISED_MOVE = 0.05
 # How a foreign unit is expected to divide its attention. An ordinary province counts 1.
 LURE_OF_CAPTURE = 4.5
-LURE_OF_OWN_CENTRE = 2.0
+LURE_OF_OWN_CENTRE = 2.5
 LURE_OF_STAYING = 2.0
-LEAVING = 0.4  # the share of its other plans that take it away, as supports and bounces do not
-ZEAL = 0.8  # the share of its attention that it turns into a move or a support there
-HABIT = 0.3  # the share that goes to a move that has just failed
-FRIENDLY_THREAT = 0.4
+LEAVING = 0.3  # the share of its other plans that take it away, as supports and bounces do not
+HABIT = 0.2  # the share that goes to a move that has just failed
+FRIENDLY_THREAT = 0.4  # how much of that it expects of a friend's unit
 MAX_COMMITMENT = 0.9
 TRUST = 0.8  # the strength of a promised support
 CONVOY_SAFETY = 0.9
@@ -123,7 +122,7 @@ def _expect(game: Diplomacy, origin: int, survey: Survey) -> None:
         roaming += _lure(game, unit.power, PROVINCE[place])
     fresh = (1.0 if habit == NOWHERE else 1 - HABIT) / (staying + roaming)
     _contest(survey, origin, 1 - LEAVING * fresh * roaming)
-    zeal = ZEAL * (FRIENDLY_THREAT if has(survey.friends, unit.power) else 1.0)
+    zeal = FRIENDLY_THREAT if has(survey.friends, unit.power) else 1.0
     for place in neighbours(unit.arm, unit.place):
         province = PROVINCE[place]
         survey.rivals[province] |= bit(unit.power)
