@@ -247,9 +247,6 @@ def _list_own_supports(
             continue
         for unit in range(forces.count):
             helper = forces.free[unit]
-            if (
-                helper != subject
-                and reaches(game, helper, aim)
-                and could_support(game, helper, subject, aim)
-            ):
+            beside = helper != subject and reaches(game, helper, aim)
+            if beside and could_support(game, helper, subject, aim):
                 _offer(game, survey, supporting(helper, subject, aim), 0.0, candidates)
