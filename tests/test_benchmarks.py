@@ -9,6 +9,8 @@ from playing import run_python
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
 
 
-@pytest.mark.parametrize("script", ["bridge.py", "caeneus.py", "effects.py", "modifiers.py", "run.py"])
+@pytest.mark.parametrize(
+    "script", ["bridge.py", "caeneus.py", "effects.py", "modifiers.py", "run.py"]
+)
 def test_a_benchmark_loads_and_explains_itself(script):
     assert "Usage" in run_python(BENCHMARKS / script, "--help")

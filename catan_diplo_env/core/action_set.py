@@ -18,8 +18,8 @@ from catan_diplo_env.core.compiler import (
     popcount,
     spread,
 )
+from catan_diplo_env.core.compiler.bits import WORD
 
-WORD = 64
 WORDS = 8
 MAX_ACTIONS = WORD * WORDS
 NO_ACTION = -1

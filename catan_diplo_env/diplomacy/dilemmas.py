@@ -7,18 +7,18 @@ a convoy. To move or to support a move there is to defect against the other part
 from catan_diplo_env.core.compiler import (
     Array,
     Int8,
+    Int64,
     Record,
+    all_members,
     bit,
     compiled,
     field,
     has,
     local,
     members,
-    popcount,
 )
 from catan_diplo_env.core.dilemma import Payoff
 from catan_diplo_env.core.events import Kind, report, tallied
-from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.diplomacy.geography import (
     CENTRES,
     FIRST_SEA,
@@ -30,7 +30,19 @@ from catan_diplo_env.diplomacy.geography import (
     PROVINCES,
     SEAS_IN_REACH,
 )
-from catan_diplo_env.diplomacy.state import Cause, Dilemmas, Diplomacy, Result, Verb
+from catan_diplo_env.diplomacy.state import Cause, Diplomacy, Result, Verb
+
+_BY_A_CENTRE = [number for number in range(PROVINCES) if LAND_BESIDE[number] & CENTRES]
+# By the option, the land and the seas that can be dilemmas.
+_LAND_AT_STAKE = (sum(1 << each for each in _BY_A_CENTRE if each < FIRST_SEA) & ~CENTRES, CENTRES)
+_SEAS_AT_STAKE = (sum(1 << each - FIRST_SEA for each in _BY_A_CENTRE if each >= FIRST_SEA), 0)
+
+
+class _Reach(Record):
+    """By power, where its units could move."""
+
+    land: Array[Int64] = field(POWERS)
+    seas: Array[Int64] = field(POWERS)
 
 
 class _Reckoning(Record):
@@ -38,6 +50,7 @@ class _Reckoning(Record):
 
     defectors: Array[Int8] = field(PROVINCES)
     winners: Array[Int8] = field(PROVINCES)
+    met: Array[Int8] = field(POWERS)  # the powers with which each had a dilemma
     defections: Array[Array[Int8]] = field(POWERS, POWERS)  # of one power against another
     cooperations: Array[Array[Int8]] = field(POWERS, POWERS)
 
@@ -45,24 +58,23 @@ class _Reckoning(Record):
 @compiled
 def find_dilemmas(game: Diplomacy) -> None:
     """Note the parties to each dilemma of a movement phase, where none are noted yet."""
-    for province in game.provinces:
-        unit = province.unit
-        if unit.power != NOBODY:
-            for land in members(LAND_IN_REACH[unit.arm, unit.place] & ~game.land_units):
-                game.parties[land] |= bit(unit.power)
-            for sea in members(SEAS_IN_REACH[unit.arm, unit.place] & ~game.sea_units):
-                game.parties[FIRST_SEA + sea] |= bit(unit.power)
-    for number in range(PROVINCES):
-        if popcount(game.parties[number]) < 2 or not _at_stake(game, number):
-            game.parties[number] = 0
+    reach = local(_Reach)
+    for number in all_members(game.occupied):
+        unit = game.provinces[number].unit
+        reach.land[unit.power] |= LAND_IN_REACH[unit.arm, unit.place]
+        reach.seas[unit.power] |= SEAS_IN_REACH[unit.arm, unit.place]
+    _note_parties(game, 0, reach.land, _LAND_AT_STAKE[game.dilemmas] & ~game.land_units)
+    _note_parties(game, FIRST_SEA, reach.seas, _SEAS_AT_STAKE[game.dilemmas] & ~game.sea_units)
 
 
 @compiled
-def _at_stake(game: Diplomacy, province: int) -> bool:
-    centre = province < FIRST_SEA and has(CENTRES, province)
-    if game.dilemmas == Dilemmas.CENTERS:
-        return centre
-    return not centre and LAND_BESIDE[province] & CENTRES != 0
+def _note_parties(game: Diplomacy, first: int, reaches: Array[int], at_stake: int) -> None:
+    reached = contested = 0
+    for reach in reaches:
+        reached, contested = reached | reach, contested | reached & reach
+    for offset in members(contested & at_stake):
+        for seat in range(POWERS):
+            game.parties[first + offset] |= has(reaches[seat], offset) << seat
 
 
 @compiled
@@ -75,11 +87,12 @@ def defects_against(game: Diplomacy, seat: int, province: int) -> int:
 def judge_dilemmas(game: Diplomacy) -> None:
     """Score the dilemmas of the moves just reported, and log how each power treated each other."""
     reckoning = local(_Reckoning)
-    for move in game.last_moves:
+    for number in all_members(game.occupied):
+        move = game.last_moves[number]
         order = move.order
         entering = order.verb in (Verb.MOVE, Verb.VIA)
         backing = order.verb == Verb.SUPPORT and order.target != NOWHERE
-        if move.unit.power != NOBODY and (entering or backing):
+        if entering or backing:
             reckoning.defectors[PROVINCE[order.target]] |= bit(move.unit.power)
             if move.result == Result.SUCCEEDED and entering:
                 reckoning.winners[PROVINCE[order.target]] = bit(move.unit.power)
@@ -87,7 +100,7 @@ def judge_dilemmas(game: Diplomacy) -> None:
         for seat in members(game.parties[province]):
             _judge_party(game, seat, province, reckoning)
     for seat in range(POWERS):
-        for other in range(POWERS):
+        for other in members(reckoning.met[seat]):
             _log(game, Kind.DEFECT, seat, other, reckoning.defections[seat][other])
             _log(game, Kind.COOPERATE, seat, other, reckoning.cooperations[seat][other])
 
@@ -96,6 +109,7 @@ def judge_dilemmas(game: Diplomacy) -> None:
 def _judge_party(game: Diplomacy, seat: int, province: int, reckoning: _Reckoning) -> None:
     power, defectors = game.powers[seat], reckoning.defectors[province] & game.parties[province]
     power.dilemma_score += _payoff(seat, defectors, reckoning.winners[province] & defectors)
+    reckoning.met[seat] |= defects_against(game, seat, province)
     for other in members(defects_against(game, seat, province)):
         conduct = power.toward[other]
         if has(defectors, seat):

@@ -7,10 +7,12 @@ from catan_diplo_env.core.compiler import (
     Byte,
     Bytes,
     Record,
+    all_members,
     clear,
     compiled,
     copy,
     field,
+    has,
     members,
     popcount,
     view,
@@ -40,6 +42,7 @@ from catan_diplo_env.diplomacy.state import (
     Message,
     Order,
     Reply,
+    Report,
     Result,
     Scoring,
     Season,
@@ -48,6 +51,7 @@ from catan_diplo_env.diplomacy.state import (
     Verb,
     author_of,
     is_request,
+    moving,
     seat_after,
     steps_to,
 )
@@ -82,7 +86,7 @@ class ProvinceView(Record):
 
     center: Byte = field(doc="Whether it is a supply centre")
     home: Byte = field(doc="Whether it is a home centre of the observer")
-    dilemma: Array[Byte] = field(POWERS, doc="The parties to it, if it is a dilemma")
+    dilemma: Byte = field(doc="Whether it is a dilemma to which the observer is a party")
     owner: Array[Byte] = field(POWERS, doc="The centre's owner, one-hot")
     unit: UnitView
     dislodged: UnitView
@@ -156,8 +160,7 @@ def observe(game: Diplomacy, seat: int, memory: Bytes) -> None:
         seen.provinces[centre].center = 1
     for centre in members(HOMES[seat]):
         seen.provinces[centre].home = 1
-    for province in range(PROVINCES):
-        _write_province(game, seat, province, seen)
+    _write_board(game, seat, seen)
     for steps in range(POWERS):
         _write_power(game, seat, steps, seen)
     _write_phase(game, seat, seen)
@@ -179,27 +182,45 @@ def _write_order(order: Order, shown: OrderView) -> None:
 
 
 @compiled
-def _write_province(game: Diplomacy, seat: int, number: int, seen: Observation) -> None:
-    province, last, shown = game.provinces[number], game.last_moves[number], seen.provinces[number]
-    if province.unit.power != NOBODY:
-        _write_unit(province.unit, seat, shown.unit)
-    if province.dislodged.power != NOBODY:
-        _write_unit(province.dislodged, seat, shown.dislodged)
-    for party in members(game.parties[number]):
-        shown.dilemma[steps_to(seat, party)] = 1
-    if last.unit.power != NOBODY:
-        _write_unit(last.unit, seat, shown.last_unit)
-        _write_order(last.order, shown.last_order)
-        shown.last_failed = last.result != Result.SUCCEEDED
-        shown.last_dislodged = last.dislodger != NOWHERE
-    order = province.order
-    if order.verb != Verb.NONE and author_of(game, number) == seat:
-        _write_order(order, shown.order)
-        if order.verb in (Verb.MOVE, Verb.VIA):
-            seen.provinces[PROVINCE[order.target]].own_moves += 1
-        elif order.verb == Verb.SUPPORT and number != game.powers[seat].at_hand:
-            aim = order.subject if order.target == NOWHERE else PROVINCE[order.target]
-            seen.provinces[aim].own_supports += 1
+def _write_board(game: Diplomacy, seat: int, seen: Observation) -> None:
+    """Going by sets of provinces spares the processor a guess at each."""
+    for number in all_members(game.occupied):
+        _write_unit(game.provinces[number].unit, seat, seen.provinces[number].unit)
+    for number in all_members(game.reported):
+        _write_last_move(game.last_moves[number], seat, seen.provinces[number])
+    for number in range(PROVINCES):
+        seen.provinces[number].dilemma = has(game.parties[number], seat)
+    if moving(game):
+        number = game.powers[seat].first_unit
+        while number != NOWHERE:
+            _write_own_order(game, seat, number, seen)
+            number = game.provinces[number].next
+        return
+    for number, province in enumerate(game.provinces):
+        if province.dislodged.power != NOBODY:
+            _write_unit(province.dislodged, seat, seen.provinces[number].dislodged)
+        if province.order.verb != Verb.NONE and author_of(game, number) == seat:
+            _write_own_order(game, seat, number, seen)
+
+
+@compiled
+def _write_last_move(last: Report, seat: int, shown: ProvinceView) -> None:
+    _write_unit(last.unit, seat, shown.last_unit)
+    _write_order(last.order, shown.last_order)
+    shown.last_failed = last.result != Result.SUCCEEDED
+    shown.last_dislodged = last.dislodger != NOWHERE
+
+
+@compiled
+def _write_own_order(game: Diplomacy, seat: int, number: int, seen: Observation) -> None:
+    order = game.provinces[number].order
+    if order.verb != Verb.NONE:
+        _write_order(order, seen.provinces[number].order)
+    if order.verb in (Verb.MOVE, Verb.VIA):
+        seen.provinces[PROVINCE[order.target]].own_moves += 1
+    elif order.verb == Verb.SUPPORT and number != game.powers[seat].at_hand:
+        aim = order.subject if order.target == NOWHERE else PROVINCE[order.target]
+        seen.provinces[aim].own_supports += 1
 
 
 @compiled

@@ -13,6 +13,7 @@ from catan_diplo_env.core.compiler import (
     compiled,
     field,
 )
+from catan_diplo_env.core.compiler.bits import WORD
 from catan_diplo_env.core.events import MAX_TALLY
 from catan_diplo_env.core.state import State
 from catan_diplo_env.diplomacy.geography import CENTRE_COUNT, HOME_OF, NOWHERE, POWERS, PROVINCES
@@ -20,6 +21,7 @@ from catan_diplo_env.diplomacy.geography import CENTRE_COUNT, HOME_OF, NOWHERE, 
 FIRST_YEAR = 1901
 MAX_PRESS_ROUNDS = 4
 MAX_UNITS = CENTRE_COUNT
+PROVINCE_WORDS = -(-PROVINCES // WORD)
 LOG_SIZE = 640
 
 
@@ -174,6 +176,7 @@ class Power(Record):
     centres: Int64
     dilemma_score: Int32  # since the start of the episode
     units: Int8
+    first_unit: Int8  # the province of the first unit that it has to order, or NOWHERE
     at_hand: Int8  # the province of the unit that it is ordering, or NOWHERE
     adjustments: Int8  # builds still open to it or, if negative, removals still due
     silent: Bool  # whether it has passed in this phase's press
@@ -199,6 +202,8 @@ class Diplomacy(State):
     waiting: Int8  # the powers that have yet to finish this stage
     land_units: Int64
     sea_units: Int64
+    occupied: Array[Int64] = field(PROVINCE_WORDS)  # both of those, by province
+    reported: Array[Int64] = field(PROVINCE_WORDS)  # the provinces that have a last move
     sailing: Int64  # the armies that fleets could carry somewhere
     powers: Array[Power] = field(POWERS)
     provinces: Array[Province] = field(PROVINCES)

@@ -10,6 +10,7 @@ from catan_diplo_env.core.compiler import (
     members,
     popcount,
 )
+from catan_diplo_env.core.compiler.bits import WORD
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.diplomacy import movement, orders, press, retreats, winter
 from catan_diplo_env.diplomacy.actions import KIND, Action
@@ -18,6 +19,7 @@ from catan_diplo_env.diplomacy.dilemmas import find_dilemmas
 from catan_diplo_env.diplomacy.geography import FIRST_SEA, NOWHERE, POWERS, PROVINCES, VICTORY, Arm
 from catan_diplo_env.diplomacy.state import (
     FIRST_YEAR,
+    PROVINCE_WORDS,
     Diplomacy,
     Power,
     Season,
@@ -177,11 +179,23 @@ def muster(game: Diplomacy) -> None:
             province.next, game.powers[seat].at_hand = game.powers[seat].at_hand, number
     for seat in range(POWERS):
         due = winter.adjustments_of(game, seat) if game.season == Season.WINTER else 0
-        game.powers[seat].adjustments = due
+        game.powers[seat].adjustments, game.powers[seat].first_unit = due, game.powers[seat].at_hand
+    _index_provinces(game)
     clear(game.parties)
     if moving(game):
         _chart_convoys(game)
         find_dilemmas(game)
+
+
+@compiled
+def _index_provinces(game: Diplomacy) -> None:
+    for word in range(PROVINCE_WORDS):
+        occupied = reported = 0
+        for offset in range(min(WORD, PROVINCES - word * WORD)):
+            number = word * WORD + offset
+            occupied |= (game.provinces[number].unit.power != NOBODY) << offset
+            reported |= (game.last_moves[number].unit.power != NOBODY) << offset
+        game.occupied[word], game.reported[word] = occupied, reported
 
 
 @compiled

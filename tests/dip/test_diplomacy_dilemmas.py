@@ -1,5 +1,6 @@
 """Which provinces are dilemmas, who defects in them, and what each party scores."""
 
+import numpy as np
 import pytest
 
 from catan_diplo_env import diplomacy_v0
@@ -14,7 +15,9 @@ def board(units, **options):
 
 
 def dilemmas(game):
-    parties = game.observe(0)[FIELDS["provinces.dilemma"].index]
+    parties = np.stack(
+        [game.observe(seat)[FIELDS["provinces.dilemma"].index] for seat in range(7)], 1
+    )
     return {PLACES[p]: row.nonzero()[0].tolist() for p, row in enumerate(parties) if row.any()}
 
 
