@@ -20,7 +20,7 @@ from catan_diplo_baselines.studies.deeds import Pairs, count_deeds, rate
 from catan_diplo_baselines.studies.stances.cells import GAME_PLANS, by_strength
 from catan_diplo_env.diplomacy.state import Result
 
-GAMES = {"catan": 8000, "diplomacy": 700}
+GAMES = {"catan": 6000, "diplomacy": 700}
 SEED = 5
 FELT = 15  # the intensity from which an emotion counts as felt, whether or not it may act
 EMOTIONS = ("admiration", "anger", "fear", "guilt")
@@ -41,6 +41,7 @@ class Claim:
     hero: str
     control: str = ""
     others: tuple[str, ...] = ("",)
+    times: int = 1  # the usual number of games, for something rare
 
 
 def only(*emotions: str) -> str:
@@ -62,8 +63,8 @@ CLAIMS = [
     Claim("downing, among tft", LESS, "defections", "downing", "always_defect", ("tft",)),
     Claim("joy", MORE, "risks", only("joy")),
     Claim("admiration", LESS, "attacks admiration", only("admiration"), only()),
-    Claim("anger", MORE, "attacks anger", ANGRY, CALM),
-    Claim("anger", LESS, "help anger", ANGRY, CALM),
+    Claim("anger", MORE, "attacks anger", ANGRY, CALM, times=4),
+    Claim("anger", LESS, "help anger", ANGRY, CALM, times=4),
     Claim("fear", LESS, "attacks fear", only("fear"), only()),
     Claim("guilt", LESS, "attacks guilt", only("guilt"), only()),
     Claim("dett(cowardly)", LESS, "attacks anyone", "dett(cowardly)"),
@@ -126,7 +127,7 @@ def main(*, game: str | None = None, scale: float = 1.0, only: str = "") -> None
     for claim in (each for each in CLAIMS if only in each.name):
         cells = [claim.name, claim.measure, "more" if claim.direction == MORE else "less"]
         for each in [game] if game else GAMES:
-            ours, control, holds = measure(each, claim, int(scale * GAMES[each]))
+            ours, control, holds = measure(each, claim, int(scale * claim.times * GAMES[each]))
             cells.append(f"{ours.mean:.2f} against {control.mean:.2f}{'' if holds else ' (no)'}")
             held &= holds
         print(f"| {' | '.join(cells)} |", flush=True)

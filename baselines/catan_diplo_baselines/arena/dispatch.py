@@ -21,7 +21,7 @@ CHUNK_SECONDS = 0.2
 CHUNKS_PER_WORKER = 4
 MAX_CHUNK_BYTES = 2**25
 MIN_PENDING = 256  # an executor does not say how many workers it has
-PYTHON_CHUNKS = 8  # few, because a Python agent costs most per call and little per game
+PYTHON_CHUNKS = 8  # few, because Python costs most per call and little per game
 PYTHON_CHUNK_GAMES = (16, 512)
 
 
@@ -55,12 +55,12 @@ def run(
 
 def _trials(job: Job, workers: int) -> list[Chunk]:
     """One game for each worker, to learn how long a game takes."""
-    count = 0 if job.engine.python_agents else min(workers, job.games)
+    count = 0 if job.in_python else min(workers, job.games)
     return [Chunk(job, number, number + 1) for number in range(count)]
 
 
 def _rest(job: Job, trial_seconds: Sequence[float], workers: int) -> Iterator[Chunk]:
-    if job.engine.python_agents:
+    if job.in_python:
         # A network's rounding depends on its batch, so this size must follow from the match alone.
         least, most = PYTHON_CHUNK_GAMES
         size = min(most, max(least, math.ceil(job.games / PYTHON_CHUNKS)))

@@ -58,6 +58,11 @@ class Job:
     schedule: Schedule
     games: int
 
+    @property
+    def in_python(self) -> bool:
+        """Whether Python has work to do on a run's games together, as they are played."""
+        return bool(self.engine.python_agents or self.schedule.watch)
+
     def warm_up(self) -> None:
         """Compile what the games need, so that workers find it in the cache."""
         kernels = [loops.start_games, loops.judge_games]
