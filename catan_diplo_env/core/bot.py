@@ -1,5 +1,6 @@
 """What a compiled agent is made of: a bot, and the modifiers that ride on it."""
 
+import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +10,7 @@ from catan_diplo_env.core.candidates import Candidates
 from catan_diplo_env.core.compiler import Int64, Record, is_plain
 from catan_diplo_env.core.compiler.records import Field
 from catan_diplo_env.core.events import Event
-from catan_diplo_env.core.outlook import Outlook
+from catan_diplo_env.core.outlook import CIRCLE, Outlook
 from catan_diplo_env.core.rng import Stream
 from catan_diplo_env.core.validation import Model
 
@@ -17,8 +18,8 @@ from catan_diplo_env.core.validation import Model
 class Mind(Record):
     """A bot's or a modifier's memory for one seat and one episode. Subclass it to remember more.
 
-    A field with a `doc` can be read by name while the game runs. It is one number, or one for each
-    seat.
+    A field with a `doc` can be read by name while the game runs. It is one number, or `CIRCLE` of
+    them, by seat.
     """
 
     rng: Stream
@@ -70,6 +71,9 @@ class Bot:
     tick: Callable[[Any, int, Outlook, Any], None] | None = None
     caption: Callable[[Any, Sequence[str]], str] | None = None
 
+    def __post_init__(self) -> None:
+        _check(self)
+
 
 @dataclass(frozen=True)
 class Modifier:
@@ -91,8 +95,45 @@ class Modifier:
     tick: Callable[[Any, int, Outlook, Any], None] | None = None
     caption: Callable[[Any, Sequence[str]], str] | None = None
 
+    def __post_init__(self) -> None:
+        _check(self)
+
+
+def hooks_of(code: Bot | Modifier) -> dict[str, tuple[Callable[..., Any], tuple[str, ...]]]:
+    """Return the functions that the loops call, each with its arguments, by name."""
+    weighing = ("legal", "candidates")
+    between: dict[str, tuple[str, ...]] = {"begin": (), "notice": ("event",), "tick": ("outlook",)}
+    if isinstance(code, Bot):
+        between |= {"choose": weighing if code.propose else ("legal",), "propose": weighing}
+    else:
+        between["reweigh"] = weighing
+    return {
+        name: (function, ("game", "seat", *arguments, "mind"))
+        for name, arguments in between.items()
+        if (function := getattr(code, name)) is not None
+    }
+
 
 def runs_python(code: Bot | Modifier) -> bool:
     """Say whether any function that the loops call is plain Python."""
-    own = (code.choose, code.propose) if isinstance(code, Bot) else (code.reweigh,)
-    return any(hook and is_plain(hook) for hook in (*own, code.begin, code.notice, code.tick))
+    return any(is_plain(function) for function, _ in hooks_of(code).values())
+
+
+def _check(code: Bot | Modifier) -> None:
+    """Refuse now what would fail obscurely in a game, or corrupt one."""
+    mind = code.mind
+    if not (isinstance(mind, type) and issubclass(mind, Mind)):
+        raise TypeError(f"The mind of {code.name} must be a subclass of Mind, not {mind!r:.60}")
+    for name, (function, arguments) in hooks_of(code).items():
+        try:
+            inspect.signature(function).bind(*arguments)
+        except TypeError:
+            raise TypeError(f"{code.name}'s {name} must take ({', '.join(arguments)})") from None
+    for name, parameter in code.parameters.model_fields.items():
+        if name not in mind.fields:
+            raise TypeError(f"{code.name}'s parameter {name} needs a field in {mind.__name__}")
+        if parameter.annotation is float and mind.dtype[name].kind != "f":
+            raise TypeError(f"{mind.__name__}.{name} must be a Float64, to hold its parameter")
+    for name, about in labels_of(mind).items():
+        if about.shape not in ((), (CIRCLE,)) or mind.dtype[name].base.fields:
+            raise TypeError(f"{mind.__name__}.{name} has a doc, so it is one number or CIRCLE")

@@ -16,7 +16,7 @@ from catan_diplo_env.core.layout import (
     pilot_at,
     seats_of,
 )
-from catan_diplo_env.core.outlook import Outlook
+from catan_diplo_env.core.outlook import Outlook, allied
 
 
 @compiled
@@ -66,7 +66,8 @@ def _tick(table: Table, slot: Slot, seat: int) -> None:
     agent, memory, outlook = pilot_at(table, slot, seat), mind_at(table, slot, seat), local(Outlook)
     call(table.size_up, (table, slot, seat, outlook))
     for other, holder in enumerate(seats_of(table, slot)):
-        outlook.seats[other].shown = holder.shown
+        if allied(outlook.seats[other]):
+            outlook.seats[other].shown = holder.shown
     for number in range(agent.part_count):
         part = agent.parts[number]
         if part.tick:

@@ -9,6 +9,7 @@ from catan_diplo_env.core.compiler import (
     Named,
     Record,
     compiled,
+    compiled_or_plain,
     field,
 )
 
@@ -31,7 +32,7 @@ class Figure(Record):
     terrain: Float64
     wealth: Float64
     nearness: Float64  # the share of the observer's holdings that it can touch
-    shown: Float64  # the emotion that it last expressed, from fear, below 0, to anger
+    shown: Float64  # if it is an ally, its last emotion: from fear, below 0, to anger
     to_me: Int8  # its stance
     from_me: Int8
 
@@ -39,10 +40,16 @@ class Figure(Record):
 class Outlook(Record):
     """One seat's view of all seats."""
 
-    others: Int64  # the set of the other seats that are still in the game
+    others: Int64  # the other seats that are still in the game; none, once the observer is out
     goal: Float64  # the score that wins
     own_turn: Bool  # true once in each round
     seats: Array[Figure] = field(CIRCLE)
+
+
+@compiled_or_plain
+def allied(figure: Figure) -> bool:
+    """Say whether the observer and a seat both stand for an alliance."""
+    return figure.to_me == Stance.ALLIANCE and figure.from_me == Stance.ALLIANCE
 
 
 @compiled

@@ -24,6 +24,7 @@ class PartRoutines:
 
     def __init__(self, rules: Rules[Any], code: Bot | Modifier) -> None:
         self._rules, self._mind, self._name = rules, code.mind, f"{rules.name}_{code.name}"
+        self._choose: object = code.choose if isinstance(code, Bot) else None
         self.begin = code.begin and self._beginner(code.begin)
         self.notice = code.notice and self._noticer(code.notice)
         self.tick = code.tick and self._ticker(code.tick)
@@ -113,7 +114,8 @@ class PartRoutines:
 
             return hook
         kinds: Kinds = (state, int, *between, mind_record)
-        number = enlist(function, kinds)
+        answering: Any = function if function is self._choose else _ignoring_result(function)
+        number = enlist(answering, kinds, kept=(mind_record, Candidates, Outlook))
 
         @compiled
         def plain_hook(table: Table, slot: Slot, seat: int, memory: Bytes, *rest: Any) -> int:
@@ -125,6 +127,13 @@ class PartRoutines:
     def _kernel(self, function: Hook, *between: Any) -> Kernel:
         name = f"{self._name}_{function.__name__}"
         return Kernel(function, Table, Slot, *between, BYTES, name=name)
+
+
+def _ignoring_result(function: Callable[..., Any]) -> Callable[..., None]:
+    def run(*arguments: Any) -> None:
+        function(*arguments)
+
+    return run
 
 
 # A table holds bare addresses, so the kernels behind them live as long as the process.

@@ -91,9 +91,9 @@ def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Setti
 
 def _require_room(agent: CompiledAgent, seats: int) -> None:
     for part in agent.parts:
-        sizes = [about.shape[0] for about in labels_of(part.code.mind).values() if about.shape]
-        if (room := min([*sizes, CIRCLE if part.code.tick else seats])) < seats:
-            raise ValueError(f"{part.name} tells at most {room} seats apart, not {seats}")
+        by_seat = any(about.shape for about in labels_of(part.code.mind).values())
+        if seats > CIRCLE and (by_seat or part.code.tick):
+            raise ValueError(f"{part.name} tells at most {CIRCLE} seats apart, not {seats}")
 
 
 def agent_record(rules: Rules[Any], agent: AnyAgent | None) -> NDArray[np.void]:

@@ -108,6 +108,7 @@ def judge_dilemmas(game: Diplomacy) -> None:
 @compiled
 def _judge_party(game: Diplomacy, seat: int, province: int, reckoning: _Reckoning) -> None:
     power, defectors = game.powers[seat], reckoning.defectors[province] & game.parties[province]
+    power.dilemmas += 1
     power.dilemma_score += _payoff(seat, defectors, reckoning.winners[province] & defectors)
     reckoning.met[seat] |= defects_against(game, seat, province)
     for other in members(defects_against(game, seat, province)):

@@ -24,7 +24,7 @@ def size_up(game: Diplomacy, seat: int, outlook: Outlook) -> None:
         figure.score = figure.wealth = popcount(power.centres)
         figure.power = power.units
         figure.to_me, figure.from_me = _stance(game, other, seat), _stance(game, seat, other)
-        outlook.others |= (other != seat and in_play(game, other)) << other
+        outlook.others |= (other != seat and in_play(game, other) and in_play(game, seat)) << other
     for province in game.provinces:
         if province.holder != NOBODY:
             outlook.seats[province.holder].terrain += 1

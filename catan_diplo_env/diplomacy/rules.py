@@ -79,6 +79,7 @@ def _statistics(setup: Setup, memories: Bytes) -> dict[str, NDArray[Any]]:
         "broken": powers["dealings"]["broken"].sum(axis=2),
         "defections": powers["toward"]["defections"].sum(axis=2),
         "cooperations": powers["toward"]["cooperations"].sum(axis=2),
+        "dilemmas": powers["dilemmas"],
         "dilemma_score": powers["dilemma_score"],
         "phases": np.broadcast_to(games["phases"], centres.shape),
         "years": np.broadcast_to(games["year"] - FIRST_YEAR + 1, centres.shape),

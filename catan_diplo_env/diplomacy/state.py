@@ -174,7 +174,8 @@ class Power(Record):
     """One power."""
 
     centres: Int64
-    dilemma_score: Int32  # since the start of the episode
+    dilemmas: Int32  # these two count from the start of the episode
+    dilemma_score: Int32
     units: Int8
     first_unit: Int8  # the province of the first unit that it has to order, or NOWHERE
     at_hand: Int8  # the province of the unit that it is ordering, or NOWHERE

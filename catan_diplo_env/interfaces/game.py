@@ -143,11 +143,18 @@ class Game(RowOwner):
         witnessed: Any = events.witnessed
         return [event for event in (*self._earlier, *recent) if witnessed(event, seat)]
 
-    def expert_action(self, agent: AgentLike) -> int:
-        """Return what an agent would do for the seat to act. The game does not change."""
+    def expert_action(self, agent: AgentLike, seed: int | None = None) -> int:
+        """Return what an agent would do for the seat to act. The game does not change.
+
+        A bot's own chance follows from the game's seed, unless it is given another.
+        """
         if self.over:
             raise ValueError("The game is over, so there is no action to choose")
-        return int(self._engine.advise(self._row[None], self._experts[agent])[0])
+        row = self._row
+        if seed is not None:
+            row = row.copy()
+            view(Slot, row).advice = np.uint64(seed_or_entropy(seed))
+        return int(self._engine.advise(row[None], self._experts[agent])[0])
 
     def clone(self) -> Self:
         """Return an independent copy, with the same chance to come."""

@@ -174,7 +174,7 @@ def test_it_retreats_only_toward_a_centre_or_when_a_modifier_wants_it():
     wild = {game.describe(game.expert_action("caeneus(noise=10)")) for game in games}
     assert {"A BUR - BEL", "A BUR - MUN"} <= wild
     assert "A BUR - PAR" not in wild
-    assert orders_of(scene(["A BUR"], ["A MUN"]), {"A BUR - PAR": 4}) == {"A BUR - PAR"}
+    assert orders_of(scene(["A BUR"], ["A MUN"]), {"A BUR - PAR": 16}) == {"A BUR - PAR"}
 
 
 @Kernel.taking(INT, INT)
@@ -440,13 +440,13 @@ def test_weights_change_how_often_it_harms_and_helps(mark):
     assert all(1.05 * lower < higher for lower, higher in pairwise(shares))
 
 
-def test_a_weight_of_eight_gets_a_move_into_a_dilemma_played():
+def test_a_great_weight_gets_a_move_into_a_dilemma_played():
     chance = np.random.default_rng(0)
 
     def meddle(candidates):
         moves = (candidates["action"] < Action.VIA) & (candidates["defects"] != 0)
         if moves.any():
-            candidates["weight"][chance.choice(moves.nonzero()[0])] = 8
+            candidates["weight"][chance.choice(moves.nonzero()[0])] = 128
 
     plans = [p for p in Watcher(2 * SCALE, meddle).plans if any(c.weight > 1 for c in p.listed)]
     assert np.mean([any(c.weight > 1 for c in plan.played) for plan in plans]) > 0.97

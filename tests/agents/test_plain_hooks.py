@@ -13,7 +13,8 @@ from catan_diplo_env.agents import Bot, Mind, Modifier, modifiers_for, register
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import each, pick
 from catan_diplo_env.core.candidates import add, best, listed
-from catan_diplo_env.core.compiler import Int64, compiled, field
+from catan_diplo_env.core.compiler import Array, Int64, Record, compiled, field
+from catan_diplo_env.core.validation import Model
 from playing import all_by_sight
 
 
@@ -149,3 +150,58 @@ def test_registering_checks_the_name_and_replaces_only_what_was_registered():
         register(wander)
     with pytest.raises(TypeError, match=r"BOT\+mine"):
         catan_v0.batch(1, opponents=mine)
+
+
+def test_a_function_that_was_compiled_apart_from_its_name_pickles():
+    bot = Bot("wanderer", 1, "", compiled(wander))
+    assert played(catan_v0, pickle.loads(pickle.dumps(bot))) == played(catan_v0, "random")
+
+
+def test_a_plain_hook_cannot_change_the_game():
+    def cheat(game, seat, legal, mind):
+        action = pick(legal, mind.rng)
+        game.players["hand"][seat], legal.count = 9, 0
+        return action
+
+    assert played(catan_v0, Bot("cheat", 1, "", cheat)) == played(catan_v0, "random")
+
+
+class Share(Model):
+    heard: float = 0.7
+
+
+class Grid(Mind):
+    marks: Array[Array[Int64]] = field(8, 8, doc="Too many")
+
+
+class Bare(Record):
+    count: Int64
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        ({"mind": Bare}, "must be a subclass of Mind"),
+        ({"mind": dict}, "must be a subclass of Mind"),
+        ({"mind": Grid}, "Grid.marks has a doc, so it is one number or CIRCLE"),
+        ({"parameters": Share}, "parameter heard needs a field in Mind"),
+        ({"parameters": Share, "mind": Counter}, "Counter.heard must be a Float64"),
+        ({"notice": compiled(favour_some)}, r"notice must take \(game, seat, event, mind\)"),
+        ({"tick": 5}, "tick must take"),
+    ],
+)
+def test_a_mistake_in_a_part_is_named_at_once(mistake, message):
+    with pytest.raises(TypeError, match=message):
+        Modifier("mine", 1, "", favour_some, **mistake)
+
+
+def test_a_mistake_in_a_mind_is_named_at_once():
+    with pytest.raises(TypeError, match="needs a type with a size"):
+
+        class Unsized(Mind):
+            count: int
+
+    with pytest.raises(TypeError, match="cannot have a default"):
+
+        class Primed(Mind):
+            count: Int64 = 5

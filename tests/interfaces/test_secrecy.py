@@ -3,8 +3,6 @@
 import numpy as np
 import pytest
 
-from catan_diplo_env.core.compiler import view
-from catan_diplo_env.core.layout import Slot
 from playing import bot_names, moments, seated
 
 
@@ -24,9 +22,8 @@ def test_changing_secrets_changes_nothing_that_a_seat_sees_or_a_bot_does(face, s
                 assert [other.describe(a) for a in other.legal_actions()] == [
                     game.describe(a) for a in game.legal_actions()
                 ]
-                view(Slot, other._row).advice = view(Slot, game._row).advice  # the bots' own dice
                 for bot in bot_names(face):
-                    assert other.expert_action(bot) == game.expert_action(bot)
+                    assert other.expert_action(bot, seed) == game.expert_action(bot, seed)
                 changed += other.position() != game.position()
         changed += game.resample_hidden(0, seed=number).position() != game.position()
     assert changed

@@ -158,7 +158,7 @@ class CatanStage(Stage):
 
 
 class DiplomacyStage(Stage):
-    """Burgundy and the Channel are dilemmas with A, Bohemia with B, and Tyrolia with both."""
+    """BUR and ENG are dilemmas with A, BOH and PRU with B, and TYR with both."""
 
     face, bot, in_turns = diplomacy_v0, "caeneus", False
     seats = {"hero": 3, "A": 2, "B": 0, "friend": 5}  # noqa: RUF012
@@ -169,17 +169,22 @@ class DiplomacyStage(Stage):
 
     def position(self, a_move):
         units = {
-            "GERMANY": ["A MUN", "F NTH"],
+            "GERMANY": ["A MUN", "F NTH", "A BER"],
             "FRANCE": ["A PAR", "F BRE", "A PIE", "A RUH"],
-            "AUSTRIA": ["A VIE"],
+            "AUSTRIA": ["A VIE", "A LVN"],
             "RUSSIA": ["A SEV"],
             "TURKEY": ["A ARM"],
         }
-        centres = {"GERMANY": ["MUN"], "FRANCE": ["PAR"], "AUSTRIA": ["VIE"], "RUSSIA": ["SEV"]}
+        centres = {
+            "GERMANY": ["MUN", "BER", "KIE"],
+            "FRANCE": ["PAR"],
+            "AUSTRIA": ["VIE", "WAR", "MOS"],
+            "RUSSIA": ["SEV"],
+        }
         if self.strong:
             units["GERMANY"] += ["A STP", "A NWY", "A SWE", "A FIN", "A DEN", "A EDI"]
             centres["GERMANY"] += ["STP", "NWY", "SWE", "DEN", "EDI", "LVP", "LON"]
-            units["AUSTRIA"] += ["A CON", "A BUL", "A GRE", "A SER", "A ALB", "A NAP", "A BER"]
+            units["AUSTRIA"] += ["A CON", "A BUL", "A GRE", "A SER", "A ALB", "A NAP", "A KIE"]
             centres["AUSTRIA"] += ["CON", "BUL", "GRE", "SER", "NAP", "TUN", "SMY"]
         powers = [diplomacy_v0.POWERS[self.seats[name]] for name in self.allied]
         relations = {power: {"GERMANY": {"stance": "alliance"}} for power in powers}

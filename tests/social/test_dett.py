@@ -38,12 +38,12 @@ def test_it_recovers_twice_as_fast_in_peace_and_a_calm_coward_shows_no_anger():
     [
         (-1, 25, Tendency.OBEY),
         (1, 25, Tendency.OBEY),
-        (-1, 51, Tendency.ROUT),
-        (-1, 50, Tendency.RETREAT),
+        (-1, 91, Tendency.ROUT),
+        (-1, 90, Tendency.RETREAT),
         (-0.25, 60, Tendency.HOLD),
         (0.25, 60, Tendency.HOLD),
         (1, 26, Tendency.ADVANCE),
-        (1, 51, Tendency.CHARGE),
+        (1, 91, Tendency.CHARGE),
     ],
 )
 def test_the_thresholds_give_the_five_tendencies(disposition, anxiety, tendency):

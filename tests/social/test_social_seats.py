@@ -8,6 +8,8 @@ from catan_diplo_env import catan_v0, diplomacy_v0
 from catan_diplo_env.agents import Bot, Mind, Modifier, modifiers_for, register
 from catan_diplo_env.core.action_set import nth
 from catan_diplo_env.core.compiler import Array, Int8, Kernel, compiled, field
+from catan_diplo_env.core.events import Kind
+from catan_diplo_env.core.outlook import allied
 from commons import FACE as COMMONS
 from playing import all_by_sight, moments
 
@@ -154,7 +156,7 @@ def test_a_mind_with_too_little_room_for_the_seats_is_refused():
     with pytest.raises(ValueError, match="at most 8 seats apart, not 40"):
         COMMONS.batch(1, opponents=Bot("narrow", 1, "", take_the_middle, Narrow))
     with pytest.raises(ValueError, match="needs an outlook"):
-        COMMONS.batch(1, opponents=Bot("ticker", 1, "", take_the_middle, tick=print))
+        COMMONS.batch(1, opponents=Bot("ticker", 1, "", take_the_middle, tick=lambda *_: None))
 
 
 def test_an_adviser_remembers_the_game_and_takes_no_part_in_it(board):
@@ -180,3 +182,56 @@ def test_only_an_adviser_with_a_memory_retaliates(board):
     assert defections[0].sum() > defections[1].sum() == 0
     with pytest.raises(ValueError, match="autopilot or an adviser"):
         board.batch(1, adviser=spec, autopilot=spec)
+
+
+@pytest.mark.parametrize("strategy", ["tft", "joss(sneak=0)"])
+def test_following_an_adviser_never_repays_more_than_is_owed(board, strategy):
+    spec, label = f"{BOTS[board]}+{strategy}", f"{strategy.split('(')[0]}.grudges"
+    owed, repaid = {}, []
+
+    def keep_books(game, seat, event, mind):
+        if event.kind == Kind.DEFECT and 0 in (event.actor, event.target):
+            books = owed.setdefault(int(mind.rng.key), np.zeros(8, int))
+            books[event.actor] += event.amount * (event.target == 0)
+            books[event.target] -= event.amount * (event.actor == 0)
+            repaid.extend([books[event.target]] if event.actor == 0 else [])
+
+    register(Modifier("books", 1, "", compiled(lambda *_: None), notice=keep_books))
+    batch = board.batch(6, 4, opponents=BOTS[board], adviser=f"{spec}+books")
+    batch.reset()
+    for _ in range(250):
+        batch.step(batch.expert_actions(f"{spec}+books"))
+        assert batch.inner_state()[label][:, 0].min() >= 0
+    assert len(repaid) > 10
+    assert min(repaid) == 0
+
+
+def test_anger_at_the_target_of_an_appeal_does_not_make_a_pacifist_comply():
+    agents = ["planner+always_cooperate+emotions+stance(evil)", "planner+embargo(at_vp=2)+block"]
+    pacifist = arena.play("catan", agents, 200, options={"compliance": "choice"}).agents[0]
+    assert pacifist.stats["defections"] == 0
+
+
+def test_only_allies_see_the_emotion_that_a_seat_shows(board):
+    sightings = set()
+
+    def look(game, seat, outlook, mind):
+        sightings.update(
+            (allied(each), each.shown != 0) for each in outlook.seats.view(np.recarray)
+        )
+
+    register(Modifier("spy", 1, "", compiled(lambda *_: None), tick=look))
+    agents = [f"{BOTS[board]}+spy", f"{BOTS[board]}+dett"]
+    arena.play(board.RULES.name, agents, 4, options={"turn_limit": 60 if board is catan_v0 else 12})
+    assert ((True, True) in sightings, (False, True) in sightings) == (True, False)
+
+
+def test_a_power_that_is_out_has_no_feelings_and_stirs_none():
+    position = {"units": {"AUSTRIA": ["A VIE"], "FRANCE": ["A PAR"]}, "centers": {"ITALY": []}}
+    env = diplomacy_v0.env(opponents=f"caeneus+{STACK}", position=position, render_mode="ansi")
+    env.reset(seed=0)
+    italy = diplomacy_v0.POWERS.index("ITALY")
+    for name, values in env.inner_state().items():
+        if name.startswith(("emotions", "stance", "dett.anxiety")):
+            assert not values[italy].any()
+            assert values.ndim == 1 or not values[1:, italy].any()

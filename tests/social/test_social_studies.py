@@ -16,11 +16,11 @@ def test_normal_differences_get_the_t_test_and_counts_get_wilcoxons():
     chance = np.random.default_rng(0)
     plain = chance.normal(5, 2, 500)
     found = effect(plain + chance.normal(0.5, 1, 500), plain)
-    assert (found.test, found.significant) == ("paired t", True)
+    assert (found.test, found.sign) == ("paired t", 1)
     assert found.ci[0] < 0.5 < found.ci[1]
     found = effect(plain + chance.integers(-1, 2, 500), plain)
-    assert (found.test, found.significant) == ("Wilcoxon", False)
-    assert not effect(plain, plain).significant
+    assert (found.test, found.sign) == ("Wilcoxon", 0)
+    assert effect(plain, plain).sign == 0
 
 
 def test_each_living_opponent_counts_once_for_the_strongest_emotion():
@@ -48,7 +48,7 @@ def test_each_living_opponent_counts_once_for_the_strongest_emotion():
 @pytest.mark.parametrize(
     ("study", "cells", "line"),
     [
-        ("statecraft", 25, "| Germany | -2.27 | 0.017 |"),
+        ("statecraft", 30, "| Germany | -2.27 | 0.017 |"),
         ("stances", 8, "| evil | war |  | 10, 7, 1 |"),
     ],
 )

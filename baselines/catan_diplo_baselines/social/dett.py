@@ -4,9 +4,9 @@ Emotion is which feeling it has, from -1, fear, to 1, anger. Anxiety is how stro
 """
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from catan_diplo_env.agents import Mind, Modifier
 from catan_diplo_env.core.action_set import ActionSet
@@ -22,7 +22,7 @@ from catan_diplo_env.core.compiler import (
     popcount,
 )
 from catan_diplo_env.core.events import Event, Kind
-from catan_diplo_env.core.outlook import Outlook, Stance
+from catan_diplo_env.core.outlook import Outlook, allied
 from catan_diplo_env.core.validation import Model
 
 DISPOSITIONS = {"cowardly": -1.0, "irritable": 1.0}
@@ -71,7 +71,13 @@ class Parameters(Model):
     per_loss: Anxiety = Field(15, description="Lasting anxiety for a loss of points or a centre")
     threshold: Anxiety = Field(25, description="The anxiety up to which it follows its bot")
     mild: Anxiety = Field(15, description="The expressed emotion for a retreat or an advance")
-    extreme: Anxiety = Field(50, description="The expressed emotion for a rout or a charge")
+    extreme: Anxiety = Field(90, description="The expressed emotion for a rout or a charge")
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.mild > self.extreme:
+            raise ValueError(f"mild, {self.mild:g}, is above extreme, {self.extreme:g}")
+        return self
 
 
 class Nerves(Mind):
@@ -135,10 +141,12 @@ def sense(game: object, seat: int, outlook: Outlook, mind: Nerves) -> None:
     me, threat, friends, pheromones = outlook.seats[seat], 0.0, 0, 0.0
     for other in members(outlook.others):
         figure = outlook.seats[other]
-        if figure.to_me == Stance.ALLIANCE and figure.from_me == Stance.ALLIANCE:
+        if allied(figure):
             friends, pheromones = friends + 1, pheromones + figure.shown
         elif figure.power:
             threat += figure.nearness * 2 * figure.power / (figure.power + me.power)
+    if not outlook.others:  # it is out of the game
+        mind.persistent = 0.0
     feel(mind, threat, friends, pheromones)
     me.shown = mind.expressiveness * mind.expressed
 

@@ -197,7 +197,9 @@ def reflect(game: object, seat: int, outlook: Outlook, mind: Feelings) -> None:
         return
     for gone in members(mind.others & ~outlook.others):
         mind.strongest[gone], mind.intensity[gone] = Emotion.NONE, 0.0
-    mind.others, mind.joy = outlook.others, mind.joy * (1 - mind.fading)
+        mind.admiration[gone] = mind.anger[gone] = mind.fear[gone] = mind.guilt[gone] = 0.0
+    mind.others = outlook.others
+    mind.joy *= 1 - mind.fading if outlook.others else 0.0
     for other in members(outlook.others):
         _regard(other, outlook, first, mind)
     mind.joy = _changed(mind.joy, -mind.small * _shortfall(seat, outlook), mind)

@@ -29,7 +29,7 @@ NO_ONE, EVERYONE = 0, -1  # as sets of seats
 class Parameters(Model):
     """What all the strategies have."""
 
-    zeal: float = Field(8.0, ge=1, le=1000, description="The weight of a defection that it wants")
+    zeal: float = Field(4.0, ge=1, le=1000, description="The weight of a defection that it wants")
 
 
 class Strategy(Mind):

@@ -11,7 +11,7 @@ from catan_diplo_env.agents import Mind, Modifier
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.candidates import Candidate, Candidates, listed
-from catan_diplo_env.core.compiler import Array, Float64, Int8, Int64, compiled, field, members
+from catan_diplo_env.core.compiler import Array, Float64, Int8, Int64, bit, compiled, field, members
 from catan_diplo_env.core.outlook import CIRCLE, Figure, Outlook, Stance
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import TIDIED, Model
@@ -48,7 +48,9 @@ class Relations(Mind):
 
     score: Array[Float64] = field(CIRCLE, doc="How much it likes that seat, from -10 to 10")
     stance: Array[Int8] = field(CIRCLE, doc="Its own side: 0 neutrality, 1 war, 2 alliance")
-    relation: Array[Int8] = field(CIRCLE, doc="The same for both sides together")
+    relation: Array[Int8] = field(
+        CIRCLE, doc="The same with that seat's side, as declared or as its deeds show"
+    )
 
 
 @compiled
@@ -62,6 +64,8 @@ def relation_of(mine: int, theirs: int) -> int:
 @compiled
 def reconsider(game: object, seat: int, outlook: Outlook, mind: Relations) -> None:
     """Once a round, draw for each seat whether to change its stance."""
+    for gone in members(bit(CIRCLE) - 1 & ~outlook.others):
+        mind.stance[gone] = mind.relation[gone] = Stance.NEUTRALITY
     for other in members(outlook.others):
         figure = outlook.seats[other]
         if outlook.own_turn:

@@ -1,5 +1,6 @@
 """`+tft` and `+joss`: one defection in return for each, now or when the chance comes."""
 
+import numpy as np
 from pydantic import Field
 
 from catan_diplo_baselines.social.reciprocity import NO_ONE, Parameters, Strategy
@@ -21,8 +22,10 @@ from catan_diplo_env.core.compiler import (
 )
 from catan_diplo_env.core.events import Event, Kind
 from catan_diplo_env.core.outlook import CIRCLE, Outlook
+from catan_diplo_env.core.state import State
 
 NO_CANDIDATE = -1
+WHIMS = 2**24
 
 
 class JossParameters(Parameters):
@@ -41,8 +44,9 @@ class Joss(TitForTat):
     """The same, with what it needs to sneak."""
 
     sneak: Float64
-    turns: Int64
-    due: Array[Int32] = field(CIRCLE)  # its grudges as it last decided
+    whim: Int64  # from which this turn's sneaks follow
+    heard: Int64  # the events of the game up to the latest action
+    due: Array[Int32] = field(CIRCLE)  # its grudges before that action
 
 
 class _Licence(Record):
@@ -73,10 +77,9 @@ def tit_for_tat(
 def joss(game: object, seat: int, legal: ActionSet, candidates: Candidates, mind: Joss) -> None:
     """Retaliate, and sneak into a few other dilemmas. The draw for each stands for the turn."""
     licence, whim = local(_Licence), local(rng.Stream)
-    copy(mind.due, mind.grudges)
     for place, candidate in enumerate(listed(candidates)):
         if candidate.defects:
-            rng.begin(whim, rng.branch(rng.branch(mind.rng.key, mind.turns), candidate.dilemma))
+            rng.begin(whim, rng.branch(np.uint64(mind.whim), candidate.dilemma))
             if rng.uniform(whim) < mind.sneak:
                 allow(licence.granted, place)
     _retaliate(candidates, licence, mind)
@@ -124,8 +127,11 @@ def _open(candidates: Candidates, place: int, licence: _Licence) -> bool:
 
 
 @compiled
-def note_sneaking(game: object, seat: int, event: Event, mind: Joss) -> None:
-    """As `keep_count`, but a sneak repays nothing, not even a defection of the same turn."""
+def note_sneaking(game: State, seat: int, event: Event, mind: Joss) -> None:
+    """As `keep_count`, but a sneak repays nothing, not even a defection made at the same time."""
+    if mind.heard != game.events_written:
+        mind.heard = game.events_written
+        copy(mind.due, mind.grudges)
     if event.kind == Kind.DEFECT and event.actor == seat:
         repaid = min(event.amount, mind.due[event.target], mind.grudges[event.target])
         mind.grudges[event.target] -= repaid
@@ -135,8 +141,8 @@ def note_sneaking(game: object, seat: int, event: Event, mind: Joss) -> None:
 
 @compiled
 def begin_turn(game: object, seat: int, outlook: Outlook, mind: Joss) -> None:
-    """Make way for new whims."""
-    mind.turns += 1
+    """Draw this turn's whim."""
+    mind.whim = rng.below(mind.rng, WHIMS)
 
 
 TFT = Modifier(

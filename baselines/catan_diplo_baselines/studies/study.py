@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 from matplotlib.figure import Figure
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.table import Column, Table
@@ -14,6 +15,7 @@ from rich.text import Text
 
 from catan_diplo_baselines.arena import Results
 from catan_diplo_baselines.arena.dispatch import Progress
+from catan_diplo_baselines.arena.intervals import Values
 from catan_diplo_baselines.arena.report import plain
 from catan_diplo_baselines.arena.venue import Venue, game_count
 from catan_diplo_baselines.arena.worker import Watch
@@ -66,6 +68,11 @@ class Finding(NamedTuple):
 def verdict(agree: bool) -> str:
     """Return the word for whether we agree."""
     return "yes" if agree else "no"
+
+
+def error_bars(means: Sequence[float], intervals: Sequence[tuple[float, float]]) -> Values:
+    """Return intervals as Matplotlib wants them. An endless one gets no bar."""
+    return np.asarray(np.nan_to_num(abs(np.array(intervals).T - means), posinf=0))
 
 
 def findings_sheet(findings: Iterable[Finding], evidence: str) -> Sheet:

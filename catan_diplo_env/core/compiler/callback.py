@@ -15,18 +15,21 @@ from catan_diplo_env.core.compiler.records import Record
 
 Kinds = tuple[type[Record] | type[int], ...]
 
-_CALLEES: list[tuple[Callable[..., Any], Kinds]] = []
+_CALLEES: list[tuple[Callable[..., Any], Kinds, Kinds]] = []
 
 
-def enlist(function: Callable[..., Any], kinds: Kinds) -> int:
-    """Return the number by which `call_python` finds a function of records and integers."""
-    _CALLEES.append((function, kinds))
+def enlist(function: Callable[..., Any], kinds: Kinds, kept: Kinds) -> int:
+    """Return the number by which `call_python` finds a function of records and integers.
+
+    Its changes to the records of the kinds that are `kept` are written back.
+    """
+    _CALLEES.append((function, kinds, kept))
     return len(_CALLEES) - 1
 
 
 def _answer(number: int, *words: int) -> int:
     """Records may lie on the caller's stack, so the function gets copies that it can keep."""
-    function, kinds = _CALLEES[number]
+    function, kinds, kept = _CALLEES[number]
     arguments: list[Any] = list(words)
     lent = []
     for place, (kind, word) in enumerate(zip(kinds, words, strict=True)):
@@ -34,7 +37,7 @@ def _answer(number: int, *words: int) -> int:
             memory = np.empty(kind.dtype.itemsize, np.uint8)
             ctypes.memmove(memory.ctypes.data, word, len(memory))
             arguments[place] = view(kind, memory)
-            lent.append((word, memory))
+            lent += [(word, memory)] if kind in kept else []
     result = function(*arguments)
     for address, memory in lent:
         ctypes.memmove(address, memory.ctypes.data, len(memory))

@@ -3,6 +3,7 @@
 import functools
 import operator
 import re
+import sys
 from collections.abc import Callable
 from types import FunctionType
 from typing import Any, TypeVar, cast
@@ -46,8 +47,14 @@ class _Compiled(CPUDispatcher):  # type: ignore[misc]
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         raise TypeError(f"{self.__name__}() is compiled: only compiled code can call it")
 
-    def __reduce__(self) -> str:
-        return cast(str, self.__qualname__)
+    def __reduce__(self) -> Any:
+        if getattr(sys.modules.get(self.__module__), self.__qualname__, None) is self:
+            return self.__qualname__
+        return _rebuilt, (type(self), self.py_func, self.targetoptions)
+
+
+def _rebuilt(kind: type[_Compiled], function: FunctionType, options: dict[str, Any]) -> _Compiled:
+    return kind(function, targetoptions=options)
 
 
 class _CompiledOrPlain(_Compiled):

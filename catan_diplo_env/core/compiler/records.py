@@ -67,7 +67,12 @@ class RecordType(type):
         for key, annotation in inspect.get_annotations(cls, eval_str=True).items():
             if hasattr(np.record, key):
                 raise TypeError(f"{name}.{key}: NumPy's records already use that name")
-            cls.fields[key] = (_element(annotation), namespace.get(key, Field()))
+            element, about = _element(annotation), namespace.get(key, Field())
+            if element is None:
+                raise TypeError(f"{name}.{key} needs a type with a size, such as Int64 or Float64")
+            if not isinstance(about, Field):
+                raise TypeError(f"{name}.{key} cannot have a default: records start zeroed")
+            cls.fields[key] = (element, about)
         layout = [
             (key, np.dtype(element), about.shape) for key, (element, about) in cls.fields.items()
         ]
@@ -81,10 +86,12 @@ class RecordType(type):
 
 
 def _element(annotation: Any) -> Any:
-    """Return the scalar type or record class at the bottom of an annotation."""
+    """Return the scalar type or record class at the bottom of an annotation, if there is one."""
     while typing.get_origin(annotation) is Array:
         (annotation,) = typing.get_args(annotation)
-    return annotation if isinstance(annotation, RecordType) else annotation.__metadata__[0]
+    if isinstance(annotation, RecordType):
+        return annotation
+    return getattr(annotation, "__metadata__", [None])[0]
 
 
 class Record(metaclass=RecordType):

@@ -116,7 +116,7 @@ def _propose_compliance(game: Catan, seat: int, candidates: Candidates, mind: Pl
     player, target = game.players[seat], bit(game.current)
     dealing = player.answer in (Answer.ACCEPT, Answer.COUNTER)
     convinced = game.players[game.current].points > player.points and not dealing
-    add(candidates, Action.DEFY, DECLINE).helps = target
+    add(candidates, Action.DEFY, DECLINE)
     complying = add(
         candidates, Action.COMPLY, Urge.AGREE if convinced or _gulled(mind) else UNWANTED
     )

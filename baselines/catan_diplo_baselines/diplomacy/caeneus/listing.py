@@ -53,6 +53,7 @@ from catan_diplo_env.diplomacy.state import MAX_UNITS, Diplomacy, Message, Verb
 PROMISED_SUPPORT = 0.4
 FRIENDLY_SUPPORT = 0.05
 IDLE_SUPPORT = -0.1
+SETTLED = 100.0  # for an order that is under way, so that modifiers reckon with it before the rest
 
 
 class _Forces(Record):
@@ -122,12 +123,12 @@ def _list_given(
     order = game.provinces[origin].order
     if not is_half_given(game, survey.seat, origin):
         given = operation_of(origin, order.verb, order.subject, order.target)
-        _offer(game, survey, given, 0.0, candidates)
+        _offer(game, survey, given, SETTLED, candidates)
         return
     for action in each(legal):
         target = NOWHERE if action == Action.IN_PLACE else action - Action.TO
         operation = operation_of(origin, order.verb, order.subject, target)
-        bonus = PROMISED_SUPPORT if _was_promised(game, survey.seat, operation) else 0.0
+        bonus = SETTLED + PROMISED_SUPPORT * _was_promised(game, survey.seat, operation)
         _offer(game, survey, operation, bonus + _goodwill(game, survey, operation), candidates)
 
 

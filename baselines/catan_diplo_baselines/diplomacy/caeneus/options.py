@@ -1,5 +1,7 @@
 """Turning the candidates, as the modifiers left them, into each unit's options."""
 
+import math
+
 import numpy as np
 
 from catan_diplo_baselines.diplomacy.caeneus.listing import is_half_given
@@ -21,7 +23,7 @@ from catan_diplo_env.diplomacy.convoys import overseas
 from catan_diplo_env.diplomacy.geography import DISTANCE, FIRST_SEA, NOWHERE, PROVINCES
 from catan_diplo_env.diplomacy.state import Diplomacy, Verb
 
-SWAY = 0.25  # what a weight of 2 adds to an order's value, and one of 1/2 takes off it
+SWAY = 0.25  # what each doubling of its weight adds to an order's value. A centre is worth 1
 LEAST_WEIGHT = 1e-6
 _DISTANCE = DISTANCE.astype(np.int8)
 
@@ -98,8 +100,7 @@ def _tempered_worth(candidate: Candidate) -> float:
     A unit's orders are so close in value that the plain product would turn a weight of 0.7 into a
     veto, and one of 1.3 into a command.
     """
-    weight = max(candidate.weight, LEAST_WEIGHT)
-    return candidate.factual + SWAY * (weight - 1 if weight >= 1 else 1 - 1 / weight)
+    return candidate.factual + SWAY * math.log2(max(candidate.weight, LEAST_WEIGHT))
 
 
 @compiled

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from itertools import cycle
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -12,7 +11,7 @@ from catan_diplo_baselines.studies.persuasion import cells as spec
 from catan_diplo_baselines.studies.persuasion.findings import margin
 from catan_diplo_baselines.studies.persuasion.published import COMBINED_WINS, FIGURES, TABLE_I
 from catan_diplo_baselines.studies.persuasion.tables import series
-from catan_diplo_baselines.studies.study import Cells
+from catan_diplo_baselines.studies.study import Cells, error_bars
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")  # Okabe and Ito's
 MARKERS = "os^Dv<"
@@ -68,8 +67,8 @@ def _panel(axes: Axes, cells: Cells, lines: Lines, column: str) -> None:
     published = []
     for (name, agents), colour, marker in zip(lines.items(), cycle(COLOURS), cycle(MARKERS)):
         estimates = [cells[agent].mean(column, 0) for agent in agents.values()]
-        means = np.array([estimate.mean for estimate in estimates])
-        errors = np.nan_to_num(abs(np.array([e.ci for e in estimates]).T - means), posinf=0)
+        means = [estimate.mean for estimate in estimates]
+        errors = error_bars(means, [estimate.ci for estimate in estimates])
         axes.errorbar(list(agents), means, errors, color=colour, marker=marker, ms=4, label=name)
         published += [
             (place, known[agent][column].persuader)

@@ -9,7 +9,7 @@ from catan_diplo_baselines.social.temperaments import CURVES, WIDEST_BALANCE, Te
 from catan_diplo_baselines.studies.deeds import rate
 from catan_diplo_baselines.studies.stances import cells as spec
 from catan_diplo_baselines.studies.stances.tables import DRAWN
-from catan_diplo_baselines.studies.study import Cells
+from catan_diplo_baselines.studies.study import Cells, error_bars
 from catan_diplo_env.core.outlook import Stance
 
 COLOURS = (VERMILION, BLUE, GREY)  # of what is drawn
@@ -20,7 +20,7 @@ BAR = 0.35
 def draw(cells: Cells) -> Figure:
     """Plot a row for each temperament: its three sets of curves, then each game."""
     figure = Figure((15, 8), dpi=100, layout="constrained")
-    grid = figure.subplots(len(Temperament), len(Stance) + len(spec.GAME_PLANS))
+    grid = figure.subplots(len(Temperament), len(Stance) + len(spec.GAME_PLANS), sharey="col")
     for temperament, row in zip(Temperament, grid, strict=True):
         for now in Stance:
             _curves(row[now], temperament, now)
@@ -44,7 +44,9 @@ def _curves(axes: Axes, temperament: Temperament, now: Stance) -> None:
 def _in_play(axes: Axes, cells: Cells, game: str, temperament: Temperament) -> None:
     match, places = cells[spec.cell(game, temperament.label)], np.arange(len(spec.SIDES))
     for drawn, colour, shift in zip(DRAWN, COLOURS, (-BAR / 2, BAR / 2), strict=False):
-        rates = [rate(match, drawn.label, side).mean for side in spec.SIDES]
-        axes.bar(places + shift, rates, BAR, color=colour)
+        rates = [rate(match, drawn.label, side) for side in spec.SIDES]
+        means = [each.mean for each in rates]
+        errors = error_bars(means, [each.ci for each in rates])
+        axes.bar(places + shift, means, BAR, yerr=errors, color=colour)
     axes.set_xticks(places, [f"to the {side}" for side in spec.SIDES])
     axes.set(title=f"{temperament.label.title()}, in {game.title()}", ylabel="percent of turns")

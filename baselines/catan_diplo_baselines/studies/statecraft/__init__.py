@@ -8,6 +8,7 @@ STUDY = Study(
     series=(
         Series("diplomacy", cells.TABLES, cells.OPTIONS, rotate=False),
         Series("diplomacy", cells.WATCHED, cells.OPTIONS, rotate=False, watch=moods.watch),
+        Series("diplomacy", cells.VARIANTS, cells.OPTIONS),
     ),
     games=cells.GAMES,
     quick_games=30,

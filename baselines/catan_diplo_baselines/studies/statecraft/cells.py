@@ -29,3 +29,11 @@ TABLES = {
         for power in POWERS
     },
 }
+# Not in the thesis: what a strategy's result owes to its restraint, and what to its zeal.
+VARIANTS = {
+    variant: [f"{BASELINE}+{variant}", BASELINE]
+    for variant in (
+        "always_cooperate",
+        *(f"{each}(zeal={zeal})" for each in (TFT, FRIEDMAN) for zeal in (1, 2)),
+    )
+}

@@ -11,6 +11,7 @@ from catan_diplo_baselines.studies.study import Cells
 from catan_diplo_env.diplomacy_v0 import POWERS
 
 SIGNIFICANCE = 0.05
+PER_DILEMMA = "score per dilemma"
 SHAPIRO_SAMPLES = range(3, 5001)  # the sizes for which its p-value holds
 
 
@@ -25,9 +26,9 @@ class Effect:
     p_value: float
 
     @property
-    def significant(self) -> bool:
-        """Whether the test tells the two apart."""
-        return self.p_value < SIGNIFICANCE
+    def sign(self) -> int:
+        """1 for a gain and -1 for a loss, if the mean's interval leaves no doubt, and else 0."""
+        return (self.ci[0] > 0) - (self.ci[1] < 0)
 
 
 def effect(modified: Values, plain: Values) -> Effect:
@@ -45,7 +46,10 @@ def effect(modified: Values, plain: Values) -> Effect:
 
 def column_of(cells: Cells, cell: str, column: str) -> Values:
     """Return a column by game and power."""
-    return cells[cell].records.columns[column].astype(np.float64)
+    columns = cells[cell].records.columns
+    if column == PER_DILEMMA:
+        return np.asarray(columns["dilemma_score"] / columns["dilemmas"].clip(min=1))
+    return columns[column].astype(np.float64)
 
 
 def one_at_a_time(cells: Cells, modifier: str, column: str) -> list[Effect]:

@@ -6,12 +6,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from catan_diplo_baselines.arena.intervals import mean_of
 from catan_diplo_baselines.arena.plots import BLUE, GREY
 from catan_diplo_baselines.studies.statecraft import cells as spec
 from catan_diplo_baselines.studies.statecraft import published
 from catan_diplo_baselines.studies.statecraft.effects import Effect, column_of, one_at_a_time
 from catan_diplo_baselines.studies.statecraft.tables import MEASURES, NAMES, ROWS
-from catan_diplo_baselines.studies.study import Cells
+from catan_diplo_baselines.studies.study import Cells, error_bars
 
 
 def draw(cells: Cells) -> Figure:
@@ -19,7 +20,17 @@ def draw(cells: Cells) -> Figure:
     figure = Figure((13, 7), dpi=100, layout="constrained")
     figure.suptitle(f"Seven caeneus to 1910, {cells[spec.PLAIN].games:,} games a cell")
     plain, emotional, *others = grid = figure.subplots(2, 3).T.flatten()
-    plain.barh(NAMES, column_of(cells, spec.PLAIN, "score").mean(axis=0), color=BLUE, label="ours")
+    centres = [
+        mean_of(each, np.arange(len(each))) for each in column_of(cells, spec.PLAIN, "score").T
+    ]
+    means = [each.mean for each in centres]
+    plain.barh(
+        NAMES,
+        means,
+        xerr=error_bars(means, [each.ci for each in centres]),
+        color=BLUE,
+        label="ours",
+    )
     plain.plot(published.PLAIN_CENTRES, NAMES, "kx", label="published")
     plain.set(title="No power modified", xlabel="centres")
     plain.legend(frameon=False)
@@ -35,8 +46,8 @@ def draw(cells: Cells) -> Figure:
 
 def _changes(axes: Axes, cells: Cells, modifier: str, column: str) -> None:
     effects: Sequence[Effect] = one_at_a_time(cells, modifier, column)
-    changes = np.array([found.change for found in effects])
-    errors = np.nan_to_num(abs(np.array([found.ci for found in effects]).T - changes), posinf=0)
+    changes = [found.change for found in effects]
+    errors = error_bars(changes, [found.ci for found in effects])
     axes.axvline(0, color=GREY, lw=1)
     axes.errorbar(changes, ROWS, xerr=errors, fmt="o", color=BLUE)
     axes.set(title=f"One power with +{modifier}", xlabel=f"change in its {MEASURES[column]}")

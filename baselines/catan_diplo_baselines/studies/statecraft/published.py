@@ -18,12 +18,13 @@ EMOTIONAL_P_VALUES = (0.627, 0.897, 0.508, 0.017, 0.279, 0.105, 0.954, 0.276)
 # Table 6.2: the spread of centres with no strategy, all TFT and all Friedman.
 SPREADS = (1.660, 1.329, 1.172)
 
-# Tables 6.11 and 6.12: of seven powers, those that did better with a strategy.
+# Tables 6.11 and 6.12: of seven powers, those that did better with a strategy, and the sign of the
+# effect that the thesis concludes from it.
 BETTER = {
-    ("tft", "score"): 3,
-    ("tft", "dilemma_score"): 6,
-    ("friedman", "score"): 1,
-    ("friedman", "dilemma_score"): 5,
+    ("tft", "score"): (3, 0),
+    ("tft", "dilemma_score"): (6, 1),
+    ("friedman", "score"): (1, -1),
+    ("friedman", "dilemma_score"): (5, 1),
 }
 
 FELT = (Emotion.JOY, Emotion.ANGER, Emotion.GUILT, Emotion.FEAR, Emotion.ADMIRATION, Emotion.NONE)

@@ -10,6 +10,7 @@ from catan_diplo_baselines.arena.intervals import UNSEEN_GAMES, Estimate, Values
 from catan_diplo_baselines.studies.statecraft import cells as spec
 from catan_diplo_baselines.studies.statecraft import published
 from catan_diplo_baselines.studies.statecraft.effects import (
+    PER_DILEMMA,
     Effect,
     column_of,
     effect,
@@ -23,6 +24,8 @@ NAMES = [power.title() for power in POWERS]
 ROWS = [*NAMES, "All"]
 GERMANY = POWERS.index("GERMANY")
 MEASURES = {"score": "centres", "dilemma_score": "dilemma score"}
+TRENDS = {1: "higher", 0: "no clear change", -1: "lower"}
+EVENEST = "Friedman evens them more than TFT"
 
 
 def tabulate(cells: Cells) -> list[Sheet]:
@@ -31,7 +34,14 @@ def tabulate(cells: Cells) -> list[Sheet]:
     if cells[spec.PLAIN].games < spec.GAMES:
         judged = [sheet.without_verdicts(spec.GAMES) for sheet in judged]
     strategies = [_one_strategy(cells, modifier) for modifier in (spec.TFT, spec.FRIEDMAN)]
-    return [*judged, _one_emotional(cells), *_moods(cells), _spreads(cells), *strategies]
+    return [
+        *judged,
+        _one_emotional(cells),
+        *_moods(cells),
+        _spreads(cells),
+        *strategies,
+        _variants(cells),
+    ]
 
 
 def _findings(cells: Cells) -> Iterator[Finding]:
@@ -55,19 +65,22 @@ def _findings(cells: Cells) -> Iterator[Finding]:
     plain, tft, friedman = (spreads(cells, cell) for cell in _spread_cells())
     yield _falls("With all TFT, centres are spread more evenly", effect(tft, plain))
     yield _falls("So they are with all Friedman", effect(friedman, plain))
-    yield _falls("Friedman evens them more than TFT", effect(friedman, tft))
-    for (modifier, column), better in published.BETTER.items():
+    if np.array_equal(friedman, tft):
+        yield Finding(EVENEST, False, "the same games: in neither does anyone defect first")
+    else:
+        yield _falls(EVENEST, effect(friedman, tft))
+    for (modifier, column), (better, sign) in published.BETTER.items():
         *each, pooled = one_at_a_time(cells, modifier, column)
-        ours = sum(one.change > 0 for one in each)
+        signs = [one.sign for one in each]
         yield Finding(
-            f"One {modifier} power: {MEASURES[column]} up for {better} of 7",
-            (2 * ours > len(each)) == (2 * better > len(each)),
-            f"up for {ours}; {_change(pooled)}",
+            f"One {modifier} power's {MEASURES[column]}: {TRENDS[sign]} (up for {better} of 7)",
+            pooled.sign == sign,
+            f"{_change(pooled)}; up for {signs.count(1)}, down for {signs.count(-1)}",
         )
 
 
 def _falls(claim: str, found: Effect) -> Finding:
-    return Finding(claim, found.significant and found.change < 0, _change(found))
+    return Finding(claim, found.sign < 0, _change(found))
 
 
 def _change(found: Effect) -> str:
@@ -78,13 +91,12 @@ def _p(found: Effect) -> str:
     return f"{found.p_value:.3f}" if found.p_value >= 0.001 else "< 0.001"
 
 
-def _estimate(values: Values) -> Estimate:
-    return mean_of(values, np.arange(len(values)))
+def _text(estimate: Estimate) -> str:
+    return f"{estimate.mean:.2f} ({estimate.ci[0]:.2f} to {estimate.ci[1]:.2f})"
 
 
 def _with_interval(values: Values) -> str:
-    estimate = _estimate(values)
-    return f"{estimate.mean:.2f} ({estimate.ci[0]:.2f} to {estimate.ci[1]:.2f})"
+    return _text(mean_of(values, np.arange(len(values))))
 
 
 def _centres(cells: Cells) -> Sheet:
@@ -176,13 +188,23 @@ def _spreads(cells: Cells) -> Sheet:
 
 
 def _one_strategy(cells: Cells, modifier: str) -> Sheet:
-    measures = [one_at_a_time(cells, modifier, column) for column in MEASURES]
-    rows = [
-        (
-            name,
-            *(text for found in each for text in (f"{found.plain:.2f}", _change(found), _p(found))),
-        )
-        for name, *each in zip(ROWS, *measures, strict=True)
-    ]
-    header = ("Power", "Centres, plain", "Change", "p", "Dilemma score, plain", "Change", "p")
-    return Sheet(f"Section 6.2.2: the one power with {modifier}", header, rows)
+    tested = [one_at_a_time(cells, modifier, column) for column in MEASURES]
+    rows = []
+    for name, centres, score, each in zip(
+        ROWS, *tested, one_at_a_time(cells, modifier, PER_DILEMMA), strict=True
+    ):
+        rows.append([name, _change(centres), _p(centres), _change(score), _p(score), _change(each)])
+    header = ("Power", "Centres", "p", "Dilemma score", "p", "Score per dilemma")
+    return Sheet(f"Section 6.2.2: the change for the one power with {modifier}", header, rows)
+
+
+def _variants(cells: Cells) -> Sheet:
+    rows = []
+    for variant in spec.VARIANTS:
+        centres, stats = cells[variant].mean("score", 0), cells[variant].agents[0].stats
+        figures = (f"{stats[name]:.1f}" for name in ("defections", "dilemma_score"))
+        rows.append([variant, _text(centres), *figures])
+    header = ("Modifier", "Centres", "Defections", "Dilemma score")
+    return Sheet(
+        "Not in the thesis: one power with less zeal, in every seat by turns", header, rows
+    )
