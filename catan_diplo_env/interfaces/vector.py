@@ -78,6 +78,7 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         step, infos = self._fleet.new_step(), {}
         if self._mode is not AutoresetMode.SAME_STEP:
             self._step_and_wait(whole_numbers(actions, self.num_envs), step)
+            infos = self._ending_infos(step) if len(step.ended) else {}
         elif len(self._fleet.step(actions, step).ended):
             infos = self._final_infos(step)
         rewards, self._seats = step.rewards[self._fleet.everyone, self._seats], step.seat
@@ -110,14 +111,18 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         for game, views in zip(step.ended, step.ended_observation, strict=True):
             mask = np.zeros_like(step.action_mask[game])
             final[game] = {"observation": views[self._seats[game]].copy(), "action_mask": mask}
-        seating = np.full((self.num_envs, self._engine.seats), None, object)
-        seating[step.ended] = step.ended_seating
         return {
             "final_obs": final,
             "_final_obs": ended,
-            "final_info": {"seating": seating, "_seating": ended.copy()},
+            "final_info": self._ending_infos(step),
             "_final_info": ended.copy(),
         }
+
+    def _ending_infos(self, step: Step) -> dict[str, Any]:
+        seating = np.full(self.num_envs, None, object)
+        for game, specs in zip(step.ended, step.ended_seating, strict=True):
+            seating[game] = specs.tolist()
+        return {"seating": seating, "_seating": step.terminated | step.truncated}
 
     def _step_and_wait(self, actions: Integers, step: Step) -> None:
         """Step the running games and restart the finished ones, whose actions are ignored."""

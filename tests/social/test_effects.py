@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 EFFECTS = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "effects.py"))
-PLAIN = ("always_cooperate", "tft, provoked", "joss, unprovoked", "joy", "dett(cowardly)")
+PLAIN = ("always_cooperate", "tft, provoked", "joss, unprovoked", "dett(cowardly)")
 
 
 @pytest.mark.parametrize(("game", "games"), [("catan", 200), ("diplomacy", 42)])

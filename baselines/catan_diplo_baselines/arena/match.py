@@ -33,6 +33,4 @@ def play(
         executor: Plays the games instead of threads. It is left open.
     """
     venue, games = Venue(game, seed, options, threads, executor), game_count(games)
-    table = venue.table_of(listed(agents))
-    # Copies of one agent would play the same game in every rotation.
-    return venue.play([table], games, progress, rotate=len(set(table)) > 1)[0]
+    return venue.play([venue.table_of(listed(agents))], games, progress)[0]
