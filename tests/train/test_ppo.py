@@ -19,7 +19,8 @@ DEVICES = [CPU, *[torch.device("cuda")] * torch.cuda.is_available()]
 
 def trainer_for(face, device=CPU, options=(), **settings):
     batch = face.batch(32, 0, opponents="random", seat="random", shaping=1.0, **dict(options))
-    return Trainer(batch, PpoSettings(rollout=16, minibatch=128, width=32, **settings), device)
+    small = {"rollout": 16, "minibatch": 128, "width": 32, "imitation": 0}
+    return Trainer(batch, PpoSettings(**small | settings), device)
 
 
 def test_advantages_stop_at_the_end_of_a_game():
@@ -51,6 +52,20 @@ def test_it_learns_a_game_that_it_has_no_code_for(device):
     trainer = trainer_for(commons.FACE, device, {"players": 4}, steps=30_000, learning_rate=3e-3)
     rates = [update.metrics["games/result"] for update in trainer.run()]
     assert np.mean(rates[-10:]) > np.mean(rates[:3]) + 0.25
+
+
+def test_it_learns_its_teachers_moves_and_then_stops_asking():
+    trainer = trainer_for(catan_v0, steps=20_000, imitation=0.9)
+
+    def agreement():
+        step = trainer.batch.peek()
+        actions = checkpoint.PolicyAgent(trainer.policy)(step.observation, step.action_mask)
+        return np.mean(actions == trainer.batch.expert_actions("greedy"))
+
+    history = [(agreement(), trainer.imitating) for _ in trainer.run()]
+    assert [imitating for _, imitating in history] == [True] * 36 + [False] * 4
+    shares = [share for share, _ in history]
+    assert np.mean(shares[26:36]) > max(0.65, np.mean(shares[:4]) + 0.1)
 
 
 def test_divergence_is_called_by_its_name():

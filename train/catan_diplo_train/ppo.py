@@ -1,4 +1,4 @@
-"""Masked PPO (Schulman et al., 2017) for one learner in each game of a native batch."""
+"""Imitation, then masked PPO (Schulman et al., 2017), for one learner in each game of a batch."""
 
 import time
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from catan_diplo_train.network import Policy
 from catan_diplo_train.settings import PpoSettings
 
 EPSILON = 1e-8
+FOLLOWED = 0.5  # the share of the moves that the teacher makes, so that it also sees mistakes
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Update:
 
 @dataclass(frozen=True)
 class Rollout:
-    """Experience, by time and game."""
+    """Experience, by time and game. While it imitates, the actions are the teacher's."""
 
     observations: Tensor
     masks: Tensor
@@ -48,6 +49,7 @@ class Trainer:
         self.optimiser = torch.optim.Adam(self.policy.parameters(), eps=1e-5, fused=True)
         self.step = batch.reset()
         self.results: list[float] = []
+        self.imitating = False
 
     def run(self) -> Iterator[Update]:
         """Train until the time or the steps are used up, and report after each update."""
@@ -55,6 +57,7 @@ class Trainer:
         steps, done = 0, 0.0
         while done < 1:
             rate = self.optimiser.param_groups[0]["lr"] = settings.learning_rate * (1 - done)
+            self.imitating = done < settings.imitation
             metrics = self.learn(self.collect())
             steps += settings.rollout * len(self.batch)
             seconds = time.monotonic() - start
@@ -75,8 +78,11 @@ class Trainer:
             log_chances, values = self.policy(observations, masks)
             if log_chances.isnan().any():
                 raise ValueError("Training has diverged: try a lower learning rate")
-            actions = sample(log_chances)
-            seats, self.step = self.step.seat, self.batch.step(actions.cpu().numpy())
+            actions = played = sample(log_chances)
+            if self.imitating:
+                (actions,) = self._tensors(self.batch.expert_actions(self.settings.teacher))
+                played = torch.where(torch.rand_like(values) < FOLLOWED, actions, played)
+            seats, self.step = self.step.seat, self.batch.step(played.cpu().numpy())
             chosen = log_chances.gather(1, actions[:, None]).squeeze(1)
             (ended,) = self._tensors(self.step.terminated | self.step.truncated)
             rewards = self._rewards(self.step, seats)
@@ -137,10 +143,12 @@ class Trainer:
     ) -> dict[str, Tensor]:
         settings = self.settings
         log_chances, values = self.policy(observations, masks)
-        log_ratio = log_chances.gather(1, actions[:, None]).squeeze(1) - old_log_chances
+        chosen = log_chances.gather(1, actions[:, None]).squeeze(1)
+        log_ratio = chosen - old_log_chances
         ratio = log_ratio.exp()
         clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip)
-        policy_loss = -torch.min(ratio * advantages, clipped * advantages).mean()
+        gain = chosen if self.imitating else torch.min(ratio * advantages, clipped * advantages)
+        policy_loss = -gain.mean()
         value_loss = (values - returns).square().mean()
         entropy = -(log_chances.exp() * log_chances).sum(dim=1).mean()
         loss = policy_loss + settings.value_weight * value_loss - settings.entropy_weight * entropy

@@ -14,7 +14,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from torch.utils.tensorboard import SummaryWriter
 
 from catan_diplo_baselines import arena
-from catan_diplo_env.agents import Opponents, bots_for, lineup_with_learners
+from catan_diplo_env.agents import Opponents, bots_for, lineup_with_learners, resolve, with_adviser
 from catan_diplo_env.core.engine import Engine
 from catan_diplo_env.core.table import Settings
 from catan_diplo_env.games import rules_of
@@ -49,10 +49,12 @@ def train(
     opponents = dict.fromkeys(yardsticks, 1.0) if opponents is None else opponents
     device, setup = choose_device(settings.device), rules.setup(options or {}, None)
     lineup = lineup_with_learners(opponents, "random", rules, setup.seats)
+    specs = [agent.spec for agent in lineup.agents if agent]
+    if settings.imitation:
+        lineup = with_adviser(lineup, resolve(settings.teacher, rules))
     engine = Engine(rules, setup, lineup, Settings(shaping=settings.shaping))
     trainer = Trainer(Batch(engine, settings.games, settings.seed), settings, device)
 
-    specs = [agent.spec for agent in lineup.agents if agent]
     out.mkdir(parents=True, exist_ok=True)
     about = {"game": rules.title, "options": setup.options.model_dump(), "opponents": specs}
     _write_json(out / "settings.json", {**about, **settings.model_dump()})

@@ -27,6 +27,10 @@ class PpoSettings(BaseModel):
     """Seeds the games and the network."""
     device: str = "auto"
     """A torch device. `auto` takes a GPU if there is one."""
+    imitation: Fraction = 0.4
+    """The share of the run, at its start, in which it imitates the teacher."""
+    teacher: str = "greedy"
+    """The spec of the agent that it imitates."""
     games: Count = 256
     """Games played side by side."""
     rollout: Count = 32
