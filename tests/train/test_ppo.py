@@ -56,16 +56,19 @@ def test_it_learns_a_game_that_it_has_no_code_for(device):
 
 def test_it_learns_its_teachers_moves_and_then_stops_asking():
     trainer = trainer_for(catan_v0, steps=20_000, imitation=0.9)
+    others = catan_v0.batch(500, 1, opponents="random")
+    others.reset()
+    for _ in range(40):
+        step = others.step(others.expert_actions("greedy"))
 
     def agreement():
-        step = trainer.batch.peek()
-        actions = checkpoint.PolicyAgent(trainer.policy)(step.observation, step.action_mask)
-        return np.mean(actions == trainer.batch.expert_actions("greedy"))
+        seen = map(torch.from_numpy, (step.observation, step.action_mask))
+        chances = trainer.policy(*seen)[0].exp().detach().numpy()
+        return chances[np.arange(len(others)), others.expert_actions("greedy")].mean()
 
-    history = [(agreement(), trainer.imitating) for _ in trainer.run()]
-    assert [imitating for _, imitating in history] == [True] * 36 + [False] * 4
-    shares = [share for share, _ in history]
-    assert np.mean(shares[26:36]) > max(0.65, np.mean(shares[:4]) + 0.1)
+    untaught, history = agreement(), [(trainer.imitating, agreement()) for _ in trainer.run()]
+    assert [imitating for imitating, _ in history] == [True] * 36 + [False] * 4
+    assert history[35][1] > untaught + 0.2
 
 
 def test_divergence_is_called_by_its_name():
