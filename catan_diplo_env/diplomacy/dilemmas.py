@@ -115,9 +115,11 @@ def _judge_party(game: Diplomacy, seat: int, province: int, reckoning: _Reckonin
         conduct = power.toward[other]
         if has(defectors, seat):
             reckoning.defections[seat][other] += 1
+            power.defections += 1
             conduct.defections = tallied(conduct.defections)
         else:
             reckoning.cooperations[seat][other] += 1
+            power.cooperations += 1
             conduct.cooperations = tallied(conduct.cooperations)
 
 

@@ -174,7 +174,9 @@ class Power(Record):
     """One power."""
 
     centres: Int64
-    dilemmas: Int32  # these two count from the start of the episode
+    dilemmas: Int32  # these four count from the start of the episode, without a limit
+    defections: Int32
+    cooperations: Int32
     dilemma_score: Int32
     units: Int8
     first_unit: Int8  # the province of the first unit that it has to order, or NOWHERE

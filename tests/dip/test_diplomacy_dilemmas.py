@@ -67,3 +67,12 @@ def test_scores_and_events(french, german, scores, defectors):
         for actor, target in ((FRANCE, GERMANY), (GERMANY, FRANCE))
     ]
     assert stats["defections"][0].nonzero()[0].tolist() == defectors
+
+
+def test_the_statistics_go_on_where_the_observations_tallies_stop():
+    game = board(BURGUNDY, last_year=2000, press=False)
+    while not game.over:
+        game.play_orders({})
+    stats = RULES.statistics(None, game._memory[None])
+    assert stats["cooperations"][0, FRANCE] == stats["dilemmas"][0, FRANCE] == 200
+    assert game.position()["relations"]["FRANCE"]["GERMANY"]["cooperations"] == 127
