@@ -108,3 +108,26 @@ class Episodes(RowOwner):
         """Return the bots' labels by name, each by seat."""
         labels = inner_state(self.engine, self.row[None])
         return {name: values[0] for name, values in labels.items()}
+
+
+class PrivilegedViews:
+    """What every environment of a single game shows its owner, and no seat."""
+
+    _episodes: Episodes
+
+    @property
+    def seating(self) -> list[str | None]:
+        """The spec of the agent in each seat in this episode, or None for a learner."""
+        return self._episodes.specs()
+
+    def state(self) -> Bytes:
+        """Return the privileged view: every seat's observation, one after another."""
+        return self._episodes.state()
+
+    def inner_state(self) -> Labels:
+        """Return the bots' inner state by name: by seat, and NaN where a seat has no such part."""
+        return self._episodes.inner_state()
+
+    def position(self) -> dict[str, Any]:
+        """Return the state, secrets included, as data for `game(position=...)`."""
+        return self._episodes.position()

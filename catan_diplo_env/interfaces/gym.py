@@ -6,17 +6,15 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from catan_diplo_env.core.compiler import Bytes
-from catan_diplo_env.core.labels import Labels
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.interfaces import assembly
-from catan_diplo_env.interfaces.episode import Episodes
+from catan_diplo_env.interfaces.episode import Episodes, PrivilegedViews
 
 Observation = dict[str, Any]
 
 
-class GymEnv(gymnasium.Env[Observation, np.int64]):
+class GymEnv(PrivilegedViews, gymnasium.Env[Observation, np.int64]):
     """A game as a `gymnasium.Env`. A step lasts until the learner's next decision."""
 
     metadata = assembly.RENDERING
@@ -63,23 +61,6 @@ class GymEnv(gymnasium.Env[Observation, np.int64]):
     def seat(self) -> int:
         """The learner's seat in this episode."""
         return self._seat
-
-    @property
-    def seating(self) -> list[str | None]:
-        """The spec of the agent in each seat in this episode, or None for the learner."""
-        return self._episodes.specs()
-
-    def state(self) -> Bytes:
-        """Return the privileged view: every seat's observation, one after another."""
-        return self._episodes.state()
-
-    def inner_state(self) -> Labels:
-        """Return the bots' inner state by name: by seat, and NaN where a seat has no such part."""
-        return self._episodes.inner_state()
-
-    def position(self) -> dict[str, Any]:
-        """Return the state, secrets included, as data for `game(position=...)`."""
-        return self._episodes.position()
 
     def render(self) -> Any:
         """Draw the game as text, as the learner sees it."""

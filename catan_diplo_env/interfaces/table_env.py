@@ -1,20 +1,16 @@
 """What PettingZoo's two interfaces share."""
 
-from typing import Any
-
 import numpy as np
 from gymnasium import spaces
 
-from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.engine import Engine, seat_name
 from catan_diplo_env.core.fields import upper_bounds
-from catan_diplo_env.core.labels import Labels
 from catan_diplo_env.core.layout import RANDOM_SEAT
 from catan_diplo_env.interfaces import assembly
-from catan_diplo_env.interfaces.episode import Episodes
+from catan_diplo_env.interfaces.episode import Episodes, PrivilegedViews
 
 
-class TableEnv:
+class TableEnv(PrivilegedViews):
     """One game at a time, whose agents are the seats that no opponent holds."""
 
     def __init__(self, engine: Engine, render_mode: str | None) -> None:
@@ -41,23 +37,6 @@ class TableEnv:
     def action_space(self, agent: str) -> spaces.Discrete[np.int64]:
         """Return the space of an agent's actions."""
         return self.action_spaces[agent]
-
-    @property
-    def seating(self) -> list[str | None]:
-        """The spec of the agent in each seat in this episode, or None for a learner."""
-        return self._episodes.specs()
-
-    def state(self) -> Bytes:
-        """Return the privileged view: every seat's observation, one after another."""
-        return self._episodes.state()
-
-    def inner_state(self) -> Labels:
-        """Return the bots' inner state by name: by seat, and NaN where a seat has no such part."""
-        return self._episodes.inner_state()
-
-    def position(self) -> dict[str, Any]:
-        """Return the state, secrets included, as data for `game(position=...)`."""
-        return self._episodes.position()
 
     def render(self) -> str | None:
         """Draw the game as text, with every secret."""
