@@ -1,10 +1,8 @@
 """The seam between a bot's candidates and its modifiers, with a bot that knows no game."""
 
-from types import SimpleNamespace
-
 import pytest
 
-from catan_diplo_env.agents import Bot, Mind, Modifier, registry
+from catan_diplo_env.agents import Bot, Mind, Modifier, register
 from catan_diplo_env.core.action_set import nth
 from catan_diplo_env.core.candidates import add, best, listed, prefer
 from catan_diplo_env.core.compiler import Int64, compiled
@@ -48,16 +46,10 @@ def insist(game, seat, legal, candidates, mind):
 
 
 @pytest.fixture(autouse=True)
-def _installed(monkeypatch):
-    parts = {
-        "agents": [Bot("lowest", 1, "", choose, propose=propose)],
-        "modifiers": [Modifier(f.__name__, 2, "", f, Ranking, Rank) for f in (veto, boost, insist)],
-    }
-
-    def entry_points(group):
-        return {part.name: SimpleNamespace(load=lambda p=part: p) for part in parts.get(group, ())}
-
-    monkeypatch.setattr(registry, "_entry_points", entry_points)
+def _registered():
+    register(Bot("lowest", 1, "", choose, propose=propose))
+    for reweigh in (veto, boost, insist):
+        register(Modifier(reweigh.__name__, 2, "", reweigh, Ranking, Rank))
 
 
 @pytest.mark.parametrize(
