@@ -17,7 +17,7 @@ from catan_diplo_env.diplomacy.game import DiplomacyGame
 from catan_diplo_env.diplomacy.geography import PLACE_NAMES as PLACES
 from catan_diplo_env.diplomacy.geography import POWER_NAMES as POWERS
 from catan_diplo_env.diplomacy.options import Options
-from catan_diplo_env.diplomacy.records import replay, saved_game
+from catan_diplo_env.diplomacy.records import demonstrations, replay, saved_game
 from catan_diplo_env.diplomacy.rules import RULES
 from catan_diplo_env.interfaces.face import Face
 
@@ -31,6 +31,7 @@ __all__ = [
     "Action",
     "Options",
     "batch",
+    "demonstrations",
     "env",
     "game",
     "gym_env",

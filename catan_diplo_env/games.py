@@ -3,6 +3,7 @@
 import importlib
 import re
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 import gymnasium
@@ -17,11 +18,16 @@ MODULES = {
 }
 
 
-def rules_of(game: str) -> "Rules[Any]":
-    """Return the rules of a game, given a name such as "catan"."""
+def face_of(game: str) -> ModuleType:
+    """Return the public module of a game, given a name such as "catan"."""
     if game.lower() not in MODULES:
         raise ValueError(f"Unknown game {game!r} (choose from: {', '.join(MODULES)})")
-    rules: Rules[Any] = importlib.import_module(f"{__package__}.{MODULES[game.lower()]}").RULES
+    return importlib.import_module(f"{__package__}.{MODULES[game.lower()]}")
+
+
+def rules_of(game: str) -> "Rules[Any]":
+    """Return the rules of a game, given its name."""
+    rules: Rules[Any] = face_of(game).RULES
     return rules
 
 

@@ -10,8 +10,10 @@ from catan_diplo_env.agents.lineup import (
 from catan_diplo_env.agents.registry import (
     AgentLike,
     Experts,
+    Trained,
     bots_for,
     modifiers_for,
+    policies_for,
     register,
     resolve,
 )
@@ -24,10 +26,12 @@ __all__ = [
     "Mind",
     "Modifier",
     "Opponents",
+    "Trained",
     "bots_for",
     "lineup_of",
     "lineup_with_learners",
     "modifiers_for",
+    "policies_for",
     "register",
     "resolve",
     "with_adviser",

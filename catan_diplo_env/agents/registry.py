@@ -2,7 +2,8 @@
 
 Packages add bots under the entry point group `catan_diplo.agents`, as `GAME.NAME` or, for any
 game, `NAME`, and modifiers likewise under `catan_diplo.modifiers`. They add loaders of files,
-`(path, rules) -> policy`, under `catan_diplo.loaders`, named by the suffix that they read.
+`(path, rules) -> policy`, under `catan_diplo.loaders`, named by the suffix that they read, and
+names for such files under `catan_diplo.policies`.
 """
 
 import functools
@@ -10,11 +11,19 @@ import importlib.metadata
 import keyword
 import os
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from catan_diplo_env.agents.spec import Term, parse
-from catan_diplo_env.core.agent import AnyAgent, CompiledAgent, Configured, Policy, PythonAgent
+from catan_diplo_env.core.agent import (
+    AnyAgent,
+    CompiledAgent,
+    Configured,
+    Policy,
+    PythonAgent,
+    plays_any,
+)
 from catan_diplo_env.core.bot import Bot, Modifier
 from catan_diplo_env.core.layout import MAX_PARTS
 from catan_diplo_env.core.rules import Rules
@@ -23,7 +32,17 @@ from catan_diplo_env.core.validation import validated
 AgentLike = str | os.PathLike[str] | Bot | Policy
 Loader = Callable[[], Any]
 
-_REGISTERED: dict[str, dict[str, Loader]] = {"agent": {}, "modifier": {}}
+_GROUPS = {"agent": "agents", "modifier": "modifiers", "policy": "policies"}
+_REGISTERED: dict[str, dict[str, Loader]] = {kind: {} for kind in _GROUPS}
+
+
+@dataclass(frozen=True)
+class Trained:
+    """A policy file that a package ships. It is read only when a spec names it."""
+
+    version: int
+    summary: str
+    path: Path
 
 
 def resolve(agent: AgentLike, rules: Rules[Any]) -> AnyAgent:
@@ -37,10 +56,22 @@ def resolve(agent: AgentLike, rules: Rules[Any]) -> AnyAgent:
     if not isinstance(agent, str | os.PathLike):
         raise TypeError(f"An agent is a spec, a path, a Bot or a callable, not {agent!r:.60}")
     spec = os.fspath(agent).strip()
-    loader = _entry_points("loaders").get(Path(spec).suffix.removeprefix(".").lower())
-    if loader:
-        return PythonAgent(spec, loader.load()(Path(spec).expanduser(), rules))
-    return _compiled(parse(spec), rules)
+    if load := _loader_of(Path(spec)):
+        policy = load(Path(spec).expanduser(), rules)
+        return PythonAgent(spec, policy, require_fit=getattr(policy, "require_fit", plays_any))
+    terms = parse(spec)
+    if terms[0].name not in _entries("policy", rules.name):
+        return _compiled(terms, rules)
+    name = terms[0].name
+    if terms != [Term(name, (), {})]:
+        raise ValueError(f"{name} is a network: it takes no parameters and no modifiers")
+    trained = _find("policy", name, rules.name)
+    return PythonAgent(name, _loader_of(trained.path)(trained.path, rules), str(trained.version))
+
+
+def _loader_of(path: Path) -> Any:
+    entry = _entry_points("loaders").get(path.suffix.removeprefix(".").lower())
+    return entry and entry.load()
 
 
 def _compiled(terms: list[Term], rules: Rules[Any]) -> CompiledAgent:
@@ -84,7 +115,10 @@ def register(part: Bot | Modifier) -> None:
         raise TypeError(f"Only a Bot or a Modifier can be registered, not {part!r:.60}")
     if not (part.name.isidentifier() and part.name.islower()) or keyword.iskeyword(part.name):
         raise ValueError(f"{part.name!r} cannot stand in a spec: use a name such as my_{kind}")
-    for name in _entry_points(f"{kind}s"):
+    for name in [
+        *_entry_points(_GROUPS[kind]),
+        *(_entry_points("policies") if kind == "agent" else ()),
+    ]:
         game, _, installed = name.rpartition(".")
         if installed == part.name and (not game or part.game in (None, game)):
             raise ValueError(f"There is an installed {kind} called {part.name}")
@@ -101,6 +135,11 @@ def modifiers_for(game: str) -> dict[str, Modifier]:
     return {name: load() for name, load in _entries("modifier", game).items()}
 
 
+def policies_for(game: str) -> dict[str, Trained]:
+    """Return the installed trained policies for a game, by name."""
+    return {name: load() for name, load in _entries("policy", game).items()}
+
+
 def _hosts(game: str) -> list[str]:
     return [name for name, bot in bots_for(game).items() if bot.propose]
 
@@ -108,7 +147,9 @@ def _hosts(game: str) -> list[str]:
 def _find(kind: str, name: str, game: str) -> Any:
     entries = _entries(kind, game)
     if name not in entries:
-        choices = ", ".join(entries) or "none"
+        choices = (
+            ", ".join([*entries, *(_entries("policy", game) if kind == "agent" else ())]) or "none"
+        )
         raise ValueError(f"Unknown {kind} {name!r} for {game} (choose from: {choices})")
     return entries[name]()
 
@@ -129,7 +170,7 @@ def _configure(code: Bot | Modifier, term: Term, rules: Rules[Any]) -> Configure
 
 
 def _entries(kind: str, game: str) -> dict[str, Loader]:
-    installed = {name: entry.load for name, entry in _entry_points(f"{kind}s").items()}
+    installed = {name: entry.load for name, entry in _entry_points(_GROUPS[kind]).items()}
     found = {
         name.rpartition(".")[2]: load
         for name, load in (installed | _REGISTERED[kind]).items()

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from catan_diplo_env.catan import (
+    graph,
     hidden,
     loading,
     observation,
@@ -14,6 +15,7 @@ from catan_diplo_env.catan import (
     persuasion,
     position,
     refusals,
+    summary,
     text,
     turn,
     words,
@@ -44,7 +46,7 @@ def _result(game: Catan, seat: int) -> float:
 
 @compiled
 def _potential(game: Catan, seat: int) -> float:
-    return total_points(game.players[seat]) / game.points_to_win
+    return min(1.0, total_points(game.players[seat]) / game.points_to_win)
 
 
 def _statistics(setup: Setup, memories: Bytes) -> dict[str, NDArray[Any]]:
@@ -93,4 +95,7 @@ RULES = Rules(
     render=text.render,
     statistics=_statistics,
     size_up=outlook.size_up,
+    graph=graph.graph,
+    summary=summary.Summary,
+    summarise=summary.summarise,
 )

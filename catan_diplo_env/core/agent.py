@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from catan_diplo_env.core.bot import Bot, Modifier, runs_python
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.layout import LEARNER
+from catan_diplo_env.core.rules import Setup
 from catan_diplo_env.core.validation import Model
 
 Policy = Callable[[Bytes, NDArray[np.int8]], ArrayLike]
@@ -69,13 +70,22 @@ class CompiledAgent:
         return np.concatenate([part.fresh_mind for part in self.parts])
 
 
+def plays_any(setup: Setup, piloted: bool) -> None:
+    """Refuse no game."""
+
+
 @dataclass(frozen=True, eq=False)
 class PythonAgent:
-    """A callable from a batch of observations and masks to one action each."""
+    """A callable from a batch of observations and masks to one action each.
+
+    Attributes:
+        require_fit: Raises for a game that it cannot play, given whether it has an autopilot.
+    """
 
     spec: str
     policy: Policy
     version: str | None = None
+    require_fit: Callable[[Setup, bool], None] = plays_any
     in_python = True
 
 

@@ -30,6 +30,16 @@ def keep_talk(table: Table, legal: ActionSet) -> bool:
 
 
 @compiled
+def hush(table: Table, legal: ActionSet) -> None:
+    """Take the talk out of some legal actions, unless they are all talk."""
+    moves = local(ActionSet)
+    copy(moves, legal)
+    drop(moves, table.talk)
+    if moves.count:
+        copy(legal, moves)
+
+
+@compiled
 def divide(table: Table, slot: Slot) -> None:
     """Give the pending decision to the holder or its autopilot, with that one's actions."""
     pilot = agents_of(table)[slot.agent].pilot

@@ -168,14 +168,24 @@ def _run_from(table: Table, slot: Slot, first: int) -> int:
 
 
 @compiled
-def run_turn(table: Table, slot: Slot) -> None:
-    """Let a table of compiled bots play until the next turn begins."""
-    turn = slot.state.turn
+def finish_turn(table: Table, slot: Slot, turn: int) -> int:
+    """Let compiled bots play until a turn is over. Return how many choices they made for learners.
+
+    A learner's autopilot or adviser stands in for it. It answers talk, but starts none.
+    """
+    choices = 0
     while prompt(table, slot, 0) != NOBODY and slot.state.turn == turn:
+        if slot.agent == LEARNER:
+            slot.agent = agents_of(table)[LEARNER].pilot
+            clear(slot.legal)
+            call(table.legal, (table, slot, slot.seat, slot.legal))
+            autopilot.hush(table, slot.legal)
+            choices += slot.legal.count > 1
         agent, memory = agents_of(table)[slot.agent], mind_at(table, slot, slot.seat)
         forced = slot.legal.count == 1
         action = nth(slot.legal, 0) if forced else decide(table, slot, slot.legal, agent, memory)
         perform(table, slot, slot.seat, action)
+    return choices
 
 
 @compiled

@@ -1,7 +1,7 @@
 """The Python side of the loops: it validates, allocates, and gives Python agents their turns."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +12,7 @@ from catan_diplo_env.core.agent import AnyAgent, CompiledAgent, Lineup, PythonAg
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.layout import Seat, Slot, Table
 from catan_diplo_env.core.loops import Integers
+from catan_diplo_env.core.routines import routines_of
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.table import Settings, agent_record, build_table, row_size, slice_of
@@ -29,6 +30,30 @@ _LEGAL = slice(Slot.offset_of("legal"), Slot.offset_of("legal") + ActionSet.dtyp
 def seat_name(seat: int) -> str:
     """Return a seat's name in PettingZoo and in messages."""
     return f"player_{seat}"
+
+
+class Preview(NamedTuple):
+    """For each action tried, how its seat would stand as the next turn begins.
+
+    Attributes:
+        summary: The position in brief, secrets included.
+        reward: What the seat would have earned by then.
+        terminated: Whether the game would be over.
+        decisions: How many more the learners would have had to make.
+    """
+
+    summary: Bytes
+    reward: NDArray[np.float32]
+    terminated: NDArray[np.bool_]
+    decisions: Integers
+
+    @classmethod
+    def blank(cls, rules: Rules[Any], shape: tuple[int, ...]) -> "Preview":
+        """Return arrays of zeros."""
+        summary = np.zeros((*shape, rules.summary_record().dtype.itemsize), np.uint8)
+        return cls(
+            summary, np.zeros(shape, np.float32), np.zeros(shape, bool), np.zeros(shape, int)
+        )
 
 
 class RowOwner:
@@ -55,6 +80,9 @@ class Engine:
         self._arguments = (rules, setup, lineup, settings, caller_reads_events, all_at_once)
         self.rules, self.setup, self.lineup, self.settings = rules, setup, lineup, settings
         self.seats = setup.seats
+        for number, agent in enumerate(lineup.agents):
+            if isinstance(agent, PythonAgent):
+                agent.require_fit(setup, lineup.piloted and lineup.pilot_of(number) != number)
         self.action_count = len(rules.actions)
         self.observation_size = rules.observation.dtype.itemsize
         self.table = build_table(rules, setup, lineup, settings)
@@ -172,6 +200,20 @@ class Engine:
         start = NO_BYTES if resident else fresh
         loops.advise_games.run(self.table, rows, record, start, fresh.copy(), actions)
         return actions
+
+    def preview(self, rows: Bytes, games: Integers, actions: Integers, threads: int) -> Preview:
+        """Return where checked actions would lead by the end of their turns."""
+        preview = Preview.blank(self.rules, games.shape)
+        if self.lineup.pilot is None or self.python_agents:
+            raise ValueError("A preview needs an adviser or an autopilot, and only bots as agents")
+        routine = routines_of(self.rules).summarise.address
+
+        def look(part: slice) -> int:
+            own = (array[part] for array in (games, actions, *preview))
+            return loops.preview_games.run(self.table, rows, rows[0].copy(), routine, *own)
+
+        in_parts(look, len(games), threads)
+        return preview
 
     def mask(self, row: Bytes, seat: int) -> NDArray[np.int8]:
         """Return any seat's mask in one game."""

@@ -78,6 +78,7 @@ class Table(Record):
     action_count: Int64
     shaping: Float64
     shaping_gamma: Float64
+    keep_shaping: Bool
     skip_forced: Bool
     forfeit: Bool
     dealt: Bool
@@ -104,7 +105,8 @@ class Seat(Record):
     """One seat of one game."""
 
     agent: Int64
-    standing: Float64  # the result so far, with any shaping
+    result: Float64  # 0 until the game is terminated
+    standing: Float64  # the same, with any shaping
     paid: Float64  # how much of the standing has been given out as reward
     shown: Float32  # the emotion that its bot expresses
     showing: Float32  # the same, until all have ticked

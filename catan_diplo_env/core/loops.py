@@ -135,7 +135,8 @@ def start_games(memory: Bytes, rows: Bytes, games: Integers, run_on: bool) -> in
 def play_turns(memory: Bytes, rows: Bytes) -> int:
     """Play one turn of each game of compiled bots."""
     for game in range(len(rows)):
-        course.run_turn(view(Table, memory), view(Slot, rows[game]))
+        slot = view(Slot, rows[game])
+        course.finish_turn(view(Table, memory), slot, slot.state.turn)
     return 0
 
 
@@ -243,7 +244,7 @@ def judge_games(memory: Bytes, rows: Bytes, games: Integers, results: Out) -> in
         slot = view(Slot, rows[game])
         call(table.appraise, (table, slot))
         for seat, holder in enumerate(seats_of(table, slot)):
-            results[place, seat] = holder.standing * (slot.state.status == Status.TERMINATED)
+            results[place, seat] = holder.result
     return 0
 
 
@@ -267,4 +268,32 @@ def advise_games(
         minds.wake(agent, start, mind, rng.branch(slot.advice, slot.decisions))
         action = course.decide(table, slot, legal, agent, mind)
         actions[game] = action if allows(slot.legal, action) else table.handover
+    return 0
+
+
+@Kernel.taking(BYTES, ROWS, BYTES, INT, INTS, INTS, ROWS, types.float32[::1], FLAGS, INTS)
+def preview_games(
+    memory: Bytes,
+    rows: Bytes,
+    spare: Bytes,
+    summarise: int,
+    games: Integers,
+    actions: Integers,
+    summaries: Out,
+    rewards: Out,
+    terminated: Out,
+    decisions: Out,
+) -> int:
+    """Play each checked action, and the rest of its turn, on a copy in the `spare` row."""
+    table, slot = view(Table, memory), view(Slot, spare)
+    for place, game in enumerate(games):
+        copy(spare, rows[game])
+        seat, turn = slot.seat, slot.state.turn
+        course.take(table, slot, seat, actions[place])
+        decisions[place] = course.finish_turn(table, slot, turn)
+        call(summarise, (table, slot, seat, summaries[place]))
+        call(table.appraise, (table, slot))
+        holder = seats_of(table, slot)[seat]
+        rewards[place] = holder.standing - holder.paid
+        terminated[place] = slot.state.status == Status.TERMINATED
     return 0

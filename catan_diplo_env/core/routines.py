@@ -50,6 +50,7 @@ class Routines:
         result, potential = rules.result, rules.potential
         greet: Any = rules.welcome
         look_round: Any = rules.size_up
+        sum_up: Any = rules.summarise
 
         def reset(table: Table, slot: Slot) -> int:
             deal(opened(table, slot))
@@ -80,15 +81,20 @@ class Routines:
             look(opened(table, slot), seat, observation)
             return 0
 
+        def summarise(table: Table, slot: Slot, seat: int, summary: Bytes) -> int:
+            sum_up(opened(table, slot), seat, summary)
+            return 0
+
         def appraise(table: Table, slot: Slot) -> int:
-            game, seats = opened(table, slot), seats_of(table, slot)
-            for seat in range(table.seat_count):
+            game, over = opened(table, slot), slot.state.status == Status.TERMINATED
+            for seat, holder in enumerate(seats_of(table, slot)):
                 if slot.offender != NOBODY:
-                    seats[seat].standing = FORFEIT_PENALTY if seat == slot.offender else 0.0
-                elif slot.state.status == Status.TERMINATED:
-                    seats[seat].standing = result(game, seat)
+                    holder.result = FORFEIT_PENALTY if seat == slot.offender else 0.0
                 else:
-                    seats[seat].standing = table.shaping * potential(game, seat)
+                    holder.result = result(game, seat) if over else 0.0
+                holder.standing = holder.result
+                if table.keep_shaping or not over:
+                    holder.standing += table.shaping * potential(game, seat)
             return 0
 
         def resample(table: Table, slot: Slot, seat: int) -> int:
@@ -111,6 +117,7 @@ class Routines:
         self.legal = kernel(legal, Table, Slot, INT, ActionSet)
         self.apply = kernel(apply, Table, Slot, INT, INT)
         self.observe = kernel(observe, Table, Slot, INT, BYTES)
+        self.summarise = kernel(summarise, Table, Slot, INT, BYTES)
         self.appraise = kernel(appraise, Table, Slot)
         self.resample = kernel(resample, Table, Slot, INT)
         self.read_log = kernel(read_log, BYTES, BYTES, BYTES)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from catan_diplo_env.core.action_set import NO_ACTION, ActionSet
 from catan_diplo_env.core.compiler import Array, Bytes, Named, Record
 from catan_diplo_env.core.events import Event
+from catan_diplo_env.core.graph import Graph
 from catan_diplo_env.core.outlook import Outlook
 from catan_diplo_env.core.state import State
 from catan_diplo_env.core.validation import Model
@@ -57,6 +58,8 @@ class Rules(Generic[G]):
         action_kinds: For each action, a number that it shares with those of the same kind.
         causes: The game's own causes of events.
         roles: The seats' names, if they differ by more than the order of play.
+        graph: If given, return the board as a graph, for networks.
+        summary: If given, a record like `observation`: a position in brief, secrets included.
 
     Compiled:
         open: Make a `G` of a game's memory and the shared tables.
@@ -72,6 +75,7 @@ class Rules(Generic[G]):
         events: Return the ring of social events.
         welcome: If given, prepare a seat that a learner has just taken.
         size_up: If given, fill in a seat's blank outlook from what it knows, for bots that tick.
+        summarise: With a `summary`, write every byte of it for a seat.
 
     Python, on a game's memory:
         setup: Validate options, and a position if one is given.
@@ -112,11 +116,20 @@ class Rules(Generic[G]):
     roles: tuple[str, ...] = ()
     welcome: Callable[[G, int], None] | None = None
     size_up: Callable[[G, int, Outlook], None] | None = None
+    graph: Callable[[], Graph] | None = None
+    summary: type[Record] | None = None
+    summarise: Callable[[G, int, Bytes], None] | None = None
 
     @property
     def title(self) -> str:
         """The name with its version, such as "catan_v0"."""
         return f"{self.name}_v{self.version}"
+
+    def summary_record(self) -> type[Record]:
+        """Return `summary`, or raise if there is none."""
+        if self.summary is None:
+            raise ValueError(f"{self.title} has no summary of a position, which a lookahead needs")
+        return self.summary
 
     def __repr__(self) -> str:
         return f"<rules of {self.title}>"

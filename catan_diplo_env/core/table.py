@@ -33,6 +33,9 @@ class Settings(Model):
     shaping_gamma: float = Field(
         1.0, gt=0, le=1, description="The learner's discount, which shaping has to match"
     )
+    keep_shaping: bool = Field(
+        False, description="Leave the shaping with a seat at the end, which changes its objective"
+    )
     max_episode_steps: int | None = Field(
         None, ge=1, lt=2**63, description="Truncate a game after this many decisions of learners"
     )
@@ -67,6 +70,7 @@ def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Setti
         "action_count": len(rules.actions),
         "shaping": settings.shaping,
         "shaping_gamma": settings.shaping_gamma,
+        "keep_shaping": settings.keep_shaping,
         "skip_forced": settings.skip_forced,
         "forfeit": settings.on_illegal == "forfeit",
         "dealt": setup.dealt,

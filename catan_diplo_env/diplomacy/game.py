@@ -1,13 +1,15 @@
 """The forward model, with whole orders as text."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
-from catan_diplo_env.core.compiler import view
+from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.validation import IllegalActionError
 from catan_diplo_env.diplomacy import words, written
+from catan_diplo_env.diplomacy.actions import Action
 from catan_diplo_env.diplomacy.geography import PLACE_NAMES, POWER_NAMES, POWERS
 from catan_diplo_env.diplomacy.notation import read_order, read_power
 from catan_diplo_env.diplomacy.position import board_of
@@ -18,6 +20,7 @@ from catan_diplo_env.diplomacy.written import TEXTS, Listing
 from catan_diplo_env.interfaces.game import Game
 
 Orders = Mapping[str, Iterable[str] | None]
+Decision = tuple[Bytes, NDArray[np.int8], int]  # an observation, a mask and an action
 
 _EVERYONE = 2**POWERS - 1
 _WORD = np.int64().itemsize
@@ -72,6 +75,25 @@ class DiplomacyGame(Game):
             )
         self._take_over(memory)
         return voided
+
+    def decisions(self, orders: Orders) -> Iterator[Decision]:
+        """Yield the observation, mask and action of each step by which a phase's orders are given.
+
+        Any press passes in silence, and is left out. The game does not change.
+        """
+        played = self.clone()
+        played.play_orders(orders)
+        # As they were carried out, the orders leave no unit without one.
+        spelled = [
+            written.encoded(read_power(each.power), each.order) for each in played.outcomes()
+        ]
+        game, phrases = self.clone(), np.frombuffer(bytearray().join(spelled), np.uint8)
+        while game.phase == self.phase and (seat := game.seat) is not None:
+            mask, action = game.action_mask(), int(Action.PASS)
+            if not mask[Action.PASS]:
+                action = written.next_step.run(game._memory, seat, phrases, mask)
+                yield game.observe(seat), mask, action
+            game.apply(action)
 
     def outcomes(self) -> list[Outcome]:
         """Return what came of each order of the last phase that this game played, and why."""

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from catan_diplo_env.core.compiler import Named
+from catan_diplo_env.core.graph import distances
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.diplomacy import atlas
 
@@ -70,16 +71,7 @@ LAND_IN_REACH, SEAS_IN_REACH = _land_and_water(REACHES)
 LAND_BESIDE, SEAS_BESIDE = _land_and_water(TOUCHES)
 LAND_NEAR, SEAS_NEAR = _land_and_water((TOUCHES @ TOUCHES + TOUCHES).clip(max=1))  # in two steps
 
-
-def shortest_ways(links: NDArray[np.integer]) -> NDArray[np.int64]:
-    """Return the fewest steps between any two nodes of a graph, or its size if there is no way."""
-    steps = np.where(links, 1, len(links)) * (1 - np.eye(len(links), dtype=np.int64))
-    for between in range(len(links)):
-        steps = np.minimum(steps, steps[:, [between]] + steps[[between]])
-    return np.asarray(steps)
-
-
-DISTANCE = shortest_ways(TOUCHES)  # between provinces, over land and sea alike
+DISTANCE = distances(TOUCHES)  # between provinces, over land and sea alike
 ALPHABETICAL = np.argsort(np.argsort([name.upper() for name in FULL_NAMES]))  # each one's rank
 
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from catan_diplo_env.core.compiler import members
 from catan_diplo_env.core.validation import IllegalActionError, validated
-from catan_diplo_env.diplomacy.game import DiplomacyGame, Orders
+from catan_diplo_env.diplomacy.game import Decision, DiplomacyGame, Orders
 from catan_diplo_env.diplomacy.geography import HOMES, PLACE_NAMES, POWER_NAMES, VICTORY
 from catan_diplo_env.diplomacy.options import MAX_YEAR
 from catan_diplo_env.diplomacy.position_model import BY_POWER, PhaseName, read_phase
@@ -120,6 +120,16 @@ def replay(
             yield game, orders
         game = later
     yield game, {}
+
+
+def demonstrations(
+    saved: Mapping[str, Any] | str | os.PathLike[str], **options: Any
+) -> Iterator[Decision]:
+    """Yield the decisions of a saved game's players, as `game(**options)` would ask for them."""
+    every_option = RULES.setup(options, None).options.model_dump()
+    for game, orders in replay(saved, strict=False, **every_option):
+        if orders:
+            yield from game.decisions(orders)
 
 
 def _called_off(phase: _Phase, after: _Phase) -> bool:

@@ -10,6 +10,7 @@ from catan_diplo_env.core.events import Event
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.state import Status
 from catan_diplo_env.diplomacy import (
+    graph,
     hidden,
     loading,
     observation,
@@ -112,5 +113,6 @@ RULES = Rules(
     render=text.render,
     statistics=_statistics,
     size_up=outlook.size_up,
+    graph=graph.graph,
     roles=POWER_NAMES,
 )

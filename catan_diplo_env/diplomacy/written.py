@@ -138,6 +138,23 @@ def _give(memory: Bytes, written: Bytes, faults: Array[int], finish: bool) -> in
     return 0
 
 
+@Kernel.taking(BYTES, types.int64, BYTES, types.int8[::1])
+def next_step(memory: Bytes, seat: int, written: Bytes, mask: Array[int]) -> int:
+    """Return the action in a power's mask that takes it on toward some legal orders."""
+    game = view(Diplomacy, memory)
+    at_hand = game.powers[seat].at_hand
+    for phrase in array(Written, written):
+        if phrase.power == seat and phrase.verb != Verb.NONE:
+            province = game.provinces[PROVINCE[phrase.place]]
+            first = _first_step(province.unit if moving(game) else province.dislodged, phrase)
+            if game.season == Season.WINTER:
+                if mask[first]:
+                    return first
+            elif PROVINCE[phrase.place] == at_hand:
+                return first if mask[first] else _second_step(game, phrase)
+    return Action.WAIVE
+
+
 @compiled
 def _start_afresh(game: Diplomacy) -> None:
     """Take back all pending orders, and any messages or answers that have not arrived."""
@@ -213,7 +230,9 @@ def _first_step(unit: Unit, phrase: Written) -> int:
     if phrase.verb == Verb.HOLD:
         return Action.HOLD
     if phrase.verb == Verb.DISBAND:
-        return int(Action.DISBAND + PROVINCE[unit.place])
+        return int(Action.DISBAND + PROVINCE[phrase.place])
+    if phrase.verb == Verb.BUILD:
+        return _build(phrase)
     if phrase.verb == Verb.SUPPORT:
         return int(Action.SUPPORT + PROVINCE[phrase.other_place])
     if phrase.verb == Verb.CONVOY:
@@ -222,6 +241,15 @@ def _first_step(unit: Unit, phrase: Written) -> int:
     if phrase.verb == Verb.VIA or not BORDERS[unit.arm, unit.place, target]:
         return _on_the_coast(Action.VIA, target)
     return int(Action.MOVE + target)
+
+
+@compiled
+def _build(phrase: Written) -> int:
+    place = PROVINCE[phrase.place] if phrase.arm == Arm.ARMY else phrase.place
+    for build in range(len(BUILDS)):
+        if BUILDS[build, 0] == phrase.arm and BUILDS[build, 1] == place:
+            return Action.BUILD + build
+    return _NO_ACTION
 
 
 @compiled
@@ -244,7 +272,7 @@ def _second_step(game: Diplomacy, phrase: Written) -> int:
 
 @compiled
 def _give_adjustment(game: Diplomacy, phrase: Written) -> int:
-    power, action, actions = game.powers[phrase.power], _NO_ACTION, local(ActionSet)
+    power, actions = game.powers[phrase.power], local(ActionSet)
     if phrase.verb == Verb.NONE:  # which waives one build
         waived = power.adjustments > 0
         power.adjustments -= waived
@@ -256,17 +284,11 @@ def _give_adjustment(game: Diplomacy, phrase: Written) -> int:
     if phrase.verb == Verb.DISBAND and power.adjustments >= 0:
         return Fault.NO_MORE_REMOVALS
     province = game.provinces[PROVINCE[phrase.place]]
-    if phrase.verb == Verb.BUILD:
-        place = PROVINCE[phrase.place] if phrase.arm == Arm.ARMY else phrase.place
-        for build in range(len(BUILDS)):
-            if BUILDS[build, 0] == phrase.arm and BUILDS[build, 1] == place:
-                action = Action.BUILD + build
-    elif _mismatch(province.unit, phrase.arm):
+    if phrase.verb == Verb.DISBAND and _mismatch(province.unit, phrase.arm):
         return Fault.NO_SUCH_UNIT
-    elif province.unit.power != phrase.power:
+    if phrase.verb == Verb.DISBAND and province.unit.power != phrase.power:
         return Fault.FOREIGN
-    else:
-        action = Action.DISBAND + PROVINCE[phrase.place]
+    action = _first_step(province.unit, phrase)
     winter.allow_adjustments(game, phrase.power, actions)
     if not allows(actions, action):
         return Fault.IMPOSSIBLE

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from catan_diplo_env.agents import AgentLike, Experts
 from catan_diplo_env.core.compiler import Bytes
-from catan_diplo_env.core.engine import Engine
+from catan_diplo_env.core.engine import Engine, Preview, whole_numbers
 from catan_diplo_env.core.labels import Labels, inner_state
 from catan_diplo_env.core.loops import Integers
 from catan_diplo_env.core.rules import Rules
@@ -47,6 +47,11 @@ class Batch:
         """By game and seat, the spec of the agent there in this episode, or None for a learner."""
         return self._engine.specs(self._fleet.rows)
 
+    @property
+    def turns(self) -> Integers:
+        """By game, the turns finished so far: the game's own clock, which talk does not move."""
+        return self._engine.slots(self._fleet.rows)["state"]["turn"].astype(np.int64)
+
     def reset(self, seed: int | None = None, *, out: Step | None = None) -> Step:
         """Start every game's next episode or, given a seed, that seed's first."""
         fleet, step = self._fleet, self._output(out)
@@ -70,6 +75,18 @@ class Batch:
         It remembers nothing of the games so far, unless it is the adviser or the autopilot.
         """
         return self._engine.advise(self._fleet.rows, self._experts[agent])
+
+    def preview(self, games: ArrayLike, actions: ArrayLike) -> Preview:
+        """Try `actions[k]` in a copy of `games[k]`, and let the bots finish that turn.
+
+        The adviser or the autopilot makes the learners' further moves. A game may be named many
+        times, and its copies share the chance to come. The games do not change.
+        """
+        numbers = whole_numbers(games, np.size(games))
+        for game in (numbers.min(initial=0), numbers.max(initial=0)):
+            self._checked(game)
+        checked = self._fleet.checked(numbers, actions, strict=True)
+        return self._engine.preview(self._fleet.rows, numbers, checked, self._fleet.threads)
 
     def state(self) -> Bytes:
         """Return each game's privileged view: every seat's observation, one after another."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -32,7 +33,7 @@ class Fleet(RowOwner):
     def __init__(self, engine: Engine, games: int, seed: int | None, threads: int) -> None:
         self.engine = engine
         self.everyone = np.arange(whole_number(games, "The number of games", 1, MAX_GAMES))
-        self._threads = whole_number(threads, "threads", 1, MAX_THREADS)
+        self.threads = whole_number(threads, "threads", 1, MAX_THREADS)
         self._seed = seed_or_entropy(seed)
         self._rows: Bytes | None = None
         # The rows' legal sets again. Side by side they are quick to check, which one thread does.
@@ -84,10 +85,10 @@ class Fleet(RowOwner):
             raise
         return step
 
-    def checked(self, games: Integers, actions: ArrayLike) -> Integers:
+    def checked(self, games: Integers, actions: ArrayLike, strict: bool = False) -> Integers:
         """Return some games' actions, or raise for the first bad one."""
         legal = self._legal if games is self.everyone else self._legal[games]
-        return self.engine.checked(self.rows, games, legal, actions)
+        return self.engine.checked(self.rows, games, legal, actions, strict)
 
     def all_or_nothing(self) -> AbstractContextManager[None]:
         """Return a context that undoes its moves if a Python opponent fails inside it."""
@@ -101,18 +102,19 @@ class Fleet(RowOwner):
             loops.play_games.run(table, rows, games, actions)
             engine.serve(rows, games)
             actions = NO_ACTIONS
-        if self._threads == 1:
+        if self.threads == 1:
             over = run(table, rows, games, actions, *arrays)
         else:
             over = in_parts(
                 lambda part: run(table, rows, games[part], actions[part], *arrays),
                 len(games),
-                self._threads,
+                self.threads,
             )
         if over:
             ended = games[(step.seat if games is self.everyone else step.seat[games]) == NOBODY]
             views, results = engine.survey(rows, ended), engine.results(rows, ended)
-            step.record_endings(ended, views, results, engine.specs(rows, ended))
+            statistics = partial(engine.rules.statistics, engine.setup, rows[ended, engine.state])
+            step.record_endings(ended, views, results, engine.specs(rows, ended), statistics)
         else:
             step.record_endings(*self._no_endings)
 

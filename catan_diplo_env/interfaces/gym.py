@@ -6,6 +6,7 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
+from catan_diplo_env.core.engine import ONLY_GAME
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.interfaces import assembly
@@ -50,8 +51,12 @@ class GymEnv(PrivilegedViews, gymnasium.Env[Observation, np.int64]):
             return observation, 0.0, False, False, {}
         rewards, status = episodes.pay()
         terminated, truncated = status == Status.TERMINATED, status == Status.TRUNCATED
-        info = {"seating": self.seating} if terminated or truncated else {}
+        info = self._ending_info() if terminated or truncated else {}
         return observation, rewards[self._seat], terminated, truncated, info
+
+    def _ending_info(self) -> dict[str, Any]:
+        results = self._episodes.engine.results(self._episodes.row[None], ONLY_GAME)
+        return {"seating": self.seating, "result": float(results[0, self._seat])}
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Return the legal actions, as sb3-contrib asks for them."""

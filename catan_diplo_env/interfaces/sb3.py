@@ -51,7 +51,7 @@ class Sb3VecEnv(VecEnv):
         for game in dones.nonzero()[0]:
             infos[game]["terminal_observation"] = extra["final_obs"][game]
             infos[game]["TimeLimit.truncated"] = bool(truncated[game])
-            infos[game]["seating"] = extra["final_info"]["seating"][game]
+            infos[game] |= {key: extra["final_info"][key][game] for key in ("seating", "result")}
         return observations, rewards, dones, infos
 
     def action_masks(self) -> NDArray[np.bool_]:

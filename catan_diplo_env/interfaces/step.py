@@ -1,5 +1,6 @@
 """What a batch returns."""
 
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +11,8 @@ from catan_diplo_env.core.engine import Engine
 from catan_diplo_env.core.loops import Integers
 
 NO_GAMES = np.zeros(0, np.int64)
+
+Statistics = dict[str, NDArray[Any]]
 
 
 class Step:
@@ -30,6 +33,7 @@ class Step:
 
     __slots__ = (
         "_final",
+        "_statistics",
         "action_mask",
         "ended",
         "ended_observation",
@@ -62,6 +66,7 @@ class Step:
         self.ended_result: NDArray[np.float64]
         self.ended_seating: NDArray[np.object_]
         self._final: Bytes | None = None
+        self._statistics: Callable[[], Statistics] = dict
 
     @classmethod
     def empty(cls, engine: Engine, games: int) -> Self:
@@ -86,6 +91,11 @@ class Step:
             self._final[self.ended] = self.ended_observation
         return self._final
 
+    @property
+    def ended_statistics(self) -> Statistics:
+        """The game's statistics by name, each (len(ended), seats). Empty if no game ended."""
+        return self._statistics()
+
     def arrays(self) -> tuple[NDArray[Any], ...]:
         """Return the six arrays that the loops fill, in the constructor's order."""
         return (
@@ -103,7 +113,8 @@ class Step:
         views: Bytes,
         results: NDArray[np.float64],
         specs: NDArray[np.object_],
+        statistics: Callable[[], Statistics] = dict,
     ) -> None:
         """Say which games ended in this step, how each seat last saw them, who won and who sat."""
         self.ended, self.ended_observation, self.ended_result = ended, views, results
-        self.ended_seating, self._final = specs, None
+        self.ended_seating, self._statistics, self._final = specs, statistics, None

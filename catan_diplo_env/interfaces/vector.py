@@ -122,7 +122,9 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         seating = np.full(self.num_envs, None, object)
         for game, specs in zip(step.ended, step.ended_seating, strict=True):
             seating[game] = specs.tolist()
-        return {"seating": seating, "_seating": step.terminated | step.truncated}
+        results, ended = np.zeros(self.num_envs), step.terminated | step.truncated
+        results[step.ended] = step.ended_result[np.arange(len(step.ended)), self._seats[step.ended]]
+        return {"seating": seating, "_seating": ended, "result": results, "_result": ended.copy()}
 
     def _step_and_wait(self, actions: Integers, step: Step) -> None:
         """Step the running games and restart the finished ones, whose actions are ignored."""

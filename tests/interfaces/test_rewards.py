@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from catan_diplo_env import catan_v0
 from playing import by_sight
 
 
@@ -79,3 +80,34 @@ def test_the_final_observation_is_each_seats_last_view(face):
         assert np.array_equal(step.final_observation.any(axis=(1, 2)), step.truncated)
     assert np.array_equal(step.final_observation[0], [game.observe(s) for s in range(game.seats)])
     assert not step.rewards.any()
+
+
+def test_kept_shaping_adds_up_to_the_progress_made():
+    batch = catan_v0.batch(8, seed=0, opponents="greedy", shaping=2.0, keep_shaping=True)
+    batch.reset()
+    returns, endings = np.zeros((8, 4)), 0
+    while endings < 10:
+        step = batch.step(batch.expert_actions("greedy"))
+        returns += step.rewards
+        if len(step.ended):
+            points = step.ended_statistics["score"].clip(max=10)
+            np.testing.assert_allclose(returns[step.ended], step.ended_result + points / 5, 1e-4)
+            assert np.array_equal(step.ended_result, points == 10)
+        else:
+            assert not step.ended_statistics
+        returns[step.ended], endings = 0, endings + len(step.ended)
+
+
+def test_an_ending_tells_the_result_without_the_shaping(face):
+    options = {"opponents": "random", "shaping": 2.0, "keep_shaping": True}
+    env, envs, batch = (
+        face.gym_env(**options),
+        face.sb3_vec_env(1, 3, **options),
+        face.batch(1, 3, **options),
+    )
+    env.reset(seed=3), envs.reset()
+    step = batch.reset()
+    while not len(step.ended):
+        actions = batch.expert_actions("random")
+        step, info, (infos,) = batch.step(actions), env.step(actions[0])[-1], envs.step(actions)[-1]
+    assert info["result"] == infos["result"] == step.ended_result[0, 0]

@@ -2,14 +2,11 @@
 
 import json
 import shutil
-import signal
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import pytest
-from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from catan_diplo_baselines import arena
 from catan_diplo_env import catan_v0
@@ -17,20 +14,6 @@ from catan_diplo_train import contest
 from catan_diplo_train.cli import main
 from catan_diplo_train.terminal import read_options
 from playing import run_python
-
-TINY = "--games 16 --rollout 8 --width 16 --evaluation-games 8 --option points_to_win=3"
-
-
-@pytest.fixture
-def command(monkeypatch, capsys, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def run(line, *more):
-        monkeypatch.setattr(sys, "argv", ["catan-diplo", *line.split(), *more])
-        main()
-        return capsys.readouterr().out
-
-    return run
 
 
 def test_arena_prints_json(command):
@@ -114,40 +97,7 @@ def test_a_scheduler_without_dask_names_the_extra(command, monkeypatch):
 
 def test_agents_lists_bots_with_their_parameters(command):
     listing = command("agents")
-    assert all(word in listing for word in ("catan", "greedy", "random", "noise=0.0"))
-
-
-def test_train_leaves_logs_and_a_policy_that_is_an_agent(command):
-    printed = command(f"train catan --steps 2000 {TINY} --out", "[bold] run")
-    assert "[bold] run/policy.safetensors" in printed
-    assert "Against 3 random: wins" in printed
-    assert "Against 3 greedy: wins" in printed
-    logs = EventAccumulator("[bold] run").Reload()
-    assert {"policy/entropy", "evaluation/win_rate_against_greedy"} <= set(logs.Tags()["scalars"])
-    assert json.loads(Path("[bold] run/settings.json").read_text())["width"] == 16
-    line = "arena catan --games 4 --option turn_limit=4"
-    assert "[bold]" in command(line, "[bold] run/policy.safetensors", "random")
-    line = "arena catan --games 40 --option points_to_win=3 --option turn_limit=30 --json --threads"
-    alone, shared = (command(line, n, "[bold] run/policy.safetensors", "greedy") for n in "12")
-    assert alone == shared
-
-    before = Path("[bold] run/policy.safetensors").read_bytes()
-    with pytest.raises(SystemExit, match="never overwritten"):
-        command(f"train catan --steps 1 {TINY} --out", "[bold] run")
-    assert Path("[bold] run/policy.safetensors").read_bytes() == before
-
-
-def test_ctrl_c_ends_training_and_keeps_the_policy(tmp_path):
-    line = f"-u -m catan_diplo_train train catan --minutes 0.5 {TINY} --option turn_limit=9"
-    line += f" --out {tmp_path}"
-    with subprocess.Popen(
-        [sys.executable, *line.split()], stdout=subprocess.PIPE, text=True
-    ) as run:
-        assert any("%: " in printed for printed in run.stdout)
-        run.send_signal(signal.SIGINT)
-        assert "100%: " not in run.stdout.read()
-    assert run.returncode == 0
-    assert (tmp_path / "policy.safetensors").is_file()
+    assert all(word in listing for word in ("catan", "greedy", "random", "noise=0.0", "learned"))
 
 
 @pytest.mark.parametrize(
@@ -179,6 +129,22 @@ def test_ctrl_c_ends_training_and_keeps_the_policy(tmp_path):
         ("train catan --device abacus", "device 'abacus'"),
         ("train catan --device meta", "device 'meta'"),
         ("train catan --opponents nobody", "Unknown agent 'nobody'"),
+        ("train catan --opponents planner:-1", "opponents.planner"),
+        ("train catan --opponents planner:0", "a weight above 0"),
+        ("train catan --opponents mixed self", "there are none"),
+        ("train catan --games 2", "league of 6 needs as many games"),
+        ("train catan --option colour=red", "'colour' is unknown"),
+        ("train catan --teacher learned", "lookahead needs a bot"),
+        ("train catan --config missing.toml", "missing.toml"),
+        ("train catan --records .", "no format for recorded games"),
+        ("train catan --resume", "no run of catan in runs"),
+        ("train catan --resume --out .", "no run to resume"),
+        ("train catan --algo sb3 --opponents self", "cannot play self"),
+        ("train catan --algo sb3 --teacher greedy", "cannot have teacher=greedy"),
+        ("train catan --algo sb3 --minibatch 500", "divides"),
+        ("train diplomacy --lookahead 4", "no summary"),
+        ("train diplomacy --records .", "no move to imitate"),
+        ("arena catan learned+tft random", "no modifiers"),
         ("trian", "train"),
     ],
 )

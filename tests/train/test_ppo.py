@@ -1,128 +1,194 @@
-"""The trainer, the network and its files."""
+"""Advantages, rollouts and learning."""
+
+import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
-import safetensors.torch
 import torch
+from learners import CPU, DEVICES, history, trainer_for
 
 import commons
-from catan_diplo_env import catan_v0
-from catan_diplo_train import checkpoint
-from catan_diplo_train.network import Policy
-from catan_diplo_train.ppo import Rollout, Trainer, estimate_advantages, sample
-from catan_diplo_train.sb3 import ScaledObservation
-from catan_diplo_train.settings import PpoSettings
+from catan_diplo_env import catan_v0, diplomacy_v0
+from catan_diplo_train import lookahead, ppo
+from catan_diplo_train.hardware import bf16_pays
+from catan_diplo_train.learner import Clock
+from catan_diplo_train.networks import PolicyAgent
+from catan_diplo_train.networks.base import FORBIDDEN
+from catan_diplo_train.rollout import Guidance, draw
 
-CPU = torch.device("cpu")
-DEVICES = [CPU, *[torch.device("cuda")] * torch.cuda.is_available()]
-
-
-def trainer_for(face, device=CPU, options=(), **settings):
-    batch = face.batch(32, 0, opponents="random", seat="random", shaping=1.0, **dict(options))
-    small = {"rollout": 16, "minibatch": 128, "width": 32, "imitation": 0}
-    return Trainer(batch, PpoSettings(**small | settings), device)
+CATAN = catan_v0.RULES
 
 
-def test_advantages_stop_at_the_end_of_a_game():
-    column = {"values": [1.0, 2.0, 4.0], "rewards": [1.0, 3.0, 0.0], "ended": [False, True, False]}
-    rollout = Rollout(*[None] * 4, **{k: torch.tensor(v)[:, None] for k, v in column.items()})
-    advantages = estimate_advantages(rollout, torch.tensor([10.0]), gamma=0.5, decay=0.5)
-    assert advantages.flatten().tolist() == [(1 + 1 - 1) + 0.25 * (3 - 2), 3 - 2, 5 - 4]
+def random_rollout(seed, length=40, games=5, seats=3):
+    chance = np.random.default_rng(seed)
+    ended, turns = chance.random((length, games)) < 0.08, np.zeros((length + 1, games), int)
+    for now in range(length):
+        turns[now + 1] = ~ended[now] * (turns[now] + chance.choice([0, 0, 1, 3], games))
+    return SimpleNamespace(
+        values=torch.tensor(chance.normal(size=turns.shape), dtype=torch.float32),
+        seats=chance.integers(seats, size=turns.shape),
+        own=chance.random(turns.shape) < 0.9,
+        rewards=chance.normal(size=(length, games, seats)).astype(np.float32),
+        turns=turns,
+        ended=ended,
+    )
 
 
-@pytest.mark.parametrize(("options", "extra"), [({"turn_limit": 1}, 50), ({"rounds": 1}, 0)])
-def test_a_cut_off_game_is_bootstrapped_and_a_finished_one_is_not(options, extra):
-    trainer = trainer_for(commons.FACE, options=options, gamma=0.5)
-    trainer.policy.heads.bias.data[-1] = 100  # the value of every view
-    rollout = trainer.collect()
+def slow_advantage(rollout, now, game, gamma, decay, cost):
+    """Follow one seat forward to its next decision. None, if that is not in the rollout."""
+    seat, surprise = rollout.seats[now, game], -cost - float(rollout.values[now, game])
+    for later in range(now, len(rollout.ended)):
+        surprise += rollout.rewards[later, game, seat]
+        if rollout.ended[later, game]:
+            return surprise
+        if rollout.seats[later + 1, game] == seat:
+            turns = rollout.turns[later + 1, game] - rollout.turns[now, game]
+            beyond = slow_advantage(rollout, later + 1, game, gamma, decay, cost) or 0
+            ahead = float(rollout.values[later + 1, game]) + decay**turns * beyond
+            return surprise + gamma**turns * ahead
+    return None
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_advantages_follow_each_seats_own_decisions(seed):
+    rollout = random_rollout(seed)
+    advantages, known = ppo.estimate_advantages(rollout, 0.9, 0.7, 0.1)
+    for (now, game), advantage in np.ndenumerate(advantages):
+        expected = slow_advantage(rollout, now, game, 0.9, 0.7, 0.1)
+        assert known[now, game] == (expected is not None and rollout.own[now, game])
+        assert advantage == pytest.approx(expected or 0, abs=1e-4)
+
+
+@pytest.mark.parametrize(("options", "extra"), [({"turn_limit": 1}, 100), ({"rounds": 1}, 0)])
+def test_a_cut_off_game_is_bootstrapped_for_every_seat_and_a_finished_one_is_not(options, extra):
+    trainer = trainer_for(commons.RULES, options={"players": 3, **options})
+    trainer.policy.value.bias.data[:] = 100  # the value of every view
+    rollout = trainer.collector.collect(trainer.policy)
     assert rollout.ended.any()
-    assert (rollout.rewards[rollout.ended] - extra).abs().max() <= 1
+    assert np.abs(rollout.rewards[rollout.ended] - extra).max() <= 2
 
 
-def test_samples_follow_the_chances_and_never_a_masked_action():
+def test_draws_follow_the_chances_and_masked_actions_come_last():
     torch.manual_seed(0)
-    chances = torch.tensor([0, 0.25, 0, 0.75, 0])
-    counts = sample(chances.log().expand(40_000, 5)).bincount(minlength=5)
-    assert counts[[0, 2, 4]].sum() == 0
-    np.testing.assert_allclose(counts.numpy() / 40_000, chances.numpy(), atol=0.01)
+    chances = torch.tensor([0, 0.2, 0, 0.7, 0.1])
+    drawn = draw(chances.log().clamp(min=FORBIDDEN).expand(40_000, 5), 3)
+    assert (drawn.sort().values == torch.tensor([1, 3, 4])).all()
+    np.testing.assert_allclose(drawn[:, 0].bincount() / 40_000, chances, atol=0.01)
+
+
+def test_branches_are_judged_against_each_other_alone():
+    log_chances = torch.tensor([[math.log(0.8), math.log(0.2), FORBIDDEN]] * 2)
+    lessons, rows = ppo.Lessons(None, None, None, log_chances), torch.arange(2)
+    worths = torch.tensor([[[1.0, 2.0, 50.0], [101.0, 102.0, -50.0]]])
+    first, second = lookahead.compared(lessons, rows, worths, 0).advantages
+    assert first.tolist() == pytest.approx([-(2**0.5) / 3, 2**0.5 / 3, 0], abs=1e-4)
+    assert second.tolist() == pytest.approx(first.tolist(), abs=1e-4)
+    hot = lookahead.compared(lessons, rows, -worths, temperature=1).advantages
+    assert hot[0, 1] > 0  # worse by 1, but rarer than exp(-1) calls for
 
 
 @pytest.mark.parametrize("device", DEVICES, ids=str)
-def test_it_learns_a_game_that_it_has_no_code_for(device):
-    trainer = trainer_for(commons.FACE, device, {"players": 4}, steps=30_000, learning_rate=3e-3)
-    rates = [update.metrics["games/result"] for update in trainer.run()]
-    assert np.mean(rates[-10:]) > np.mean(rates[:3]) + 0.25
+@pytest.mark.parametrize("opponents", [{"random": 1}, {"self": 3, "past": 2, "random": 1}], ids=len)
+def test_it_learns_a_game_that_it_has_no_code_for(device, opponents):
+    trainer = trainer_for(
+        commons.RULES, device, options={"players": 4}, opponents=opponents, steps=30_000
+    )
+    rates = history(trainer, "win_rate/random")
+    assert np.mean(np.concatenate(rates[-15:])) > np.mean(np.concatenate(rates[:4])) + 0.25
+
+
+@pytest.mark.parametrize("device", DEVICES, ids=str)
+def test_a_lookahead_alone_learns_to_build(device):
+    trainer = trainer_for(CATAN, device, opponents={"random": 1}, imitation=0, steps=25_000)
+    batch = catan_v0.batch(200, 1, opponents="random")
+    batch.reset()
+    for _ in range(150):
+        step = batch.step(batch.expert_actions("random"))
+    cities = slice(catan_v0.Action.SETTLEMENT, catan_v0.Action.BUY_CARD)
+    losses = history(trainer, "value/critic_loss")
+    assert len(losses) > 40
+    assert np.isfinite(np.concatenate(losses)).all()
+    actions = PolicyAgent(trainer.policy)(step.observation, step.action_mask)
+    assert (actions[step.action_mask[:, cities].any(axis=1)] != catan_v0.Action.END_TURN).all()
 
 
 def test_it_learns_its_teachers_moves_and_then_stops_asking():
-    trainer = trainer_for(catan_v0, steps=20_000, imitation=0.9)
-    others = catan_v0.batch(500, 1, opponents="random")
-    others.reset()
-    for _ in range(40):
-        step = others.step(others.expert_actions("greedy"))
+    trainer = trainer_for(CATAN, teacher="greedy", steps=20_000, imitation=0.9, lookahead=0)
+    updates = list(trainer.run(Clock()))
+    agreement = [
+        np.mean(each["imitation/agreement"]) for each in updates if "policy/kl" not in each
+    ]
+    assert 0.88 <= len(agreement) / len(updates) <= 0.92
+    assert all("policy/kl" in each for each in updates[len(agreement) :])
+    assert np.mean(agreement[-5:]) > 0.6
 
-    def agreement():
-        seen = map(torch.from_numpy, (step.observation, step.action_mask))
-        chances = trainer.policy(*seen)[0].exp().detach().numpy()
-        return chances[np.arange(len(others)), others.expert_actions("greedy")].mean()
 
-    untaught, history = agreement(), [(trainer.imitating, agreement()) for _ in trainer.run()]
-    assert [imitating for imitating, _ in history] == [True] * 36 + [False] * 4
-    assert history[35][1] > untaught + 0.2
+def test_the_teacher_names_every_move_and_makes_its_share_of_the_policys():
+    trainer = trainer_for(CATAN, opponents={"planner": 1, "past": 1})
+    rollout = trainer.collector.collect(trainer.policy, Guidance("planner", 1.0))
+    assert rollout.masks.gather(2, rollout.actions).all()
+    against_bots, against_network = np.split(rollout.own, 2, axis=1)
+    assert against_bots.all()
+    assert 0.1 < against_network.mean() < 0.4
+
+
+def test_past_selves_stay_as_they_were():
+    trainer = trainer_for(CATAN, opponents={"past": 1}, imitation=0, steps=3000)
+    first = trainer.policy.value.weight.clone()
+    history(trainer, "policy/kl")
+    kept = trainer.past.weights[trainer.past.weights.any(dim=1)]
+    assert len(kept.unique(dim=0)) == 10
+    selves = []
+    for _ in range(60):
+        trainer.past.renew(trainer.policy, 0.99)
+        selves.append(trainer.past.agent.policy.value.weight)
+    assert any(torch.equal(each, first) for each in selves)
+    assert not any(torch.equal(each, trainer.policy.value.weight) for each in selves)
 
 
 def test_divergence_is_called_by_its_name():
     with pytest.raises(ValueError, match="diverged"):
-        list(trainer_for(catan_v0, steps=5000, learning_rate=1e30).run())
+        history(trainer_for(CATAN, steps=5000, imitation=0, learning_rate=1e30), "policy/kl")
 
 
-def test_the_sb3_extractor_takes_normalised_observations():
-    extractor = ScaledObservation(catan_v0.gym_env().observation_space)
-    values = torch.rand(2, extractor.features_dim)
-    assert torch.equal(extractor({"observation": -values}), -extractor({"observation": values}))
-
-
-def test_a_number_of_steps_and_a_seed_give_the_same_policy_again():
+@pytest.mark.parametrize("rules", [CATAN, diplomacy_v0.RULES], ids=str)
+@pytest.mark.parametrize("lanes", [1, 2])
+def test_a_number_of_steps_and_a_seed_give_the_same_policy_again(rules, lanes):
     weights = []
-    for _ in range(2):
-        trainer = trainer_for(catan_v0, steps=1500)
-        assert [update.steps for update in trainer.run()] == [512, 1024, 1536]
-        weights.append(trainer.policy.heads.weight)
-    assert weights[0].any()
-    assert torch.equal(*weights)
+    for seed in (0, 0, 1):
+        trainer = trainer_for(rules, lanes=lanes, steps=1500, seed=seed)
+        history(trainer, "policy/kl")
+        weights.append(trainer.policy.actions.shared)
+    assert torch.equal(*weights[:2])
+    assert not torch.equal(*weights[1:])
 
 
-@pytest.fixture
-def saved(tmp_path):
-    torch.manual_seed(0)
-    policy = Policy(catan_v0.RULES, 8, 3)
-    torch.nn.init.normal_(policy.heads.weight, std=30)
-    checkpoint.save(policy, tmp_path / "p.safetensors", catan_v0.RULES, catan_v0.Options())
-    return policy, tmp_path / "p.safetensors"
+@pytest.mark.parametrize("device", DEVICES, ids=str)
+def test_two_lanes_keep_each_decision_with_its_own_view(device):
+    trainer = trainer_for(CATAN, device, lanes=2)
+    trainer.update(0, 0)
+    rollout = trainer.collector.collect(trainer.policy)
+    own = torch.from_numpy(rollout.own).to(device)
+    log_chances, _ = trainer.policy(rollout.observations[own], rollout.masks[own])
+    assert rollout.observations.device.type == device.type
+    assert torch.allclose(
+        log_chances.gather(1, rollout.actions[own]), rollout.log_chances[own], 1e-3
+    )
+    assert np.array_equal(
+        rollout.observations[..., catan_v0.FIELDS["seat"].index].argmax(2).cpu(), rollout.seats
+    )
 
 
-def test_a_saved_policy_plays_as_it_did_and_only_legal_moves(saved):
-    policy, path = saved
-    batch = catan_v0.batch(8, seed=0, opponents={"player_1": path})
-    step = batch.reset()
-    for _ in range(60):
-        actions = batch.expert_actions(str(path))
-        assert (actions == checkpoint.PolicyAgent(policy)(step.observation, step.action_mask)).all()
-        step = batch.step(actions)
+@pytest.mark.parametrize("device", DEVICES, ids=str)
+def test_it_trains_in_bf16(device):
+    trainer = trainer_for(CATAN, device, bf16=True, games=8, rollout=4, steps=100)
+    assert np.isfinite(np.concatenate(history(trainer, "policy/loss"))).all()
+    assert trainer.policy.value.weight.dtype == torch.float32
 
 
-def test_a_damaged_or_foreign_file_gets_a_message(saved):
-    _, path = saved
-    with pytest.raises(ValueError, match="plays catan_v0, not commons_v0"):
-        checkpoint.load(path, commons.RULES)
-    whole = path.read_bytes()
-    for content, message in [
-        (whole[:-100], "cut off"),
-        (b"", "cut off"),
-        (safetensors.torch.save({"x": torch.zeros(1)}), "not written by"),
-        (whole.replace(b'"width":"8"', b'"width":"9"'), "do not fit"),
-        (whole.replace(b"policy-1", b"policy-9"), "format"),
-    ]:
-        path.write_bytes(content)
-        with pytest.raises(ValueError, match=message):
-            checkpoint.load(path, catan_v0.RULES)
+@pytest.mark.parametrize(("seconds", "chosen"), [(0.4, True), (0.9, False), (200, False)])
+def test_a_cpu_takes_bf16_only_if_it_is_clearly_quicker(monkeypatch, seconds, chosen):
+    times = {torch.bfloat16: seconds, torch.float32: 1}
+    monkeypatch.setattr("catan_diplo_train.hardware._product_seconds", times.get)
+    assert bf16_pays(CPU) == chosen

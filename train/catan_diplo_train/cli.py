@@ -2,22 +2,35 @@
 
 import math
 import sys
-from datetime import datetime
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
 
-from cyclopts import App, CycloptsError, Parameter, validators
+from cyclopts import App, CycloptsError, Parameter
 from pydantic import ValidationError
 from rich.table import Table
 
 from catan_diplo_train.contest import Flags, PlayFlags, conduct, hold
-from catan_diplo_train.settings import PpoSettings
-from catan_diplo_train.terminal import Options, plain_console, read_options
+from catan_diplo_train.settings import Tuning
+from catan_diplo_train.terminal import (
+    Options,
+    dated,
+    expanded,
+    plain_console,
+    read_league,
+    read_options,
+)
 
 INTERRUPTED = 130
-TRAIN_EXTRA = ("torch", "safetensors", "tensorboard")
+TRAIN_EXTRA = (
+    "torch",
+    "safetensors",
+    "tensorboard",
+    "filelock",
+    "stable_baselines3",
+    "sb3_contrib",
+)
 DEFAULT_FLAGS = Flags()
 
 app = App(
@@ -34,34 +47,35 @@ def train(
     game: str,
     /,
     *,
-    opponents: str | None = None,
+    opponents: Annotated[
+        list[str] | None, Parameter(consume_multiple=True, json_list=False)
+    ] = None,
+    config: Path | None = None,
     out: Path | None = None,
+    resume: bool = False,
     options: Options = None,
-    evaluation_games: Annotated[int, Parameter(validator=validators.Number(gte=0))] = 2000,
-    settings: Annotated[PpoSettings, Parameter(name="*")] = PpoSettings(),  # noqa: B008
+    flags: Annotated[Tuning | None, Parameter(name="*", show_default=False)] = None,
 ) -> None:
-    """Train a policy with masked PPO, save it, and print how well it plays.
+    """Train a policy by imitation and PPO, save it, and print how well it plays.
+
+    Each game has its own defaults. A config file is laid over them, and the flags over that.
 
     Args:
         game: A game, such as catan.
-        opponents: An agent spec. By default each opponent is drawn from random and greedy.
+        opponents: The league: agent specs, mixed, self or past. SPEC:3 gives one a weight.
+        config: A TOML file of settings.
         out: A new folder for the run. By default, runs/GAME-DATE-TIME.
-        options: An option of the game, as NAME=VALUE. May be repeated.
-        evaluation_games: Games against each bot in the closing evaluation.
+        resume: Go on with the run in that folder or, by default, the game's latest in runs/.
+        options: An option of the game, or autopilot, as NAME=VALUE. May be repeated.
     """
     from catan_diplo_train import run
+    from catan_diplo_train.config import read_config
 
-    console = plain_console()
-    out = out or _dated("runs", game)
-    results = run.train(
-        game,
-        out.expanduser(),
-        settings,
-        opponents,
-        read_options(options),
-        evaluation_games,
-        console,
-    )
+    given = flags.model_dump(exclude_unset=True) if flags else {}
+    given |= {"options": read_options(options)}
+    given |= {} if opponents is None else {"opponents": read_league(opponents)}
+    console, stored = plain_console(), read_config(expanded(config)) if config else {}
+    results = run.train(game, stored, given, out=out, resume=resume, console=console)
     for name, result in results.items():
         policy, others = result.agents
         low, high = policy.win_rate_ci
@@ -147,17 +161,17 @@ def study(
     chosen = study_of(name)
     usual = chosen.quick_games if quick else chosen.games
     count = game_count(usual if games is None else games)
-    conduct(chosen, count, out or _dated("studies", name.lower()), flags)
+    conduct(chosen, count, out or dated("studies", name.lower()), flags)
 
 
 @app.command
 def agents(game: str | None = None, /) -> None:
-    """List the installed bots and modifiers, with their parameters.
+    """List the installed bots, modifiers and policies, with their parameters.
 
     Args:
         game: Only those for this game.
     """
-    from catan_diplo_env.agents import bots_for, modifiers_for
+    from catan_diplo_env.agents import bots_for, modifiers_for, policies_for
     from catan_diplo_env.games import MODULES, rules_of
 
     table = Table("game", "agent", "version", "what it does", box=None, pad_edge=False)
@@ -167,13 +181,11 @@ def agents(game: str | None = None, /) -> None:
             fields = code.parameters.model_fields.items()
             lines = [f"{key}={field.default}: {field.description or ''}" for key, field in fields]
             table.add_row(each, name, str(code.version), "\n".join([code.summary, *lines]))
+        for name, trained in policies_for(each).items():
+            table.add_row(each, name, str(trained.version), trained.summary)
     console = plain_console()
     console.print(table, soft_wrap=False)
     console.print("\nThe path of a policy.safetensors file is an agent too.")
-
-
-def _dated(folder: str, name: str) -> Path:
-    return Path(folder, f"{name}-{datetime.now():%Y%m%d-%H%M%S}")
 
 
 def main() -> None:
@@ -184,7 +196,7 @@ def main() -> None:
         if isinstance(error.__cause__, ValidationError):
             from catan_diplo_env.core.validation import faults_of
 
-            sys.exit(f"Error: Bad settings: {faults_of(PpoSettings, error.__cause__)}")
+            sys.exit(f"Error: Bad settings: {faults_of(Tuning, error.__cause__)}")
         sys.exit(f"Error: {error}")
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, TypeVar
 from cyclopts import Parameter
 from rich.progress import Progress
 
-from catan_diplo_train.terminal import Options, plain_console, read_options
+from catan_diplo_train.terminal import Options, expanded, plain_console, read_options
 
 if TYPE_CHECKING:
     from catan_diplo_baselines.arena import Report
@@ -72,7 +72,7 @@ def conduct(study: "Study", games: int, out: Path, flags: PlayFlags) -> None:
     """Run a study, and give out its results. Those of an earlier run are never overwritten."""
     from catan_diplo_baselines.studies.study import FILES
 
-    out = _expanded(out)
+    out = expanded(out)
     if taken := [name for name in FILES if (out / name).exists()]:
         raise FileExistsError(f"{out} has a {taken[0]} already, and a study is never overwritten")
     out.mkdir(parents=True, exist_ok=True)
@@ -109,15 +109,8 @@ def _give_out(
         raise OSError(" ".join(filter(None, faults)))
 
 
-def _expanded(path: Path) -> Path:
-    try:
-        return path.expanduser()
-    except RuntimeError:
-        raise ValueError("A path that starts with ~ names no known home folder") from None
-
-
 def _files(flags: Flags) -> tuple[Path | None, Path | None]:
-    csv, plot = (path and _expanded(path) for path in (flags.csv, flags.plot))
+    csv, plot = (path and expanded(path) for path in (flags.csv, flags.plot))
     if plot and plot.suffix.lower() not in PLOT_SUFFIXES:
         raise ValueError(f"A plot's name ends in one of {', '.join(PLOT_SUFFIXES)}, unlike {plot}")
     for path in filter(None, (csv, plot)):

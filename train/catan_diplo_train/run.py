@@ -1,139 +1,209 @@
-"""A training run from start to finish: its folder, its logs, its policy and its evaluation."""
+"""A training run from start to finish: its folder, its checkpoints and its evaluation."""
 
 import json
 import signal
 import threading
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+import filelock
+import numpy as np
 import torch
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
-from torch.utils.tensorboard import SummaryWriter
 
 from catan_diplo_baselines import arena
-from catan_diplo_env.agents import Opponents, bots_for, lineup_with_learners, resolve, with_adviser
-from catan_diplo_env.core.engine import Engine
-from catan_diplo_env.core.table import Settings
+from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.games import rules_of
-from catan_diplo_env.interfaces.batch import Batch
 from catan_diplo_train import checkpoint
-from catan_diplo_train.ppo import Trainer
-from catan_diplo_train.settings import PpoSettings
+from catan_diplo_train.checkpoint import Checkpoint
+from catan_diplo_train.config import Changes, settings_for
+from catan_diplo_train.hardware import Hardware, World, joined_world
+from catan_diplo_train.learner import Clock, Learner
+from catan_diplo_train.logbook import Logbook
+from catan_diplo_train.settings import Settings
+from catan_diplo_train.terminal import dated, expanded
+from catan_diplo_train.trainer import Trainer
 
-POLICY_FILE = "policy.safetensors"
-YARDSTICKS = ("random", "greedy")
-RECENT = 0.9  # the weight that the bar's mean result keeps for earlier updates
+RUNS = Path("runs")
+POLICY_FILE, CHECKPOINT_FILE, LOCK_FILE = "policy.safetensors", "checkpoint.safetensors", ".lock"
+EVALUATION_SEEDS = 2**63  # and above. Those of training are all below
 
 
 def train(
-    game: str,
-    out: Path,
-    settings: PpoSettings,
-    opponents: Opponents = None,
-    options: Mapping[str, Any] | None = None,
-    evaluation_games: int = 2000,
+    game: str | Rules[Any],
+    *changes: Changes,
+    out: Path | str | None = None,
+    resume: bool = False,
     console: Console | None = None,
 ) -> dict[str, arena.Results]:
-    """Train a policy, save it in `out`, and return how it does against each yardstick bot.
+    """Train a policy, save it in `out`, and return how it does against each yardstick.
 
-    By default each opponent is drawn from the yardsticks. Ctrl-C ends training early, and the
-    policy is still saved and evaluated.
+    Args:
+        game: A name such as "catan", or a game's `Rules`.
+        changes: Settings by name, to be laid over the game's defaults in turn.
+        out: The run's folder. By default a new one in runs/ or, to resume, the latest there.
+        resume: Go on from the folder's checkpoint.
+        console: Where to show progress. By default, nowhere.
+
+    Raises:
+        KeyboardInterrupt: After Ctrl-C or SIGTERM, once the run is saved.
     """
-    console, rules = console or Console(quiet=True), rules_of(game)
-    if out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise FileExistsError(f"{out} is not an empty folder, and a run is never overwritten")
-    yardsticks = [name for name in YARDSTICKS if name in bots_for(rules.name)]
-    opponents = dict.fromkeys(yardsticks, 1.0) if opponents is None else opponents
-    device, setup = choose_device(settings.device), rules.setup(options or {}, None)
-    lineup = lineup_with_learners(opponents, "random", rules, setup.seats)
-    specs = [agent.spec for agent in lineup.agents if agent]
-    if settings.imitation:
-        lineup = with_adviser(lineup, resolve(settings.teacher, rules))
-    engine = Engine(rules, setup, lineup, Settings(shaping=settings.shaping))
-    trainer = Trainer(Batch(engine, settings.games, settings.seed), settings, device)
+    rules = game if isinstance(game, Rules) else rules_of(game)
+    with joined_world() as world, ExitStack() as claims:
+        console = console if console and world.rank == 0 else Console(quiet=True)
+        folder = world.from_first(lambda: _folder(rules, out, resume))
+        saved = None
+        if resume:
+            world.from_first(lambda: _claim(folder, claims))
+            saved = world.from_first(lambda: Checkpoint.read(folder / CHECKPOINT_FILE, rules))
+        settings = settings_for(rules, *changes, before=saved.header.settings if saved else None)
+        clock = saved.header.clock if saved else Clock()
+        learner = _learner(rules, settings, world, clock)
+        if saved:
+            saved.restore(learner)
+        else:
+            world.from_first(lambda: _begin(folder, claims))
 
-    out.mkdir(parents=True, exist_ok=True)
-    about = {"game": rules.title, "options": setup.options.model_dump(), "opponents": specs}
-    _write_json(out / "settings.json", {**about, **settings.model_dump()})
-    console.print(f"Training {rules.title} against {', '.join(specs)} on {device}, in {out}")
-    with SummaryWriter(str(out)) as writer:
-        steps = _follow(trainer, writer, console)
-        checkpoint.save(trainer.policy, out / POLICY_FILE, rules, setup.options)
-        console.print(f"Saved {out / POLICY_FILE} after {steps:,} decisions")
-        results = {}
-        for name in yardsticks if evaluation_games else ():
-            # A seed that no training run can have, so the games are new to the policy.
-            seed, agents = settings.seed + 2**63, [str(out / POLICY_FILE), name]
-            with console.status(f"Playing {name}"):
-                results[name] = arena.play(game, agents, evaluation_games, seed, options)
-            win_rate = results[name].agents[0].win_rate
-            writer.add_scalar(f"evaluation/win_rate_against_{name}", win_rate, steps)
-    _write_json(out / "evaluation.json", {name: each.as_dict() for name, each in results.items()})
-    return results
+        against = ", ".join(name for name, weight in settings.opponents.items() if weight)
+        console.print(
+            f"Training {rules.title} against {against} on {learner.hardware}, in {folder}"
+        )
+        if not _follow(learner, clock, rules, folder, console):
+            console.print(f"Stopped after {clock.steps:,} decisions. To go on, add --resume")
+            raise KeyboardInterrupt
+        console.print(f"Saved {folder / POLICY_FILE} after {clock.steps:,} decisions")
+        return _evaluate(rules, settings, clock, folder, console) if world.rank == 0 else {}
 
 
-def choose_device(name: str) -> torch.device:
-    """Return the named device or, for "auto", the accelerator if there is one."""
-    if name == "auto":
-        return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
-    try:
-        probe = torch.zeros(1, device=name)
-        probe.item()
-    except (RuntimeError, AssertionError) as error:  # torch asserts on a build without CUDA
-        raise ValueError(f"Cannot use the device {name!r}: {str(error).splitlines()[0]}") from None
-    return probe.device
-
-
-def _follow(trainer: Trainer, writer: SummaryWriter, console: Console) -> int:
-    """Train, with a progress bar and logs. Return the number of decisions."""
-    columns = (
-        BarColumn(20),
-        TaskProgressColumn(),
-        TimeElapsedColumn(),
-        TextColumn("{task.description}"),
-    )
-    wins, games, tenths = 0.0, 0.0, 0
-    with Progress(*columns, console=console) as progress, _interruption() as interrupted:
-        task = progress.add_task("", total=1)
-        for update in trainer.run():
-            for name, value in update.metrics.items():
-                writer.add_scalar(name, value, update.steps)
-            finished = update.metrics.get("games/finished", 0)
-            wins = RECENT * wins + finished * update.metrics.get("games/result", 0)
-            games = RECENT * games + finished
-            text = f"{update.steps:,} decisions" + (
-                f", taking {wins / games:.0%} of the result" if games else ""
+def _folder(rules: Rules[Any], out: Path | str | None, resume: bool) -> Path:
+    if out is None and not resume:
+        return dated(RUNS, rules.name)
+    if out is None:
+        found = RUNS.glob(f"{rules.name}-*/{CHECKPOINT_FILE}")
+        if not (latest := max(found, key=lambda path: path.stat().st_mtime, default=None)):
+            raise FileNotFoundError(
+                f"There is no run of {rules.name} in {RUNS}: name one with --out"
             )
-            progress.update(task, completed=update.done, description=text)
-            if not console.is_terminal and int(10 * update.done) > tenths:
-                tenths = int(10 * update.done)
-                console.print(f"{update.done:.0%}: {text}")
-            if interrupted.is_set():
+        return latest.parent
+    folder = expanded(Path(out))
+    if resume and not (folder / CHECKPOINT_FILE).is_file():
+        raise FileNotFoundError(
+            f"There is no run to resume in {folder}: it has no {CHECKPOINT_FILE}"
+        )
+    if not resume:
+        _require_unused(folder)
+    return folder
+
+
+def _require_unused(folder: Path) -> None:
+    spare = (LOCK_FILE, f"{CHECKPOINT_FILE}.partial")  # all that a kill at the very start leaves
+    if folder.exists() and (
+        not folder.is_dir() or any(p.name not in spare for p in folder.iterdir())
+    ):
+        hint = ". To go on with it, add --resume" if (folder / CHECKPOINT_FILE).exists() else ""
+        raise FileExistsError(
+            f"{folder} is not an empty folder, and a run is never overwritten{hint}"
+        )
+
+
+def _begin(folder: Path, claims: ExitStack) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    _claim(folder, claims)
+    _require_unused(folder)
+
+
+def _claim(folder: Path, claims: ExitStack) -> None:
+    try:
+        claims.enter_context(filelock.FileLock(folder / LOCK_FILE, timeout=0))
+    except filelock.Timeout:
+        raise FileExistsError(f"Another process is training in {folder}") from None
+
+
+def _learner(rules: Rules[Any], settings: Settings, world: World, clock: Clock) -> Learner:
+    """Each process, and each stretch of a run, has games of its own."""
+    entropy = np.random.SeedSequence([settings.seed, world.rank, clock.steps])
+    seed, hardware = int(entropy.generate_state(1)[0]), Hardware.chosen(settings, world)
+    if settings.algo == "sb3":
+        from catan_diplo_train.sb3 import Sb3Learner
+
+        return Sb3Learner(rules, settings, hardware, seed)
+    return Trainer(rules, settings, hardware, seed)
+
+
+def _follow(
+    learner: Learner, clock: Clock, rules: Rules[Any], folder: Path, console: Console
+) -> bool:
+    """Train, with checkpoints and logs. Return whether the run came to its end."""
+    settings, world = learner.settings, learner.hardware.world
+
+    def save() -> None:
+        checkpoint.save(learner, clock, rules, folder / CHECKPOINT_FILE, whole_run=True)
+        checkpoint.save(learner, clock, rules, folder / POLICY_FILE, whole_run=False)
+        _write_json(folder / "settings.json", settings.model_dump(mode="json"))
+
+    with _interruption() as interrupted, ExitStack() as stack:
+        world.from_first(save)
+        logbook = (
+            stack.enter_context(Logbook(folder, clock.steps, console)) if world.rank == 0 else None
+        )
+        due = clock.seconds + settings.checkpoint_seconds
+        for values in learner.run(clock):
+            if logbook:
+                logbook.note(values, clock.steps, clock.done(settings))
+            if any(world.gather(interrupted.is_set())):
                 break
-    return update.steps
+            if clock.seconds >= due:
+                world.from_first(save)
+                due = clock.seconds + settings.checkpoint_seconds
+        world.from_first(save)
+    return clock.done(settings) == 1
+
+
+def _evaluate(
+    rules: Rules[Any], settings: Settings, clock: Clock, folder: Path, console: Console
+) -> dict[str, arena.Results]:
+    results, seed = {}, EVALUATION_SEEDS + settings.seed
+    for name in settings.yardsticks if settings.evaluation_games else ():
+        agents = [str(folder / POLICY_FILE), name]
+        with console.status(f"Playing {name}"):
+            results[name] = arena.play(
+                rules, agents, settings.evaluation_games, seed, settings.options
+            )
+    with Logbook(folder, None, Console(quiet=True)) as logbook:
+        rates = {f"evaluation/{name}": [each.agents[0].win_rate] for name, each in results.items()}
+        logbook.note(rates, clock.steps, 1)
+    _write_json(
+        folder / "evaluation.json", {name: each.as_dict() for name, each in results.items()}
+    )
+    return results
 
 
 @contextmanager
 def _interruption() -> Iterator[threading.Event]:
-    """Turn the first Ctrl-C into a request to stop after the update under way."""
+    """Turn the first Ctrl-C, and SIGTERM, into a request to stop after the update under way."""
     requested = threading.Event()
     if threading.current_thread() is not threading.main_thread():
         yield requested
         return
 
-    def request(*_: object) -> None:
+    def request(number: int, _: object) -> None:
         requested.set()
-        signal.signal(signal.SIGINT, previous)
+        if (
+            number == signal.SIGINT and not torch.distributed.is_initialized()
+        ):  # torchrun repeats it
+            signal.signal(number, previous[number])
 
-    previous = signal.signal(signal.SIGINT, request)
+    previous: dict[int, Any] = {
+        number: signal.signal(number, request) for number in (signal.SIGINT, signal.SIGTERM)
+    }
     try:
         yield requested
     finally:
-        signal.signal(signal.SIGINT, previous)
+        for number, handler in previous.items():
+            signal.signal(number, handler)
 
 
 def _write_json(path: Path, data: object) -> None:
-    path.write_text(json.dumps(data, indent=2) + "\n", encoding="utf-8")
+    checkpoint.write_whole(path, f"{json.dumps(data, indent=2)}\n".encode())

@@ -1,18 +1,31 @@
-"""A feature extractor for Stable-Baselines3, which would otherwise take the bytes unscaled."""
+"""Training with sb3-contrib's MaskablePPO: a feature extractor for it, and `--algo sb3`."""
+
+from typing import Any
 
 from gymnasium import spaces
+from sb3_contrib import MaskablePPO
+from stable_baselines3.common.callbacks import BaseCallback
+from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
-from torch import Tensor
+from torch import Tensor, nn
 
+from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.games import rules_of
-from catan_diplo_train.network import Features
+from catan_diplo_env.interfaces.sb3 import Sb3VecEnv
+from catan_diplo_train.hardware import Hardware
+from catan_diplo_train.learner import Learner, Report
+from catan_diplo_train.networks import TwinPerceptron
+from catan_diplo_train.networks.base import Features
+from catan_diplo_train.settings import Settings
+
+MIN_MINIBATCH = 2  # SB3 normalises the advantages in each
 
 
 class ScaledObservation(BaseFeaturesExtractor):
-    """Scales the observation as our own network does, and leaves the mask out."""
+    """Scales the bytes as our networks do, which SB3 would not, and leaves the mask out."""
 
-    def __init__(self, observation_space: spaces.Dict, game: str = "catan") -> None:
-        features = Features(rules_of(game))
+    def __init__(self, observation_space: spaces.Dict, game: str | Rules[Any] = "catan") -> None:
+        features = Features((rules_of(game) if isinstance(game, str) else game).observation)
         super().__init__(observation_space, len(features.weights))
         self.features = features
 
@@ -20,3 +33,70 @@ class ScaledObservation(BaseFeaturesExtractor):
         """Return the scaled observations. A wrapper may have made some values negative."""
         values = observations["observation"]
         return self.features.forward(values.abs()).copysign(values)
+
+
+class Sb3Learner(Learner):
+    """MaskablePPO with our settings. Each seat of an opponent is drawn from the league's priors."""
+
+    def __init__(
+        self, rules: Rules[Any], settings: Settings, hardware: Hardware, seed: int
+    ) -> None:
+        if hardware.world.size > 1:
+            raise ValueError("The algo sb3 trains in one process: start it without torchrun")
+        if (
+            settings.minibatch < MIN_MINIBATCH
+            or settings.games * settings.rollout % settings.minibatch
+        ):
+            raise ValueError(
+                "The algo sb3 needs a minibatch of 2 or more that divides games x rollout"
+            )
+        self.settings, self.hardware, self.aids = settings, Hardware(hardware.device), nn.Module()
+        seating: dict[str, Any] = {"opponents": settings.priors, "seat": "random"}
+        self._model = model = MaskablePPO(
+            "MultiInputPolicy",
+            Sb3VecEnv(rules, settings.games, **seating, **settings.environment),
+            n_steps=settings.rollout,
+            batch_size=settings.minibatch,
+            n_epochs=settings.epochs,
+            gamma=settings.gamma,
+            gae_lambda=settings.gae_lambda,
+            clip_range=settings.clip,
+            vf_coef=settings.value_weight,
+            max_grad_norm=settings.max_grad_norm,
+            seed=seed,
+            device=hardware.device,
+            policy_kwargs={
+                "net_arch": [settings.width] * settings.depth,
+                "features_extractor_class": ScaledObservation,
+                "features_extractor_kwargs": {"game": rules},
+            },
+        )
+        model.set_logger(Logger(None, []))
+        # Our network takes over SB3's layers, so what one learns the other saves.
+        self.policy, theirs = (
+            TwinPerceptron(rules, settings.shape).to(hardware.device),
+            model.policy,
+        )
+        self.policy.actor = nn.Sequential(theirs.mlp_extractor.policy_net, theirs.action_net)
+        self.policy.critic = nn.Sequential(theirs.mlp_extractor.value_net, theirs.value_net)
+        self.optimiser = theirs.optimizer
+
+    def update(self, imitated: float, reinforced: float) -> Report:
+        """Let MaskablePPO collect one rollout and learn from it."""
+        model, settings, results = self._model, self.settings, _Results()
+        model.lr_schedule = lambda _: settings.learning_rate * (1 - reinforced)
+        model.ent_coef = settings.entropy_weight * (1 - reinforced)
+        decisions = settings.games * settings.rollout
+        model.learn(decisions, results, reset_num_timesteps=False)
+        logged = {name: [float(value)] for name, value in model.logger.name_to_value.items()}
+        return Report(decisions, logged | ({"games/result": results.seen} if results.seen else {}))
+
+
+class _Results(BaseCallback):
+    def __init__(self) -> None:
+        super().__init__()
+        self.seen: list[float] = []
+
+    def _on_step(self) -> bool:
+        self.seen += [info["result"] for info in self.locals["infos"] if "result" in info]
+        return True

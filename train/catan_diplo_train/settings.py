@@ -1,61 +1,143 @@
 """The trainer's settings. This module imports nothing heavy, so `--help` stays quick."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-MAX_WIDTH, MAX_DEPTH = 4096, 16
+MIXED, SELF, PAST = "mixed", "self", "past"  # the members of a league that have no spec
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Positive = Annotated[float, Field(gt=0)]
 Weight = Annotated[float, Field(ge=0)]
-Count = Annotated[int, Field(ge=1)]
 
 
-class PpoSettings(BaseModel):
-    """How to train."""
+class Shape(BaseModel):
+    """A network's kind and sizes."""
 
     model_config = ConfigDict(
         extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True
     )
 
+    network: Literal["graph", "mlp", "sb3"] = "mlp"
+    """`graph` shares its weights across the board. `sb3` is MaskablePPO's pair of MLPs."""
+    width: int = Field(256, ge=1, le=4096)
+    """Units in each layer of the trunk."""
+    depth: int = Field(2, ge=1, le=16)
+    """Layers in the trunk."""
+    node_width: int = Field(32, ge=1, le=512)
+    """Units for each node of the graph."""
+    node_depth: int = Field(2, ge=1, le=16)
+    """Rounds in which each node hears from those around it."""
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _refuse_booleans(cls, value: object) -> object:
+        if isinstance(value, bool):
+            raise ValueError(f"{str(value).lower()} is not a value for it")
+        return value
+
+
+class Tuning(Shape):
+    """The settings that are plain flags. A game's own defaults are in `configs/GAME.toml`."""
+
     minutes: Positive = 3.0
     """How long to train."""
-    steps: Count | None = None
+    steps: int | None = Field(None, ge=1)
     """Train for this many decisions instead, so that a seed gives the same policy again."""
-    seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
+    seed: int = Field(0, ge=0, lt=2**63)
     """Seeds the games and the network."""
-    device: str = "auto"
-    """A torch device. `auto` takes a GPU if there is one."""
-    imitation: Fraction = 0.4
-    """The share of the run, at its start, in which it imitates the teacher."""
-    teacher: str = "greedy"
-    """The spec of the agent that it imitates."""
-    games: Count = 256
-    """Games played side by side."""
-    rollout: Count = 32
-    """Decisions of each game between updates."""
-    minibatch: Count = 512
+    algo: Literal["ppo", "sb3"] = "ppo"
+    """Our trainer, or sb3-contrib's MaskablePPO."""
+
+    teacher: str | None = None
+    """The spec of the agent that it imitates first."""
+    records: list[Path] = []
+    """Recorded games to imitate instead: JSON or JSON Lines files, or folders of them."""
+    imitation: Fraction = 0.1
+    """The share of the run, at its start, in which it imitates."""
+
+    games: int = Field(256, ge=1, le=2**22)
+    """Games played side by side, in each process."""
+    rollout: int = Field(32, ge=1, le=2**16)
+    """Decisions in each game between updates."""
+    minibatch: int = Field(512, ge=1)
     """Decisions in each gradient step."""
-    epochs: Count = 1
+    epochs: int = Field(1, ge=1)
     """Passes over each rollout."""
-    learning_rate: Positive = 2e-3
-    """Adam's first step size. It falls linearly to zero."""
-    gamma: Annotated[float, Field(gt=0, le=1)] = 0.995
-    """The discount from one decision to the next."""
+    learning_rate: Positive = 1e-3
+    """Adam's first step size in PPO. It falls linearly to zero."""
+    imitation_rate: Positive = 2e-3
+    """Adam's step size while it imitates."""
+    gamma: float = Field(1.0, gt=0, le=1)
+    """The discount from one turn to the next."""
     gae_lambda: Fraction = 0.92
     """How far advantages look ahead before they trust the value."""
+    value_lambda: Fraction = 0.95
+    """The same for the returns from which the value learns."""
+    lookahead: int = Field(0, ge=0, le=1024)
+    """Judge this many actions of a decision by where they lead, not one by its return."""
+    temperature: Weight = 0.001
+    """With a lookahead, the loss of reward that makes an action e times less likely."""
+    critic_rate: Positive = 1e-3
+    """With a lookahead, Adam's first step size for the critic."""
     clip: Positive = 0.2
     """How far an update may change an action's chance."""
     value_weight: Weight = 1.0
     """The weight of the value loss."""
     entropy_weight: Weight = 0.01
-    """The weight of the bonus for staying random."""
+    """The first weight of the bonus for staying random. It falls with the step size."""
     max_grad_norm: Positive = 1.0
     """Larger gradients are scaled down to this."""
-    shaping: Weight = 3.0
+    shaping: Weight = 1.0
     """The reward for progress, such as points, beside 1 for a win."""
-    width: Annotated[int, Field(ge=1, le=MAX_WIDTH)] = 128
-    """Units in each hidden layer."""
-    depth: Annotated[int, Field(ge=1, le=MAX_DEPTH)] = 2
-    """Hidden layers."""
+    decision_cost: Weight = 0.0
+    """Taken off the reward for each decision, against idle talk."""
+
+    device: str = "auto"
+    """A torch device. `auto` takes a GPU if there is one."""
+    precision: Literal["auto", "bf16", "fp32"] = "auto"
+    """`auto` takes bf16 on a GPU that has it, and on a CPU where a quick timing favours it."""
+    lanes: int | None = Field(None, ge=1, le=2)
+    """With 2, half of the games step while the network decides in the others: a GPU's default."""
+    checkpoint_seconds: Positive = 30.0
+    """The time between checkpoints."""
+    yardsticks: list[str] = ["random"]
+    """The agents against which the policy is measured at the end."""
+    evaluation_games: int = Field(2000, ge=0)
+    """Games against each of them."""
+
+
+class Settings(Tuning):
+    """How to train."""
+
+    options: dict[str, Any] = {}
+    """The game's options, and any `autopilot`."""
+    opponents: dict[str, Weight] = {"random": 1.0, "self": 1.0}
+    """The league: agent specs, `mixed`, `self` and `past`, each with its share of the games."""
+
+    @property
+    def shape(self) -> Shape:
+        """The network's part of the settings."""
+        return Shape(**self.model_dump(include=set(Shape.model_fields)))
+
+    @property
+    def priors(self) -> dict[str, float]:
+        """The league's agents that have a spec and a weight."""
+        league = self.opponents.items()
+        return {spec: own for spec, own in league if own and spec not in (MIXED, SELF, PAST)}
+
+    @property
+    def environment(self) -> dict[str, Any]:
+        """The games' keywords. Shaping is kept, or one who never wins would learn nothing."""
+        return {"shaping": self.shaping, "keep_shaping": True, **self.options}
+
+    @property
+    def game_options(self) -> dict[str, Any]:
+        """The options that the game itself knows."""
+        return {name: value for name, value in self.options.items() if name != "autopilot"}
+
+    @property
+    def autopilot(self) -> str | None:
+        """The agent that makes the policy's board moves, if any."""
+        return str(self.options["autopilot"]) if "autopilot" in self.options else None

@@ -1,6 +1,8 @@
-"""Reading `--option`, and printing, for all commands."""
+"""Reading flags, and printing, for all commands."""
 
 import json
+from datetime import datetime
+from pathlib import Path
 from typing import Annotated, Any
 
 from cyclopts import Parameter
@@ -27,3 +29,29 @@ def read_options(pairs: list[str] | None) -> dict[str, Any]:
         except (ValueError, RecursionError) as error:
             raise ValueError(f"The option {name} is not valid JSON: {error}") from None
     return options
+
+
+def read_league(members: list[str]) -> dict[str, float]:
+    """Read specs, each with any weight after a colon."""
+    league: dict[str, float] = {}
+    for member in members:
+        spec, _, weight = member.rpartition(":")
+        try:
+            share = float(weight)
+        except ValueError:
+            spec, share = member, 1.0
+        league[spec] = league.get(spec, 0.0) + share
+    return league
+
+
+def expanded(path: Path) -> Path:
+    """Return a path with its ~ spelled out."""
+    try:
+        return path.expanduser()
+    except RuntimeError:
+        raise ValueError("A path that starts with ~ names no known home folder") from None
+
+
+def dated(folder: Path | str, name: str) -> Path:
+    """Return the name of a new folder inside another."""
+    return Path(folder, f"{name}-{datetime.now():%Y%m%d-%H%M%S}")

@@ -10,6 +10,7 @@ from catan_diplo_env.catan.actions import EXCHANGES, KIND, PLENTY, Action
 from catan_diplo_env.catan.box import COST, MAX_SETTLEMENTS, RESOURCES, SAFE_HAND, Item
 from catan_diplo_env.catan.hands import known_to, total
 from catan_diplo_env.catan.island import ENDS
+from catan_diplo_env.catan.reach import corner_pips, one_road_on
 from catan_diplo_env.catan.state import Catan, Phase, Player, seat_after
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet, allows, each, pick
@@ -106,7 +107,7 @@ def _within_reach(game: Catan, player: Player, piece: int) -> bool:
         return has_site
     if has_site or popcount(player.settlements) == MAX_SETTLEMENTS:
         return False
-    ahead = sites.one_road_on(game, player, building.road_starts(game, player))
+    ahead = one_road_on(game, player, building.road_starts(game, player))
     return sites.prospect(game, player, ahead) > 0
 
 
@@ -167,7 +168,7 @@ def _score(game: Catan, seat: int, goal: Goal, action: int) -> float:
     player, kind = game.players[seat], KIND[action]
     choice, crowded = action - kind, total(player.hand) > SAFE_HAND
     if kind == Action.CITY:
-        return _urge(Urge.CITY, True, sites.corner_pips(game, choice))
+        return _urge(Urge.CITY, True, corner_pips(game, choice))
     if kind == Action.SETTLEMENT:
         return _urge(Urge.SETTLEMENT, True, sites.site_value(game, player, choice))
     if kind == Action.ROAD:

@@ -1,9 +1,8 @@
 """What corners, roads and hexes are worth to a player, from what is on the board."""
 
-from catan_diplo_env.catan.awards import blocked_corners
 from catan_diplo_env.catan.box import ANY_RESOURCE, DESERT, PIPS, RESOURCES
-from catan_diplo_env.catan.building import free_edges
-from catan_diplo_env.catan.island import ENDS, HALF, HARBOUR_AT, HEXES_AT, NO_HARBOUR
+from catan_diplo_env.catan.island import HARBOUR_AT, NO_HARBOUR
+from catan_diplo_env.catan.reach import corner_pips, one_road_on
 from catan_diplo_env.catan.state import Catan, Player
 from catan_diplo_env.core.compiler import compiled, compiled_apart, members
 
@@ -14,15 +13,6 @@ OWN_HARBOUR_PER_PIP = 0.3
 ROAD_HORIZON = 3
 ROAD_DISCOUNT = 0.5
 OWN_LOSS_WEIGHT = 20.0  # to a robber, against the points of each opponent that it hits
-
-
-@compiled
-def corner_pips(game: Catan, corner: int) -> int:
-    """Return the pips at a corner, wherever the robber is for now."""
-    pips = 0
-    for hex_ in members(HEXES_AT[corner]):
-        pips += PIPS[game.layout.numbers[hex_]]
-    return pips
 
 
 @compiled
@@ -50,18 +40,6 @@ def site_value(game: Catan, player: Player, corner: int) -> float:
         else:
             value += OWN_HARBOUR_PER_PIP * player.production[kind]
     return value
-
-
-@compiled_apart
-def one_road_on(game: Catan, player: Player, corners: int) -> int:
-    """Return the corners that one more road from any of these would touch."""
-    low, high = free_edges(game, corners & ~blocked_corners(game, player))
-    reached = 0
-    for offset in members(low):
-        reached |= ENDS[offset]
-    for offset in members(high):
-        reached |= ENDS[HALF + offset]
-    return reached
 
 
 @compiled_apart

@@ -3,15 +3,16 @@
 import numpy as np
 
 from catan_diplo_env.core.compiler import Array, compiled, compiled_view
+from catan_diplo_env.core.graph import distances
 from catan_diplo_env.diplomacy.actions import Action
-from catan_diplo_env.diplomacy.geography import BORDERS, PLACES, PROVINCE, PROVINCES, shortest_ways
+from catan_diplo_env.diplomacy.geography import BORDERS, PLACES, PROVINCE, PROVINCES
 from catan_diplo_env.diplomacy.state import Diplomacy, Stage, Verb, author_of
 
 _COUNTS = BORDERS.sum(axis=2)
 # By arm and place, the places next to it. The coasts of one province come together.
 _NEIGHBOURS = np.argsort(np.where(BORDERS, PROVINCE, PLACES), kind="stable")[..., : _COUNTS.max()]
 _NEIGHBOURS = np.ascontiguousarray(_NEIGHBOURS)
-_WAYS = np.array([shortest_ways(borders) for borders in BORDERS])
+_WAYS = np.array([distances(borders) for borders in BORDERS])
 # By arm, place and province, the fewest moves to it.
 MOVES_TO = np.stack([_WAYS[..., number == PROVINCE].min(axis=2) for number in range(PROVINCES)], 2)
 

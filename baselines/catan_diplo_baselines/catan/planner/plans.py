@@ -10,7 +10,6 @@ from catan_diplo_baselines.catan.planner.economy import (
     survey,
     time_to,
 )
-from catan_diplo_baselines.catan.sites import one_road_on
 from catan_diplo_env.catan.awards import measure_road
 from catan_diplo_env.catan.box import (
     AWARD_POINTS,
@@ -26,6 +25,7 @@ from catan_diplo_env.catan.building import city_sites, count_roads, free_edges, 
 from catan_diplo_env.catan.counting import counted
 from catan_diplo_env.catan.hands import total
 from catan_diplo_env.catan.island import CORNERS, ENDS, HALF, HALVES
+from catan_diplo_env.catan.reach import one_road_on
 from catan_diplo_env.catan.state import Catan, Player, opponents_of, total_points
 from catan_diplo_env.core.compiler import (
     Array,

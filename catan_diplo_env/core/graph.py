@@ -1,0 +1,59 @@
+"""A board as a graph, for networks that share their weights across it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+ABSENT = -1  # as a byte or a node: pads a row that has fewer than the others
+
+Index = NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Which bytes of an observation tell of which node, and where on the board each action aims.
+
+    Attributes:
+        links: bool (nodes, nodes), whether two nodes are neighbours.
+        features: (nodes, features), the bytes that describe each node.
+        focus: (nodes, marks), bytes that single a node out, such as that of the unit at hand.
+        overall: The bytes that describe the game as a whole.
+        aims: (actions, most nodes), the nodes at which each action aims.
+        details: (actions, details), the bytes that describe its aim beyond those nodes.
+        parties: (other players, features), the bytes that describe each, and its dealings.
+        addressees: bool (actions, other players), to whom each action is put, if to anyone.
+        traits: (actions, traits), numbers that are alike for actions that are alike.
+        fixed: Whether a node is the same place in every game, and so worth knowing by heart.
+    """
+
+    links: NDArray[np.bool_]
+    features: Index
+    focus: Index
+    overall: Index
+    aims: Index
+    details: Index
+    parties: Index
+    addressees: NDArray[np.bool_]
+    traits: Index
+    fixed: bool
+
+
+def by_action(actions: int, groups: Mapping[Any, ArrayLike], blank: int = ABSENT) -> Index:
+    """Return a table with a row for each action, from the rows that follow some first actions."""
+    blocks = {first: np.c_[rows] for first, rows in groups.items()}
+    table = np.full((actions, max([0, *(block.shape[1] for block in blocks.values())])), blank)
+    for first, block in blocks.items():
+        table[first : first + len(block), : block.shape[1]] = block
+    return table
+
+
+def distances(links: ArrayLike) -> Index:
+    """Return the fewest steps between any two nodes of a graph, or its size if there is no way."""
+    nodes = len(np.asarray(links))
+    steps = np.where(links, 1, nodes) * (1 - np.eye(nodes, dtype=np.int64))
+    for between in range(nodes):
+        steps = np.minimum(steps, steps[:, [between]] + steps[[between]])
+    return np.asarray(steps)

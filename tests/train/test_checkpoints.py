@@ -1,0 +1,120 @@
+"""Policy files and checkpoints."""
+
+from pathlib import Path
+
+import pytest
+import safetensors.torch
+import torch
+from learners import history, trainer_for
+
+import commons
+from catan_diplo_baselines import arena
+from catan_diplo_env import catan_v0
+from catan_diplo_env.agents import policies_for
+from catan_diplo_train import checkpoint
+from catan_diplo_train.checkpoint import Checkpoint
+from catan_diplo_train.learner import Clock
+from catan_diplo_train.networks import PolicyAgent
+
+CATAN = catan_v0.RULES
+
+
+def saved(folder, **changes):
+    trainer, path = trainer_for(CATAN, steps=1000, **changes), folder / "p.safetensors"
+    history(trainer, "policy/kl")
+    checkpoint.save(trainer, Clock(steps=1000), CATAN, path, whole_run=True)
+    return trainer, path
+
+
+@pytest.mark.parametrize("network", ["graph", "mlp"])
+def test_a_saved_policy_plays_as_it_did(tmp_path, network):
+    trainer, path = saved(tmp_path, network=network)
+    chance = torch.get_rng_state()
+    batch = catan_v0.batch(8, seed=0, opponents={"player_1": path})
+    assert torch.equal(chance, torch.get_rng_state())
+    step = batch.reset()
+    for _ in range(60):
+        actions = batch.expert_actions(str(path))
+        assert (actions == PolicyAgent(trainer.policy)(step.observation, step.action_mask)).all()
+        step = batch.step(actions)
+
+
+def test_a_checkpoint_restores_all_that_was_learned(tmp_path):
+    (trainer, path), fresh = saved(tmp_path), trainer_for(CATAN, seed=1)
+    Checkpoint.read(path, CATAN).restore(fresh)
+    for part in ("policy", "aids"):
+        torch.testing.assert_close(*(getattr(each, part).state_dict() for each in (trainer, fresh)))
+    moments = [each.optimiser.state_dict()["state"] for each in (trainer, fresh)]
+    assert len(moments[0]) == len([*fresh.policy.parameters(), *fresh.critic.parameters()])
+    assert trainer.past.weights.any()
+    torch.testing.assert_close(*moments)
+
+
+def test_a_failed_write_leaves_the_earlier_file(tmp_path, monkeypatch):
+    def fail(_):
+        raise OSError("No space left on device")
+
+    trainer, path = saved(tmp_path)
+    before = path.read_bytes()
+    monkeypatch.setattr("os.fsync", fail)
+    with pytest.raises(OSError, match="No space"):
+        checkpoint.save(trainer, Clock(), CATAN, path, whole_run=False)
+    assert path.read_bytes() == before
+
+
+def test_a_damaged_or_foreign_file_gets_a_message(tmp_path):
+    _, path = saved(tmp_path)
+    with pytest.raises(ValueError, match="plays catan_v0, not commons_v0"):
+        checkpoint.load(path, commons.RULES)
+    whole = path.read_bytes()
+    for content, message in [
+        (whole[:-100], "cut off"),
+        (b"", "cut off"),
+        (safetensors.torch.save({"x": torch.zeros(1)}), "not written by"),
+        (whole.replace(rb"\"width\":32", rb"\"width\":33"), "do not fit"),
+        (whole.replace(b"policy-1", b"policy-9"), "format"),
+        (whole.replace(b"catan_v0", b"catan_v9"), "plays catan_v9, not catan_v0"),
+    ]:
+        path.write_bytes(content)
+        with pytest.raises(ValueError, match=message):
+            checkpoint.load(path, CATAN)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"players": 3}, "trained with players=3, not 4"),
+        ({"trading": False}, "trained with trading=False, not True"),
+        ({"autopilot": "planner"}, "trained with autopilot=planner"),
+    ],
+)
+def test_a_policy_refuses_a_game_that_it_never_saw_by_the_options_name(tmp_path, options, message):
+    _, path = saved(tmp_path, options=options)
+    for seat_it in (
+        lambda agent: arena.play("catan", [agent, "random"], 4, options={"turn_limit": 1000}),
+        lambda agent: catan_v0.gym_env(opponents=agent),
+        lambda agent: trainer_for(CATAN, opponents={str(agent): 1}),
+    ):
+        with pytest.raises(ValueError, match=message):
+            seat_it(path)
+    assert arena.play("catan", [path, "random"], 4, options={**options, "turn_limit": 8}).games == 4
+    unchecked = checkpoint.SavedAgent(path, CATAN)
+    assert arena.play("catan", [unchecked, "random"], 4, options={"turn_limit": 8}).games == 4
+
+
+def test_a_saved_policy_can_be_a_teacher_and_an_opponent(tmp_path):
+    _, path = saved(tmp_path)
+    league = {"opponents": {str(path): 1}, "options": {"points_to_win": 3}, "steps": 2500}
+    for changes in ({"teacher": str(path), "lookahead": 0}, {}):
+        assert history(trainer_for(CATAN, **league, **changes), f"win_rate/{path}")
+
+
+@pytest.mark.parametrize(
+    ("game", "prior", "options", "games", "least"),
+    [("catan", "planner", {}, 200, 0.3), ("diplomacy", "dumbbot", {"last_year": 1910}, 56, 0.25)],
+)
+def test_the_shipped_policies_are_small_and_beat_a_prior(game, prior, options, games, least):
+    assert Path(policies_for(game)["learned"].path).stat().st_size <= 3_000_000
+    learned, _ = arena.play(game, [" Learned", prior], games, options=options).agents
+    assert (learned.spec, learned.version) == ("learned", "1")
+    assert learned.win_rate > least

@@ -1,0 +1,99 @@
+"""The networks, and the graphs that they are built from."""
+
+import numpy as np
+import pytest
+import torch
+
+import commons
+from catan_diplo_env import catan_v0, diplomacy_v0
+from catan_diplo_env.core.graph import ABSENT
+from catan_diplo_train.networks import PolicyAgent, Shape, network_for
+from catan_diplo_train.sb3 import ScaledObservation
+
+FACES = [catan_v0, diplomacy_v0]
+
+
+def midgame(face, steps=150):
+    batch = face.batch(64, seed=0)
+    batch.reset()
+    for _ in range(steps):
+        step = batch.step(
+            batch.expert_actions("greedy(noise=0.3)" if face is catan_v0 else "random")
+        )
+    return batch, torch.from_numpy(step.observation), torch.from_numpy(step.action_mask)
+
+
+def scrambled(face, network):
+    torch.manual_seed(0)
+    policy = network_for(face.RULES, Shape(network=network, width=16, node_width=8))
+    for parameter in policy.parameters():
+        torch.nn.init.normal_(parameter, std=0.3)
+    return policy
+
+
+@pytest.mark.parametrize("network", ["graph", "mlp", "sb3"])
+@pytest.mark.parametrize("face", FACES, ids=lambda face: face.RULES.name)
+def test_chances_cover_just_the_legal_actions_whatever_else_is_in_the_batch(face, network):
+    (_, observations, masks), policy = midgame(face), scrambled(face, network)
+    log_chances, values = policy(observations, masks)
+    assert torch.equal(log_chances > -1e6, masks > 0)
+    assert torch.allclose(log_chances.exp().sum(dim=1), torch.ones(64))
+    for row in range(0, 64, 9):
+        alone, value = policy(observations[[row]], masks[[row]])
+        assert torch.allclose(alone, log_chances[row], atol=1e-3)
+        assert torch.allclose(value, values[row], atol=1e-3)
+    assert masks[range(64), PolicyAgent(policy)(observations.numpy(), masks.numpy())].all()
+
+
+def test_untrained_it_favours_no_kind_of_action():
+    _, observations, masks = midgame(catan_v0)
+    policy = network_for(catan_v0.RULES, Shape(network="mlp"))
+    by_kind = policy(observations, masks)[0].exp() @ policy.kinds
+    legal = (masks.float() @ policy.kinds > 0).float()
+    assert torch.allclose(by_kind, legal / legal.sum(dim=1, keepdim=True), atol=1e-5)
+
+
+def test_what_is_learned_of_one_corner_holds_for_its_mirror_image():
+    """Turning the island half round moves each corner's bytes, and its score with them."""
+    graph, policy = catan_v0.RULES.graph(), scrambled(catan_v0, "graph")
+    places = np.array(catan_v0.island.CORNER_PLACES)
+    opposite = (places[:, None] == -places).all(axis=2).argmax(axis=1)
+    step = catan_v0.batch(4, seed=0).reset()
+    step.observation[:, catan_v0.FIELDS["board.harbour"].index] = 0  # they do not lie opposite
+    turned, production = step.observation.copy(), catan_v0.FIELDS["board.production"].index
+    turned[:, production] = step.observation[:, production[opposite]]
+    masks, first = torch.from_numpy(step.action_mask), catan_v0.Action.SETTLEMENT
+    before, after = (
+        policy(torch.from_numpy(seen), masks)[0] for seen in (step.observation, turned)
+    )
+    assert before[:, first : first + len(graph.links)].std() > 0.01
+    assert torch.allclose(before[:, first + opposite], after[:, first + np.arange(54)], atol=1e-4)
+
+
+def test_catans_corners_see_their_own_roads():
+    graph, (batch, observations, _) = catan_v0.RULES.graph(), midgame(catan_v0)
+    own = np.isin(graph.features, catan_v0.FIELDS["players.roads"].index[0])
+    for game, seat in enumerate(batch.peek().seat):
+        ends = np.array(batch.position(game)["players"][seat]["roads"]).ravel()
+        counted = (observations[game].numpy()[graph.features] * own).sum(axis=1)
+        assert np.array_equal(counted, np.bincount(ends, minlength=54))
+
+
+def test_each_action_aims_at_the_place_in_its_name():
+    for name, aims in zip(diplomacy_v0.ACTIONS, diplomacy_v0.RULES.graph().aims, strict=True):
+        place = name.split()[-1][:3]
+        assert aims == (diplomacy_v0.PLACES.index(place) if place.isupper() else ABSENT)
+    for name, aims in zip(catan_v0.ACTIONS, catan_v0.RULES.graph().aims, strict=True):
+        if name.startswith("build"):
+            assert name.split()[-1] == "-".join(map(str, aims[aims != ABSENT]))
+
+
+def test_a_game_without_a_graph_is_told_to_use_the_mlp():
+    with pytest.raises(ValueError, match="use the network mlp"):
+        network_for(commons.RULES, Shape(network="graph"))
+
+
+def test_the_sb3_extractor_takes_normalised_observations():
+    extractor = ScaledObservation(catan_v0.gym_env().observation_space)
+    values = torch.rand(2, extractor.features_dim)
+    assert torch.equal(extractor({"observation": -values}), -extractor({"observation": values}))

@@ -1,0 +1,117 @@
+"""Putting settings together: the game's defaults, then a TOML file, then the flags."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from catan_diplo_env.agents import resolve
+from catan_diplo_env.core.rules import Rules
+from catan_diplo_env.core.validation import require_known, validated
+from catan_diplo_train.checkpoint import differences
+from catan_diplo_train.settings import MIXED, PAST, SELF, Settings
+
+Changes = Mapping[str, Any]
+
+DEFAULTS = Path(__file__).with_name("configs")
+MAX_FILE_BYTES = 2**20
+FREE_ON_RESUMING = {
+    *("minutes", "steps", "device", "precision", "lanes"),
+    *("checkpoint_seconds", "yardsticks", "evaluation_games"),
+}
+_NOT_IN_SB3: Changes = {
+    "teacher": None,
+    "records": [],
+    "imitation": 0.0,
+    "lookahead": 0,
+    "network": "sb3",
+}
+
+
+def read_config(path: Path) -> dict[str, Any]:
+    """Return the settings in a TOML file, checked."""
+    with path.open("rb") as file:
+        content = file.read(MAX_FILE_BYTES + 1)
+    if len(content) > MAX_FILE_BYTES:
+        raise ValueError(f"{path} is not a config: it has more than {MAX_FILE_BYTES:,} bytes")
+    try:
+        table = tomllib.loads(content.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise ValueError(f"{path} is not UTF-8 text, as TOML has to be") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ValueError(f"{path} is not valid TOML: {error}") from None
+    return validated(Settings, table, f"settings in {path}").model_dump(exclude_unset=True)
+
+
+def settings_for(rules: Rules[Any], *changes: Changes, before: Settings | None = None) -> Settings:
+    """Return a game's defaults, or the settings of a run to resume, with some changed in turn."""
+    given: dict[str, Any] = {}
+    for change in changes:
+        given = _merged(
+            given, validated(Settings, change, "settings").model_dump(exclude_unset=True)
+        )
+    values = _merged(before.model_dump() if before else _defaults(rules), given)
+    if values.get("algo") == "sb3":
+        values = _for_sb3(values, given)
+    settings = _tidied(rules, validated(Settings, values, "settings"))
+    if before and (changed := differences(_fixed(rules, before), _fixed(rules, settings))):
+        raise ValueError(f"The run to resume has {changed}")
+    return settings
+
+
+def _defaults(rules: Rules[Any]) -> dict[str, Any]:
+    path = DEFAULTS / f"{rules.name}.toml"
+    return read_config(path) if path.exists() else {}
+
+
+def _merged(values: Changes, change: Changes) -> dict[str, Any]:
+    """Options add up. A number of minutes replaces an earlier number of steps."""
+    options = {**values.get("options", {}), **change.get("options", {})}
+    return {
+        **values,
+        **({"steps": None} if "minutes" in change else {}),
+        **change,
+        "options": options,
+    }
+
+
+def _for_sb3(values: Changes, given: Changes) -> dict[str, Any]:
+    """Leave out the defaults that MaskablePPO has no use for, and refuse such as were asked for."""
+    for name, value in _NOT_IN_SB3.items():
+        if given.get(name, value) != value and (name, given[name]) != ("network", "mlp"):
+            raise ValueError(f"The algo sb3 cannot have {name}={given[name]}")
+    if any(given.get("opponents", {}).get(name) for name in (SELF, PAST)):
+        raise ValueError(f"The algo sb3 has one learner in a game: it cannot play {SELF} or {PAST}")
+    return {**values, **_NOT_IN_SB3, "opponents": Settings(**values).priors}
+
+
+def _tidied(rules: Rules[Any], settings: Settings) -> Settings:
+    """Check all that names an option or an agent, and spell each as the game does."""
+    require_known(settings.options, [*rules.options.model_fields, "autopilot"])
+    known = rules.setup(settings.game_options, None).options.model_dump(mode="json")
+    options = {name: known[name] for name in settings.game_options}
+    if settings.autopilot is not None:
+        options["autopilot"] = resolve(settings.autopilot, rules).spec
+    opponents: dict[str, float] = {}
+    for name, weight in settings.opponents.items():
+        word = name.strip().lower()
+        spec = word if word in (MIXED, SELF, PAST) else resolve(name, rules).spec
+        opponents[spec] = opponents.get(spec, 0.0) + weight
+    if not any(opponents.values()):
+        raise ValueError("The league needs an opponent with a weight above 0")
+    teacher = settings.teacher and resolve(settings.teacher, rules).spec
+    yardsticks = [resolve(spec, rules).spec for spec in settings.yardsticks]
+    tidy = {
+        "options": options,
+        "opponents": opponents,
+        "teacher": teacher,
+        "yardsticks": yardsticks,
+    }
+    return settings.model_copy(update=tidy)
+
+
+def _fixed(rules: Rules[Any], settings: Settings) -> dict[str, Any]:
+    """What has to stay the same through a run."""
+    options = rules.setup(settings.game_options, None).options.model_dump()
+    own = settings.model_dump(mode="json", exclude={*FREE_ON_RESUMING, "options"})
+    return {**own, **options, "autopilot": settings.autopilot}

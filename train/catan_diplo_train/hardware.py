@@ -1,0 +1,121 @@
+"""Where training runs: the device, the precision, and the other processes under `torchrun`."""
+
+import os
+import timeit
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar, cast
+
+import torch
+import torch.distributed as dist
+from torch import nn
+
+from catan_diplo_train.settings import Settings
+
+T = TypeVar("T")
+
+TRIAL_SIZE = 256
+CLEAR_GAIN = 1.5  # so that noise in the timing does not change the choice from run to run
+
+
+@dataclass(frozen=True)
+class World:
+    """This process among those that train one policy. Alone, it is the first of one."""
+
+    rank: int = 0
+    size: int = 1
+
+    def from_first(self, work: Callable[[], T]) -> T:
+        """Do `work` in the first process only, and give every process its result or its error."""
+        if self.size == 1:
+            return work()
+        outcome: list[Any] = [None]
+        try:
+            outcome = [work() if self.rank == 0 else None]
+        except (ValueError, OSError) as error:
+            outcome = [error]
+        dist.broadcast_object_list(outcome, device=torch.device("cpu"))
+        if isinstance(outcome[0], Exception):
+            raise outcome[0]
+        return cast(T, outcome[0])
+
+    def gather(self, value: float) -> list[float]:
+        """Return every process's value."""
+        values = torch.zeros(self.size, dtype=torch.float64)
+        values[self.rank] = value
+        if self.size > 1:
+            dist.all_reduce(values)
+        return values.tolist()
+
+
+@contextmanager
+def joined_world() -> Iterator[World]:
+    """Join the other processes, if `torchrun` has started several."""
+    if int(os.environ.get("WORLD_SIZE", "1")) == 1:
+        yield World()
+        return
+    dist.init_process_group("cpu:gloo,cuda:nccl" if dist.is_nccl_available() else "gloo")
+    try:
+        yield World(dist.get_rank(), dist.get_world_size())
+    finally:
+        dist.destroy_process_group()
+
+
+@dataclass(frozen=True)
+class Hardware:
+    """What a trainer runs on."""
+
+    device: torch.device
+    bf16: bool = False
+    overlap: bool = False
+    world: World = World()
+
+    @classmethod
+    def chosen(cls, settings: Settings, world: World) -> "Hardware":
+        """Settle what the settings leave open."""
+        device = choose_device(settings.device)
+        auto = settings.precision == "auto"
+        bf16 = bf16_pays(device) if auto else settings.precision == "bf16"
+        overlap = settings.lanes == 2 if settings.lanes else device.type != "cpu"
+        return cls(device, bf16, overlap, world)
+
+    def __str__(self) -> str:
+        processes = f", in {self.world.size} processes" if self.world.size > 1 else ""
+        return f"{self.device} in {'bf16' if self.bf16 else 'fp32'}{processes}"
+
+    def autocast(self) -> AbstractContextManager[object]:
+        """Return the context in which to call a network."""
+        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.bf16)
+
+    def shared(self, network: nn.Module) -> nn.Module:
+        """Return the network as the processes train it together, from the first one's weights."""
+        return network if self.world.size == 1 else nn.parallel.DistributedDataParallel(network)
+
+
+def choose_device(name: str) -> torch.device:
+    """Return the named device or, for "auto", any GPU. Under `torchrun` each takes its own."""
+    if name == "auto":
+        name = "cuda" if torch.cuda.is_available() else "cpu"
+    if name == "cuda":
+        name = f"cuda:{os.environ.get('LOCAL_RANK', '0')}"
+    try:
+        probe = torch.zeros(1, device=name)
+        probe.item()
+    except (RuntimeError, AssertionError) as error:  # torch asserts on a build without CUDA
+        raise ValueError(f"Cannot use the device {name!r}: {str(error).splitlines()[0]}") from None
+    if probe.is_cuda:
+        torch.cuda.set_device(probe.device)
+    return probe.device
+
+
+def bf16_pays(device: torch.device) -> bool:
+    """Say whether bf16 is quicker. On a CPU without it, it is slower by a hundred times."""
+    if device.type != "cpu":
+        return device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    return CLEAR_GAIN * _product_seconds(torch.bfloat16) < _product_seconds(torch.float32)
+
+
+def _product_seconds(dtype: torch.dtype) -> float:
+    matrix = torch.ones(2 * TRIAL_SIZE, TRIAL_SIZE, dtype=dtype)
+    return min(timeit.repeat(lambda: matrix @ matrix[:TRIAL_SIZE], number=1, repeat=7))

@@ -1,0 +1,61 @@
+"""What a run needs of a training algorithm, and the clock that takes one through its stages."""
+
+import time
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import torch
+from pydantic import BaseModel
+from torch import nn
+
+from catan_diplo_train.hardware import Hardware
+from catan_diplo_train.networks import Policy
+from catan_diplo_train.settings import Settings
+
+
+class Report(NamedTuple):
+    """The decisions that one update learned from, and the values that it noted under each name."""
+
+    decisions: int
+    values: dict[str, list[float]]
+
+
+class Clock(BaseModel):
+    """How far a run has come. `imitated` stays at 1 if the run is made longer afterwards."""
+
+    steps: int = 0
+    seconds: float = 0.0
+    imitated: float = 0.0
+
+    def done(self, settings: Settings) -> float:
+        """Return the share of the run that is over."""
+        if settings.steps:
+            return min(1.0, self.steps / settings.steps)
+        return min(1.0, self.seconds / (60 * settings.minutes))
+
+
+class Learner:
+    """An algorithm with all that it has learned so far."""
+
+    settings: Settings
+    hardware: Hardware
+    policy: Policy
+    optimiser: torch.optim.Optimizer
+    aids: nn.Module  # what else it needs in order to go on
+
+    def update(self, imitated: float, reinforced: float) -> Report:
+        """Gather decisions and learn from them, given how much of each stage is done."""
+        raise NotImplementedError
+
+    def run(self, clock: Clock) -> Iterator[dict[str, list[float]]]:
+        """Train until the time or the steps are used up. After each update, yield its values."""
+        settings, world, last = self.settings, self.hardware.world, time.monotonic()
+        share = settings.imitation if settings.teacher or settings.records else 0.0
+        while (done := clock.done(settings)) < 1:
+            clock.imitated = max(clock.imitated, done / share if done < share else 1.0)
+            reinforced = (done - share) / (1 - share) if done > share else 0.0
+            decisions, values = self.update(clock.imitated, reinforced)
+            steps, now = round(sum(world.gather(decisions))), time.monotonic()
+            seconds, last = max(world.gather(now - last)), now
+            clock.steps, clock.seconds = clock.steps + steps, clock.seconds + seconds
+            yield {**values, "run/steps_per_second": [steps / seconds]}

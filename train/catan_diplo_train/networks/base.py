@@ -1,0 +1,140 @@
+"""What the networks share: scaled inputs, layers, and choosing first a kind of action."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from catan_diplo_env.core.compiler import Bytes, Record
+from catan_diplo_env.core.fields import fields_of
+from catan_diplo_env.core.rules import Rules
+from catan_diplo_train.settings import Shape
+
+FORBIDDEN = -1e9  # the logit of a masked action; finite, so that entropy stays defined
+SMALL_FIELD = 20
+
+
+class Features(nn.Module):
+    """Some bytes of an observation, by default all, as floats of about unit size.
+
+    Counts go under a square root, so the first cards matter most. Large fields are turned down,
+    or the thousand bytes of a board would drown the five of a hand.
+    """
+
+    weights: Tensor
+    origin: Tensor
+    chosen: Tensor | None
+
+    def __init__(self, record: type[Record], chosen: Tensor | None = None) -> None:
+        super().__init__()
+        weights = torch.zeros(record.dtype.itemsize)
+        for field in fields_of(record).values():
+            crowding = min(1, SMALL_FIELD / field.index.size) * min(1, SMALL_FIELD / field.high)
+            weights[field.index.ravel()] = crowding**0.5
+        self.register_buffer("chosen", chosen, persistent=False)
+        self.register_buffer("weights", weights if chosen is None else weights[chosen])
+        self.register_buffer("origin", torch.zeros_like(self.weights))
+
+    def forward(self, observations: Tensor) -> Tensor:
+        """Scale a batch of observations."""
+        if self.chosen is not None:
+            observations = observations.gather(1, self.chosen.expand(len(observations), -1))
+        roots = observations.to(self.weights.dtype, copy=True).sqrt_()
+        return roots.mul_(self.weights).sub_(self.origin)
+
+
+def centre(network: nn.Module, inputs: Tensor) -> None:
+    """Let a new network measure from these inputs' mean, so what seldom changes is near zero."""
+    for module in network.modules():
+        if isinstance(module, Features):
+            module.origin += module(inputs).mean(dim=0)
+
+
+class Policy(nn.Module):
+    """A network that weighs the kinds of action, and the actions within each kind.
+
+    So untrained it builds a city as readily as it makes one of a hundred offers.
+    """
+
+    features: Features
+    kinds: Tensor  # (actions, kinds), one-hot
+
+    def __init__(self, rules: Rules[Any], shape: Shape) -> None:
+        super().__init__()
+        self.shape = shape
+        kinds = torch.tensor(np.unique(rules.action_kinds, return_inverse=True)[1])
+        self.register_buffer("kinds", nn.functional.one_hot(kinds).float(), persistent=False)
+
+    def logits(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
+        """Return each action's logit, which is `FORBIDDEN` if it is masked, and the value."""
+        raise NotImplementedError
+
+    def among_kinds(self, logits: Tensor, masks: Tensor) -> Tensor:
+        """Mask logits, and lower each by the number of legal actions of its kind."""
+        with torch.autocast(logits.device.type, enabled=False):
+            crowding = (masks.float() @ self.kinds).clamp_(min=1).log_()
+            logits = torch.addmm(logits.float(), crowding, self.kinds.T, alpha=-1)
+        return logits + (1 - masks).float().mul_(FORBIDDEN)
+
+    def forward(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
+        """Return each action's log-probability, and the value, both in full precision."""
+        logits, values = self.logits(observations, masks)
+        return logits.float().log_softmax(dim=1), values.float()
+
+    def best_actions(self, observations: Tensor, masks: Tensor) -> Tensor:
+        """Return the likeliest action of the likeliest kind."""
+        chances = self.forward(observations, masks)[0].exp()
+        kind = (chances @ self.kinds).argmax(dim=1)
+        return (chances * self.kinds.T[kind]).argmax(dim=1)
+
+
+class PolicyAgent:
+    """A network as an agent. It always takes its best action, so its games repeat."""
+
+    def __init__(self, policy: Policy) -> None:
+        self.policy = policy
+
+    def __call__(self, observations: Bytes, masks: NDArray[np.int8]) -> NDArray[np.int64]:
+        """Return one action for each observation."""
+        device = self.policy.kinds.device
+        with torch.inference_mode():
+            inputs = (torch.as_tensor(array, device=device) for array in (observations, masks))
+            return self.policy.best_actions(*inputs).cpu().numpy()
+
+
+class ActionHead(nn.Module):
+    """A linear layer to the actions, whose weights are sums over their traits and their own."""
+
+    traits: Tensor
+    singular: Tensor
+
+    def __init__(self, width: int, traits: Tensor, singular: Tensor) -> None:
+        super().__init__()
+        self.register_buffer("traits", traits.float(), persistent=False)
+        self.register_buffer("singular", singular.float()[:, None], persistent=False)
+        self.shared = nn.Parameter(torch.zeros(traits.shape[1], width + 1))
+        self.own = nn.Parameter(torch.zeros(len(traits), width + 1))
+
+    def forward(self, hidden: Tensor) -> Tensor:
+        """Return a logit for every action. Only those that are `singular` have own weights."""
+        weights = torch.addmm(self.own * self.singular, self.traits, self.shared)
+        return nn.functional.linear(hidden, weights[:, 1:].contiguous(), weights[:, 0].contiguous())
+
+
+def layer(inputs: int, outputs: int, gain: float = 2**0.5) -> nn.Linear:
+    """Return a linear layer with orthogonal weights, by default scaled for a ReLU after it."""
+    linear = nn.Linear(inputs, outputs)
+    nn.init.orthogonal_(linear.weight, gain)
+    nn.init.zeros_(linear.bias)
+    return linear
+
+
+def stack(
+    inputs: int, shape: Shape, activation: Callable[[], nn.Module] = nn.ReLU
+) -> nn.Sequential:
+    """Return `shape.depth` hidden layers."""
+    layers = [layer(size, shape.width) for size in [inputs, *[shape.width] * (shape.depth - 1)]]
+    return nn.Sequential(*(part for each in layers for part in (each, activation())))
