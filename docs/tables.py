@@ -11,6 +11,8 @@ from catan_diplo_env import catan_v0, diplomacy_v0
 from catan_diplo_env.agents import modifiers_for
 from catan_diplo_env.core.bot import labels_of
 from catan_diplo_env.core.table import Settings
+from catan_diplo_train.config import settings_for
+from catan_diplo_train.settings import Settings as TrainingSettings
 
 PAGES = sorted(Path(__file__).parent.glob("*.md"))
 MARKED = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -59,7 +61,25 @@ def labels() -> str:
     return table("Label, By other seat, Meaning", rows)
 
 
-TABLES = {"settings": options(Settings), "labels": labels()}
+def training() -> str:
+    """Return a table of the trainer's settings, with each game's defaults."""
+    defaults = [settings_for(face.RULES).model_dump() for face in (catan_v0, diplomacy_v0)]
+    rows = [
+        (f"`{name}`", *(_plain(own[name]) for own in defaults), field.description)
+        for name, field in TrainingSettings.model_fields.items()
+    ]
+    return table("Setting, Catan, Diplomacy, Meaning", rows)
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, dict):
+        value = [f"{key} {_plain(each)}" for key, each in value.items()]
+    if isinstance(value, list):
+        return ", ".join(value)
+    return "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+
+
+TABLES = {"settings": options(Settings), "labels": labels(), "training": training()}
 for _face in (catan_v0, diplomacy_v0):
     TABLES |= {
         f"{_face.RULES.name}_options": options(_face.Options),

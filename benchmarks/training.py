@@ -1,0 +1,120 @@
+"""Race our trainer against sb3-contrib's MaskablePPO in Catan: `python benchmarks/training.py`."""
+
+import itertools
+import sys
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import cyclopts
+from sb3_contrib import MaskablePPO
+
+from catan_diplo_baselines import arena
+from catan_diplo_env import catan_v0
+from catan_diplo_env.core.agent import Policy
+from catan_diplo_train.config import settings_for
+from catan_diplo_train.hardware import Hardware, World
+from catan_diplo_train.learner import Clock
+from catan_diplo_train.networks import PolicyAgent
+from catan_diplo_train.sb3 import ScaledObservation
+from catan_diplo_train.trainer import Trainer
+
+WIDTH, DEPTH, SB3_GAMES = 256, 2, 8
+SPEED_TARGET, TIME_TARGET, WIN_RATE = 2, 5, 0.9
+GLANCE, PROOF, EVALUATION_SEED = 200, 2000, 2**63
+SAME_LAYERS = {"network": "mlp", "width": WIDTH, "depth": DEPTH, "opponents": {"random": 1}}
+PLAIN_PPO = {**SAME_LAYERS, "lookahead": 0, "imitation": 0, "teacher": None, "minibatch": 512}
+
+Updates = Iterator[tuple[int, Policy]]  # the decisions of each update, and the policy after it
+
+
+def theirs(games: int = SB3_GAMES, **changes: Any) -> Updates:
+    """MaskablePPO's defaults, helped by our compiled games, scaled inputs and shaping."""
+    shaping = settings_for(catan_v0.RULES).environment
+    envs = catan_v0.sb3_vec_env(games, opponents="random", seat="random", **shaping)
+    network = {"net_arch": [WIDTH] * DEPTH, "features_extractor_class": ScaledObservation}
+    model = MaskablePPO("MultiInputPolicy", envs, seed=0, policy_kwargs=network, **changes)
+
+    def policy(observations: Any, masks: Any) -> Any:
+        seen = {"observation": observations, "action_mask": masks}
+        return model.predict(seen, action_masks=masks, deterministic=True)[0]
+
+    def update() -> tuple[int, Policy]:
+        model.learn(games * model.n_steps, reset_num_timesteps=False)
+        return games * model.n_steps, policy
+
+    return (update() for _ in itertools.count())
+
+
+def ours(**changes: Any) -> Updates:
+    """Our trainer, on the schedule of a run of a million decisions."""
+    settings, clock = settings_for(catan_v0.RULES, {"steps": 10**6}, changes), Clock()
+    trainer = Trainer(catan_v0.RULES, settings, Hardware.chosen(settings, World()), 0)
+    steps = itertools.chain([0], (clock.steps for _ in trainer.run(clock)))
+    return ((b - a, PolicyAgent(trainer.policy)) for a, b in itertools.pairwise(steps))
+
+
+def rate(updates: Updates, seconds: float = 10) -> float:
+    """Return the decisions played and learned from in a second, after a first update."""
+    next(updates)
+    decisions, began = 0, time.perf_counter()
+    while time.perf_counter() - began < seconds:
+        decisions += next(updates)[0]
+    return decisions / (time.perf_counter() - began)
+
+
+def seconds_to_win(updates: Updates, limit: float) -> tuple[float, float]:
+    """Return the time of training until it wins enough, or the limit, and its last win rate."""
+    spent, due, wins, began = 0.0, 0.0, 0.0, time.perf_counter()
+    for _, policy in updates:
+        spent += time.perf_counter() - began
+        if spent >= min(due, limit):
+            due = 1.1 * spent
+            for games in (GLANCE, PROOF):
+                match = arena.play("catan", [policy, "random"], games, EVALUATION_SEED + games)
+                if (wins := match.agents[0].win_rate) < WIN_RATE - (games == GLANCE) * 0.03:
+                    break
+            if wins >= WIN_RATE or spent >= limit:
+                break
+        began = time.perf_counter()
+    return spent, wins
+
+
+def main(*, minutes: float = 20) -> None:
+    """Print each trainer's decisions a second, and its time to win 90% against random.
+
+    Args:
+        minutes: How long each may train.
+    """
+    like_ours = {"games": 512, "n_steps": 24, "batch_size": 512, "n_epochs": 1}
+    trainers = {
+        "MaskablePPO, its defaults": theirs,
+        "with 1 epoch, not 10": lambda: theirs(n_epochs=1),
+        "and our games and minibatches": lambda: theirs(**like_ours),
+        "ours, on its two networks": lambda: ours(
+            **PLAIN_PPO | {"network": "sb3"}, precision="fp32"
+        ),
+        "with one trunk": lambda: ours(**PLAIN_PPO, precision="fp32"),
+        "and bf16 if that is quicker": lambda: ours(**PLAIN_PPO),
+        "Catan's defaults, in PPO": lambda: ours(imitation=0),
+    }
+    rates = []
+    for name, trainer in trainers.items():
+        rates.append(rate(trainer()))
+        print(f"{name}: {rates[-1]:,.0f} decisions/s, {rates[-1] / rates[0]:.1f}x", flush=True)
+
+    racers = {
+        "ours, at the same sizes": lambda: ours(**SAME_LAYERS),
+        "ours, Catan's defaults": ours,
+        "MaskablePPO, its defaults": theirs,
+    }
+    times = []
+    for name, trainer in racers.items():
+        seconds, wins = seconds_to_win(trainer(), 60 * minutes)
+        times.append(seconds)
+        print(f"{name}: wins {wins:.1%} after {seconds:.0f} s", flush=True)
+    sys.exit(rates[-2] < SPEED_TARGET * rates[0] or TIME_TARGET * times[0] > times[-1])
+
+
+if __name__ == "__main__":
+    cyclopts.run(main)
