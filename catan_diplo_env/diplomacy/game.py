@@ -79,9 +79,9 @@ class DiplomacyGame(Game):
     def decisions(self, orders: Orders) -> Iterator[Decision]:
         """Yield the observation, mask and action of each step by which a phase's orders are given.
 
-        Any press passes in silence, and is left out. The game does not change.
+        Powers that are not named are left out, and so is any press. The game does not change.
         """
-        played = self.clone()
+        played, named = self.clone(), set(map(read_power, orders))
         played.play_orders(orders)
         # As they were carried out, the orders leave no unit without one.
         spelled = [
@@ -92,7 +92,8 @@ class DiplomacyGame(Game):
             mask, action = game.action_mask(), int(Action.PASS)
             if not mask[Action.PASS]:
                 action = written.next_step.run(game._memory, seat, phrases, mask)
-                yield game.observe(seat), mask, action
+                if seat in named:
+                    yield game.observe(seat), mask, action
             game.apply(action)
 
     def outcomes(self) -> list[Outcome]:

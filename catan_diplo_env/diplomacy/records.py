@@ -19,6 +19,7 @@ from catan_diplo_env.diplomacy.rules import RULES
 from catan_diplo_env.diplomacy.words import COMPLETED, Outcome
 
 Board = dict[str, Any]
+Saved = Mapping[str, Any] | str | os.PathLike[str]
 _ByPower = Annotated[dict[str, list[str]], BY_POWER]
 # The package's maps that differ from the standard one only in their opening.
 _StandardMap = Literal[
@@ -93,13 +94,20 @@ class _SavedGame(BaseModel, defer_build=True):
 
 
 def replay(
-    saved: Mapping[str, Any] | str | os.PathLike[str], *, strict: bool = True, **options: Any
+    saved: Saved, *, strict: bool = True, **options: Any
 ) -> Iterator[tuple[DiplomacyGame, dict[str, list[str]]]]:
     """Play a saved game again. Yield a game as each phase begins, and the orders played in it.
 
     The last one comes without orders. A ValueError names the first phase that comes out otherwise
     than in the record. If not `strict`, play goes on from the record's board instead.
     """
+    return ((game, orders) for game, orders, _ in _replay(saved, strict, options))
+
+
+def _replay(
+    saved: Saved, strict: bool, options: Mapping[str, Any]
+) -> Iterator[tuple[DiplomacyGame, dict[str, list[str]], Orders]]:
+    """Also yield each phase's orders as the record has them."""
     data = saved if isinstance(saved, Mapping) else _read(Path(saved))
     phases = validated(_SavedGame, data, "saved game").phases
     options = {"press": False, "last_year": MAX_YEAR, **options}
@@ -117,19 +125,22 @@ def replay(
         if fault or _goes_its_own_way(later, after):
             later = DiplomacyGame(RULES, 0, position=_as_recorded(later, phase, after), **options)
         if played:
-            yield game, orders
+            yield game, orders, phase.orders
         game = later
-    yield game, {}
+    yield game, {}, {}
 
 
-def demonstrations(
-    saved: Mapping[str, Any] | str | os.PathLike[str], **options: Any
-) -> Iterator[Decision]:
-    """Yield the decisions of a saved game's players, as `game(**options)` would ask for them."""
+def demonstrations(saved: Saved, **options: Any) -> Iterator[Decision]:
+    """Yield the decisions of a saved game's players, as `game(**options)` would ask for them.
+
+    A power is left out of a phase in which it gave no order, or one that is illegal.
+    """
     every_option = RULES.setup(options, None).options.model_dump()
-    for game, orders in replay(saved, strict=False, **every_option):
+    for game, orders, given in _replay(saved, False, every_option):
         if orders:
-            yield from game.decisions(orders)
+            careless = {each.power for each in game.clone().play_orders(given, illegal="void")}
+            active = {power for power, own in given.items() if own} - careless
+            yield from game.decisions({power: orders.get(power) for power in active})
 
 
 def _called_off(phase: _Phase, after: _Phase) -> bool:

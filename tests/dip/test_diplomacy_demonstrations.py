@@ -10,6 +10,7 @@ from playing import moments
 
 def check_phase(game, orders):
     """Played as actions, the decisions must lead where the orders do."""
+    orders = dict.fromkeys(diplomacy_v0.POWERS) | orders
     by_orders, by_actions = game.clone(), game.clone()
     by_orders.play_orders(orders)
     for observation, mask, action in [*game.decisions(orders), (None, None, None)]:
@@ -59,3 +60,11 @@ def test_recorded_games_give_decisions_until_the_last_year(saved):
             check_phase(game, orders)
     seen = [each for each, *_ in diplomacy_v0.demonstrations(saved, last_year=1903)]
     assert {int(each[FIELDS["years_left"].index]) for each in seen} == {0, 1, 2}
+
+
+def test_absent_powers_and_unreadable_orders_teach_nothing():
+    saved = diplomacy_v0.saved_game([{}])
+    orders = {"FRANCE": ["A PAR - BUR"], "AUSTRIA": ["A BUD xx", "A VIE - GAL"], "ITALY": None}
+    saved["phases"][0]["orders"] = orders
+    taught = [ACTIONS[action] for *_, action in diplomacy_v0.demonstrations(saved)]
+    assert sorted(taught) == ["hold", "hold", "move to BUR"]

@@ -62,6 +62,14 @@ def test_a_failed_write_leaves_the_earlier_file(tmp_path, monkeypatch):
     assert path.read_bytes() == before
 
 
+def test_a_diverged_network_is_not_saved(tmp_path):
+    trainer, path = saved(tmp_path)
+    before, trainer.policy.value.bias.data[0] = path.read_bytes(), torch.nan
+    with pytest.raises(ValueError, match="diverged"):
+        checkpoint.save(trainer, Clock(), CATAN, path, whole_run=True)
+    assert path.read_bytes() == before
+
+
 def test_a_damaged_or_foreign_file_gets_a_message(tmp_path):
     _, path = saved(tmp_path)
     with pytest.raises(ValueError, match="plays catan_v0, not commons_v0"):
@@ -93,6 +101,7 @@ def test_a_policy_refuses_a_game_that_it_never_saw_by_the_options_name(tmp_path,
     for seat_it in (
         lambda agent: arena.play("catan", [agent, "random"], 4, options={"turn_limit": 1000}),
         lambda agent: catan_v0.gym_env(opponents=agent),
+        lambda agent: trainer_for(CATAN, yardsticks=[str(agent)]),
         lambda agent: trainer_for(CATAN, opponents={str(agent): 1}),
     ):
         with pytest.raises(ValueError, match=message):
@@ -104,7 +113,7 @@ def test_a_policy_refuses_a_game_that_it_never_saw_by_the_options_name(tmp_path,
 
 def test_a_saved_policy_can_be_a_teacher_and_an_opponent(tmp_path):
     _, path = saved(tmp_path)
-    league = {"opponents": {str(path): 1}, "options": {"points_to_win": 3}, "steps": 2500}
+    league = {"opponents": {str(path): 1}, "options": {"turn_limit": 4}, "steps": 600}
     for changes in ({"teacher": str(path), "lookahead": 0}, {}):
         assert history(trainer_for(CATAN, **league, **changes), f"win_rate/{path}")
 

@@ -11,19 +11,21 @@ from learners import CPU, DEVICES, history, trainer_for
 import commons
 from catan_diplo_env import catan_v0, diplomacy_v0
 from catan_diplo_train import lookahead, ppo
+from catan_diplo_train.collector import Guidance, draw
+from catan_diplo_train.config import settings_for
 from catan_diplo_train.hardware import bf16_pays
 from catan_diplo_train.learner import Clock
 from catan_diplo_train.networks import PolicyAgent
 from catan_diplo_train.networks.base import FORBIDDEN
-from catan_diplo_train.rollout import Guidance, draw
 
 CATAN = catan_v0.RULES
 
 
 def random_rollout(seed, length=40, games=5, seats=3):
     chance = np.random.default_rng(seed)
-    ended, turns = chance.random((length, games)) < 0.08, np.zeros((length + 1, games), int)
-    for now in range(length):
+    ended, turns = chance.random((length, games)) < 0.08, np.zeros((length, games), int)
+    ended[-1] = False
+    for now in range(length - 1):
         turns[now + 1] = ~ended[now] * (turns[now] + chance.choice([0, 0, 1, 3], games))
     return SimpleNamespace(
         values=torch.tensor(chance.normal(size=turns.shape), dtype=torch.float32),
@@ -38,7 +40,7 @@ def random_rollout(seed, length=40, games=5, seats=3):
 def slow_advantage(rollout, now, game, gamma, decay, cost):
     """Follow one seat forward to its next decision. None, if that is not in the rollout."""
     seat, surprise = rollout.seats[now, game], -cost - float(rollout.values[now, game])
-    for later in range(now, len(rollout.ended)):
+    for later in range(now, len(rollout.ended) - 1):
         surprise += rollout.rewards[later, game, seat]
         if rollout.ended[later, game]:
             return surprise
@@ -67,6 +69,25 @@ def test_a_cut_off_game_is_bootstrapped_for_every_seat_and_a_finished_one_is_not
     rollout = trainer.collector.collect(trainer.policy)
     assert rollout.ended.any()
     assert np.abs(rollout.rewards[rollout.ended] - extra).max() <= 2
+
+
+@pytest.mark.parametrize("rules", [CATAN, diplomacy_v0.RULES], ids=str)
+def test_every_decision_of_self_play_is_learned_from_once_with_all_that_it_earned(rules):
+    short = {"points_to_win": 4} if rules is CATAN else {"last_year": 1902}
+    trainer = trainer_for(rules, opponents={"self": 1}, options=short, games=1, rollout=7)
+    played = learned = paid = credited = 0
+    while True:
+        rollout = trainer.collector.collect(trainer.policy, Guidance("greedy", 1.0))
+        end = rollout.ended[:, 0].argmax() if rollout.ended.any() else rollout.moments[-2]
+        rollout.values[:], rollout.turns[:] = 0, np.arange(len(rollout.turns))[:, None]
+        earned, known = (each[: end + 1] for each in ppo.estimate_advantages(rollout, 1, 0))
+        own = slice(rollout.moments.start, end + 1)
+        played, paid = played + rollout.own[own].sum(), paid + rollout.rewards[own].sum()
+        learned, credited = learned + known.sum(), credited + earned[known].sum()
+        if rollout.ended.any():
+            break
+    assert learned == played > 20
+    assert credited == pytest.approx(paid)
 
 
 def test_draws_follow_the_chances_and_masked_actions_come_last():
@@ -127,10 +148,20 @@ def test_it_learns_its_teachers_moves_and_then_stops_asking():
 def test_the_teacher_names_every_move_and_makes_its_share_of_the_policys():
     trainer = trainer_for(CATAN, opponents={"planner": 1, "past": 1})
     rollout = trainer.collector.collect(trainer.policy, Guidance("planner", 1.0))
-    assert rollout.masks.gather(2, rollout.actions).all()
-    against_bots, against_network = np.split(rollout.own, 2, axis=1)
+    assert rollout.masks.gather(2, rollout.actions)[4:].all()
+    against_bots, against_network = np.split(rollout.own[4:], 2, axis=1)
     assert against_bots.all()
     assert 0.1 < against_network.mean() < 0.4
+
+
+def test_a_longer_run_spreads_ppo_over_all_the_time_that_is_left():
+    short, longer = (settings_for(CATAN, {"steps": n, "imitation": 0.5}) for n in (100, 1050))
+    clock = Clock(steps=25)
+    assert clock.stages(short) == (0.5, 0)
+    clock.steps = 50
+    assert clock.stages(short) == (1, 0)
+    clock.steps = 100
+    assert clock.stages(longer) == (1, pytest.approx(0.05))
 
 
 def test_past_selves_stay_as_they_were():
@@ -145,6 +176,8 @@ def test_past_selves_stay_as_they_were():
         selves.append(trainer.past.agent.policy.value.weight)
     assert any(torch.equal(each, first) for each in selves)
     assert not any(torch.equal(each, trainer.policy.value.weight) for each in selves)
+    trainer.past.renew(trainer.policy, 0.15)  # as when the run is made longer
+    assert (trainer.past.weights != kept).any(dim=1).nonzero().tolist() == [[1]]
 
 
 def test_divergence_is_called_by_its_name():
@@ -175,9 +208,8 @@ def test_two_lanes_keep_each_decision_with_its_own_view(device):
     assert torch.allclose(
         log_chances.gather(1, rollout.actions[own]), rollout.log_chances[own], 1e-3
     )
-    assert np.array_equal(
-        rollout.observations[..., catan_v0.FIELDS["seat"].index].argmax(2).cpu(), rollout.seats
-    )
+    seats = rollout.observations[own][:, catan_v0.FIELDS["seat"].index].argmax(dim=1)
+    assert np.array_equal(seats.cpu(), rollout.seats[rollout.own])
 
 
 @pytest.mark.parametrize("device", DEVICES, ids=str)

@@ -59,8 +59,10 @@ def test_a_finished_run_can_be_made_longer_and_does_not_imitate_again(command):
     steps = clock_of(folder).steps
     with pytest.raises(SystemExit, match="points_to_win=3, not 5"):
         command("train catan --resume --option points_to_win=5")
-    assert f"after {steps:,} decisions" in command("train catan --resume")
-    command("train catan --resume --steps 4000")
+    assert f"after {steps:,} decisions" in command("train catan --resume --evaluation-games 0")
+    assert "planner" in json.loads((folder / run.EVALUATION_FILE).read_text())
+    command("train catan --resume --steps 4000 --evaluation-games 0")
+    assert not (folder / run.EVALUATION_FILE).exists()
     logs = EventAccumulator(str(folder)).Reload()
     assert max(each.step for each in logs.Scalars("imitation/loss")) < steps
     assert logs.Scalars("policy/loss")[-1].step == clock_of(folder).steps >= 4000
@@ -85,6 +87,13 @@ def test_a_run_goes_on_after_ctrl_c_or_a_kill(command, tmp_path, stop):
     assert stopped + 300 <= clock_of(tmp_path).steps < stopped + 500
     logged = EventAccumulator(str(tmp_path)).Reload().Scalars("run/steps_per_second")
     assert [each.step for each in logged] == sorted({each.step for each in logged})
+
+
+def test_runs_begun_in_the_same_second_get_a_folder_each(command, monkeypatch):
+    monkeypatch.setattr(run, "dated", lambda folder, name: folder / name)
+    for _ in range(2):
+        command(f"train catan --steps 1 {SHORT} --yardsticks random greedy")
+    assert sorted(path.name for path in Path("runs").iterdir()) == ["catan", "catan-2"]
 
 
 def test_sb3_trains_resumes_and_plays_in_the_arena(command):
@@ -120,7 +129,7 @@ def test_it_imitates_recorded_games(command):
     text = json.dumps(diplomacy_v0.saved_game([OPENING]))
     Path("games/one.JSON").write_text(text, encoding="utf-16")
     Path("games/more.jsonl").write_text(f"{text}\r\n\r\n{text}", encoding="utf-8-sig")
-    line = f"train diplomacy --records games {TINY} --evaluation-games 0".replace(
+    line = f"train diplomacy --records games games/one.JSON {TINY} --evaluation-games 0".replace(
         "--evaluation-games 8", ""
     )
     command(f"{line} --imitation 1 --steps 12000 --out a")

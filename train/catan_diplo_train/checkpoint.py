@@ -14,7 +14,7 @@ from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.validation import Model, validated
 from catan_diplo_train.learner import Clock, Learner
 from catan_diplo_train.networks import Policy, PolicyAgent, network_for
-from catan_diplo_train.settings import Settings
+from catan_diplo_train.settings import DIVERGED, Settings
 
 N = TypeVar("N", bound=nn.Module)
 
@@ -96,6 +96,8 @@ def save(learner: Learner, clock: Clock, rules: Rules[Any], path: Path, whole_ru
         for number, moments in learner.optimiser.state_dict()["state"].items():
             tensors |= {f"{OPTIMISER}{number}/{name}": own for name, own in moments.items()}
     packed = {name: tensor.cpu().contiguous() for name, tensor in tensors.items()}
+    if not all(tensor.isfinite().all() for tensor in packed.values()):
+        raise ValueError(DIVERGED)
     write_whole(path, safetensors.torch.save(packed, header))
 
 

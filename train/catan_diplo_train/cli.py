@@ -54,7 +54,9 @@ def train(
     out: Path | None = None,
     resume: bool = False,
     options: Options = None,
-    flags: Annotated[Tuning | None, Parameter(name="*", show_default=False)] = None,
+    flags: Annotated[
+        Tuning | None, Parameter(name="*", show_default=False, consume_multiple=True)
+    ] = None,
 ) -> None:
     """Train a policy by imitation and PPO, save it, and print how well it plays.
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from catan_diplo_env.agents import resolve
+from catan_diplo_env.core.agent import PythonAgent
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import require_known, validated
 from catan_diplo_train.checkpoint import differences
@@ -17,14 +18,18 @@ DEFAULTS = Path(__file__).with_name("configs")
 MAX_FILE_BYTES = 2**20
 FREE_ON_RESUMING = {
     *("minutes", "steps", "device", "precision", "lanes"),
+    *("learning_rate", "imitation_rate", "critic_rate"),
     *("checkpoint_seconds", "yardsticks", "evaluation_games"),
 }
-_NOT_IN_SB3: Changes = {
-    "teacher": None,
-    "records": [],
-    "imitation": 0.0,
-    "lookahead": 0,
-    "network": "sb3",
+MAX_DECISIONS, MAX_BRANCHES = 2**22, 2**25  # in a rollout
+# What the algo sb3 can have of these settings. It takes the first.
+_IN_SB3: Mapping[str, tuple[Any, ...]] = {
+    "network": ("sb3", "mlp"),
+    "precision": ("fp32", "auto"),
+    "teacher": (None,),
+    "records": ([],),
+    "lanes": (None, 1),
+    **dict.fromkeys(("imitation", "lookahead", "decision_cost"), (0,)),
 }
 
 
@@ -54,6 +59,7 @@ def settings_for(rules: Rules[Any], *changes: Changes, before: Settings | None =
     if values.get("algo") == "sb3":
         values = _for_sb3(values, given)
     settings = _tidied(rules, validated(Settings, values, "settings"))
+    _require_room(settings)
     if before and (changed := differences(_fixed(rules, before), _fixed(rules, settings))):
         raise ValueError(f"The run to resume has {changed}")
     return settings
@@ -77,18 +83,31 @@ def _merged(values: Changes, change: Changes) -> dict[str, Any]:
 
 def _for_sb3(values: Changes, given: Changes) -> dict[str, Any]:
     """Leave out the defaults that MaskablePPO has no use for, and refuse such as were asked for."""
-    for name, value in _NOT_IN_SB3.items():
-        if given.get(name, value) != value and (name, given[name]) != ("network", "mlp"):
+    for name, possible in _IN_SB3.items():
+        if name in given and given[name] not in possible:
             raise ValueError(f"The algo sb3 cannot have {name}={given[name]}")
-    if any(given.get("opponents", {}).get(name) for name in (SELF, PAST)):
-        raise ValueError(f"The algo sb3 has one learner in a game: it cannot play {SELF} or {PAST}")
-    return {**values, **_NOT_IN_SB3, "opponents": Settings(**values).priors}
+    for name, weight in given.get("opponents", {}).items():
+        if weight and name.strip().lower() in (MIXED, SELF, PAST):
+            raise ValueError(f"The algo sb3 draws each seat from the priors: it cannot play {name}")
+    forced = {name: possible[0] for name, possible in _IN_SB3.items()}
+    return {**values, **forced, "opponents": Settings(**values).priors}
+
+
+def _require_room(settings: Settings) -> None:
+    decisions = settings.games * settings.rollout
+    if decisions > MAX_DECISIONS or decisions * settings.lookahead > MAX_BRANCHES:
+        raise ValueError(
+            f"games x rollout is at most {MAX_DECISIONS:,}, and x lookahead {MAX_BRANCHES:,}"
+        )
+    if settings.lookahead == 1:
+        raise ValueError("A lookahead compares actions: it needs 2 or more, or 0 to do without")
 
 
 def _tidied(rules: Rules[Any], settings: Settings) -> Settings:
     """Check all that names an option or an agent, and spell each as the game does."""
     require_known(settings.options, [*rules.options.model_fields, "autopilot"])
-    known = rules.setup(settings.game_options, None).options.model_dump(mode="json")
+    setup = rules.setup(settings.game_options, None)
+    known = setup.options.model_dump(mode="json")
     options = {name: known[name] for name in settings.game_options}
     if settings.autopilot is not None:
         options["autopilot"] = resolve(settings.autopilot, rules).spec
@@ -100,7 +119,10 @@ def _tidied(rules: Rules[Any], settings: Settings) -> Settings:
     if not any(opponents.values()):
         raise ValueError("The league needs an opponent with a weight above 0")
     teacher = settings.teacher and resolve(settings.teacher, rules).spec
-    yardsticks = [resolve(spec, rules).spec for spec in settings.yardsticks]
+    measures = [resolve(spec, rules) for spec in settings.yardsticks]
+    for policy in (agent for agent in measures if isinstance(agent, PythonAgent)):
+        policy.require_fit(setup, settings.autopilot is not None)
+    yardsticks = [agent.spec for agent in measures]
     tidy = {
         "options": options,
         "opponents": opponents,

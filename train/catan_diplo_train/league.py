@@ -29,20 +29,22 @@ class PastSelves(nn.Module):
     """The policy's weights as they stood at even steps of the run. It plays as one of them."""
 
     weights: Tensor
+    latest: Tensor
 
     def __init__(self, policy: Policy) -> None:
         super().__init__()
         self.agent = PolicyAgent(policy)
         blank = torch.zeros(PAST_SELVES, sum(each.numel() for each in policy.parameters()))
         self.register_buffer("weights", blank.to(policy.kinds.device))
+        self.register_buffer("latest", torch.tensor(-1))
 
     def renew(self, policy: Policy, done: float) -> None:
         """Keep the present weights if they are due, and become a self of any time so far."""
-        kept = int(self.weights.any(dim=1).sum())
-        if kept <= done * PAST_SELVES:
-            self.weights[kept], kept = parameters_to_vector(policy.parameters()).detach(), kept + 1
-        self.agent.policy = copy.deepcopy(policy)
-        drawn = self.weights[int(torch.randint(kept, ()))]
+        if (due := int(done * PAST_SELVES)) != self.latest:
+            self.weights[due] = parameters_to_vector(policy.parameters()).detach()
+            self.latest.fill_(due)
+        self.agent.policy, kept = copy.deepcopy(policy), self.weights.any(dim=1).nonzero()
+        drawn = self.weights[int(kept[int(torch.randint(len(kept), ()))])]
         vector_to_parameters(drawn, self.agent.policy.parameters())
 
 

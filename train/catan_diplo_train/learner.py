@@ -21,17 +21,29 @@ class Report(NamedTuple):
 
 
 class Clock(BaseModel):
-    """How far a run has come. `imitated` stays at 1 if the run is made longer afterwards."""
+    """How far a run has come, and how far it had when imitation ended."""
 
     steps: int = 0
     seconds: float = 0.0
-    imitated: float = 0.0
+    taught: "Clock | None" = None
 
     def done(self, settings: Settings) -> float:
         """Return the share of the run that is over."""
         if settings.steps:
             return min(1.0, self.steps / settings.steps)
         return min(1.0, self.seconds / (60 * settings.minutes))
+
+    def stages(self, settings: Settings) -> tuple[float, float]:
+        """Return the shares of imitation and of PPO that are over. Imitation never starts again."""
+        done, share = (
+            self.done(settings),
+            settings.imitation * bool(settings.teacher or settings.records),
+        )
+        if self.taught is None and done < share:
+            return done / share, 0.0
+        self.taught = self.taught or self.model_copy()
+        began = self.taught.done(settings)
+        return 1.0, (done - began) / (1 - began)
 
 
 class Learner:
@@ -50,11 +62,8 @@ class Learner:
     def run(self, clock: Clock) -> Iterator[dict[str, list[float]]]:
         """Train until the time or the steps are used up. After each update, yield its values."""
         settings, world, last = self.settings, self.hardware.world, time.monotonic()
-        share = settings.imitation if settings.teacher or settings.records else 0.0
-        while (done := clock.done(settings)) < 1:
-            clock.imitated = max(clock.imitated, done / share if done < share else 1.0)
-            reinforced = (done - share) / (1 - share) if done > share else 0.0
-            decisions, values = self.update(clock.imitated, reinforced)
+        while clock.done(settings) < 1:
+            decisions, values = self.update(*clock.stages(settings))
             steps, now = round(sum(world.gather(decisions))), time.monotonic()
             seconds, last = max(world.gather(now - last)), now
             clock.steps, clock.seconds = clock.steps + steps, clock.seconds + seconds

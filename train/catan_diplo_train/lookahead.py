@@ -79,13 +79,13 @@ def compared(lessons: Lessons, rows: Tensor, worths: Tensor, temperature: float)
 def outcomes(rollout: Rollout, critic: Critic, settings: Settings) -> tuple[Tensor, Tensor]:
     """Return the summaries that play really came to, and what followed each: the critic's lesson.
 
-    A branch is what happened if its move was the last that any learner made in its turn.
+    The first branch is what happened, if no learner had more to decide in its turn.
     """
     assert rollout.branches is not None
     errors, known = estimate_advantages(rollout, settings.gamma, settings.value_lambda)
-    real = known[:-1] & (rollout.ended | (np.diff(rollout.turns, axis=0) != 0))
-    summaries = _beside(rollout, rollout.branches.summary[:-1, :, 0][real])
-    return summaries, critic(summaries) + _beside(rollout, errors[:-1][real])
+    real = known & rollout.closing
+    summaries = _beside(rollout, rollout.branches.summary[:, :, 0][real])
+    return summaries, critic(summaries) + _beside(rollout, errors[real])
 
 
 def _beside(rollout: Rollout, array: np.ndarray[Any, Any]) -> Tensor:

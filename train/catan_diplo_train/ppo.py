@@ -41,19 +41,18 @@ def estimate_advantages(
     Each runs along one seat's own decisions, and takes in all that the seat earned between them.
     `gamma` and `decay` count turns, so a move that takes three steps is judged as one that takes
     one, but for the `cost` of each. Nothing carries over the end of a game. A seat's last decision
-    has no estimate if neither its next one nor the end has been seen.
+    waits for the next rollout if neither its next one nor the end has been seen.
     """
-    values, (length, games, seats) = rollout.values.cpu().numpy(), rollout.rewards.shape
-    advantages, known = np.zeros((length + 1, games), np.float32), np.zeros_like(rollout.own)
+    values, (moments, games, seats) = rollout.values.cpu().numpy(), rollout.rewards.shape
+    advantages, known = np.zeros_like(values), np.zeros_like(rollout.own)
     earned, next_value, next_advantage, next_turn = np.zeros((4, games, seats), np.float32)
     seen = np.zeros((games, seats), np.bool_)
-    for now in reversed(range(length + 1)):
+    for now in reversed(range(moments)):
         mover, turn = (np.arange(games), rollout.seats[now]), rollout.turns[now]
-        if now < length:
-            over = rollout.ended[now]
-            earned[over] = next_value[over] = next_advantage[over] = 0
-            seen[over] = True
-            earned += rollout.rewards[now]
+        over = rollout.ended[now]
+        earned[over] = next_value[over] = next_advantage[over] = 0
+        seen[over] = True
+        earned += rollout.rewards[now]
         turns = (next_turn[mover] - turn).clip(min=0)
         ahead = gamma**turns * (next_value[mover] + decay**turns * next_advantage[mover])
         known[now] = seen[mover]

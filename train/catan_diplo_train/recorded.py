@@ -13,6 +13,7 @@ from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.games import face_of
 from catan_diplo_train.ppo import Lessons
 from catan_diplo_train.settings import Settings
+from catan_diplo_train.terminal import expanded
 
 SUFFIXES = (".json", ".jsonl")
 GAMES_AT_A_TIME = 16
@@ -40,9 +41,9 @@ class Recordings:
         if self._read is None:
             raise ValueError(f"{rules.title} has no format for recorded games")
         self._options, self._chance = settings.game_options, np.random.default_rng(seed)
-        self._places = [place for path in settings.records for place in _games_in(path)]
-        # Reading each game's first decision checks all of its record, before any training.
-        self._places = [place for place in self._places if next(self._decisions(place), None)]
+        places = [place for path in settings.records for place in _games_in(path)]
+        # Playing each game through finds any fault before training starts.
+        self._places = [place for place in places if sum(1 for _ in self._decisions(place))]
         if not self._places:
             raise ValueError(
                 f"There is no move to imitate in {', '.join(map(str, settings.records))}"
@@ -76,7 +77,7 @@ class Recordings:
 
 
 def _games_in(path: Path) -> Iterator[Place]:
-    path = path.expanduser()
+    path = expanded(path)
     if path.is_dir():
         for file in sorted(path.rglob("*")):
             if file.suffix.lower() in SUFFIXES and not file.name.startswith("."):

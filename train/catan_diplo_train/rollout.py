@@ -1,7 +1,5 @@
-"""Playing the league's games with the policy, and keeping what happened."""
+"""Experience, as it is kept between playing and learning."""
 
-from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,21 +8,18 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from catan_diplo_env.core.engine import Preview
+from catan_diplo_env.core.engine import Engine, Preview
 from catan_diplo_env.core.loops import Integers
-from catan_diplo_train.hardware import Hardware
-from catan_diplo_train.league import Opponent, Scoreboard, share_out
-from catan_diplo_train.networks import Policy
-from catan_diplo_train.networks.base import FORBIDDEN
-from catan_diplo_train.settings import Settings
-from catan_diplo_train.tables import Flags, Lane
+
+Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
 class Rollout:
-    """Experience, by time and game. The tensors stay on the device.
+    """Decisions, by moment and game. The tensors stay on the device.
 
-    All but `rewards` and `ended` have one more moment: the decisions that come next.
+    The first moments, one for each seat, hold what the rollout before left open. The last holds
+    the decisions that come next, which are valued but not played.
 
     Attributes:
         actions: By branch too. The first was played or, while it imitates, is the teacher's.
@@ -32,10 +27,11 @@ class Rollout:
         seats: Whose decision it was.
         turns: The turn in which it fell.
         own: Whether the policy made it, and not another network.
-        rewards: By seat too: what followed the decision.
-        ended: Whether the game ended after it.
+        closing: Whether it was the last that any learner made in its turn.
         tried: By branch too: whether it is one of the policy's, and legal.
-        branches: With a lookahead, where each of those led.
+        rewards: By seat too: what followed it.
+        ended: Whether the game ended after it.
+        branches: With a lookahead, where each action that was tried led.
     """
 
     observations: Tensor
@@ -46,157 +42,52 @@ class Rollout:
     seats: Integers
     turns: Integers
     own: Flags
+    closing: Flags
+    tried: Flags
     rewards: NDArray[np.float32]
     ended: Flags
-    tried: Flags
     branches: Preview | None
 
-
-@dataclass(frozen=True)
-class Guidance:
-    """A teacher that names every move, and makes the `followed` share of them."""
-
-    teacher: str
-    followed: float
-
-
-class Collector:
-    """The league's games, which go on from one rollout to the next."""
-
-    def __init__(
-        self, league: Sequence[Opponent], settings: Settings, hardware: Hardware, seed: int
-    ) -> None:
-        self._settings, self._hardware = settings, hardware
-        half, pinned = settings.games // 2, hardware.device.type == "cuda"
-        sizes = [half, settings.games - half] if hardware.overlap else [settings.games]
-        self.lanes = [
-            Lane(share_out(size, league), number * half, seed, torch.get_num_threads(), pinned)
-            for number, size in enumerate(sizes)
-        ]
-        self.scoreboard = Scoreboard()
-
-    def summaries(self) -> Tensor:
-        """Return some games' summaries as they would be after this turn, to centre a critic on."""
-        table = self.lanes[0].tables[0]
-        games, actions = np.arange(len(table.batch)), table.step.action_mask.argmax(axis=1)
-        return self._tensor(table.batch.preview(games, actions).summary)
-
-    @torch.no_grad()
-    def collect(self, policy: Policy, guidance: Guidance | None = None) -> Rollout:
-        """Play one rollout. With two lanes, a worker steps one while the other is decided on."""
-        rollout = self._blank(1 if guidance else max(1, self._settings.lookahead))
-        stepping: dict[Lane, Future[None]] = {}
-        with ThreadPoolExecutor(1) as worker, self._hardware.autocast():
-            for now in range(self._settings.rollout + 1):
-                for lane in self.lanes:
-                    if lane in stepping:
-                        stepping.pop(lane).result()
-                    if now:
-                        self._settle(lane, policy, rollout, now - 1)
-                    actions = self._decide(lane, policy, rollout, now)
-                    if guidance:
-                        self._guide(
-                            lane, guidance, actions[:, 0], rollout.actions[now, lane.games, 0]
-                        )
-                    if self._hardware.overlap:
-                        stepping[lane] = worker.submit(_play, lane, actions, rollout, now)
-                    else:
-                        _play(lane, actions, rollout, now)
-            for last in stepping.values():
-                last.result()
-        return rollout
-
-    def _decide(self, lane: Lane, policy: Policy, rollout: Rollout, now: int) -> Integers:
-        """Draw each game's actions. Copying them back waits until the buffers have been read."""
-        at = now, lane.games
-        observations = rollout.observations[at].copy_(lane.observations, non_blocking=True)
-        masks = rollout.masks[at].copy_(lane.masks, non_blocking=True)
-        rollout.seats[at], rollout.turns[at] = lane.step.seat, lane.gather(lambda t: t.batch.turns)
-        own = rollout.own[at] = lane.gather(lambda table: table.decides())
-        if own.any():
-            games = slice(None) if own.all() else self._tensor(own.nonzero()[0])
-            log_chances, rollout.values[at][games] = policy(observations[games], masks[games])
-            drawn = rollout.actions[at][games] = draw(log_chances, rollout.actions.shape[2])
-            rollout.log_chances[at][games] = log_chances.gather(1, drawn)
-        actions, log_chances = (
-            rollout.actions[at].cpu().numpy().copy(),
-            rollout.log_chances[at].cpu(),
-        )
-        if log_chances.isnan().any():
-            raise ValueError("Training has diverged: try a lower learning rate")
-        rollout.tried[at] = own[:, None] & (log_chances.numpy() > FORBIDDEN / 2)
-        for table in lane.tables:
-            table.answer(actions[table.games, 0])
-        return actions
-
-    def _guide(self, lane: Lane, guidance: Guidance, played: Integers, taught: Tensor) -> None:
-        advice = lane.gather(lambda table: table.batch.expert_actions(guidance.teacher))
-        taught.copy_(torch.from_numpy(advice))
-        own = lane.gather(lambda table: table.decides())
-        np.copyto(played, advice, where=own & (torch.rand(len(advice)).numpy() < guidance.followed))
-
-    def _settle(self, lane: Lane, policy: Policy, rollout: Rollout, then: int) -> None:
-        """Note what a lane's last actions earned.
-
-        A game that was cut off would have gone on, so each seat also earns the value of its last
-        view. One that was terminated earns nothing more.
-        """
-        rollout.rewards[then, lane.games] = lane.step.rewards
-        rollout.ended[then, lane.games] = lane.step.terminated | lane.step.truncated
-        for table in (table for table in lane.tables if len(table.step.ended)):
-            step, rewards = table.step, rollout.rewards[then, lane.games][table.games]
-            if (cut := step.truncated[step.ended]).any():
-                rewards[step.ended[cut]] += self._values(policy, step.ended_observation[cut])
-            self.scoreboard.record(table.opponent.name, step, table.close_games())
-
-    def _values(self, policy: Policy, views: NDArray[np.uint8]) -> NDArray[np.float32]:
-        observations = self._tensor(views).flatten(0, 1)
-        masks = observations.new_zeros(len(observations), len(policy.kinds), dtype=torch.int8)
-        values: Tensor = policy(observations, masks)[1]
-        return values.view(views.shape[:2]).cpu().numpy()
-
-    def _blank(self, branches: int) -> Rollout:
-        engine, device = self.lanes[0].tables[0].opponent.engine, self._hardware.device
-        length, games = self._settings.rollout, self._settings.games
-        shape, by_branch = (
-            (length + 1, games),
-            (length + 1, games, min(branches, engine.action_count)),
-        )
-        return Rollout(
+    @classmethod
+    def blank(
+        cls, engine: Engine, size: tuple[int, int, int], lookahead: bool, device: torch.device
+    ) -> "Rollout":
+        """Return room for so many moments of play, games and branches."""
+        shape = (engine.seats + size[0] + 1, size[1])
+        by_branch = (*shape, min(size[2], engine.action_count))
+        return cls(
             torch.empty(*shape, engine.observation_size, dtype=torch.uint8, device=device),
             torch.empty(*shape, engine.action_count, dtype=torch.int8, device=device),
             torch.zeros(by_branch, dtype=torch.int64, device=device),
             torch.zeros(by_branch, device=device),
             torch.zeros(shape, device=device),
-            np.empty(shape, np.int64),
-            np.empty(shape, np.int64),
-            np.empty(shape, np.bool_),
-            np.empty((length, games, engine.seats), np.float32),
-            np.empty((length, games), np.bool_),
-            np.empty(by_branch, np.bool_),
-            Preview.blank(engine.rules, by_branch) if self._settings.lookahead else None,
+            np.indices(shape)[0] % engine.seats,
+            np.zeros(shape, np.int64),
+            np.zeros(shape, np.bool_),
+            np.zeros(shape, np.bool_),
+            np.zeros(by_branch, np.bool_),
+            np.zeros((*shape, engine.seats), np.float32),
+            np.zeros(shape, np.bool_),
+            Preview.blank(engine.rules, by_branch) if lookahead else None,
         )
 
-    def _tensor(self, array: NDArray[Any]) -> Tensor:
-        return torch.from_numpy(array).to(self._hardware.device)
+    @property
+    def moments(self) -> range:
+        """Those that are filled by play, the last one included."""
+        return range(self.rewards.shape[2], len(self.rewards))
 
+    def take_up(self, before: "Rollout") -> None:
+        """Begin with each seat's last decision, if neither its next nor the end has been seen."""
+        last = before.moments[-1]
+        for seat in range(self.moments.start):
+            latest = last - (before.seats[::-1] == seat).argmax(axis=0)
+            since = np.arange(last + 1)[:, None] >= latest
+            waiting = (latest < last) & ~(before.ended & since).any(axis=0)
+            games = np.flatnonzero(waiting & before.own[latest, np.arange(len(latest))])
+            for now, then in zip(self._decisions(), before._decisions(), strict=True):
+                now[seat, games] = then[latest[games], games]
+            self.rewards[seat, :, seat] = (before.rewards[..., seat] * since).sum(axis=0)
 
-def _play(lane: Lane, actions: Integers, rollout: Rollout, now: int) -> None:
-    """Look down the branches, and take the first. At the rollout's last moment, only look."""
-    for table in lane.tables:
-        if rollout.branches:
-            games, branch = rollout.tried[now, lane.games][table.games].nonzero()
-            preview = table.batch.preview(games, actions[table.games][games, branch])
-            for column, values in zip(rollout.branches, preview, strict=True):
-                column[now, lane.games][table.games][games, branch] = values
-        if now < len(rollout.ended):
-            table.batch.step(actions[table.games, 0], out=table.step)
-
-
-def draw(log_chances: Tensor, count: int) -> Tensor:
-    """Draw `count` actions for each row, without putting any back. Masked ones come last.
-
-    The first is a plain draw from the chances: they race, each with an exponential clock.
-    """
-    clocks = torch.rand_like(log_chances).clamp_(min=torch.finfo().tiny).log_().neg_()
-    return (log_chances - clocks.log_()).topk(count, dim=1).indices
+    def _decisions(self) -> list[Any]:
+        seen = (self.observations, self.masks, self.turns, self.own, self.closing, self.tried)
+        return [*seen, self.actions, self.log_chances, self.values, *(self.branches or ())]

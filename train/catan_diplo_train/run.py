@@ -1,5 +1,6 @@
 """A training run from start to finish: its folder, its checkpoints and its evaluation."""
 
+import itertools
 import json
 import signal
 import threading
@@ -28,6 +29,7 @@ from catan_diplo_train.trainer import Trainer
 
 RUNS = Path("runs")
 POLICY_FILE, CHECKPOINT_FILE, LOCK_FILE = "policy.safetensors", "checkpoint.safetensors", ".lock"
+EVALUATION_FILE = "evaluation.json"
 EVALUATION_SEEDS = 2**63  # and above. Those of training are all below
 
 
@@ -64,7 +66,7 @@ def train(
         if saved:
             saved.restore(learner)
         else:
-            world.from_first(lambda: _begin(folder, claims))
+            folder = world.from_first(lambda: _begin(folder, out is None, claims))
 
         against = ", ".join(name for name, weight in settings.opponents.items() if weight)
         console.print(
@@ -74,7 +76,8 @@ def train(
             console.print(f"Stopped after {clock.steps:,} decisions. To go on, add --resume")
             raise KeyboardInterrupt
         console.print(f"Saved {folder / POLICY_FILE} after {clock.steps:,} decisions")
-        return _evaluate(rules, settings, clock, folder, console) if world.rank == 0 else {}
+        measured = world.rank == 0 and settings.evaluation_games and settings.yardsticks
+        return _evaluate(rules, settings, clock, folder, console) if measured else {}
 
 
 def _folder(rules: Rules[Any], out: Path | str | None, resume: bool) -> Path:
@@ -108,10 +111,20 @@ def _require_unused(folder: Path) -> None:
         )
 
 
-def _begin(folder: Path, claims: ExitStack) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
+def _begin(folder: Path, renamable: bool, claims: ExitStack) -> Path:
+    """Make the folder. If we named it, and another run has just taken the name, add a number."""
+    name = folder.name
+    for number in itertools.count(2):
+        try:
+            folder.mkdir(parents=True, exist_ok=not renamable)
+            break
+        except FileExistsError:
+            if not folder.is_dir():
+                raise
+            folder = folder.with_name(f"{name}-{number}")
     _claim(folder, claims)
     _require_unused(folder)
+    return folder
 
 
 def _claim(folder: Path, claims: ExitStack) -> None:
@@ -136,11 +149,13 @@ def _follow(
     learner: Learner, clock: Clock, rules: Rules[Any], folder: Path, console: Console
 ) -> bool:
     """Train, with checkpoints and logs. Return whether the run came to its end."""
-    settings, world = learner.settings, learner.hardware.world
+    settings, world, first = learner.settings, learner.hardware.world, clock.steps
 
     def save() -> None:
         checkpoint.save(learner, clock, rules, folder / CHECKPOINT_FILE, whole_run=True)
         checkpoint.save(learner, clock, rules, folder / POLICY_FILE, whole_run=False)
+        if clock.steps > first:
+            (folder / EVALUATION_FILE).unlink(missing_ok=True)  # which was of an earlier policy
         _write_json(folder / "settings.json", settings.model_dump(mode="json"))
 
     with _interruption() as interrupted, ExitStack() as stack:
@@ -165,7 +180,7 @@ def _evaluate(
     rules: Rules[Any], settings: Settings, clock: Clock, folder: Path, console: Console
 ) -> dict[str, arena.Results]:
     results, seed = {}, EVALUATION_SEEDS + settings.seed
-    for name in settings.yardsticks if settings.evaluation_games else ():
+    for name in settings.yardsticks:
         agents = [str(folder / POLICY_FILE), name]
         with console.status(f"Playing {name}"):
             results[name] = arena.play(
@@ -174,9 +189,7 @@ def _evaluate(
     with Logbook(folder, None, Console(quiet=True)) as logbook:
         rates = {f"evaluation/{name}": [each.agents[0].win_rate] for name, each in results.items()}
         logbook.note(rates, clock.steps, 1)
-    _write_json(
-        folder / "evaluation.json", {name: each.as_dict() for name, each in results.items()}
-    )
+    _write_json(folder / EVALUATION_FILE, {name: each.as_dict() for name, each in results.items()})
     return results
 
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 MIXED, SELF, PAST = "mixed", "self", "past"  # the members of a league that have no spec
+DIVERGED = "Training has diverged. The last checkpoint is sound: resume with lower step sizes"
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Positive = Annotated[float, Field(gt=0)]
@@ -72,9 +73,9 @@ class Tuning(Shape):
     gamma: float = Field(1.0, gt=0, le=1)
     """The discount from one turn to the next."""
     gae_lambda: Fraction = 0.92
-    """How far advantages look ahead before they trust the value."""
+    """Without a lookahead, how far advantages reach before they trust the value."""
     value_lambda: Fraction = 0.95
-    """The same for the returns from which the value learns."""
+    """The same for the returns from which the value and the critic learn."""
     lookahead: int = Field(0, ge=0, le=1024)
     """Judge this many actions of a decision by where they lead, not one by its return."""
     temperature: Weight = 0.001
@@ -104,7 +105,7 @@ class Tuning(Shape):
     """The time between checkpoints."""
     yardsticks: list[str] = ["random"]
     """The agents against which the policy is measured at the end."""
-    evaluation_games: int = Field(2000, ge=0)
+    evaluation_games: int = Field(2000, ge=0, le=10**8)
     """Games against each of them."""
 
 

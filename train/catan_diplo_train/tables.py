@@ -1,18 +1,15 @@
 """The games against each opponent of the league, and the buffers that they write into."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Mapping
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 
 from catan_diplo_env.core.loops import Integers
 from catan_diplo_env.interfaces.batch import Batch
 from catan_diplo_env.interfaces.step import Step
 from catan_diplo_train.league import Opponent
-
-Flags = NDArray[np.bool_]
+from catan_diplo_train.rollout import Flags
 
 
 class Table:
@@ -76,6 +73,10 @@ class Lane:
             step = Step(*(array[games] for array in self.step.arrays()))
             self.tables.append(Table(opponent, batch, step, games))
 
-    def gather(self, read: Callable[[Table], NDArray[Any]]) -> NDArray[Any]:
-        """Return something of every table's games, side by side."""
-        return np.concatenate([read(table) for table in self.tables])
+    def decides(self) -> Flags:
+        """Say in which games the pending decision is the policy's."""
+        return np.concatenate([table.decides() for table in self.tables])
+
+    def turns(self) -> Integers:
+        """Return each game's finished turns."""
+        return np.concatenate([table.batch.turns for table in self.tables])

@@ -10,13 +10,14 @@ from torch import Tensor, nn
 
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_train import lookahead, ppo
+from catan_diplo_train.collector import Collector, Guidance
 from catan_diplo_train.hardware import Hardware
 from catan_diplo_train.league import PastSelves, league_of
 from catan_diplo_train.learner import Learner, Report
 from catan_diplo_train.networks import centre, network_for
 from catan_diplo_train.ppo import Lessons
 from catan_diplo_train.recorded import Recordings
-from catan_diplo_train.rollout import Collector, Guidance, Rollout
+from catan_diplo_train.rollout import Rollout
 from catan_diplo_train.settings import PAST, Settings
 
 WARM_UP = 0.01  # the share of PPO over which its step size rises, while Adam forgets imitation
