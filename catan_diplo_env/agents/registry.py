@@ -33,6 +33,7 @@ AgentLike = str | os.PathLike[str] | Bot | Policy
 Loader = Callable[[], Any]
 
 _GROUPS = {"agent": "agents", "modifier": "modifiers", "policy": "policies"}
+_NAMESAKES = {"agent": ("agent", "policy"), "modifier": ("modifier",)}  # which share their names
 _REGISTERED: dict[str, dict[str, Loader]] = {kind: {} for kind in _GROUPS}
 
 
@@ -60,12 +61,12 @@ def resolve(agent: AgentLike, rules: Rules[Any]) -> AnyAgent:
         policy = load(Path(spec).expanduser(), rules)
         return PythonAgent(spec, policy, require_fit=getattr(policy, "require_fit", plays_any))
     terms = parse(spec)
-    if terms[0].name not in _entries("policy", rules.name):
+    name, policies = terms[0].name, _entries("policy", rules.name)
+    if name not in policies:
         return _compiled(terms, rules)
-    name = terms[0].name
     if terms != [Term(name, (), {})]:
         raise ValueError(f"{name} is a network: it takes no parameters and no modifiers")
-    trained = _find("policy", name, rules.name)
+    trained = policies[name]()
     return PythonAgent(name, _loader_of(trained.path)(trained.path, rules), str(trained.version))
 
 
@@ -115,10 +116,7 @@ def register(part: Bot | Modifier) -> None:
         raise TypeError(f"Only a Bot or a Modifier can be registered, not {part!r:.60}")
     if not (part.name.isidentifier() and part.name.islower()) or keyword.iskeyword(part.name):
         raise ValueError(f"{part.name!r} cannot stand in a spec: use a name such as my_{kind}")
-    for name in [
-        *_entry_points(_GROUPS[kind]),
-        *(_entry_points("policies") if kind == "agent" else ()),
-    ]:
+    for name in (name for rival in _NAMESAKES[kind] for name in _entry_points(_GROUPS[rival])):
         game, _, installed = name.rpartition(".")
         if installed == part.name and (not game or part.game in (None, game)):
             raise ValueError(f"There is an installed {kind} called {part.name}")
@@ -147,9 +145,8 @@ def _hosts(game: str) -> list[str]:
 def _find(kind: str, name: str, game: str) -> Any:
     entries = _entries(kind, game)
     if name not in entries:
-        choices = (
-            ", ".join([*entries, *(_entries("policy", game) if kind == "agent" else ())]) or "none"
-        )
+        known = [name for rival in _NAMESAKES[kind] for name in _entries(rival, game)]
+        choices = ", ".join(known) or "none"
         raise ValueError(f"Unknown {kind} {name!r} for {game} (choose from: {choices})")
     return entries[name]()
 

@@ -94,7 +94,7 @@ def test_another_package_can_add_a_bot(monkeypatch):
         "modifiers": {},
         "loaders": {},
     }
-    monkeypatch.setattr(registry, "_entry_points", entries.get)
+    monkeypatch.setattr(registry, "_entry_points", lambda group: entries.get(group, {}))
     assert list(registry.bots_for("catan")) == ["mine"]
     assert resolve("mine", catan_v0.RULES).spec == "mine"
 

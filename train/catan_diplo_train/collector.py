@@ -64,9 +64,8 @@ class Collector:
                         self._settle(lane, policy, rollout, now - 1)
                     actions = self._decide(lane, policy, rollout, now)
                     if guidance:
-                        self._guide(
-                            lane, guidance, actions[:, 0], rollout.actions[now, lane.games, 0]
-                        )
+                        taught = rollout.actions[now, lane.games, 0]
+                        self._guide(lane, guidance, actions[:, 0], taught)
                     if self._hardware.overlap:
                         stepping[lane] = worker.submit(_play, lane, actions, rollout, now)
                     else:
@@ -87,10 +86,8 @@ class Collector:
             log_chances, rollout.values[at][games] = policy(observations[games], masks[games])
             drawn = rollout.actions[at][games] = draw(log_chances, rollout.actions.shape[2])
             rollout.log_chances[at][games] = log_chances.gather(1, drawn)
-        actions, log_chances = (
-            rollout.actions[at].cpu().numpy().copy(),
-            rollout.log_chances[at].cpu(),
-        )
+        actions = rollout.actions[at].cpu().numpy().copy()
+        log_chances = rollout.log_chances[at].cpu()
         if log_chances.isnan().any():
             raise ValueError(DIVERGED)
         rollout.tried[at] = own[:, None] & (log_chances.numpy() > FORBIDDEN / 2)

@@ -45,17 +45,20 @@ def read_config(path: Path) -> dict[str, Any]:
         raise ValueError(f"{path} is not UTF-8 text, as TOML has to be") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise ValueError(f"{path} is not valid TOML: {error}") from None
-    return validated(Settings, table, f"settings in {path}").model_dump(exclude_unset=True)
+    return _checked(table, f"settings in {path}")
+
+
+def _checked(change: Changes, what: str) -> dict[str, Any]:
+    return validated(Settings, change, what).model_dump(exclude_unset=True)
 
 
 def settings_for(rules: Rules[Any], *changes: Changes, before: Settings | None = None) -> Settings:
     """Return a game's defaults, or the settings of a run to resume, with some changed in turn."""
     given: dict[str, Any] = {}
     for change in changes:
-        given = _merged(
-            given, validated(Settings, change, "settings").model_dump(exclude_unset=True)
-        )
-    values = _merged(before.model_dump() if before else _defaults(rules), given)
+        given = _merged(given, _checked(change, "settings"))
+    defaults = _merged(_defaults(rules.name), _defaults(given.get("algo", "ppo")))
+    values = _merged(before.model_dump() if before else defaults, given)
     if values.get("algo") == "sb3":
         values = _for_sb3(values, given)
     settings = _tidied(rules, validated(Settings, values, "settings"))
@@ -65,8 +68,8 @@ def settings_for(rules: Rules[Any], *changes: Changes, before: Settings | None =
     return settings
 
 
-def _defaults(rules: Rules[Any]) -> dict[str, Any]:
-    path = DEFAULTS / f"{rules.name}.toml"
+def _defaults(name: str) -> dict[str, Any]:
+    path = DEFAULTS / f"{name}.toml"
     return read_config(path) if path.exists() else {}
 
 

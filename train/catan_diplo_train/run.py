@@ -1,6 +1,5 @@
 """A training run from start to finish: its folder, its checkpoints and its evaluation."""
 
-import itertools
 import json
 import signal
 import threading
@@ -9,7 +8,6 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-import filelock
 import numpy as np
 import torch
 from rich.console import Console
@@ -17,19 +15,16 @@ from rich.console import Console
 from catan_diplo_baselines import arena
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.games import rules_of
-from catan_diplo_train import checkpoint
+from catan_diplo_train import checkpoint, folders
 from catan_diplo_train.checkpoint import Checkpoint
 from catan_diplo_train.config import Changes, settings_for
+from catan_diplo_train.folders import CHECKPOINT_FILE, EVALUATION_FILE, POLICY_FILE
 from catan_diplo_train.hardware import Hardware, World, joined_world
 from catan_diplo_train.learner import Clock, Learner
 from catan_diplo_train.logbook import Logbook
 from catan_diplo_train.settings import Settings
-from catan_diplo_train.terminal import dated, expanded
 from catan_diplo_train.trainer import Trainer
 
-RUNS = Path("runs")
-POLICY_FILE, CHECKPOINT_FILE, LOCK_FILE = "policy.safetensors", "checkpoint.safetensors", ".lock"
-EVALUATION_FILE = "evaluation.json"
 EVALUATION_SEEDS = 2**63  # and above. Those of training are all below
 
 
@@ -55,10 +50,10 @@ def train(
     rules = game if isinstance(game, Rules) else rules_of(game)
     with joined_world() as world, ExitStack() as claims:
         console = console if console and world.rank == 0 else Console(quiet=True)
-        folder = world.from_first(lambda: _folder(rules, out, resume))
+        folder = world.from_first(lambda: folders.choose(rules.name, out, resume))
         saved = None
         if resume:
-            world.from_first(lambda: _claim(folder, claims))
+            world.from_first(lambda: folders.claim(folder, claims))
             saved = world.from_first(lambda: Checkpoint.read(folder / CHECKPOINT_FILE, rules))
         settings = settings_for(rules, *changes, before=saved.header.settings if saved else None)
         clock = saved.header.clock if saved else Clock()
@@ -66,7 +61,7 @@ def train(
         if saved:
             saved.restore(learner)
         else:
-            folder = world.from_first(lambda: _begin(folder, out is None, claims))
+            folder = world.from_first(lambda: folders.begin(folder, out is None, claims))
 
         against = ", ".join(name for name, weight in settings.opponents.items() if weight)
         console.print(
@@ -78,60 +73,6 @@ def train(
         console.print(f"Saved {folder / POLICY_FILE} after {clock.steps:,} decisions")
         measured = world.rank == 0 and settings.evaluation_games and settings.yardsticks
         return _evaluate(rules, settings, clock, folder, console) if measured else {}
-
-
-def _folder(rules: Rules[Any], out: Path | str | None, resume: bool) -> Path:
-    if out is None and not resume:
-        return dated(RUNS, rules.name)
-    if out is None:
-        found = RUNS.glob(f"{rules.name}-*/{CHECKPOINT_FILE}")
-        if not (latest := max(found, key=lambda path: path.stat().st_mtime, default=None)):
-            raise FileNotFoundError(
-                f"There is no run of {rules.name} in {RUNS}: name one with --out"
-            )
-        return latest.parent
-    folder = expanded(Path(out))
-    if resume and not (folder / CHECKPOINT_FILE).is_file():
-        raise FileNotFoundError(
-            f"There is no run to resume in {folder}: it has no {CHECKPOINT_FILE}"
-        )
-    if not resume:
-        _require_unused(folder)
-    return folder
-
-
-def _require_unused(folder: Path) -> None:
-    spare = (LOCK_FILE, f"{CHECKPOINT_FILE}.partial")  # all that a kill at the very start leaves
-    if folder.exists() and (
-        not folder.is_dir() or any(p.name not in spare for p in folder.iterdir())
-    ):
-        hint = ". To go on with it, add --resume" if (folder / CHECKPOINT_FILE).exists() else ""
-        raise FileExistsError(
-            f"{folder} is not an empty folder, and a run is never overwritten{hint}"
-        )
-
-
-def _begin(folder: Path, renamable: bool, claims: ExitStack) -> Path:
-    """Make the folder. If we named it, and another run has just taken the name, add a number."""
-    name = folder.name
-    for number in itertools.count(2):
-        try:
-            folder.mkdir(parents=True, exist_ok=not renamable)
-            break
-        except FileExistsError:
-            if not folder.is_dir():
-                raise
-            folder = folder.with_name(f"{name}-{number}")
-    _claim(folder, claims)
-    _require_unused(folder)
-    return folder
-
-
-def _claim(folder: Path, claims: ExitStack) -> None:
-    try:
-        claims.enter_context(filelock.FileLock(folder / LOCK_FILE, timeout=0))
-    except filelock.Timeout:
-        raise FileExistsError(f"Another process is training in {folder}") from None
 
 
 def _learner(rules: Rules[Any], settings: Settings, world: World, clock: Clock) -> Learner:
@@ -160,9 +101,7 @@ def _follow(
 
     with _interruption() as interrupted, ExitStack() as stack:
         world.from_first(save)
-        logbook = (
-            stack.enter_context(Logbook(folder, clock.steps, console)) if world.rank == 0 else None
-        )
+        logbook = None if world.rank else stack.enter_context(Logbook(folder, first, console))
         due = clock.seconds + settings.checkpoint_seconds
         for values in learner.run(clock):
             if logbook:

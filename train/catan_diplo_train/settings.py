@@ -87,7 +87,7 @@ class Tuning(Shape):
     value_weight: Weight = 1.0
     """The weight of the value loss."""
     entropy_weight: Weight = 0.01
-    """The first weight of the bonus for staying random. It falls with the step size."""
+    """Without a lookahead, the first weight of the bonus for staying random."""
     max_grad_norm: Positive = 1.0
     """Larger gradients are scaled down to this."""
     shaping: Weight = 1.0

@@ -69,7 +69,7 @@ class Trainer(Learner):
             steps.append({"value/explained_variance": explained})
             if settings.lookahead:
                 lessons = lookahead.compared(lessons, rows, worths, settings.temperature)
-        bonus = left * settings.entropy_weight
+        bonus = 0.0 if settings.lookahead else left * settings.entropy_weight
         steps += [self._learn(lessons.pick(part), imitating, bonus) for part in self._parts(rows)]
 
         noted = defaultdict(list)
