@@ -143,7 +143,8 @@ def _play(lane: Lane, actions: Integers, rollout: Rollout, now: int) -> None:
         if rollout.branches:
             games, branch = rollout.tried[now, lane.games][table.games].nonzero()
             preview = table.batch.preview(games, actions[table.games][games, branch])
-            for column, values in zip(rollout.branches, preview, strict=True):
+            columns: Sequence[NDArray[Any]] = rollout.branches
+            for column, values in zip(columns, preview, strict=True):
                 column[now, lane.games][table.games][games, branch] = values
         if now < rollout.moments[-1]:
             table.batch.step(actions[table.games, 0], out=table.step)

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 from torch.utils.tensorboard import SummaryWriter
 
-RECENT_GAMES = 1000  # against each opponent, for the bar
+RECENT_GAMES = 400  # against each opponent, for the bar
 WIN_RATE = "win_rate/"
 
 
