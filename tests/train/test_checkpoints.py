@@ -120,7 +120,7 @@ def test_a_saved_policy_can_be_a_teacher_and_an_opponent(tmp_path):
 
 @pytest.mark.parametrize(
     ("game", "prior", "options", "games", "least"),
-    [("catan", "planner", {}, 200, 0.3), ("diplomacy", "dumbbot", {"last_year": 1910}, 56, 0.25)],
+    [("catan", "planner", {}, 200, 0.35), ("diplomacy", "dumbbot", {"last_year": 1910}, 56, 0.4)],
 )
 def test_the_shipped_policies_are_small_and_beat_a_prior(game, prior, options, games, least):
     assert Path(policies_for(game)["learned"].path).stat().st_size <= 3_000_000
