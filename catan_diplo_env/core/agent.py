@@ -14,6 +14,7 @@ from catan_diplo_env.core.rules import Setup
 from catan_diplo_env.core.validation import Model
 
 Policy = Callable[[Bytes, NDArray[np.int8]], ArrayLike]
+Decision = tuple[Bytes, NDArray[np.int8], int]  # an observation, a mask and an action
 
 
 @dataclass(frozen=True)

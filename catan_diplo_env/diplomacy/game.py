@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
-from catan_diplo_env.core.compiler import Bytes, view
+from catan_diplo_env.core.agent import Decision
+from catan_diplo_env.core.compiler import view
 from catan_diplo_env.core.validation import IllegalActionError
 from catan_diplo_env.diplomacy import words, written
 from catan_diplo_env.diplomacy.actions import Action
@@ -20,7 +20,6 @@ from catan_diplo_env.diplomacy.written import TEXTS, Listing
 from catan_diplo_env.interfaces.game import Game
 
 Orders = Mapping[str, Iterable[str] | None]
-Decision = tuple[Bytes, NDArray[np.int8], int]  # an observation, a mask and an action
 
 _EVERYONE = 2**POWERS - 1
 _WORD = np.int64().itemsize

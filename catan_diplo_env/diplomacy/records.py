@@ -9,9 +9,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
+from catan_diplo_env.core.agent import Decision
 from catan_diplo_env.core.compiler import members
 from catan_diplo_env.core.validation import IllegalActionError, validated
-from catan_diplo_env.diplomacy.game import Decision, DiplomacyGame, Orders
+from catan_diplo_env.diplomacy.game import DiplomacyGame, Orders
 from catan_diplo_env.diplomacy.geography import HOMES, PLACE_NAMES, POWER_NAMES, VICTORY
 from catan_diplo_env.diplomacy.options import MAX_YEAR
 from catan_diplo_env.diplomacy.position_model import BY_POWER, PhaseName, read_phase

@@ -45,6 +45,19 @@ def test_chances_cover_just_the_legal_actions_whatever_else_is_in_the_batch(face
     assert masks[range(64), PolicyAgent(policy)(observations.numpy(), masks.numpy())].all()
 
 
+def test_neglect_lifts_a_dead_action_as_hard_as_an_even_choice_would_take_it():
+    policy, masks = (
+        scrambled(catan_v0, "mlp"),
+        torch.zeros(1, len(catan_v0.ACTIONS), dtype=torch.int8),
+    )
+    legal = [catan_v0.Action.END_TURN, catan_v0.Action.BANK, catan_v0.Action.BANK + 1]
+    masks[0, legal], logits = 1, torch.full(masks.shape, -1e9)
+    logits[0, legal] = torch.tensor([0.0, -30.0, -60.0])
+    policy.neglect(logits.requires_grad_().log_softmax(dim=1), masks).backward()
+    assert logits.grad[0, legal].tolist() == pytest.approx([0.5, -0.25, -0.25])
+    assert logits.grad.count_nonzero() == 3
+
+
 def test_untrained_it_favours_no_kind_of_action():
     _, observations, masks = midgame(catan_v0)
     policy = network_for(catan_v0.RULES, Shape(network="mlp"))

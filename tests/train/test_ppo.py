@@ -100,12 +100,11 @@ def test_draws_follow_the_chances_and_masked_actions_come_last():
 
 def test_branches_are_judged_against_each_other_alone():
     log_chances = torch.tensor([[math.log(0.8), math.log(0.2), FORBIDDEN]] * 2)
-    lessons, rows = ppo.Lessons(None, None, None, log_chances), torch.arange(2)
-    worths = torch.tensor([[[1.0, 2.0, 50.0], [101.0, 102.0, -50.0]]])
-    first, second = lookahead.compared(lessons, rows, worths, 0).advantages
+    worths, known = torch.tensor([[1.0, 2.0, 50.0], [101.0, 102.0, -50.0]]), torch.ones(2) > 0
+    first, second = lookahead.compared(log_chances, worths, known, 0)
     assert first.tolist() == pytest.approx([-(2**0.5) / 3, 2**0.5 / 3, 0], abs=1e-4)
     assert second.tolist() == pytest.approx(first.tolist(), abs=1e-4)
-    hot = lookahead.compared(lessons, rows, -worths, temperature=1).advantages
+    hot = lookahead.compared(log_chances, -worths, known, temperature=1)
     assert hot[0, 1] > 0  # worse by 1, but rarer than exp(-1) calls for
 
 

@@ -48,7 +48,8 @@ class Collector:
         """Return some games' summaries as they would be after this turn, to centre a critic on."""
         table = self.lanes[0].tables[0]
         games, actions = np.arange(len(table.batch)), table.step.action_mask.argmax(axis=1)
-        return self._tensor(table.batch.preview(games, actions).summary)
+        summaries = table.batch.preview(games, actions).summary
+        return torch.as_tensor(summaries, device=self._hardware.device)
 
     @torch.no_grad()
     def collect(self, policy: Policy, guidance: Guidance | None = None) -> Rollout:
@@ -82,7 +83,7 @@ class Collector:
         rollout.seats[at], rollout.turns[at] = lane.step.seat, lane.turns()
         own = rollout.own[at] = lane.decides()
         if own.any():
-            games = slice(None) if own.all() else self._tensor(own.nonzero()[0])
+            games = slice(None) if own.all() else rollout.beside(own.nonzero()[0])
             log_chances, rollout.values[at][games] = policy(observations[games], masks[games])
             drawn = rollout.actions[at][games] = draw(log_chances, rollout.actions.shape[2])
             rollout.log_chances[at][games] = log_chances.gather(1, drawn)
@@ -119,7 +120,7 @@ class Collector:
             self.scoreboard.record(table.opponent.name, step, table.close_games())
 
     def _values(self, policy: Policy, views: NDArray[np.uint8]) -> NDArray[np.float32]:
-        observations = self._tensor(views).flatten(0, 1)
+        observations = torch.as_tensor(views, device=self._hardware.device).flatten(0, 1)
         masks = observations.new_zeros(len(observations), len(policy.kinds), dtype=torch.int8)
         values: Tensor = policy(observations, masks)[1]
         return values.view(views.shape[:2]).cpu().numpy()
@@ -132,9 +133,6 @@ class Collector:
         if before and before.tried.shape == self._last.tried.shape:
             self._last.take_up(before)
         return self._last
-
-    def _tensor(self, array: NDArray[Any]) -> Tensor:
-        return torch.from_numpy(array).to(self._hardware.device)
 
 
 def _play(lane: Lane, actions: Integers, rollout: Rollout, now: int) -> None:

@@ -29,7 +29,7 @@ _IN_SB3: Mapping[str, tuple[Any, ...]] = {
     "teacher": (None,),
     "records": ([],),
     "lanes": (None, 1),
-    **dict.fromkeys(("imitation", "lookahead", "decision_cost"), (0,)),
+    **dict.fromkeys(("imitation", "lookahead", "barrier", "decision_cost"), (0,)),
 }
 
 

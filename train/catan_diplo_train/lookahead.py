@@ -8,15 +8,13 @@ of the comparison: the "vine" of Schulman et al. (2015). A critic values where e
 import dataclasses
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_train.networks.base import Features, layer
-from catan_diplo_train.ppo import EPSILON, Lessons, estimate_advantages
+from catan_diplo_train.ppo import EPSILON
 from catan_diplo_train.rollout import Rollout
-from catan_diplo_train.settings import Settings
 
 CRITIC_WIDTH = 128
 CHUNK = 4096  # branches that the critic values at once
@@ -53,40 +51,36 @@ def judged(rollout: Rollout, critic: Critic, cost: float) -> tuple[Rollout, Tens
     """Return the rollout with the worth of each move made as its value, and that of each branch."""
     assert rollout.branches is not None
     branches, tried = rollout.branches, rollout.tried
-    summaries = _beside(rollout, branches.summary[tried])
+    summaries = rollout.beside(branches.summary[tried])
     ahead = torch.cat([critic(chunk) for chunk in summaries.split(CHUNK)])
     worths = torch.zeros_like(rollout.log_chances)
-    worths[_beside(rollout, tried)] = ahead * _beside(rollout, ~branches.terminated[tried])
-    worths += _beside(rollout, branches.reward * tried)
-    costs = cost * _beside(rollout, branches.decisions * tried)
+    worths[rollout.beside(tried)] = ahead * rollout.beside(~branches.terminated[tried])
+    worths += rollout.beside(branches.reward * tried)
+    costs = cost * rollout.beside(branches.decisions * tried)
     return dataclasses.replace(rollout, values=worths[..., 0]), worths - costs
 
 
-def compared(lessons: Lessons, rows: Tensor, worths: Tensor, temperature: float) -> Lessons:
-    """Return lessons in which each branch is judged against the others of its decision.
+def compared(log_chances: Tensor, worths: Tensor, known: Tensor, temperature: float) -> Tensor:
+    """Return each branch's advantage over the others of its decision.
 
     The policy that gains nothing more has chances in proportion to exp(worth / temperature).
     """
-    assert lessons.log_chances is not None
-    weights = (FLATTENING * lessons.log_chances).softmax(dim=1)
-    gains = worths.flatten(0, 1) - temperature * lessons.log_chances.clamp(min=UNLIKELY)
-    gains = gains - (weights * gains).sum(dim=1, keepdim=True)
-    spread = (weights * gains.square())[rows].sum(dim=1).mean().sqrt()
-    return lessons._replace(advantages=weights * gains / (spread + EPSILON))
+    weights = (FLATTENING * log_chances).softmax(dim=-1)
+    gains = worths - temperature * log_chances.clamp(min=UNLIKELY)
+    gains = gains - (weights * gains).sum(dim=-1, keepdim=True)
+    spread = (weights * gains.square())[known].sum(dim=-1).mean().sqrt()
+    return weights * gains / (spread + EPSILON)
 
 
 @torch.no_grad()
-def outcomes(rollout: Rollout, critic: Critic, settings: Settings) -> tuple[Tensor, Tensor]:
+def outcomes(
+    rollout: Rollout, critic: Critic, errors: Tensor, known: Tensor
+) -> tuple[Tensor, Tensor]:
     """Return the summaries that play really came to, and what followed each: the critic's lesson.
 
     The first branch is what happened, if no learner had more to decide in its turn.
     """
     assert rollout.branches is not None
-    errors, known = estimate_advantages(rollout, settings.gamma, settings.value_lambda)
-    real = known & rollout.closing
-    summaries = _beside(rollout, rollout.branches.summary[:, :, 0][real])
-    return summaries, critic(summaries) + _beside(rollout, errors[real])
-
-
-def _beside(rollout: Rollout, array: np.ndarray[Any, Any]) -> Tensor:
-    return torch.from_numpy(array).to(rollout.values.device)
+    real = known & rollout.beside(rollout.closing)
+    summaries = rollout.beside(rollout.branches.summary[:, :, 0])[real]
+    return summaries, critic(summaries) + errors[real]

@@ -62,22 +62,24 @@ def estimate_advantages(
     return advantages, known & rollout.own
 
 
-def lessons_of(rollout: Rollout, settings: Settings) -> tuple[Lessons, Tensor, Tensor]:
-    """Return a rollout's decisions, the rows to learn from, and the value's explained variance."""
+def normalised_advantages(rollout: Rollout, settings: Settings) -> Tensor:
+    """Return the advantage of each move made, as its only branch, in units of their spread."""
     gamma, cost = settings.gamma, settings.decision_cost
-    estimates, known = estimate_advantages(rollout, gamma, settings.gae_lambda, cost)
-    errors, _ = estimate_advantages(rollout, gamma, settings.value_lambda, cost)
-    advantages, surprises, rows = (
-        torch.from_numpy(array.ravel()).to(rollout.values.device)
-        for array in (estimates, errors, np.flatnonzero(known))
-    )
-    returns = rollout.values.flatten() + surprises
-    advantages = (advantages - advantages[rows].mean()) / (
-        _variance(advantages[rows]).sqrt() + EPSILON
-    )
+    estimates = estimate_advantages(rollout, gamma, settings.gae_lambda, cost)
+    advantages, known = map(rollout.beside, estimates)
+    spread = _variance(advantages[known]).sqrt()
+    return ((advantages - advantages[known].mean()) / (spread + EPSILON))[..., None]
+
+
+def lessons_of(rollout: Rollout, advantages: Tensor, errors: Tensor) -> Lessons:
+    """Return a rollout's decisions, given by how much each value fell short of its return."""
     played = (rollout.observations, rollout.masks, rollout.actions, rollout.log_chances)
-    lessons = Lessons._make([*(x.flatten(0, 1) for x in played), advantages[:, None], returns])
-    return lessons, rows, 1 - _variance(surprises[rows]) / (_variance(returns[rows]) + EPSILON)
+    return Lessons._make(x.flatten(0, 1) for x in (*played, advantages, rollout.values + errors))
+
+
+def explained_variance(values: Tensor, errors: Tensor) -> Tensor:
+    """Return the share of the returns' variance that the values explain."""
+    return 1 - _variance(errors) / (_variance(values + errors) + EPSILON)
 
 
 def _variance(values: Tensor) -> Tensor:

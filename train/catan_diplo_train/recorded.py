@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 
+from catan_diplo_env.core.agent import Decision
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.games import face_of
 from catan_diplo_train.ppo import Lessons
@@ -17,8 +17,6 @@ from catan_diplo_train.terminal import expanded
 
 SUFFIXES = (".json", ".jsonl")
 GAMES_AT_A_TIME = 16
-
-Decision = tuple[NDArray[np.uint8], NDArray[np.int8], int]
 
 
 class Place(NamedTuple):

@@ -76,6 +76,10 @@ class Rollout:
         """Those that are filled by play, the last one included."""
         return range(self.rewards.shape[2], len(self.rewards))
 
+    def beside(self, array: NDArray[Any]) -> Tensor:
+        """Return an array as a tensor on the device."""
+        return torch.as_tensor(array, device=self.values.device)
+
     def take_up(self, before: "Rollout") -> None:
         """Begin with each seat's last decision, if neither its next nor the end has been seen."""
         last = before.moments[-1]

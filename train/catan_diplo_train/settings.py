@@ -88,6 +88,8 @@ class Tuning(Shape):
     """The weight of the value loss."""
     entropy_weight: Weight = 0.01
     """Without a lookahead, the first weight of the bonus for staying random."""
+    barrier: Weight = 0.0
+    """The weight of a loss that keeps every legal action's chance away from zero."""
     max_grad_norm: Positive = 1.0
     """Larger gradients are scaled down to this."""
     shaping: Weight = 1.0

@@ -56,19 +56,12 @@ class Trainer(Learner):
         of_policy["lr"] = settings.imitation_rate if imitating else rate
         of_critic["lr"] = settings.critic_rate * max(left, LEAST_RATE)
 
-        steps: list[Terms] = []
         if imitating and self.recordings:
             lessons = self.recordings.draw(settings.games * settings.rollout, self.hardware.device)
             rows = torch.arange(len(lessons.actions), device=self.hardware.device)
+            steps: list[Terms] = []
         else:
-            rollout = self._play(imitated, reinforced)
-            if settings.lookahead:
-                rollout, worths = lookahead.judged(rollout, self.critic, settings.decision_cost)
-                steps += self._teach_critic(rollout)
-            lessons, rows, explained = ppo.lessons_of(rollout, settings)
-            steps.append({"value/explained_variance": explained})
-            if settings.lookahead:
-                lessons = lookahead.compared(lessons, rows, worths, settings.temperature)
+            lessons, rows, steps = self._review(self._play(imitated, reinforced))
         bonus = 0.0 if settings.lookahead else left * settings.entropy_weight
         steps += [self._learn(lessons.pick(part), imitating, bonus) for part in self._parts(rows)]
 
@@ -89,6 +82,26 @@ class Trainer(Learner):
             self.past.renew(self.policy, reinforced)
         return self.collector.collect(self.policy)
 
+    def _review(self, rollout: Rollout) -> tuple[Lessons, Tensor, list[Terms]]:
+        """Return a rollout's lessons, the rows whose returns are known, and what was measured."""
+        settings, steps = self.settings, list[Terms]()
+        gamma, decay, cost = settings.gamma, settings.value_lambda, settings.decision_cost
+        if settings.lookahead:
+            rollout, worths = lookahead.judged(rollout, self.critic, cost)
+            cost = 0.0  # the branches have paid it
+        estimates = ppo.estimate_advantages(rollout, gamma, decay, cost)
+        errors, known = map(rollout.beside, estimates)
+        if settings.lookahead:
+            steps += self._teach_critic(*lookahead.outcomes(rollout, self.critic, errors, known))
+            advantages = lookahead.compared(
+                rollout.log_chances, worths, known, settings.temperature
+            )
+        else:
+            advantages = ppo.normalised_advantages(rollout, settings)
+        explained = ppo.explained_variance(rollout.values[known], errors[known])
+        steps.append({"value/explained_variance": explained})
+        return ppo.lessons_of(rollout, advantages, errors), known.flatten().nonzero()[:, 0], steps
+
     def _learn(self, lessons: Lessons, imitating: bool, bonus: float) -> Terms:
         with self.hardware.autocast():
             log_chances, values = self._network(lessons.observations, lessons.masks)
@@ -98,13 +111,15 @@ class Trainer(Learner):
         else:
             terms = ppo.clipped_terms(log_chances, lessons, self.settings.clip)
             loss = terms["policy/loss"] - bonus * terms["policy/entropy"]
+            if self.settings.barrier:
+                terms["policy/neglect"] = self.policy.neglect(log_chances, lessons.masks)
+                loss = loss + self.settings.barrier * terms["policy/neglect"]
         returns = values.detach() if lessons.returns is None else lessons.returns
         terms["value/loss"] = (values - returns).square().mean()
         self._descend(self.policy, loss + self.settings.value_weight * terms["value/loss"])
         return terms
 
-    def _teach_critic(self, rollout: Rollout) -> Iterator[Terms]:
-        summaries, returns = lookahead.outcomes(rollout, self.critic, self.settings)
+    def _teach_critic(self, summaries: Tensor, returns: Tensor) -> Iterator[Terms]:
         for part in self._parts(torch.arange(len(returns), device=returns.device)):
             loss = (self._critic(summaries[part]) - returns[part]).square().mean()
             self._descend(self.critic, loss)

@@ -84,6 +84,14 @@ class Policy(nn.Module):
         logits, values = self.logits(observations, masks)
         return logits.float().log_softmax(dim=1), values.float()
 
+    def neglect(self, log_chances: Tensor, masks: Tensor) -> Tensor:
+        """Return the cross-entropy of choosing evenly, first a kind and then an action.
+
+        Unlike the entropy's, its pull on an action does not fade as that action's chance does.
+        """
+        even = self.among_kinds(torch.zeros_like(log_chances), masks).softmax(dim=1)
+        return -(even * log_chances).sum(dim=1).mean()
+
     def best_actions(self, observations: Tensor, masks: Tensor) -> Tensor:
         """Return the likeliest action of the likeliest kind."""
         chances = self.forward(observations, masks)[0].exp()
