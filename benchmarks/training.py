@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from typing import Any
 
 import cyclopts
+import numpy as np
 from sb3_contrib import MaskablePPO
 
-from catan_diplo_baselines import arena
 from catan_diplo_env import catan_v0
 from catan_diplo_env.core.agent import Policy
 from catan_diplo_train.config import settings_for
@@ -20,7 +20,8 @@ from catan_diplo_train.sb3 import ScaledObservation
 from catan_diplo_train.trainer import Trainer
 
 WIDTH, DEPTH, SB3_GAMES = 256, 2, 8
-SPEED_TARGET, TIME_TARGET, WIN_RATE = 2, 5, 0.9
+SPEED_TARGET, TIME_TARGET, WIN_RATE, NEARLY = 2, 5, 0.9, 0.87
+FIRST_GLANCE, GLANCE_STEP = 2.0, 1.15  # seconds, and their growth from one glance to the next
 GLANCE, PROOF, EVALUATION_SEED = 200, 2000, 2**63
 SAME_LAYERS = {"network": "mlp", "width": WIDTH, "depth": DEPTH, "opponents": {"random": 1}}
 PLAIN_PPO = {**SAME_LAYERS, "lookahead": 0, "imitation": 0, "teacher": None, "minibatch": 512}
@@ -63,21 +64,33 @@ def rate(updates: Updates, seconds: float = 10) -> float:
     return decisions / (time.perf_counter() - began)
 
 
-def seconds_to_win(updates: Updates, limit: float) -> tuple[float, float]:
-    """Return the time of training until it wins enough, or the limit, and its last win rate."""
-    spent, due, wins, began = 0.0, 0.0, 0.0, time.perf_counter()
+def wins_enough(policy: Policy, games: int, least: float) -> bool:
+    """Play against three `random`, until the answer is certain."""
+    batch = catan_v0.batch(games, EVALUATION_SEED + games, opponents="random", seat="random")
+    step, running, wins = batch.reset(), np.ones(games, bool), 0.0
+    own = np.equal(batch.seating, np.array(None))
+    while wins < least * games <= wins + running.sum():
+        actions = step.action_mask.argmax(axis=1)
+        actions[running] = policy(step.observation[running], step.action_mask[running])
+        step = batch.step(actions)
+        wins += step.rewards[own][running].sum()
+        running[step.ended] = False
+    return wins >= least * games
+
+
+def seconds_to_win(updates: Updates, limit: float) -> float | None:
+    """Return the time of training until it wins enough, if that is within the limit."""
+    spent, due, began = 0.0, FIRST_GLANCE, time.perf_counter()
     for _, policy in updates:
         spent += time.perf_counter() - began
         if spent >= min(due, limit):
-            due = 1.1 * spent
-            for games in (GLANCE, PROOF):
-                match = arena.play("catan", [policy, "random"], games, EVALUATION_SEED + games)
-                if (wins := match.agents[0].win_rate) < WIN_RATE - (games == GLANCE) * 0.03:
-                    break
-            if wins >= WIN_RATE or spent >= limit:
+            due = GLANCE_STEP * spent
+            if wins_enough(policy, GLANCE, NEARLY) and wins_enough(policy, PROOF, WIN_RATE):
+                return spent
+            if spent >= limit:
                 break
         began = time.perf_counter()
-    return spent, wins
+    return None
 
 
 def main(*, minutes: float = 20) -> None:
@@ -110,9 +123,11 @@ def main(*, minutes: float = 20) -> None:
     }
     times = []
     for name, trainer in racers.items():
-        seconds, wins = seconds_to_win(trainer(), 60 * minutes)
-        times.append(seconds)
-        print(f"{name}: wins {wins:.1%} after {seconds:.0f} s", flush=True)
+        seconds = seconds_to_win(trainer(), 60 * minutes)
+        times.append(seconds or 60 * minutes)
+        print(
+            f"{name}: {'' if seconds else 'not '}{WIN_RATE:.0%} after {times[-1]:.1f} s", flush=True
+        )
     sys.exit(rates[-2] < SPEED_TARGET * rates[0] or TIME_TARGET * times[0] > times[-1])
 
 
