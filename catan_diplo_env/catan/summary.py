@@ -77,9 +77,14 @@ def summarise(game: Catan, seat: int, memory: Bytes) -> None:
     clear(summary)
     summary.deck = total(game.deck)
     for steps in range(game.seats):
-        other = seat_after(game, seat, steps)
-        _write_holdings(game, other, summary.players[steps])
-        _write_prospects(game, game.players[other], summary.players[steps])
+        summarise_player(game, seat_after(game, seat, steps), summary.players[steps])
+
+
+@compiled
+def summarise_player(game: Catan, seat: int, own: PlayerSummary) -> None:
+    """Fill in one player's part, which starts zeroed."""
+    _write_holdings(game, seat, own)
+    _write_prospects(game, game.players[seat], own)
 
 
 @compiled

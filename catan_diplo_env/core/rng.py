@@ -47,6 +47,18 @@ def branch(key: np.uint64, label: int) -> np.uint64:
 
 
 @compiled
+def stir(key: np.uint64, part: int) -> np.uint64:
+    """Return a hash after one more part."""
+    return _mix(key + _STEP + np.uint64(part))
+
+
+@compiled
+def fork(stream: Stream, other: Stream) -> None:
+    """Start another stream, under a key drawn from this one."""
+    begin(other, _next(stream))
+
+
+@compiled
 def begin(stream: Stream, key: np.uint64) -> None:
     """Put `stream` at the start of the sequence that `key` names."""
     stream.key = key

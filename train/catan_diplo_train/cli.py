@@ -11,7 +11,7 @@ from cyclopts import App, CycloptsError, Parameter
 from pydantic import ValidationError
 from rich.table import Table
 
-from catan_diplo_train.contest import Flags, PlayFlags, conduct, hold
+from catan_diplo_train.contest import Flags, PlayFlags, WorkFlags, check_writable, hold, write_up
 from catan_diplo_train.settings import Tuning
 from catan_diplo_train.terminal import (
     Options,
@@ -163,7 +163,56 @@ def study(
     chosen = study_of(name)
     usual = chosen.quick_games if quick else chosen.games
     count = game_count(usual if games is None else games)
-    conduct(chosen, count, out or dated("studies", name.lower()), flags)
+    folder = out or dated("studies", name.lower())
+    write_up(partial(chosen.run, count, flags.seed), count * chosen.cell_count, folder, flags)
+
+
+@app.command
+def benchmark(
+    game: str,
+    /,
+    *agents: str,
+    games: int | None = None,
+    autopilot: str | None = None,
+    out: Path | None = None,
+    flags: WorkFlags = DEFAULT_FLAGS,
+) -> None:
+    """Play a game's fixed suite of scenarios, and print each agent's table.
+
+    Args:
+        game: catan or diplomacy.
+        agents: Specs. Two or more policy files are also averaged, as seeds of one method.
+        games: The number of games in each scenario, for a first look. By default, the suite's.
+        autopilot: The bot that makes the board moves of policies that only talk.
+        out: A folder for the tables, the plot and the data. By default, results/GAME-DATE-TIME.
+    """
+    from catan_diplo_baselines import suite
+
+    chosen = suite.suite_of(game)
+    total = len(agents) * len(chosen.scenarios) * (games or chosen.games)
+    write_up(
+        partial(suite.run, game, agents, games, autopilot=autopilot),
+        total,
+        out or dated("results", chosen.game),
+        flags,
+    )
+
+
+@app.command
+def train_search(out: Path, /, *, rounds: int = 80, seed: int = 0) -> None:
+    """Train a value network for Catan's `search`, and save it after each round.
+
+    Args:
+        out: A new .npy file, for `search_with` in Python.
+        rounds: In each it learns from 4,000 games.
+        seed: Seeds the games and the network.
+    """
+    from catan_diplo_train.values import write_network
+
+    if (out := expanded(out)).exists():
+        raise FileExistsError(f"{out} is there already, and a network is never overwritten")
+    check_writable(out)
+    write_network(out, rounds, seed, plain_console())
 
 
 @app.command

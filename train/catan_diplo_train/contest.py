@@ -18,7 +18,7 @@ from catan_diplo_train.terminal import Options, expanded, plain_console, read_op
 
 if TYPE_CHECKING:
     from catan_diplo_baselines.arena import Report
-    from catan_diplo_baselines.studies import Outcome, Study
+    from catan_diplo_baselines.arena.writeup import Writeup
 
 R = TypeVar("R")
 
@@ -28,20 +28,30 @@ LOG_SECONDS = 10.0  # between lines of progress, where there is no terminal for 
 
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
-class PlayFlags:
-    """How to play.
+class WorkFlags:
+    """Where to play, and how to print.
 
     Attributes:
-        seed: The same seed gives the same games.
         threads: By default, one for each core.
         scheduler: Play on the Dask cluster at this address, such as tcp://HOST:8786.
         json: Print JSON instead of tables.
     """
 
-    seed: int = 0
     threads: int | None = None
     scheduler: str | None = None
     json: bool = False
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class PlayFlags(WorkFlags):
+    """Also which deals to play.
+
+    Attributes:
+        seed: The same seed gives the same games.
+    """
+
+    seed: int = 0
 
 
 @Parameter(name="*")
@@ -63,32 +73,49 @@ class Flags(PlayFlags):
 def hold(contest: Callable[..., "Report"], total_games: int, flags: Flags) -> None:
     """Call one of the arena's functions with the shared keywords, and give out its report."""
     options, (csv, plot) = read_options(flags.options), _files(flags)
-    report = _play(partial(contest, options=options), total_games, flags)
+    report = _play(partial(contest, seed=flags.seed, options=options), total_games, flags)
     writers = {csv: report.write_csv, plot: lambda path: report.figure().savefig(path)}
     _give_out(report, flags.json, {path: write for path, write in writers.items() if path})
 
 
-def conduct(study: "Study", games: int, out: Path, flags: PlayFlags) -> None:
-    """Run a study, and give out its results. Those of an earlier run are never overwritten."""
-    from catan_diplo_baselines.studies.study import FILES
+def write_up(
+    contest: Callable[..., "Writeup"], total_games: int, out: Path, flags: WorkFlags
+) -> None:
+    """Run a study or a suite, and give out its results. Earlier ones are never overwritten."""
+    from catan_diplo_baselines.arena.writeup import FILES
 
     out = expanded(out)
     if taken := [name for name in FILES if (out / name).exists()]:
-        raise FileExistsError(f"{out} has a {taken[0]} already, and a study is never overwritten")
-    out.mkdir(parents=True, exist_ok=True)
-    _check_writable(out / FILES[0])
-    outcome = _play(partial(study.run, games), games * study.cell_count, flags)
+        raise FileExistsError(f"{out} has a {taken[0]} already, and results are never overwritten")
+    with _folder_for(out):
+        check_writable(out / FILES[0])
+        outcome = _play(contest, total_games, flags)
     _give_out(outcome, flags.json, {out: outcome.save})
     plain_console(stderr=True).print(f"Wrote {', '.join(FILES)} to {out}")
 
 
-def _play(contest: Callable[..., R], total_games: int, flags: PlayFlags) -> R:
+@contextlib.contextmanager
+def _folder_for(out: Path) -> Iterator[None]:
+    """Make a folder, and take it away again if nothing comes to fill it."""
+    if out.exists() and not out.is_dir():
+        raise NotADirectoryError(f"Cannot write in {out}: it is not a folder")
+    new = [folder for folder in (out, *out.parents) if not folder.exists()]
+    out.mkdir(parents=True, exist_ok=True)
+    try:
+        yield
+    except BaseException:
+        with contextlib.suppress(OSError):
+            for folder in new:
+                folder.rmdir()
+        raise
+
+
+def _play(contest: Callable[..., R], total_games: int, flags: WorkFlags) -> R:
     from catan_diplo_baselines.arena import dask_executor
 
     with contextlib.ExitStack() as stack:
         remote = flags.scheduler is not None
         return contest(
-            seed=flags.seed,
             threads=flags.threads,
             executor=stack.enter_context(dask_executor(flags.scheduler or "")) if remote else None,
             progress=stack.enter_context(_progress(total_games)),
@@ -96,7 +123,7 @@ def _play(contest: Callable[..., R], total_games: int, flags: PlayFlags) -> R:
 
 
 def _give_out(
-    report: "Report | Outcome", as_json: bool, writers: Mapping[Path, Callable[[Path], None]]
+    report: "Report | Writeup", as_json: bool, writers: Mapping[Path, Callable[[Path], None]]
 ) -> None:
     try:
         if as_json:
@@ -114,13 +141,13 @@ def _files(flags: Flags) -> tuple[Path | None, Path | None]:
     if plot and plot.suffix.lower() not in PLOT_SUFFIXES:
         raise ValueError(f"A plot's name ends in one of {', '.join(PLOT_SUFFIXES)}, unlike {plot}")
     for path in filter(None, (csv, plot)):
-        _check_writable(path)
+        check_writable(path)
     if csv and plot and csv.resolve() == plot.resolve():
         raise ValueError(f"--csv and --plot need a file each, not both {csv}")
     return csv, plot
 
 
-def _check_writable(path: Path) -> None:
+def check_writable(path: Path) -> None:
     """Leave a file that is there as it is, and none that was not."""
     try:
         if not path.exists():

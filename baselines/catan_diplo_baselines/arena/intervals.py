@@ -62,6 +62,15 @@ def difference_of(first: Values, second: Values, deals: Deals, step: float) -> D
     return _widest(first - second, deals, max(step, math.hypot(first.std(), second.std())))
 
 
+def across_runs(pooled: Estimate, means: Values) -> Estimate:
+    """Widen the estimate of some runs' mean on shared deals by Student's t across their `means`."""
+    if len(means) < 2:
+        return pooled
+    reach = float(stdtrit(len(means) - 1, _TAIL) * means.std(ddof=1)) / math.sqrt(len(means))
+    below, above = (math.hypot(reach, bound - pooled.mean) for bound in pooled.ci)
+    return Estimate(pooled.mean, (pooled.mean - below, pooled.mean + above))
+
+
 def _widest(values: Values, deals: Deals, swing: float) -> Difference:
     """Keep every mean that one of the tests cannot rule out."""
     mean, games, residuals = float(values.mean()), len(values), _residuals(values, deals)

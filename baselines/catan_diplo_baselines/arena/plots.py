@@ -1,8 +1,9 @@
 """Reports as figures, in colours that colour-blind readers can tell apart."""
 
+import itertools
 import math
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -29,51 +30,52 @@ LABEL_CHARACTERS, TITLE_CHARACTERS = 30, 95
 def of_match(results: "Results") -> Figure:
     """Plot each agent's win rate and score."""
     labels = [
-        _wrapped(agent.spec) + (f"\n({agent.seats} seats)" if agent.seats > 1 else "")
+        wrapped(agent.spec) + (f"\n({agent.seats} seats)" if agent.seats > 1 else "")
         for agent in results.agents
     ]
-    figure = _figure([results.heading], WIDTH, 1.3 + _height(labels))
+    figure = titled([results.heading], WIDTH, 1.3 + _height(labels))
     panels = figure.subplots(1, 2, sharey=True)
     for axes, (column, name) in zip(panels, PANELS.items(), strict=True):
-        _dots(axes, [results.mean(column, agent) for agent in range(len(labels))], column == "win")
+        dots(axes, [results.mean(column, agent) for agent in range(len(labels))], column == "win")
         axes.set_xlabel(f"{name} per seat, with {INTERVAL}")
     _mark(panels[0], 1 / results.records.seats, "even share")
-    _name_rows(panels[0], labels)
+    name_rows(panels[0], labels)
     return figure
 
 
 def of_comparison(comparison: "Comparison") -> Figure:
     """Plot the two agents' win rates and scores, and below them the differences."""
-    labels = [_wrapped(agent.spec) for agent in comparison.agents]
-    figure = _figure([comparison.heading, against(comparison)], WIDTH, 2.7 + _height(labels))
+    labels = [wrapped(agent.spec) for agent in comparison.agents]
+    figure = titled([comparison.heading, against(comparison)], WIDTH, 2.7 + _height(labels))
     above, below = figure.subplots(2, 2, sharey="row", height_ratios=[_height(labels), 0.6])
     for top, bottom, (column, name) in zip(above, below, PANELS.items(), strict=True):
-        _dots(top, [match.mean(column, 0) for match in comparison.matches], column == "win")
+        dots(top, [match.mean(column, 0) for match in comparison.matches], column == "win")
         top.set_xlabel(f"{name}, with {INTERVAL}")
         difference = comparison.difference(column)
-        _dots(bottom, [difference], column == "win", VERMILION)
+        dots(bottom, [difference], column == "win", VERMILION)
         _mark(bottom, 0, "")
         bottom.set_xlabel(f"paired difference in {name} (p: {p_text(difference.p_value)})")
-    _name_rows(above[0], labels)
-    _name_rows(below[0], ["first minus second"])
+    name_rows(above[0], labels)
+    name_rows(below[0], ["first minus second"])
     return figure
 
 
 def of_ladder(ladder: "Ladder") -> Figure:
     """Plot the ratings beside each pair's result, the best agent first."""
     agents = [ladder.agents[index] for index in ladder.ranking]
-    labels = [_wrapped(f"{rank}. {agent.spec}") for rank, agent in enumerate(agents, 1)]
+    labels = [wrapped(f"{rank}. {agent.spec}") for rank, agent in enumerate(agents, 1)]
     grid_width = max(3.0, 0.55 * len(agents))
-    figure = _figure([ladder.heading], WIDTH - 3 + grid_width, 1.3 + _height(labels))
+    figure = titled([ladder.heading], WIDTH - 3 + grid_width, 1.3 + _height(labels))
     left, right = figure.subplots(1, 2, sharey=True, width_ratios=[3, grid_width])
     _pairs(right, ladder)
-    _dots(left, [Estimate(a.mu, (a.mu - 2 * a.sigma, a.mu + 2 * a.sigma)) for a in agents], False)
+    dots(left, [Estimate(a.mu, (a.mu - 2 * a.sigma, a.mu + 2 * a.sigma)) for a in agents], False)
     left.set_xlabel("rating, with 2 sigma each way")
-    _name_rows(left, labels)
+    name_rows(left, labels)
     return figure
 
 
-def _figure(title: Sequence[str], width: float, height: float) -> Figure:
+def titled(title: Sequence[str], width: float, height: float) -> Figure:
+    """Return an empty figure with some lines of title."""
     lines = [line for text in title for line in textwrap.wrap(text, TITLE_CHARACTERS)]
     layout = ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.08)
     figure = Figure((width, height + 0.2 * len(lines)), dpi=DPI, layout=layout)
@@ -81,7 +83,8 @@ def _figure(title: Sequence[str], width: float, height: float) -> Figure:
     return figure
 
 
-def _wrapped(spec: str) -> str:
+def wrapped(spec: str) -> str:
+    """Return a spec in lines short enough for a label."""
     return textwrap.fill(spec, LABEL_CHARACTERS, max_lines=6, placeholder="...")
 
 
@@ -90,14 +93,22 @@ def _height(labels: Sequence[str]) -> float:
     return len(labels) * (0.45 + 0.17 * max(label.count("\n") for label in labels))
 
 
-def _name_rows(axes: Axes, labels: Sequence[str]) -> None:
+def name_rows(axes: Axes, labels: Sequence[str]) -> None:
+    """Label the rows, the first on top."""
     axes.set_yticks(range(len(labels)), labels, **LITERAL)
     axes.set_ylim(len(labels) - 0.5, -0.5)
 
 
-def _dots(axes: Axes, estimates: Sequence[Estimate], percent: bool, colour: str = BLUE) -> None:
-    for row, estimate in enumerate(estimates):
-        if math.isfinite(estimate.ci[0]):
+def dots(
+    axes: Axes,
+    estimates: Sequence[Estimate],
+    percent: bool,
+    colour: str = BLUE,
+    rows: Iterable[float] | None = None,
+) -> None:
+    """Draw estimates with their intervals, by default one to a row."""
+    for row, estimate in zip(itertools.count() if rows is None else rows, estimates, strict=False):
+        if math.isfinite(estimate.ci[1]):
             axes.plot(estimate.ci, [row, row], "|-", color=colour, ms=8, solid_capstyle="butt")
         axes.plot(estimate.mean, row, "o", color=colour, markersize=5)
     axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))

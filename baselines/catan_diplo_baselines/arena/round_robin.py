@@ -122,11 +122,7 @@ def ladder(
 def _entrants(venue: Venue, agents: Sequence[AgentLike]) -> list[AnyAgent]:
     if len(agents) < 2 or venue.seats < 2:
         raise ValueError("A ladder needs at least two agents, and a game with seats for two")
-    entrants = venue.admit(agents)
-    for entrant in entrants:
-        if entrants.count(entrant) > 1:
-            raise ValueError(f"Name each agent of a ladder once: {entrant.spec} is repeated")
-    return entrants
+    return venue.admit_each_once(agents)
 
 
 def _share(matches: Sequence[Results], agent: int) -> Estimate:

@@ -1,9 +1,10 @@
 """What the matches of one contest share: the game, its options, the seed and the workers."""
 
 import contextlib
+import copy
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -75,6 +76,20 @@ class Venue:
         hooks = [each.in_python for each in lineup.agents if isinstance(each, CompiledAgent)]
         self._has_callables |= any(map(callable, agents)) or any(hooks)
         return [agent for number in lineup.odds.argmax(axis=1) if (agent := lineup.agents[number])]
+
+    def admit_each_once(self, agents: Sequence[AgentLike]) -> list[AnyAgent]:
+        """As `admit`, where an agent that is named twice would count twice."""
+        entrants = self.admit(agents)
+        for entrant in entrants:
+            if entrants.count(entrant) > 1:
+                raise ValueError(f"Name each agent once: {entrant.spec} is repeated")
+        return entrants
+
+    def with_options(self, options: Mapping[str, Any]) -> Self:
+        """Return a venue for the same agents, with other options for the same seats."""
+        other = copy.copy(self)
+        other._setup = self._rules.setup(dict(options), None)
+        return other
 
     def table_of(self, agents: Sequence[AgentLike]) -> list[AnyAgent]:
         """Admit an agent for each seat, or two: the first against a table of the second."""

@@ -2,7 +2,8 @@
 
 import importlib
 
-from catan_diplo_baselines.studies.study import Outcome, Sheet, Study
+from catan_diplo_baselines.arena.writeup import Sheet
+from catan_diplo_baselines.studies.study import Outcome, Study
 
 __all__ = ["NAMES", "Outcome", "Sheet", "Study", "study_of"]
 

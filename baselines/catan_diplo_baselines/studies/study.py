@@ -1,17 +1,12 @@
 """What every study is made of: matches to play, and the tables and plots drawn from them."""
 
-import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
-from rich.console import Console, ConsoleOptions, RenderResult
-from rich.table import Column, Table
-from rich.text import Text
 
 from catan_diplo_baselines.arena import Results
 from catan_diplo_baselines.arena.dispatch import Progress
@@ -19,42 +14,9 @@ from catan_diplo_baselines.arena.intervals import Values
 from catan_diplo_baselines.arena.report import plain
 from catan_diplo_baselines.arena.venue import Venue, game_count
 from catan_diplo_baselines.arena.worker import Watch
+from catan_diplo_baselines.arena.writeup import Sheet, Writeup
 
 Cells = Mapping[str, Results]  # by name
-
-REPORT, DATA, PLOT = "report.md", "results.json", "plots.png"
-FILES = (REPORT, DATA, PLOT)
-
-
-@dataclass(frozen=True)
-class Sheet:
-    """A table of text. The first `labels` columns are words, and the rest figures."""
-
-    title: str
-    header: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    labels: int = 1
-
-    def markdown(self) -> str:
-        """Return the table with its title."""
-        rule = ["---" if column < self.labels else "---:" for column in range(len(self.header))]
-        lines = [f"| {' | '.join(row)} |" for row in (self.header, rule, *self.rows)]
-        return "\n".join([f"## {self.title}", "", *lines])
-
-    def without_verdicts(self, games: int) -> "Sheet":
-        """Return it without its last column, which needs this many games."""
-        title = f"{self.title} (verdicts need {games:,} games a cell)"
-        return Sheet(title, self.header[:-1], [row[:-1] for row in self.rows], self.labels)
-
-    def __rich__(self) -> Table:
-        columns = [
-            Column(name, justify="left" if number < self.labels else "right", overflow="fold")
-            for number, name in enumerate(self.header)
-        ]
-        table = Table(*columns, title=self.title, title_justify="left", box=None, pad_edge=False)
-        for row in self.rows:
-            table.add_row(*map(Text, row))
-        return table
 
 
 class Finding(NamedTuple):
@@ -138,11 +100,16 @@ class Study:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Outcome(Writeup):
     """A study's results. Rich prints them as tables."""
 
     study: Study
     cells: Cells
+
+    @property
+    def title(self) -> str:
+        """The study's."""
+        return self.study.title
 
     @property
     def heading(self) -> str:
@@ -165,20 +132,13 @@ class Outcome:
         ]
         return {"study": self.study.title, "cells": cells}
 
-    def save(self, folder: Path) -> None:
-        """Write the data, the tables and the plots to `FILES` in a folder."""
-        folder.mkdir(parents=True, exist_ok=True)
-        data = json.dumps(self.as_dict(), indent=1)
-        (folder / DATA).write_text(f"{data}\n", encoding="utf-8")
-        sheets = [sheet.markdown() for sheet in self.study.tabulate(self.cells)]
-        parts = [f"# {self.study.title}", self.heading, *sheets, f"![Plots]({PLOT})\n"]
-        (folder / REPORT).write_text("\n\n".join(parts), encoding="utf-8")
-        self.study.draw(self.cells).savefig(folder / PLOT)
+    def sheets(self) -> list[Sheet]:
+        """Return the study's tables."""
+        return self.study.tabulate(self.cells)
 
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        yield Text(f"{self.study.title}\n{self.heading}")
-        for sheet in self.study.tabulate(self.cells):
-            yield from (Text(), sheet)
+    def figure(self) -> Figure:
+        """Return the study's plots."""
+        return self.study.draw(self.cells)
 
 
 def _leads(match: Results) -> Any:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from catan_diplo_baselines.arena.intervals import UNSEEN_GAMES, Estimate, Values, mean_of
+from catan_diplo_baselines.arena.writeup import Sheet
 from catan_diplo_baselines.studies.statecraft import cells as spec
 from catan_diplo_baselines.studies.statecraft import published
 from catan_diplo_baselines.studies.statecraft.effects import (
@@ -17,7 +18,7 @@ from catan_diplo_baselines.studies.statecraft.effects import (
     one_at_a_time,
     spreads,
 )
-from catan_diplo_baselines.studies.study import Cells, Finding, Sheet, findings_sheet, verdict
+from catan_diplo_baselines.studies.study import Cells, Finding, findings_sheet, verdict
 from catan_diplo_env.diplomacy_v0 import POWERS
 
 NAMES = [power.title() for power in POWERS]

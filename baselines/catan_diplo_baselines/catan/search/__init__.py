@@ -1,0 +1,1 @@
+"""`search`: plays out its turn in guesses at the hidden cards, and values where each line ends."""

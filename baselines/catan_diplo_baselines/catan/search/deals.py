@@ -1,0 +1,151 @@
+"""Offers, answers and counter-offers, each by what the trade would do for both sides.
+
+It expects the others to want what `planner` would in their place, and allows that they may not.
+"""
+
+from catan_diplo_baselines.catan.planner.bargaining import GETS, GIVEN, GIVES, WORTHWHILE, saving
+from catan_diplo_baselines.catan.planner.plans import Appraisals, Plan, make_plan
+from catan_diplo_baselines.catan.search.judge import WON, Judge, Worths, branch, chance
+from catan_diplo_baselines.catan.search.lines import best_end
+from catan_diplo_env.catan.actions import KIND, OFFERS, Action
+from catan_diplo_env.catan.bonds import givable
+from catan_diplo_env.catan.box import MAX_SEATS, RESOURCES
+from catan_diplo_env.catan.hands import hand_over, holds, kinds_in
+from catan_diplo_env.catan.proposals import audience_of
+from catan_diplo_env.catan.state import Catan, Phase, Player, total_points
+from catan_diplo_env.core.action_set import ActionSet, allows, each
+from catan_diplo_env.core.candidates import Candidate, Candidates, add, best, listed, worth
+from catan_diplo_env.core.compiler import (
+    Array,
+    Record,
+    bit,
+    compiled,
+    compiled_apart,
+    copy,
+    field,
+    local,
+    members,
+    scratch,
+)
+
+# The chances that an offer is taken by one who holds the cards, if a planner would, and if not.
+WILLING, UNWILLING = 0.9, 0.05
+DISCOURAGEMENT = 0.7  # what is left of that after each refusal of a resource in this turn
+PICKED = 0.6  # the chance that the offerer takes its answer, and not another's
+LEAST_GAIN = 1e-3  # in the logarithm of its odds, for which an offer is worth making
+WITHIN_REACH = 2  # the points for which it checks whether a trade would hand over the game
+SEARCH_COST = 25  # the budget for each further trade that is judged by the rest of the turn
+
+
+class Opponents(Record):
+    """What the planners in the others' places would keep in mind."""
+
+    appraisals: Array[Appraisals] = field(MAX_SEATS)
+
+
+@compiled_apart
+def weigh_offers(
+    judge: Judge, game: Catan, legal: ActionSet, base: float, opponents: Opponents, worths: Worths
+) -> None:
+    """Weigh each offer by its best addressee, given the chance `base` without a trade.
+
+    On its own turn only the most promising trades count, each by what it could then build. There
+    it risks nothing, since it can withdraw.
+    """
+    deals, trial, own_turn = scratch(Candidates), scratch(Catan), judge.seat == game.current
+    deals.count, idle = 0, base - LEAST_GAIN * base * (1 - base)
+    for other in members(audience_of(game) if own_turn else bit(game.current)):
+        _list_deals(judge, game, legal, other, opponents.appraisals[other], deals)
+    for offer in range(len(OFFERS)):
+        worths.of[Action.OFFER + offer] = idle
+    if not own_turn:
+        for deal in listed(deals):
+            worths.of[deal.action] = idle + worth(deal)
+        return
+    for _ in range(min(deals.count, 1 + judge.budget // SEARCH_COST)):
+        deal = best(deals)
+        _trade(game, judge.seat, deal, trial)
+        deal.factual, deal.vetoed = best_end(judge, trial) - base, True
+        worths.of[deal.action] = max(worths.of[deal.action], idle + worth(deal))
+
+
+@compiled
+def _list_deals(
+    judge: Judge, game: Catan, legal: ActionSet, other: int, theirs: Appraisals, deals: Candidates
+) -> None:
+    """List the offers that a player could pay for, weighted by its chance of taking them."""
+    plan, trial, before = local(Plan), scratch(Catan), _outlook(judge, game)
+    make_plan(game, other, theirs, plan)
+    for action in each(legal):
+        offer = action - Action.OFFER
+        if KIND[action] == Action.OFFER and _possible(game, judge.seat, other, offer):
+            deal = add(deals, action, 0.0)
+            deal.detail, deal.weight = other, _chance_of_a_deal(game, other, plan, offer)
+            _trade(game, judge.seat, deal, trial)
+            deal.factual = _outlook(judge, trial) - before
+
+
+@compiled_apart
+def _outlook(judge: Judge, game: Catan) -> float:
+    """As `chance`, but none is left if the opponent whose turn it is could now build to a win."""
+    seat, needed = judge.seat, game.points_to_win - total_points(game.players[game.current])
+    if seat != game.current and needed <= WITHIN_REACH:
+        trial = scratch(Catan)
+        copy(trial, game)
+        trial.phase, judge.seat = Phase.MAIN, game.current
+        theirs, judge.seat = best_end(judge, trial), seat
+        if theirs == WON:
+            return 0.0
+    return chance(judge, game)
+
+
+@compiled
+def _possible(game: Catan, seat: int, other: int, offer: int) -> bool:
+    blocked = GIVEN[offer] & ~givable(game, seat, other)
+    blocked |= kinds_in(OFFERS[offer, 1]) & ~givable(game, other, seat)
+    return not blocked and holds(game.players[other], OFFERS[offer, 1])
+
+
+@compiled
+def _chance_of_a_deal(game: Catan, other: int, theirs: Plan, offer: int) -> float:
+    taken = WILLING if saving(theirs, GETS[offer], GIVES[offer]) >= WORTHWHILE else UNWILLING
+    for resource in members(kinds_in(OFFERS[offer, 1])):
+        taken *= DISCOURAGEMENT ** game.players[other].declined[resource]
+    return taken * (PICKED if other == game.current else 1.0)
+
+
+@compiled
+def _trade(game: Catan, seat: int, deal: Candidate, trial: Catan) -> None:
+    copy(trial, game)
+    terms = OFFERS[deal.action - Action.OFFER]
+    _swap(trial.players[seat], trial.players[deal.detail], terms[0], terms[1])
+
+
+@compiled
+def _swap(player: Player, partner: Player, give: Array[int], get: Array[int]) -> None:
+    for resource in range(RESOURCES):
+        hand_over(player, partner, resource, give[resource])
+        hand_over(partner, player, resource, get[resource])
+
+
+@compiled
+def weigh_answers(
+    judge: Judge, game: Catan, legal: ActionSet, opponents: Opponents, worths: Worths
+) -> None:
+    """Weigh rejecting the offer on the table, accepting it, and each counter-offer."""
+    base = worths.of[Action.REJECT] = _outlook(judge, game)
+    if allows(legal, Action.ACCEPT):
+        trial, terms = scratch(Catan), game.players[game.current].terms
+        copy(trial, game)
+        _swap(trial.players[game.current], trial.players[judge.seat], terms.give, terms.get)
+        worths.of[Action.ACCEPT] = base + PICKED * (_outlook(judge, trial) - base)
+    weigh_offers(judge, game, legal, base, opponents, worths)
+
+
+@compiled
+def weigh_partners(judge: Judge, game: Catan, legal: ActionSet, worths: Worths) -> None:
+    """Weigh each answer to its own offer, and withdrawing, by the rest of the turn."""
+    trial = scratch(Catan)
+    for action in each(legal):
+        branch(game, action, trial)
+        worths.of[action] = best_end(judge, trial)

@@ -1,0 +1,112 @@
+"""What every part of a search shares: the rules to try moves with, and the value of a position."""
+
+import math
+
+import numpy as np
+
+from catan_diplo_baselines.catan.search.network import Network, strength_of
+from catan_diplo_baselines.catan.search.prospects import Prospects, describe, turns_to_wait
+from catan_diplo_env.catan import turn
+from catan_diplo_env.catan.actions import ACTION_NAMES
+from catan_diplo_env.catan.box import Card
+from catan_diplo_env.catan.hands import total
+from catan_diplo_env.catan.state import Catan
+from catan_diplo_env.core import rng
+from catan_diplo_env.core.compiler import (
+    Array,
+    Float64,
+    Int64,
+    Record,
+    UInt64,
+    compiled,
+    compiled_apart,
+    copy,
+    field,
+    scratch,
+)
+from catan_diplo_env.core.compiler.packed import pack
+from catan_diplo_env.core.state import Status
+
+MEMORIES = np.uint64(1024)
+WON = 1.0
+
+
+class _Memory(Record):
+    key: UInt64
+    odds: Float64  # exp(strength)
+
+
+class Judge(Record):
+    """The network, working for one seat through one decision. It remembers recent answers."""
+
+    seat: Int64
+    budget: Int64
+    memories: Array[_Memory] = field(int(MEMORIES))
+    network: Network
+
+
+class Worths(Record):
+    """By action, a chance of winning after it, or the sum of several."""
+
+    of: Array[Float64] = field(len(ACTION_NAMES))
+
+
+@compiled_apart
+def play(game: Catan, action: int) -> None:
+    """Play a move of the current player's."""
+    turn.apply(game, game.current, action)
+
+
+@compiled
+def branch(game: Catan, action: int, trial: Catan) -> None:
+    """Make `trial` the position after a move of the current player's."""
+    copy(trial, game)
+    play(trial, action)
+
+
+@compiled
+def chance(judge: Judge, game: Catan) -> float:
+    """Return the chance that the judge's seat wins, if this turn ends here."""
+    return chance_of(judge, game, judge.seat)
+
+
+@compiled_apart
+def chance_of(judge: Judge, game: Catan, seat: int) -> float:
+    """Return any seat's chance."""
+    if game.status == Status.TERMINATED:
+        return WON * (seat == game.current)
+    board, own, everyone = board_key(game), 0.0, 0.0
+    for other in range(game.seats):
+        odds = _odds(judge, game, other, seat_key(game, other, board))
+        own, everyone = own + odds * (other == seat), everyone + odds
+    return own / everyone
+
+
+@compiled
+def _odds(judge: Judge, game: Catan, seat: int, key: np.uint64) -> float:
+    memory = judge.memories[int(key % MEMORIES)]
+    if memory.key != key:
+        prospects = scratch(Prospects)
+        describe(game, seat, prospects)
+        memory.key, memory.odds = key, math.exp(strength_of(judge.network, prospects))
+    return memory.odds
+
+
+@compiled
+def board_key(game: Catan) -> np.uint64:
+    """Return a hash of all on the table that a search can change, but for the robber."""
+    key = np.uint64(total(game.deck))
+    for player in game.players:
+        for part in (player.settlements, player.cities, player.roads[0], player.roads[1]):
+            key = rng.stir(key, part)
+        key = rng.stir(rng.stir(key, player.played[Card.KNIGHT]), player.points)
+    return key
+
+
+@compiled
+def seat_key(game: Catan, seat: int, board: np.uint64) -> np.uint64:
+    """Return a hash of all that a seat's prospects follow from."""
+    player, key = game.players[seat], rng.stir(rng.stir(board, seat), turns_to_wait(game, seat))
+    for part in (pack(player.hand), pack(player.cards), pack(player.production)):
+        key = rng.stir(key, part)
+    return key

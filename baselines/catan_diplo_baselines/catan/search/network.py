@@ -1,0 +1,84 @@
+"""The value network: from one player's prospects, its strength.
+
+The same weights serve every seat, and chances of winning are in proportion to exp(strength).
+"""
+
+import os
+
+import numpy as np
+from numpy.typing import NDArray
+
+from catan_diplo_baselines.catan.search.prospects import Prospects
+from catan_diplo_env.core.compiler import (
+    Array,
+    Float32,
+    Record,
+    behind,
+    compiled,
+    compiled_apart,
+    copy,
+    field,
+    scratch,
+)
+
+INPUTS, FIRST_WIDTH, SECOND_WIDTH = Prospects.dtype.itemsize, 96, 32
+ROOTS = np.sqrt(np.arange(256, dtype=np.float32))  # each byte goes in as its square root
+
+Weights = NDArray[np.void]  # one `Network`, of shape ()
+
+
+class Network(Record):
+    """Two layers of rectified units. Each row of weights is for one input."""
+
+    first: Array[Array[Float32]] = field(INPUTS, FIRST_WIDTH)
+    first_bias: Array[Float32] = field(FIRST_WIDTH)
+    second: Array[Array[Float32]] = field(FIRST_WIDTH, SECOND_WIDTH)
+    second_bias: Array[Float32] = field(SECOND_WIDTH)
+    last: Array[Float32] = field(SECOND_WIDTH)
+
+
+class _Units(Record):
+    first: Array[Float32] = field(FIRST_WIDTH)
+    second: Array[Float32] = field(SECOND_WIDTH)
+
+
+def read_network(path: str | os.PathLike[str]) -> Weights:
+    """Return the weights in a file that `catan-diplo train-search` wrote."""
+    with open(path, "rb") as file:  # noqa: PTH123
+        try:
+            weights: Weights = np.lib.format.read_array(file)
+        except ValueError as error:
+            raise ValueError(f"{path} is cut off, or is not a .npy file ({error})") from None
+    if (weights.dtype, weights.shape) != (Network.dtype, ()):
+        raise ValueError(f"{path} was not written by `catan-diplo train-search`")
+    if not np.isfinite(as_floats(weights)).all():
+        raise ValueError(f"{path} has weights that are not finite")
+    return weights
+
+
+def as_floats(weights: Weights) -> NDArray[np.float32]:
+    """Return a copy of all the weights, one after another."""
+    return weights.reshape(1).view(np.float32).copy()
+
+
+@compiled_apart
+def strength_of(network: Network, prospects: Prospects) -> float:
+    """Run the network."""
+    units, strength = scratch(_Units), 0.0
+    copy(units.first, network.first_bias)
+    for number, byte in enumerate(behind(prospects, 0, INPUTS)):
+        if byte:
+            _add(units.first, ROOTS[byte], network.first[number])
+    copy(units.second, network.second_bias)
+    for number, level in enumerate(units.first):
+        if level > 0:
+            _add(units.second, level, network.second[number])
+    for number, level in enumerate(units.second):
+        strength += max(0.0, level) * network.last[number]
+    return strength
+
+
+@compiled
+def _add(units: Array[float], level: float, weights: Array[float]) -> None:
+    for number in range(len(units)):
+        units[number] += level * weights[number]

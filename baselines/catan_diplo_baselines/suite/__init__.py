@@ -1,0 +1,6 @@
+"""The benchmark: a fixed suite of scenarios for each board game."""
+
+from catan_diplo_baselines.suite.scenarios import Scenario, Suite, suite_of
+from catan_diplo_baselines.suite.scorecard import Line, Scorecard, run
+
+__all__ = ["Line", "Scenario", "Scorecard", "Suite", "run", "suite_of"]

@@ -1,0 +1,100 @@
+"""The suites. Any change here, or to how an opponent plays, needs a new version."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from catan_diplo_env.games import rules_of
+
+SEED = 2**63 + 2**62  # which neither training nor its closing evaluation is likely to use
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """One agent against a table of one opponent.
+
+    Attributes:
+        held_out: Whether the trainer's default league lacks the opponent.
+        options: Those that differ from the suite's.
+    """
+
+    name: str
+    kind: str
+    opponent: str
+    held_out: bool = True
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Suite:
+    """A game's scenarios, which are all played on the same deals.
+
+    Attributes:
+        games: In each scenario.
+        options: Every option of the game, so that no default and no agent can change one.
+    """
+
+    game: str
+    version: int
+    games: int
+    options: Mapping[str, Any]
+    scenarios: Sequence[Scenario]
+
+    @property
+    def name(self) -> str:
+        """What to cite with its figures."""
+        return f"{self.game}-suite-{self.version}"
+
+
+CATAN = Suite(
+    "catan",
+    version=1,
+    games=1000,
+    options={
+        **{"players": 4, "points_to_win": 10, "turn_limit": 1000, "board": None},
+        **{"trading": True, "offers_per_turn": 3, "pledge_rounds": 3, "compliance": "always"},
+        **{"embargoes": 0, "embargo_turns": 4, "embargo_at_vp": 7},
+        **{"blocks": 0, "block_turns": 1, "block_at_vp": 1},
+        **{"force_accepts": 0, "force_accept_at_vp": 7},
+    },
+    scenarios=(
+        Scenario("greedy", "plain", "greedy", held_out=False),
+        Scenario("planner", "plain", "planner", held_out=False),
+        Scenario("embargo", "persuading", "planner+embargo", options={"embargoes": 4}),
+        Scenario("block", "persuading", "planner+block", options={"blocks": 8}),
+        Scenario("force", "persuading", "planner+force_accept", options={"force_accepts": 8}),
+        Scenario("tft", "reciprocal", "planner+tft"),
+        Scenario("friedman", "reciprocal", "planner+friedman"),
+        Scenario("emotions", "emotional", "planner+emotions"),
+        Scenario("dett", "emotional", "planner+dett"),
+        Scenario("stance", "stance", "planner+stance"),
+    ),
+)
+DIPLOMACY = Suite(
+    "diplomacy",
+    version=1,
+    games=700,
+    options={
+        **{"press": True, "press_rounds": 2, "last_year": 1910, "turn_limit": None},
+        **{"scoring": "sum_of_squares", "dilemmas": "borders"},
+    },
+    scenarios=(
+        Scenario("greedy", "plain", "greedy"),
+        Scenario("dumbbot", "plain", "dumbbot", held_out=False),
+        Scenario("caeneus", "persuading", "caeneus", held_out=False),
+        Scenario("tft", "reciprocal", "caeneus+tft"),
+        Scenario("friedman", "reciprocal", "caeneus+friedman"),
+        Scenario("emotions", "emotional", "caeneus+emotions"),
+        Scenario("dett", "emotional", "caeneus+dett"),
+        Scenario("stance", "stance", "caeneus+stance"),
+    ),
+)
+SUITES = {suite.game: suite for suite in (CATAN, DIPLOMACY)}
+
+
+def suite_of(game: str) -> Suite:
+    """Return a game's suite."""
+    name = rules_of(game).name
+    if name not in SUITES:
+        raise ValueError(f"There is no suite for {name} (choose from: {', '.join(SUITES)})")
+    return SUITES[name]

@@ -1,0 +1,201 @@
+"""Playing a suite, and the figures that it gives."""
+
+import itertools
+import os
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from catan_diplo_baselines.arena import intervals
+from catan_diplo_baselines.arena.dispatch import Progress
+from catan_diplo_baselines.arena.intervals import Estimate
+from catan_diplo_baselines.arena.report import plain
+from catan_diplo_baselines.arena.results import Results
+from catan_diplo_baselines.arena.venue import Venue, game_count, listed
+from catan_diplo_baselines.arena.writeup import Sheet, Writeup
+from catan_diplo_baselines.suite import tables
+from catan_diplo_baselines.suite.scenarios import SEED, Suite, suite_of
+from catan_diplo_env.agents import AgentLike
+from catan_diplo_env.core.agent import AnyAgent, PythonAgent
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+HELD_OUT, ALL = "held out", "all"  # the lines that average over scenarios
+AGENT, OPPONENTS = 0, 1  # in each match
+
+
+@dataclass(frozen=True)
+class Line:
+    """How an agent did in a scenario, or in several. The opponents' figures are per seat."""
+
+    win_rate: Estimate
+    score: Estimate
+    opponent_win_rate: Estimate
+    opponent_score: Estimate
+
+
+@dataclass(frozen=True)
+class Scorecard(Writeup):
+    """How some agents did in a suite.
+
+    Attributes:
+        matches: For each agent, in the order given, its match in each scenario.
+        policies: The indexes of the agents that are policy files or callables.
+    """
+
+    suite: Suite
+    matches: Sequence[Mapping[str, Results]] = field(repr=False)
+    policies: Sequence[int]
+
+    @property
+    def specs(self) -> list[str]:
+        """The agents' names."""
+        return [self._first(agent).agents[AGENT].spec for agent in range(len(self.matches))]
+
+    @property
+    def games(self) -> int:
+        """The games that each agent played in each scenario."""
+        return self._first(0).games
+
+    @property
+    def title(self) -> str:
+        """The suite's name, and any way in which it was not played as it stands."""
+        pilot, own = self._first(0).options.get("autopilot"), self.games == self.suite.games
+        title = f"{self.suite.name} with autopilot={pilot}" if pilot else self.suite.name
+        return title if own else f"{title}, but not at its {self.suite.games:,} games"
+
+    @property
+    def heading(self) -> str:
+        """What was played, and how to read the tables."""
+        cut_off = sum(match.truncated for own in self.matches for match in own.values())
+        return (
+            f"{self._first(0).game}: {len(self.suite.scenarios)} scenarios of {self.games:,} games "
+            f"for each agent, {cut_off:,} games cut off. Intervals are 95%, the opponents' figures "
+            "are per seat, and † marks those held out of the default training league."
+        )
+
+    def lines(self, agent: int) -> dict[str, Line]:
+        """Return an agent's figures by scenario, and their means as "held out" and "all"."""
+        return {name: self._line([agent], group) for name, group in self._groups().items()}
+
+    def across_policies(self) -> dict[str, Line] | None:
+        """Return the same for the mean of two or more policies, as training seeds of one method."""
+        if len(self.policies) < 2:
+            return None
+        return {name: self._line(self.policies, group) for name, group in self._groups().items()}
+
+    def sheets(self) -> list[Sheet]:
+        """Return a table for each agent, and one across the policies."""
+        return [tables.sheet(title, self.suite, lines) for title, lines in self._columns()]
+
+    def figure(self) -> "Figure":
+        """Return a plot of each agent's win rates and scores, beside its opponents'."""
+        from catan_diplo_baselines.suite import plots
+
+        return plots.of_suite([self.title, self.heading], self.suite, self._columns())
+
+    def as_dict(self) -> dict[str, Any]:
+        """Return the figures as JSON data, with every match as the arena gives it."""
+        agents = [
+            {
+                "spec": self.specs[agent],
+                "version": self._first(agent).agents[AGENT].version,
+                "results": _as_data(self.lines(agent)),
+                "matches": {name: match.as_dict() for name, match in own.items()},
+            }
+            for agent, own in enumerate(self.matches)
+        ]
+        across = self.across_policies()
+        return {
+            "suite": self.suite.name,
+            "games": self.games,
+            "standard": self.title == self.suite.name,
+            "scenarios": [asdict(scenario) for scenario in self.suite.scenarios],
+            "agents": agents,
+            "across_policies": across and {"agents": [*self.policies], "results": _as_data(across)},
+        }
+
+    def _first(self, agent: int) -> Results:
+        return self.matches[agent][self.suite.scenarios[0].name]
+
+    def _groups(self) -> dict[str, list[str]]:
+        names = [each.name for each in self.suite.scenarios]
+        held_out = [each.name for each in self.suite.scenarios if each.held_out]
+        return {name: [name] for name in names} | {HELD_OUT: held_out, ALL: names}
+
+    def _columns(self) -> list[tuple[str, dict[str, Line]]]:
+        columns = [(spec, self.lines(agent)) for agent, spec in enumerate(self.specs)]
+        across = self.across_policies()
+        return columns + (
+            [(f"Across {len(self.policies)} training seeds", across)] if across else []
+        )
+
+    def _line(self, agents: Sequence[int], names: Sequence[str]) -> Line:
+        matches = [[self.matches[agent][name] for name in names] for agent in agents]
+        sides = ((column, side) for side in (AGENT, OPPONENTS) for column in ("win", "score"))
+        return Line(*(_estimate(matches, column, side) for column, side in sides))
+
+
+def _estimate(matches: Sequence[Sequence[Results]], column: str, side: int) -> Estimate:
+    """Average game by game, since all matches have the same deals. `matches` is by agent first."""
+    first = matches[0][0]
+    seats, deals = len(first.places[side]), first.records.deals
+    totals = seats * np.mean([[each.values(column, side) for each in own] for own in matches], 1)
+    estimate = intervals.share_of if column == "win" else intervals.mean_of
+    total = intervals.across_runs(estimate(totals.mean(axis=0), deals), totals.mean(axis=1))
+    low, high = np.clip(total.ci, 0, 1 if column == "win" else None)
+    return Estimate(total.mean / seats, (float(low) / seats, float(high) / seats))
+
+
+def _as_data(lines: Mapping[str, Line]) -> Any:
+    return plain({name: asdict(line) for name, line in lines.items()})
+
+
+def run(
+    game: str,
+    agents: AgentLike | Sequence[AgentLike],
+    games: int | None = None,
+    threads: int | None = None,
+    progress: Progress = lambda games: None,
+    executor: Executor | None = None,
+    autopilot: AgentLike | None = None,
+) -> Scorecard:
+    """Play a game's suite with each agent.
+
+    `games` replaces the suite's own number in each scenario, for a first look, and `autopilot`
+    serves policies that only talk. The rest is as in `arena.play`.
+    """
+    suite = suite_of(game)
+    count = game_count(suite.games if games is None else games)
+    venue = Venue(game, SEED, {**suite.options, "autopilot": autopilot}, threads, executor)
+    entrants = _entrants(venue, listed(agents))
+    matches: list[dict[str, Results]] = [{} for _ in entrants]
+    for scenario in suite.scenarios:
+        here = venue.with_options({**suite.options, **scenario.options})
+        others = here.admit([scenario.opponent] * (here.seats - 1))
+        played = here.play([[agent, *others] for agent in entrants], count, progress, True)
+        for own, match in zip(matches, played, strict=True):
+            own[scenario.name] = match
+    policies = [n for n, agent in enumerate(entrants) if _is_own_policy(agent)]
+    return Scorecard(suite, matches, policies)
+
+
+def _entrants(venue: Venue, agents: Sequence[AgentLike]) -> list[AnyAgent]:
+    if not agents:
+        raise ValueError("Name at least one agent")
+    entrants = venue.admit_each_once(agents)
+    paths = [Path(each.spec).expanduser() for each in entrants if _is_own_policy(each)]
+    for one, other in itertools.combinations(filter(os.path.isfile, paths), 2):
+        if one.samefile(other):
+            raise ValueError(f"Name each agent once: {one} and {other} are the same file")
+    return entrants
+
+
+def _is_own_policy(agent: AnyAgent) -> bool:
+    """A policy that a package ships has a version."""
+    return isinstance(agent, PythonAgent) and agent.version is None

@@ -1,0 +1,41 @@
+"""A scorecard's figures as a table."""
+
+import math
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from catan_diplo_baselines.arena.intervals import Estimate
+from catan_diplo_baselines.arena.writeup import Sheet
+from catan_diplo_baselines.suite.scenarios import Suite
+
+if TYPE_CHECKING:
+    from catan_diplo_baselines.suite.scorecard import Line
+
+HEADER = ("scenario", "wins, %", "score", "opp. wins", "opp. score")
+
+
+def labels(suite: Suite, lines: Mapping[str, "Line"]) -> list[str]:
+    """Return the lines' names, with a dagger on each scenario that is held out."""
+    held_out = {each.name for each in suite.scenarios if each.held_out}
+    return [f"{name} †" if name in held_out else name for name in lines]
+
+
+def sheet(title: str, suite: Suite, lines: Mapping[str, "Line"]) -> Sheet:
+    """Return one agent's table."""
+    rows = [
+        (
+            label,
+            with_interval(line.win_rate, 100, 1),
+            with_interval(line.score, 1, 2),
+            f"{100 * line.opponent_win_rate.mean:.1f}",
+            f"{line.opponent_score.mean:.2f}",
+        )
+        for label, line in zip(labels(suite, lines), lines.values(), strict=True)
+    ]
+    return Sheet(title, HEADER, rows)
+
+
+def with_interval(estimate: Estimate, scale: float, digits: int) -> str:
+    """Write a mean with its interval, if it has one."""
+    mean, low, high = (f"{scale * each:.{digits}f}" for each in (estimate.mean, *estimate.ci))
+    return f"{mean} ({low} to {high})" if math.isfinite(estimate.ci[1]) else mean
