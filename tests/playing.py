@@ -34,7 +34,9 @@ def seated(face, players):
 
 
 def bot_names(face):
-    return list(bots_for(face.rules.name))
+    """Return a spec for each bot. `search` gets a small budget, to keep the tests quick."""
+    quick = {"search": "search(worlds=2, budget=20)"}
+    return [quick.get(name, name) for name in bots_for(face.rules.name)]
 
 
 def run_python(*arguments, **options):

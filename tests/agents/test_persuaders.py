@@ -9,9 +9,9 @@ from catan.moves import cards, offer
 from catan.scenes import play, start, written
 from catan_diplo_baselines import arena
 from catan_diplo_env import catan_v0
-from catan_diplo_env.agents import bots_for
 from catan_diplo_env.catan_v0 import FIELDS, Action
-from playing import all_by_sight
+from catan_diplo_env.interfaces.face import Face
+from playing import all_by_sight, bot_names
 
 ALL_THREE = "planner+embargo(2, 3, 5)+block(4, unlimited, permanent)+force_accept(6, 1)"
 
@@ -64,7 +64,7 @@ def test_an_option_moves_a_bots_threshold_either_way():
 
 
 @pytest.mark.parametrize("compliance", ["always", "choice"])
-@pytest.mark.parametrize("bot", [*bots_for("catan"), "greedy(noise=0.3)", ALL_THREE])
+@pytest.mark.parametrize("bot", [*bot_names(Face(catan_v0.RULES)), "greedy(noise=0.3)", ALL_THREE])
 def test_every_bot_plays_and_advises_amid_all_kinds_of_persuasion(bot, compliance):
     options = {"embargoes": 2, "blocks": 9, "force_accepts": 30, "compliance": compliance}
     table = [bot, "random", "planner+force_accept(0)+block", "planner(pledge=1)+embargo(0)"]
