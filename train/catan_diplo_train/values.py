@@ -120,7 +120,7 @@ def _play_lot(
 
 @torch.no_grad()
 def lessons_of(network: Strengths, games: Games) -> tuple[Tensor, Tensor]:
-    """Return the positions with four seats each, and their lambda-returns (Sutton, 1988)."""
+    """Return the positions with four seats each, and their lambda-returns."""
     empty = MAX_SEATS - games.wins.shape[1]
     prospects = nn.functional.pad(torch.from_numpy(games.prospects), (0, 0, 0, empty))
     values, ahead = network(prospects).exp().numpy(), np.pad(games.wins, ((0, 0), (0, empty)))
