@@ -30,7 +30,7 @@ LABEL_CHARACTERS, TITLE_CHARACTERS = 30, 95
 def of_match(results: "Results") -> Figure:
     """Plot each agent's win rate and score."""
     labels = [
-        wrapped(agent.spec) + (f"\n({agent.seats} seats)" if agent.seats > 1 else "")
+        _wrapped(agent.spec) + (f"\n({agent.seats} seats)" if agent.seats > 1 else "")
         for agent in results.agents
     ]
     figure = titled([results.heading], WIDTH, 1.3 + _height(labels))
@@ -45,7 +45,7 @@ def of_match(results: "Results") -> Figure:
 
 def of_comparison(comparison: "Comparison") -> Figure:
     """Plot the two agents' win rates and scores, and below them the differences."""
-    labels = [wrapped(agent.spec) for agent in comparison.agents]
+    labels = [_wrapped(agent.spec) for agent in comparison.agents]
     figure = titled([comparison.heading, against(comparison)], WIDTH, 2.7 + _height(labels))
     above, below = figure.subplots(2, 2, sharey="row", height_ratios=[_height(labels), 0.6])
     for top, bottom, (column, name) in zip(above, below, PANELS.items(), strict=True):
@@ -63,7 +63,7 @@ def of_comparison(comparison: "Comparison") -> Figure:
 def of_ladder(ladder: "Ladder") -> Figure:
     """Plot the ratings beside each pair's result, the best agent first."""
     agents = [ladder.agents[index] for index in ladder.ranking]
-    labels = [wrapped(f"{rank}. {agent.spec}") for rank, agent in enumerate(agents, 1)]
+    labels = [_wrapped(f"{rank}. {agent.spec}") for rank, agent in enumerate(agents, 1)]
     grid_width = max(3.0, 0.55 * len(agents))
     figure = titled([ladder.heading], WIDTH - 3 + grid_width, 1.3 + _height(labels))
     left, right = figure.subplots(1, 2, sharey=True, width_ratios=[3, grid_width])
@@ -83,8 +83,7 @@ def titled(title: Sequence[str], width: float, height: float) -> Figure:
     return figure
 
 
-def wrapped(spec: str) -> str:
-    """Return a spec in lines short enough for a label."""
+def _wrapped(spec: str) -> str:
     return textwrap.fill(spec, LABEL_CHARACTERS, max_lines=6, placeholder="...")
 
 
