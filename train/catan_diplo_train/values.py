@@ -37,6 +37,7 @@ WORLDS, BUDGET = 1, 24  # of the searches in training
 TABLES: Sequence[tuple[dict[str, Any], int]] = (  # a lot's options and games
     *[({"offers_per_turn": 1}, 125)] * 2,  # talk takes most of the time
     *[({"trading": False}, 160)] * 4,
+    ({"points_to_win": 14, "trading": False}, 30),
     ({"players": 3, "trading": False}, 70),
     ({"players": 2, "offers_per_turn": 1}, 40),
 )

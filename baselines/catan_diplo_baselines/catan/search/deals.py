@@ -55,7 +55,11 @@ def weigh_offers(
     deals, trial, own_turn = scratch(Candidates), scratch(Catan), judge.seat == game.current
     deals.count, idle = 0, base - LEAST_GAIN * base * (1 - base)
     for other in members(audience_of(game) if own_turn else bit(game.current)):
-        _list_deals(judge, game, legal, other, opponents.appraisals[other], deals)
+        _list_deals(game, judge.seat, legal, other, opponents.appraisals[other], deals)
+    before = chance(judge, game) if own_turn else base
+    for deal in listed(deals):
+        _trade(game, judge.seat, deal, trial)
+        deal.factual = _outlook(judge, trial) - before
     for offer in range(len(OFFERS)):
         worths.of[Action.OFFER + offer] = idle
     if not own_turn:
@@ -71,18 +75,16 @@ def weigh_offers(
 
 @compiled
 def _list_deals(
-    judge: Judge, game: Catan, legal: ActionSet, other: int, theirs: Appraisals, deals: Candidates
+    game: Catan, seat: int, legal: ActionSet, other: int, theirs: Appraisals, deals: Candidates
 ) -> None:
     """List the offers that a player could pay for, weighted by its chance of taking them."""
-    plan, trial, before = local(Plan), scratch(Catan), _outlook(judge, game)
+    plan = local(Plan)
     make_plan(game, other, theirs, plan)
     for action in each(legal):
         offer = action - Action.OFFER
-        if KIND[action] == Action.OFFER and _possible(game, judge.seat, other, offer):
+        if KIND[action] == Action.OFFER and _possible(game, seat, other, offer):
             deal = add(deals, action, 0.0)
             deal.detail, deal.weight = other, _chance_of_a_deal(game, other, plan, offer)
-            _trade(game, judge.seat, deal, trial)
-            deal.factual = _outlook(judge, trial) - before
 
 
 @compiled_apart

@@ -3,14 +3,23 @@
 from pydantic import Field
 
 from catan_diplo_baselines.catan.search import deals, draft, sevens
-from catan_diplo_baselines.catan.search.judge import WON, Judge, Worths, branch, chance, chance_of
+from catan_diplo_baselines.catan.search.judge import (
+    NONE,
+    WON,
+    Judge,
+    Worths,
+    better,
+    branch,
+    chance,
+    chance_of,
+)
 from catan_diplo_baselines.catan.search.lines import MAX_BUDGET, best_end, weigh_moves
 from catan_diplo_env.agents import Mind
 from catan_diplo_env.catan.actions import KIND, Action
 from catan_diplo_env.catan.hidden import resample_hidden
 from catan_diplo_env.catan.state import OPENING, Catan, Phase
 from catan_diplo_env.core import rng
-from catan_diplo_env.core.action_set import ActionSet, allow, allows, drop, each, nth
+from catan_diplo_env.core.action_set import ActionSet, allow, allows, drop, each
 from catan_diplo_env.core.compiler import (
     Array,
     Int64,
@@ -75,7 +84,7 @@ def decide(
 def _best_on_average(judge: Judge, game: Catan, legal: ActionSet, mind: SearchMind) -> int:
     """Where nothing makes a difference, it rejects."""
     world, totals = scratch(Catan), local(Worths)
-    best = Action.REJECT if allows(legal, Action.REJECT) else nth(legal, 0)
+    best = Action.REJECT if allows(legal, Action.REJECT) else NONE
     for _ in range(1 if game.phase in OPENING else mind.worlds):
         copy(world, game)
         rng.fork(mind.rng, world.rng)
@@ -85,8 +94,7 @@ def _best_on_average(judge: Judge, game: Catan, legal: ActionSet, mind: SearchMi
         for action in each(legal):
             totals.of[action] += worths.of[action]
     for action in each(legal):
-        if totals.of[action] > totals.of[best]:
-            best = action
+        best = better(totals, action, best)
     return best
 
 

@@ -29,6 +29,7 @@ from catan_diplo_env.core.state import Status
 
 MEMORIES = np.uint64(1024)
 WON = 1.0
+NONE = -1  # as an action
 
 
 class _Memory(Record):
@@ -49,6 +50,12 @@ class Worths(Record):
     """By action, a chance of winning after it, or the sum of several."""
 
     of: Array[Float64] = field(len(ACTION_NAMES))
+
+
+@compiled
+def better(worths: Worths, action: int, best: int) -> int:
+    """Return an action if it is worth more than the best so far, which may be `NONE`."""
+    return action if best == NONE or worths.of[action] > worths.of[best] else best
 
 
 @compiled_apart

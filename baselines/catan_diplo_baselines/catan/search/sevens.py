@@ -1,6 +1,14 @@
 """Discards, the robber and thefts."""
 
-from catan_diplo_baselines.catan.search.judge import Judge, Worths, branch, chance, play
+from catan_diplo_baselines.catan.search.judge import (
+    NONE,
+    Judge,
+    Worths,
+    better,
+    branch,
+    chance,
+    play,
+)
 from catan_diplo_env.catan.actions import Action
 from catan_diplo_env.catan.box import RESOURCES
 from catan_diplo_env.catan.hands import hand_over, kinds_in, pay, total
@@ -21,7 +29,7 @@ from catan_diplo_env.core.compiler import (
 @compiled_apart
 def weigh_hexes(judge: Judge, game: Catan, worths: Worths) -> int:
     """Weigh each hex, with the best theft there, and return the best move."""
-    trial, thefts, best = scratch(Catan), scratch(Worths), 0
+    trial, thefts, best = scratch(Catan), scratch(Worths), NONE
     for hex_ in members(ALL_HEXES & ~bit(game.robber)):
         action = Action.ROBBER + hex_
         branch(game, action, trial)
@@ -29,14 +37,14 @@ def weigh_hexes(judge: Judge, game: Catan, worths: Worths) -> int:
             worths.of[action] = thefts.of[weigh_thefts(judge, trial, thefts)]
         else:
             worths.of[action] = chance(judge, trial)
-        best = _better(worths, action, best)
+        best = better(worths, action, best)
     return best
 
 
 @compiled_apart
 def weigh_thefts(judge: Judge, game: Catan, worths: Worths) -> int:
     """Weigh each victim by the mean over its cards, and return the best move."""
-    trial, best = scratch(Catan), 0
+    trial, best = scratch(Catan), NONE
     for other in members(victims(game)):
         action = Action.STEAL + steps_to(game, game.current, other) - 1
         hand, chances = game.players[other].hand, 0.0
@@ -45,13 +53,8 @@ def weigh_thefts(judge: Judge, game: Catan, worths: Worths) -> int:
             hand_over(trial.players[other], trial.players[game.current], resource, 1)
             chances += hand[resource] * chance(judge, trial)
         worths.of[action] = chances / total(hand)
-        best = _better(worths, action, best)
+        best = better(worths, action, best)
     return best
-
-
-@compiled
-def _better(worths: Worths, action: int, best: int) -> int:
-    return action if not best or worths.of[action] > worths.of[best] else best
 
 
 @compiled
