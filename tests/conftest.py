@@ -1,3 +1,4 @@
+import os
 import sys
 
 import pytest
@@ -7,6 +8,8 @@ from catan_diplo_env.agents import registry
 from catan_diplo_env.games import MODULES, rules_of
 from catan_diplo_env.interfaces.face import Face
 from catan_diplo_train.cli import main
+
+os.environ["MPLBACKEND"] = "agg"  # so that no test opens a window
 
 FACES = [*(Face(rules_of(name)) for name in MODULES), commons.FACE]
 
@@ -19,6 +22,12 @@ def _nothing_registered(monkeypatch):
 @pytest.fixture(params=FACES, ids=lambda face: face.rules.name)
 def face(request):
     """Every game in turn: a test that takes this holds for all games, present and future."""
+    return request.param
+
+
+@pytest.fixture(params=FACES[:-1], ids=lambda face: face.rules.name)
+def shown(request):
+    """Every game that has a picture."""
     return request.param
 
 

@@ -9,6 +9,7 @@ from catan_diplo_env.catan.box import MAX_SEATS, RESOURCES, Resource
 from catan_diplo_env.catan.island import CORNERS, EDGE_LIST, HEXES
 from catan_diplo_env.core.action_table import number_actions
 from catan_diplo_env.core.compiler import Named
+from catan_diplo_env.core.presenter import listing
 
 _SINGLES = [(resource,) for resource in range(RESOURCES)]
 _PAIRS = list(combinations_with_replacement(range(RESOURCES), 2))
@@ -33,7 +34,7 @@ OFFERS = np.array([(_counts(give), _counts(get)) for give, get in _COMMON], np.i
 def cards_in_words(counts: Iterable[int]) -> str:
     """Return counts of resources as, say, "2 wood and 1 ore"."""
     parts = [f"{count} {Resource(kind).label}" for kind, count in enumerate(counts) if count]
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]])) or "nothing"
+    return listing(parts) or "nothing"
 
 
 _NAMES = [resource.label for resource in Resource]

@@ -59,8 +59,13 @@ def position_of(setup: Setup, memory: Bytes) -> dict[str, Any]:
 
 def roads_of(player: Player) -> list[tuple[int, int]]:
     """Return a player's roads as pairs of corners."""
-    halves = enumerate(player.roads)
-    return [EDGE_LIST[half * HALF + offset] for half, roads in halves for offset in members(roads)]
+    return roads_in(player.roads)
+
+
+def roads_in(halves: Iterable[int]) -> list[tuple[int, int]]:
+    """Return a set of edges as pairs of corners."""
+    sets = enumerate(halves)
+    return [EDGE_LIST[half * HALF + offset] for half, roads in sets for offset in members(roads)]
 
 
 def _player_data(player: Player, seats: int) -> dict[str, Any]:

@@ -23,6 +23,7 @@ from catan_diplo_env.catan import (
 from catan_diplo_env.catan.actions import ACTION_NAMES, KIND
 from catan_diplo_env.catan.box import Card
 from catan_diplo_env.catan.options import Options
+from catan_diplo_env.catan.presenter import PRESENTER
 from catan_diplo_env.catan.state import Catan, Cause, Move, total_points
 from catan_diplo_env.core.compiler import Array, Bytes, compiled, compiled_view, view
 from catan_diplo_env.core.events import Event
@@ -98,4 +99,5 @@ RULES = Rules(
     graph=graph.graph,
     summary=summary.Summary,
     summarise=summary.summarise,
+    presenter=PRESENTER,
 )

@@ -7,10 +7,10 @@ import numpy as np
 from catan_diplo_env.catan.actions import cards_in_words
 from catan_diplo_env.catan.box import Card, Resource
 from catan_diplo_env.catan.island import CORNER_PLACES, EDGE_LIST, HARBOUR_CORNERS, HEX_PLACES
-from catan_diplo_env.catan.options import HARBOUR_NAMES, TERRAIN_NAMES
+from catan_diplo_env.catan.options import HARBOUR_NAMES
 from catan_diplo_env.catan.position import roads_of
+from catan_diplo_env.catan.sight import DRAFT, answer_seen, ending, is_open, phase_seen, points_seen
 from catan_diplo_env.catan.state import (
-    ANSWERED,
     ENDLESS,
     NEGOTIATING,
     Answer,
@@ -19,12 +19,11 @@ from catan_diplo_env.catan.state import (
     Phase,
     Powers,
     Vote,
-    total_points,
 )
-from catan_diplo_env.catan.words import TASKS, counted, lasting, terms_in_words
-from catan_diplo_env.core.compiler import Bytes, has, in_python, members, view
+from catan_diplo_env.catan.words import TASKS, counted, hex_in_words, lasting, terms_in_words
+from catan_diplo_env.core.compiler import Bytes, has, members, view
 from catan_diplo_env.core.engine import seat_name
-from catan_diplo_env.core.state import NOBODY, Status
+from catan_diplo_env.core.state import NOBODY
 
 _SCALE = np.array([6, 2])  # columns and rows for one step of the island's coordinates
 _CENTRE = np.array([41, 17])
@@ -50,9 +49,8 @@ def _island(game: Catan) -> str:
         canvas[row, start : start + len(text)] = list(text)
 
     for hex_, place in enumerate(np.array(HEX_PLACES) * _SCALE + _CENTRE):
-        number = game.layout.numbers[hex_]
         write(place - (0, 1), f"hex {hex_}")
-        write(place, f"{TERRAIN_NAMES[game.layout.terrain[hex_]]} {number or ''}".strip())
+        write(place, hex_in_words(game, hex_))
         if hex_ == game.robber:
             write(np.add(place, (0, 1)), "ROBBER")
     for a, b in EDGE_LIST:
@@ -75,10 +73,9 @@ def _island(game: Catan) -> str:
 
 
 def _player(game: Catan, seat: int, viewer: int | None) -> list[str]:
-    player, open_hand = game.players[seat], viewer in (None, seat)
-    points = in_python(total_points)(player) if open_hand else player.points
+    player, open_hand = game.players[seat], is_open(seat, viewer)
     facts = [
-        counted(points, "point"),
+        counted(points_seen(game, seat, viewer), "point"),
         f"road {player.road_length}",
         counted(player.played[Card.KNIGHT], "knight"),
     ]
@@ -115,14 +112,9 @@ def _power(powers: Powers, move: Move) -> str:
 
 
 def _turn(game: Catan, viewer: int | None) -> list[str]:
-    current, phase = int(game.current), Phase(game.phase)
-    if game.status == Status.TRUNCATED:
-        return [f"The game was cut off after {game.turn} turns."]
-    if game.status == Status.TERMINATED:
-        won = in_python(total_points)(game.players[current]) >= game.points_to_win
-        return [f"{seat_name(current)} has won." if won else "The game was forfeited."]
-    if phase == Phase.DRAFT and viewer not in (None, current):
-        phase = Phase.MAIN
+    current, phase = int(game.current), phase_seen(game, viewer)
+    if over := ending(game):
+        return [over]
     roll = f", rolled {game.roll}" if game.roll else ""
     lines = [f"Turn {game.turn}, {seat_name(current)}{roll}. Next: {TASKS[phase][0]}."]
     if phase in NEGOTIATING:
@@ -130,22 +122,17 @@ def _turn(game: Catan, viewer: int | None) -> list[str]:
         offer = terms_in_words(game.players[current].terms)
         lines.append(f"{'Draft' if phase == Phase.DRAFT else 'Offer'} to {audience}: {offer}.")
     for seat in range(game.seats):
-        lines += [f"    {line}" for line in _choices(game, seat, viewer in (None, seat))]
+        lines += [f"    {line}" for line in _choices(game, seat, viewer)]
     if game.persuader != NOBODY:
         lines.append(f"The appeal is {seat_name(game.persuader)}'s.")
     return lines
 
 
-def _choices(game: Catan, seat: int, secrets: bool) -> Iterator[str]:
+def _choices(game: Catan, seat: int, viewer: int | None) -> Iterator[str]:
     player, name = game.players[seat], seat_name(seat)
-    terms, answer = player.terms, Answer(player.answer)
-    if has(game.audience, seat) and (secrets or game.phase in ANSWERED):
-        if answer == Answer.COUNTER:
-            yield f"{name}: counter, {terms_in_words(terms)}"
-        elif answer != Answer.NONE:
-            yield f"{name}: {answer.label}"
-        elif any(terms.give) or any(terms.get) or terms.pledge or terms.forced:
-            yield f"{name}: draft, {terms_in_words(terms)}"
-    if secrets and player.vote != Vote.NONE:
+    if answer := answer_seen(game, seat, viewer):
+        own_terms = answer in (DRAFT, Answer.COUNTER.label)
+        yield f"{name}: {answer}" + f", {terms_in_words(player.terms)}" * own_terms
+    if is_open(seat, viewer) and player.vote != Vote.NONE:
         appeal = Move.BLOCK if game.rolled else Move.EMBARGO
         yield f"{name} votes {Vote(player.vote).label} on the {appeal.label}"

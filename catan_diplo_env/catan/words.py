@@ -8,10 +8,12 @@ from catan_diplo_env.catan.actions import (
     cards_in_words,
 )
 from catan_diplo_env.catan.box import Card, Item, Resource
+from catan_diplo_env.catan.island import HEXES_AT
 from catan_diplo_env.catan.options import TERRAIN_NAMES
 from catan_diplo_env.catan.state import ENDLESS, Answer, Catan, Move, Phase, Terms
-from catan_diplo_env.core.compiler import Bytes, view
+from catan_diplo_env.core.compiler import Bytes, members, view
 from catan_diplo_env.core.engine import seat_name
+from catan_diplo_env.core.presenter import listing
 from catan_diplo_env.core.state import NOBODY
 
 AT_OPPONENT = (Action.STEAL, Action.LEAVE_OUT, Action.TRADE_WITH)
@@ -76,6 +78,16 @@ def lasting(turns: int) -> str:
     return "for good" if turns == ENDLESS else f"for {counted(turns, 'turn')}"
 
 
+def hex_in_words(game: Catan, hex_: int) -> str:
+    """Return a hex as, say, "wheat 6"."""
+    return f"{TERRAIN_NAMES[game.layout.terrain[hex_]]} {game.layout.numbers[hex_] or ''}".strip()
+
+
+def corner_in_words(game: Catan, corner: int) -> str:
+    """Return the hexes around a corner."""
+    return listing(hex_in_words(game, hex_) for hex_ in members(HEXES_AT[corner]))
+
+
 def describe(memory: Bytes, seat: int, action: int) -> str:
     """Say what an action would do now, in terms that the seat may know."""
     game, name = view(Catan, memory), ACTION_NAMES[action]
@@ -93,8 +105,7 @@ def describe(memory: Bytes, seat: int, action: int) -> str:
     elif kind == Action.BANK:
         return name.replace("bank ", f"bank {player.rates[EXCHANGES[choice, 0]]} ")
     elif kind == Action.ROBBER:
-        terrain, number = TERRAIN_NAMES[game.layout.terrain[choice]], game.layout.numbers[choice]
-        return f"{name} ({terrain} {number})" if number else f"{name} ({terrain})"
+        return f"{name} ({hex_in_words(game, choice)})"
     elif kind == Action.OFFER:
         return f"{'counter-' if answering else ''}{name}{_riders(player.terms)}"
     elif kind == Action.SEND and any(player.terms.give):
@@ -102,11 +113,11 @@ def describe(memory: Bytes, seat: int, action: int) -> str:
     elif kind == Action.ACCEPT and answering:
         return f"{name}: {_from_the_other_side(game, game.current)}"
     elif kind == Action.EMBARGO and game.phase == Phase.EMBARGO:
-        return _appeal(game, seat, Move.EMBARGO)
+        return appeal_in_words(game, seat, Move.EMBARGO)
     elif kind == Action.BLOCK and answering:
-        return _appeal(game, seat, Move.BLOCK)
+        return appeal_in_words(game, seat, Move.BLOCK)
     elif kind in (Action.COMPLY, Action.DEFY) and game.persuader != NOBODY:
-        call = _appeal(game, game.persuader, Move.BLOCK if game.rolled else Move.EMBARGO)
+        call = appeal_in_words(game, game.persuader, Move.BLOCK if game.rolled else Move.EMBARGO)
         return name.replace("the appeal", f"{seat_name(game.persuader)}'s appeal to {call}")
     return name
 
@@ -117,7 +128,8 @@ def _from_the_other_side(game: Catan, proposer: int) -> str:
     return f"give {cards_in_words(terms.get)} for {cards_in_words(terms.give)}{riders}"
 
 
-def _appeal(game: Catan, persuader: int, move: Move) -> str:
+def appeal_in_words(game: Catan, persuader: int, move: Move) -> str:
+    """Return what a persuader calls for, as "embargo player_0 for 4 turns"."""
     target, turns = seat_name(game.current), lasting(game.players[persuader].powers.turns[move])
     if move == Move.EMBARGO:
         return f"embargo {target} {turns}"

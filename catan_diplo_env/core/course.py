@@ -15,6 +15,8 @@ from catan_diplo_env.core.compiler import (
     local,
 )
 from catan_diplo_env.core.layout import (
+    BEGUN,
+    ENDED,
     LEARNER,
     RANDOM_SEAT,
     Agent,
@@ -72,6 +74,13 @@ def begin_episode(table: Table, slot: Slot) -> None:
     call(table.appraise, (table, slot))
     for holder in seats_of(table, slot):
         holder.paid = 0.0 if slot.state.status == Status.TERMINATED else holder.standing
+    _tell(table, slot, NOBODY, BEGUN)
+
+
+@compiled
+def _tell(table: Table, slot: Slot, seat: int, action: int) -> None:
+    if slot.tape:
+        call(table.tell, (table, slot, seat, action))
 
 
 @compiled
@@ -123,6 +132,7 @@ def perform(table: Table, slot: Slot, seat: int, action: int) -> None:
         minds.tell_events(table, slot)
     if table.size_up and slot.state.turn != turn:
         minds.tell_turn(table, slot)
+    _tell(table, slot, seat, action)
 
 
 @compiled
@@ -142,6 +152,8 @@ def run_on(table: Table, slot: Slot) -> int:
             # The seats after a waiting learner go on too, so that all that wait are learners.
             first, steps = seat + 1, steps if first else slot.steps
         else:
+            if seat == Stop.OVER:
+                _tell(table, slot, NOBODY, ENDED)
             return seat
 
 

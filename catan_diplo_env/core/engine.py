@@ -1,6 +1,6 @@
 """The Python side of the loops: it validates, allocates, and gives Python agents their turns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
@@ -11,6 +11,7 @@ from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.agent import AnyAgent, CompiledAgent, Lineup, PythonAgent
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.layout import Seat, Slot, Table
+from catan_diplo_env.core.listener import Listener, number_of, tell
 from catan_diplo_env.core.loops import Integers
 from catan_diplo_env.core.routines import routines_of
 from catan_diplo_env.core.rules import Rules, Setup
@@ -30,6 +31,11 @@ _LEGAL = slice(Slot.offset_of("legal"), Slot.offset_of("legal") + ActionSet.dtyp
 def seat_name(seat: int) -> str:
     """Return a seat's name in PettingZoo and in messages."""
     return f"player_{seat}"
+
+
+def names_of(rules: Rules[Any], seats: int) -> Sequence[str]:
+    """Return what a person calls each seat."""
+    return rules.roles or [seat_name(seat) for seat in range(seats)]
 
 
 class Preview(NamedTuple):
@@ -76,8 +82,17 @@ class Engine:
         settings: Settings,
         caller_reads_events: bool = False,
         all_at_once: bool = False,
+        listener: "Callable[[Engine], Listener] | None" = None,
     ) -> None:
-        self._arguments = (rules, setup, lineup, settings, caller_reads_events, all_at_once)
+        self._game, self._arguments = (
+            (rules, setup, lineup),
+            dict[str, Any](
+                settings=settings,
+                caller_reads_events=caller_reads_events,
+                all_at_once=all_at_once,
+                listener=listener,
+            ),
+        )
         self.rules, self.setup, self.lineup, self.settings = rules, setup, lineup, settings
         self.seats = setup.seats
         for number, agent in enumerate(lineup.agents):
@@ -100,16 +115,28 @@ class Engine:
             for number, agent in enumerate(lineup.agents)
             if isinstance(agent, PythonAgent)
         }
-        # Whether a user's Python runs during a step, which must then be undone if it fails.
-        self.fallible = any(agent.in_python for agent in lineup.agents if agent)
+        self.listener = listener(self) if listener else None
+        if self.listener:
+            head.tell, head.listener = tell.address, number_of(self.listener, self.row_size)
+        # Whether Python runs during a step, which must then be undone if it fails.
+        self.fallible = bool(listener) or any(agent.in_python for agent in lineup.agents if agent)
+
+    def changed(self, **arguments: Any) -> "Engine":
+        """Return an engine for the same game and lineup, with some other arguments."""
+        return Engine(*self._game, **self._arguments | arguments)
+
+    def close(self) -> None:
+        """Tell any listener that the games under way are given up."""
+        if self.listener:
+            self.listener.close()
 
     def __getstate__(self) -> tuple[Any, ...]:
         # The table's addresses belong to this process, so it is built anew from the rest.
-        return self._arguments, self._layout()
+        return self._game, self._arguments, self._layout()
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        arguments, layout = state
-        Engine.__init__(self, *arguments)
+        game, arguments, layout = state
+        Engine.__init__(self, *game, **arguments)
         if layout != self._layout():
             raise ValueError("This pickle comes from another release, whose memory layout differs")
 
@@ -124,6 +151,8 @@ class Engine:
         slots = self.slots(rows)
         slots["seed"], slots["index"], slots["episode"] = seed, np.arange(count), -1
         slots["first_seat"] = self.lineup.first_seat
+        if self.listener:
+            slots["tape"] = slots["index"] + 1
         return rows
 
     def slots(self, rows: Bytes) -> NDArray[np.void]:
@@ -183,6 +212,8 @@ class Engine:
             for number, agent in self.python_agents.items():
                 if len(turns := games[waiting_for == number]):
                     actions = self._ask(agent, rows, turns)
+                    if self.listener:
+                        self.listener.consult(agent, rows, turns, actions)
                     loops.play_games.run(self.table, rows, turns, actions)
                     served.append(turns)
             if not served:

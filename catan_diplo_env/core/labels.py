@@ -1,6 +1,6 @@
 """Seated bots' inner state: as numbers by name, and in words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from catan_diplo_env.core.agent import CompiledAgent, Configured
 from catan_diplo_env.core.bot import labels_of
 from catan_diplo_env.core.compiler import Bytes, view
-from catan_diplo_env.core.engine import Engine, seat_name
+from catan_diplo_env.core.engine import Engine, names_of
 from catan_diplo_env.core.layout import Table
 
 Labels = dict[str, NDArray[np.float32]]
@@ -30,19 +30,23 @@ def inner_state(engine: Engine, rows: Bytes) -> Labels:
 
 def text_of(engine: Engine, row: Bytes, seat: int | None) -> str:
     """Draw a game as one seat sees it, or with every secret, the bots' feelings included."""
-    picture = engine.rules.render(row[engine.state], seat)
-    return "\n".join([picture, *(_captions(engine, row) if seat is None else ())])
+    names, said = (
+        names_of(engine.rules, engine.seats),
+        captions(engine, row) if seat is None else {},
+    )
+    lines = [f"{names[each]}: {words}" for each in sorted(said) for words in said[each] if words]
+    return "\n".join([engine.rules.render(row[engine.state], seat), *lines])
 
 
-def _captions(engine: Engine, row: Bytes) -> list[str]:
-    names: Sequence[str] = engine.rules.roles or [seat_name(s) for s in range(engine.seats)]
-    said = [
-        (seat, part.code.caption(view(part.code.mind, minds[0, seat]), names))
-        for part, held, minds in _minds(engine, row[None])
-        for seat in np.flatnonzero(held).tolist()
-        if part.code.caption
-    ]
-    return [f"{names[seat]}: {words}" for seat, words in sorted(said) if words]
+def captions(engine: Engine, row: Bytes) -> dict[int, list[str]]:
+    """Return, by seat, what each part of its bot has to say of its state, which may be nothing."""
+    names, said = names_of(engine.rules, engine.seats), dict[int, list[str]]()
+    for part, held, minds in _minds(engine, row[None]):
+        for seat in np.flatnonzero(held).tolist():
+            if part.code.caption:
+                words = part.code.caption(view(part.code.mind, minds[0, seat]), names)
+                said.setdefault(seat, []).append(words)
+    return said
 
 
 def _minds(engine: Engine, rows: Bytes) -> Iterator[tuple[Configured, NDArray[np.bool_], Bytes]]:

@@ -27,6 +27,7 @@ from catan_diplo_env.core.state import State
 LEARNER = 0  # the agent whose decisions go to the caller
 RANDOM_SEAT = -1
 MAX_PARTS = 12
+BEGUN, ENDED = -1, -2  # told to a listener in place of an action
 
 
 class Span(Record):
@@ -73,6 +74,8 @@ class Table(Record):
     observe: Int64
     appraise: Int64
     size_up: Int64  # 0 if no bot ticks
+    tell: Int64  # 0 if Python does not follow the games
+    listener: Int64  # the number of the function that does
 
     seat_count: Int64
     action_count: Int64
@@ -122,6 +125,7 @@ class Slot(Record):
     decisions: Int64  # actions of learners
     advice: UInt64  # the key of the streams of bots that only advise
     events_read: Int64
+    tape: Int64  # its number with the listener, or 0 if it is not followed
     first_seat: Int16  # the seat of the lineup's first place, or RANDOM_SEAT
     offender: Int16
     seat: Int16  # the lowest acting seat

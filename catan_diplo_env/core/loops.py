@@ -288,7 +288,7 @@ def preview_games(
     table, slot = view(Table, memory), view(Slot, spare)
     for place, game in enumerate(games):
         copy(spare, rows[game])
-        seat, turn = slot.seat, slot.state.turn
+        seat, turn, slot.tape = slot.seat, slot.state.turn, 0
         course.take(table, slot, seat, actions[place])
         decisions[place] = course.finish_turn(table, slot, turn)
         call(summarise, (table, slot, seat, summaries[place]))

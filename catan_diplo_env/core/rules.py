@@ -12,6 +12,7 @@ from catan_diplo_env.core.compiler import Array, Bytes, Named, Record
 from catan_diplo_env.core.events import Event
 from catan_diplo_env.core.graph import Graph
 from catan_diplo_env.core.outlook import Outlook
+from catan_diplo_env.core.presenter import Presenter
 from catan_diplo_env.core.state import State
 from catan_diplo_env.core.validation import Model
 
@@ -60,6 +61,7 @@ class Rules(Generic[G]):
         roles: The seats' names, if they differ by more than the order of play.
         graph: If given, return the board as a graph, for networks.
         summary: If given, a record like `observation`: a position in brief, secrets included.
+        presenter: If given, how it is shown as pixels and on a page.
 
     Compiled:
         open: Make a `G` of a game's memory and the shared tables.
@@ -119,6 +121,7 @@ class Rules(Generic[G]):
     graph: Callable[[], Graph] | None = None
     summary: type[Record] | None = None
     summarise: Callable[[G, int, Bytes], None] | None = None
+    presenter: Presenter | None = None
 
     @property
     def title(self) -> str:
@@ -130,6 +133,12 @@ class Rules(Generic[G]):
         if self.summary is None:
             raise ValueError(f"{self.title} has no summary of a position, which a lookahead needs")
         return self.summary
+
+    def presenting(self) -> Presenter:
+        """Return `presenter`, or raise if there is none."""
+        if self.presenter is None:
+            raise ValueError(f"{self.title} has no picture")
+        return self.presenter
 
     def __repr__(self) -> str:
         return f"<rules of {self.title}>"

@@ -66,6 +66,8 @@ def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Setti
         "observe": routines.observe.address,
         "appraise": routines.appraise.address,
         "size_up": routines.size_up.address if agents["ticks"].any() else 0,
+        "tell": 0,
+        "listener": 0,
         "seat_count": setup.seats,
         "action_count": len(rules.actions),
         "shaping": settings.shaping,

@@ -32,11 +32,11 @@ class DiplomacyGame(Game):
     @property
     def phase(self) -> str:
         """The phase, such as "S1901M", or "COMPLETED"."""
-        return words.phase_name(view(Diplomacy, self._memory))
+        return words.phase_name(view(Diplomacy, self.memory))
 
     def board(self) -> dict[str, Any]:
         """Return the public part of `position()`: phase, units, centers, retreats, influence."""
-        return board_of(view(Diplomacy, self._memory))
+        return board_of(view(Diplomacy, self.memory))
 
     def legal_orders(self, power: str | None = None) -> dict[str, list[str]]:
         """Return this phase's legal orders by province, for one power or for all."""
@@ -44,7 +44,7 @@ class DiplomacyGame(Game):
         if self.over:
             return {}
         listing = np.empty(_LISTING_WORDS, np.int64)
-        groups = written.list_orders.run(self._memory, seats, listing.view(np.uint8))
+        groups = written.list_orders.run(self.memory, seats, listing.view(np.uint8))
         count, *bounds = listing[: 1 + 3 * groups].tolist()
         texts = list(map(TEXTS.__getitem__, listing[_PHRASES : _PHRASES + count].tolist()))
         each = iter(bounds)
@@ -64,7 +64,7 @@ class DiplomacyGame(Game):
         if self.over:
             raise IllegalActionError("The game is over, so there are no orders to give")
         given, phrases, voided = _read(orders)
-        memory = self._memory.copy()
+        memory = self.memory.copy()
         if any(faults := written.give(memory, phrases, finish=True)):
             voided += self._explain(given, phrases, faults)
         if voided and illegal == "raise":
@@ -90,19 +90,19 @@ class DiplomacyGame(Game):
         while game.phase == self.phase and (seat := game.seat) is not None:
             mask, action = game.action_mask(), int(Action.PASS)
             if not mask[Action.PASS]:
-                action = written.next_step.run(game._memory, seat, phrases, mask)
+                action = written.next_step.run(game.memory, seat, phrases, mask)
                 if seat in named:
                     yield game.observe(seat), mask, action
             game.apply(action)
 
     def outcomes(self) -> list[Outcome]:
         """Return what came of each order of the last phase that this game played, and why."""
-        return words.outcomes(view(Diplomacy, self._memory))
+        return words.outcomes(view(Diplomacy, self.memory))
 
     def _explain(
         self, given: list[tuple[int, str]], phrases: list[bytes], faults: list[int]
     ) -> list[Outcome]:
-        memory = self._memory.copy()
+        memory = self.memory.copy()
         written.give(memory, phrases, finish=False)
         game = view(Diplomacy, memory)
         return [

@@ -24,6 +24,7 @@ from catan_diplo_env.diplomacy import (
 from catan_diplo_env.diplomacy.actions import ACTION_NAMES, KIND
 from catan_diplo_env.diplomacy.geography import HOMES, POWER_NAMES, VICTORY
 from catan_diplo_env.diplomacy.options import Options
+from catan_diplo_env.diplomacy.presenter import PRESENTER
 from catan_diplo_env.diplomacy.state import FIRST_YEAR, Cause, Diplomacy, Power, Scoring
 
 
@@ -115,4 +116,5 @@ RULES = Rules(
     size_up=outlook.size_up,
     graph=graph.graph,
     roles=POWER_NAMES,
+    presenter=PRESENTER,
 )

@@ -58,6 +58,14 @@ def phase_name(game: Diplomacy) -> str:
     return COMPLETED if game.status == Status.TERMINATED else f"{season}{game.year}{kind}"
 
 
+def phase_in_words(game: Diplomacy) -> str:
+    """Return the phase as, say, "Spring 1901"."""
+    if int(game.status) == Status.TERMINATED:
+        return f"The end, {game.year}"
+    season, *retreats = Season(game.season).label.split("_")
+    return " ".join([season.title(), str(game.year), *retreats])
+
+
 def name_of(unit: Unit) -> str:
     """Return a unit as, say, "A PAR"."""
     return unit_text(unit.arm, unit.place)
@@ -94,12 +102,17 @@ def is_idle(game: Diplomacy, seat: int) -> bool:
     return bool(game.powers[seat].at_hand == NOWHERE and not game.powers[seat].adjustments)
 
 
+def last_reports(game: Diplomacy) -> Any:
+    """Return the last phase's reports, by province."""
+    moved = int(game.last_season) in (Season.SPRING, Season.FALL)
+    return game.last_moves if moved else game.last_changes
+
+
 def outcomes(game: Any) -> list[Outcome]:
     """Return what came of each order of the last phase."""
     if game.last_season == NOWHERE:
         return []
-    moved = game.last_season in (Season.SPRING, Season.FALL)
-    reports = game.last_moves if moved else game.last_changes
+    reports = last_reports(game)
     given = [reports[number] for number in (reports["unit"]["power"] != NOBODY).nonzero()[0]]
     return [
         Outcome(
@@ -159,7 +172,7 @@ def describe(memory: Bytes, seat: int, action: int) -> str:
     if kind == Action.BUILD:
         return str(Phrase(Verb.BUILD, *BUILDS[choice]))
     if game.stage == Stage.ANSWER and kind in (Action.ACCEPT, Action.DECLINE):
-        return ": ".join([name, *_next_request(game, seat)])
+        return ": ".join([name, *next_request(game, seat)])
     if game.stage == Stage.SPEAK:
         return _describe_request(game, seat, kind, choice) or name
     if kind == Action.WAIVE and is_idle(game, seat):
@@ -170,7 +183,8 @@ def describe(memory: Bytes, seat: int, action: int) -> str:
     return _describe_order(game, seat, kind, choice) or name
 
 
-def _next_request(game: Diplomacy, seat: int) -> list[str]:
+def next_request(game: Diplomacy, seat: int) -> list[str]:
+    """Return the request that a power has to answer now, if there is one."""
     for sender in ((seat + steps) % POWERS for steps in range(1, POWERS)):
         message = game.powers[sender].messages[game.press_round]
         if (message.addressee, message.reply) == (seat, Reply.NONE) and message.subject != NOWHERE:

@@ -6,7 +6,7 @@ from typing import Any
 from pettingzoo import AECEnv
 
 from catan_diplo_env.core.compiler import Bytes
-from catan_diplo_env.core.engine import NOT_STARTED, Engine
+from catan_diplo_env.core.engine import NOT_STARTED
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import whole_number
@@ -33,7 +33,7 @@ class AecEnv(TableEnv, AECEnv):  # type: ignore[misc]
                 engine.lineup.learner_places
             )
             settings = engine.settings.model_copy(update={"max_episode_steps": steps})
-            engine = Engine(rules, engine.setup, engine.lineup, settings)
+            engine = engine.changed(settings=settings)
         super().__init__(engine, render_mode)
         self._skipping = engine.settings.skip_forced
         self._last_seen: dict[int, Bytes] = {}

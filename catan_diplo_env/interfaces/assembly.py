@@ -1,6 +1,6 @@
 """From the keyword arguments that every interface takes to an engine, and its spaces."""
 
-import warnings
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,29 +17,10 @@ from catan_diplo_env.agents import (
 from catan_diplo_env.agents.lineup import SeatChoice
 from catan_diplo_env.core.engine import Engine
 from catan_diplo_env.core.fields import upper_bounds
-from catan_diplo_env.core.rules import Rules, Setup
-from catan_diplo_env.core.table import Settings
-from catan_diplo_env.core.validation import require_known, validated
-
-SEATING = ("opponents", "seat", "autopilot", "adviser")
-RENDER_MODES = ["ansi", "human"]
-RENDERING: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 2}
-
-
-class RenderModeError(ValueError, TypeError):
-    """A render mode that we lack. SB3 asks for "rgb_array", and does without on a TypeError."""
-
-
-def configure(rules: Rules[Any], position: Any = None, **options: Any) -> tuple[Setup, Settings]:
-    """Split options into the game's own and those that all games have, and check both."""
-    known = [*rules.options.model_fields, *Settings.model_fields, "position"]
-    if misplaced := options.keys() & SEATING:
-        raise ValueError(
-            f"{misplaced.pop()}= is for the environments: in a game you play all seats"
-        )
-    require_known(options, [*known, *SEATING])
-    common = {name: options.pop(name) for name in Settings.model_fields if name in options}
-    return rules.setup(options, position), validated(Settings, common, "options")
+from catan_diplo_env.core.rules import Rules
+from catan_diplo_env.interfaces.options import configure
+from catan_diplo_env.interfaces.recorder import into_file
+from catan_diplo_env.interfaces.replay import PathLike, ReplayFile
 
 
 def assemble(
@@ -48,6 +29,7 @@ def assemble(
     seat: SeatChoice = None,
     autopilot: AgentLike | None = None,
     adviser: AgentLike | None = None,
+    record: PathLike | None = None,
     **options: Any,
 ) -> Engine:
     """Return the engine for a game with these opponents and options."""
@@ -57,7 +39,8 @@ def assemble(
         lineup = with_autopilot(lineup, resolve(autopilot, rules), setup)
     if adviser is not None:
         lineup = with_adviser(lineup, resolve(adviser, rules))
-    return Engine(rules, setup, lineup, settings)
+    listener = None if record is None else partial(into_file, ReplayFile(record))
+    return Engine(rules, setup, lineup, settings, listener=listener)
 
 
 def assemble_for_one(rules: Rules[Any], opponents: Opponents = "random", **options: Any) -> Engine:
@@ -74,21 +57,3 @@ def observation_space(rules: Rules[Any]) -> spaces.Dict:
         observation=spaces.Box(0, upper_bounds(rules.observation), dtype=np.uint8),
         action_mask=spaces.Box(0, 1, (len(rules.actions),), np.int8),
     )
-
-
-def checked_render_mode(mode: str | None) -> str | None:
-    """Return `mode`, if it is one that we offer."""
-    if mode is not None and mode not in RENDER_MODES:
-        raise RenderModeError(
-            f"Unknown render_mode {mode!r} (choose from: {', '.join(RENDER_MODES)})"
-        )
-    return mode
-
-
-def present(text: str, mode: str | None) -> str | None:
-    """Return or print a game's picture, as the render mode asks."""
-    if mode is None:
-        warnings.warn("render() does nothing without a render_mode", stacklevel=3)
-    elif mode == "human":
-        print(text)
-    return text if mode == "ansi" else None

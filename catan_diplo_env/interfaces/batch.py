@@ -8,11 +8,12 @@ from numpy.typing import ArrayLike, NDArray
 from catan_diplo_env.agents import AgentLike, Experts
 from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.engine import Engine, Preview, whole_numbers
-from catan_diplo_env.core.labels import Labels, inner_state
+from catan_diplo_env.core.labels import Labels, inner_state, text_of
 from catan_diplo_env.core.loops import Integers
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import whole_number
 from catan_diplo_env.interfaces.fleet import Fleet
+from catan_diplo_env.interfaces.screen import pixels
 from catan_diplo_env.interfaces.step import Step
 
 
@@ -103,8 +104,19 @@ class Batch:
 
     def render(self, game: int = 0, seat: int | None = None) -> str:
         """Draw one game as text, as `seat` sees it or, by default, with every secret."""
+        return text_of(self._engine, *self._seen(game, seat))
+
+    def pixels(self, game: int = 0, seat: int | None = None) -> Bytes:
+        """Draw the same as a picture: red, green and blue, by row and column."""
+        return pixels(self._engine, *self._seen(game, seat))
+
+    def close(self) -> None:
+        """With `record=`, record the games that are under way."""
+        self._engine.close()
+
+    def _seen(self, game: int, seat: int | None) -> tuple[Bytes, int | None]:
         seat = None if seat is None else whole_number(seat, "seat", 0, self.seats - 1)
-        return self._fleet.text(self._checked(game), seat)
+        return self._fleet.rows[self._checked(game)], seat
 
     def _checked(self, game: int) -> int:
         return whole_number(game, "game", 0, len(self) - 1)

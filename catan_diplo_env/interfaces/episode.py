@@ -8,7 +8,7 @@ from catan_diplo_env.core import loops
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.course import Stop
 from catan_diplo_env.core.engine import NOT_STARTED, ONLY_GAME, Engine, RowOwner, seat_name
-from catan_diplo_env.core.labels import Labels, inner_state, text_of
+from catan_diplo_env.core.labels import Labels, inner_state
 from catan_diplo_env.core.layout import Slot
 from catan_diplo_env.core.loops import Integers
 from catan_diplo_env.core.state import NOBODY
@@ -99,10 +99,6 @@ class Episodes(RowOwner):
     def specs(self) -> list[str | None]:
         """Return the spec of the agent in each seat, or None for a learner."""
         return list(self.engine.specs(self.row[None])[0])
-
-    def text(self, seat: int | None) -> str:
-        """Draw the game as one seat sees it, or with every secret."""
-        return text_of(self.engine, self.row, seat)
 
     def inner_state(self) -> Labels:
         """Return the bots' labels by name, each by seat."""

@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING, Any
 
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.interfaces.aec import AecEnv
-from catan_diplo_env.interfaces.assembly import RENDERING, assemble
+from catan_diplo_env.interfaces.assembly import assemble
 from catan_diplo_env.interfaces.batch import Batch
 from catan_diplo_env.interfaces.game import Game
 from catan_diplo_env.interfaces.gym import GymEnv
 from catan_diplo_env.interfaces.parallel import SimultaneousEnv
+from catan_diplo_env.interfaces.screen import RENDERING
 from catan_diplo_env.interfaces.vector import GymVectorEnv
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ class Face:
     """Every interface to one game.
 
     Each takes the game's options, `position=`, and the `Settings` that all games have. All
-    but `game` take `opponents=`, `seat=`, `autopilot=` and `adviser=`.
+    but `game` take `opponents=`, `seat=`, `autopilot=`, `adviser=` and `record=`.
     """
 
     def __init__(self, rules: Rules[Any]) -> None:

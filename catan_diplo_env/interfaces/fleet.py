@@ -11,7 +11,6 @@ from catan_diplo_env.core import loops
 from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.engine import NOT_STARTED, Engine, RowOwner
-from catan_diplo_env.core.labels import text_of
 from catan_diplo_env.core.loops import Integers
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.threads import MAX_THREADS, in_parts
@@ -133,10 +132,6 @@ class Fleet(RowOwner):
     def states(self) -> Bytes:
         """Return each game's privileged view: every seat's observation, one after another."""
         return self.engine.survey(self.rows, self.everyone).reshape(len(self.everyone), -1)
-
-    def text(self, game: int, seat: int | None) -> str:
-        """Draw one game as one seat sees it, or with every secret."""
-        return text_of(self.engine, self.rows[game], seat)
 
 
 @contextmanager

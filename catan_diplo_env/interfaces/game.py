@@ -17,7 +17,8 @@ from catan_diplo_env.core.routines import routines_of
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import action_number, seed_or_entropy, whole_number
-from catan_diplo_env.interfaces.assembly import configure
+from catan_diplo_env.interfaces.options import configure
+from catan_diplo_env.interfaces.screen import pixels
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,11 @@ class Game(RowOwner):
         return self._seat
 
     @property
+    def rules(self) -> Rules[Any]:
+        """The game that is played."""
+        return self._engine.rules
+
+    @property
     def seats(self) -> int:
         """The number of seats."""
         return self._engine.seats
@@ -79,6 +85,11 @@ class Game(RowOwner):
         returns = np.empty(self.seats, np.float32)
         loops.pay.run(self._engine.table, self._row.copy(), returns)
         return returns
+
+    @property
+    def scores(self) -> NDArray[Any]:
+        """Each seat's score now, such as its points or its centres, secrets included."""
+        return self.rules.statistics(self._engine.setup, self.memory[None])["score"][0].copy()  # type: ignore[no-any-return]
 
     def action_mask(self, seat: int | None = None) -> NDArray[np.int8]:
         """Return 1 for each legal action of `seat`, by default the one to act."""
@@ -192,16 +203,24 @@ class Game(RowOwner):
         seat = None if seat is None else self._checked(seat)
         return self._engine.rules.render(self._row[self._engine.state], seat)
 
+    def pixels(self, seat: int | None = None) -> Bytes:
+        """Draw the same as a picture: red, green and blue, by row and column."""
+        return pixels(self._engine, self._row, None if seat is None else self._checked(seat))
+
     def __str__(self) -> str:
         return self.render()
 
     @property
-    def _memory(self) -> Bytes:
-        """The game's own state, for the methods that one game adds."""
+    def memory(self) -> Bytes:
+        """The game's own state, as the functions of its `rules` take it. Never write to it."""
         return self._row[self._engine.state]
 
+    def _set_chance(self, key: int, offset: int) -> None:
+        stream = view(Slot, self._row).state.rng
+        stream.key, stream.offset = np.uint64(key), np.uint64(offset)
+
     def _take_over(self, memory: Bytes) -> None:
-        """Go on from a copy of `_memory` that has been played further."""
+        """Go on from a copy of `memory` that has been played further."""
         acting = loops.take_over.run(self._engine.table, self._row, memory)
         self._seat, self._earlier = _seat_or_none(acting), ()
 

@@ -11,6 +11,7 @@ from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.interfaces import assembly
 from catan_diplo_env.interfaces.episode import Episodes, PrivilegedViews
+from catan_diplo_env.interfaces.screen import Screen
 
 Observation = dict[str, Any]
 
@@ -18,14 +19,13 @@ Observation = dict[str, Any]
 class GymEnv(PrivilegedViews, gymnasium.Env[Observation, np.int64]):
     """A game as a `gymnasium.Env`. A step lasts until the learner's next decision."""
 
-    metadata = assembly.RENDERING
-
     def __init__(self, rules: Rules[Any], render_mode: str | None = None, **options: Any) -> None:
         engine = assembly.assemble_for_one(rules, **options)
         self._episodes = Episodes(engine)
         self._shaped = engine.settings.shaping > 0
         self._seat = NOBODY
-        self.render_mode = assembly.checked_render_mode(render_mode)
+        self._screen = Screen(engine, render_mode)
+        self.render_mode, self.metadata = render_mode, self._screen.metadata
         self.observation_space = assembly.observation_space(rules)
         self.action_space = gymnasium.spaces.Discrete(engine.action_count)
 
@@ -68,5 +68,10 @@ class GymEnv(PrivilegedViews, gymnasium.Env[Observation, np.int64]):
         return self._seat
 
     def render(self) -> Any:
-        """Draw the game as text, as the learner sees it."""
-        return assembly.present(self._episodes.text(self._seat), self.render_mode)
+        """Draw the game as the learner sees it, as the render mode asks."""
+        return self._screen.render(self._episodes.row[None], [self._seat])[0]
+
+    def close(self) -> None:
+        """Close any window, and record a game that is under way."""
+        self._screen.close()
+        self._episodes.engine.close()

@@ -7,7 +7,7 @@ import numpy as np
 from pettingzoo import ParallelEnv
 
 from catan_diplo_env.core import loops
-from catan_diplo_env.core.engine import NOT_STARTED, Engine
+from catan_diplo_env.core.engine import NOT_STARTED
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import Status
 from catan_diplo_env.core.validation import action_number, whole_number
@@ -31,9 +31,7 @@ class SimultaneousEnv(TableEnv, ParallelEnv):  # type: ignore[misc]
         max_cycles: int | None = None,
         **options: Any,
     ) -> None:
-        engine = assembly.assemble(rules, **options)
-        together = Engine(rules, engine.setup, engine.lineup, engine.settings, all_at_once=True)
-        super().__init__(together, render_mode)
+        super().__init__(assembly.assemble(rules, **options).changed(all_at_once=True), render_mode)
         self.max_cycles = (
             None if max_cycles is None else whole_number(max_cycles, "max_cycles", 1, 2**63)
         )

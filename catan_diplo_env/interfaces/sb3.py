@@ -24,6 +24,7 @@ class Sb3VecEnv(VecEnv):
         self._actions: NDArray[Any] = np.zeros(0, np.int64)
         self.render_mode = envs.render_mode
         super().__init__(envs.num_envs, envs.single_observation_space, envs.single_action_space)
+        self.metadata = envs.metadata
         if seed is not None:
             self.seed(seed)
 
@@ -68,11 +69,16 @@ class Sb3VecEnv(VecEnv):
         return self._envs.inner_state()
 
     def render(self, mode: str | None = None) -> Any:
-        """Draw each game as text, as its learner sees it."""
+        """Draw each game as its learner sees it. Pixels come as one image, tiled."""
+        return super().render(mode) if self.render_mode == "rgb_array" else self._envs.render()
+
+    def get_images(self) -> Any:
+        """Return each game's own pixels."""
         return self._envs.render()
 
     def close(self) -> None:
-        """Do nothing: the environment holds only memory."""
+        """Close any window, and record the games that are under way."""
+        self._envs.close()
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
         """Return an attribute once for each game. They all share it."""
@@ -88,7 +94,7 @@ class Sb3VecEnv(VecEnv):
         """Call `action_masks` or `render`, and return the chosen games' results."""
         if method_name not in ("action_masks", "render"):
             raise AttributeError(f"The games have no method {method_name!r}")
-        results = getattr(self, method_name)(*args, **kwargs)
+        results = getattr(self._envs, method_name)(*args, **kwargs)
         return results if indices is None else [results[i] for i in self._get_indices(indices)]
 
     def env_is_wrapped(

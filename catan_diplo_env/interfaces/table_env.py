@@ -1,5 +1,7 @@
 """What PettingZoo's two interfaces share."""
 
+from typing import Any
+
 import numpy as np
 from gymnasium import spaces
 
@@ -8,6 +10,7 @@ from catan_diplo_env.core.fields import upper_bounds
 from catan_diplo_env.core.layout import RANDOM_SEAT
 from catan_diplo_env.interfaces import assembly
 from catan_diplo_env.interfaces.episode import Episodes, PrivilegedViews
+from catan_diplo_env.interfaces.screen import Screen
 
 
 class TableEnv(PrivilegedViews):
@@ -23,8 +26,9 @@ class TableEnv(PrivilegedViews):
         self._seats = {self._names[seat]: seat for seat in learners}
         self.possible_agents = list(self._seats)
         self.agents: list[str] = []
-        self.render_mode = assembly.checked_render_mode(render_mode)
-        self.metadata = {**assembly.RENDERING, "name": rules.title, "is_parallelizable": False}
+        self.render_mode = render_mode
+        self._screen = Screen(engine, render_mode)
+        self.metadata = {**self._screen.metadata, "name": rules.title, "is_parallelizable": False}
         self.observation_spaces = {name: assembly.observation_space(rules) for name in self._seats}
         self.action_spaces = {name: spaces.Discrete(engine.action_count) for name in self._seats}
         high = np.tile(upper_bounds(rules.observation), engine.seats)
@@ -38,12 +42,14 @@ class TableEnv(PrivilegedViews):
         """Return the space of an agent's actions."""
         return self.action_spaces[agent]
 
-    def render(self) -> str | None:
-        """Draw the game as text, with every secret."""
-        return assembly.present(self._episodes.text(None), self.render_mode)
+    def render(self) -> Any:
+        """Draw the game with every secret, as the render mode asks."""
+        return self._screen.render(self._episodes.row[None], [None])[0]
 
     def close(self) -> None:
-        """Do nothing: the environment holds only memory."""
+        """Close any window, and record a game that is under way."""
+        self._screen.close()
+        self._episodes.engine.close()
 
     def _render_for_a_person(self) -> None:
         if self.render_mode == "human":

@@ -17,6 +17,7 @@ from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import seed_or_entropy
 from catan_diplo_env.interfaces import assembly
 from catan_diplo_env.interfaces.fleet import Fleet
+from catan_diplo_env.interfaces.screen import Screen
 from catan_diplo_env.interfaces.step import NO_GAMES, Step
 
 Observations = dict[str, Any]
@@ -43,8 +44,9 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         self._over = NO_GAMES  # finished, and not yet restarted
         self.num_envs = len(self._fleet.everyone)
         self._seats = np.zeros(self.num_envs, np.int64)
-        self.render_mode = assembly.checked_render_mode(render_mode)
-        self.metadata = {**assembly.RENDERING, "autoreset_mode": self._mode}
+        self.render_mode = render_mode
+        self._screen = Screen(self._engine, render_mode)
+        self.metadata = {**self._screen.metadata, "autoreset_mode": self._mode}
         self.single_observation_space = assembly.observation_space(rules)
         self.single_action_space = spaces.Discrete(len(rules.actions))
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -69,6 +71,8 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         fleet.present(np.delete(fleet.everyone, over), step)
         self._show_last_views(step, over)
         self._seats = step.seat
+        if self.render_mode == "human":
+            self.render()
         return _observations(step), {}
 
     def step(
@@ -82,6 +86,8 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         elif len(self._fleet.step(actions, step).ended):
             infos = self._final_infos(step)
         rewards, self._seats = step.rewards[self._fleet.everyone, self._seats], step.seat
+        if self.render_mode == "human":
+            self.render()
         return _observations(step), rewards, step.terminated, step.truncated, infos
 
     def action_masks(self) -> NDArray[np.bool_]:
@@ -102,9 +108,13 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         return inner_state(self._engine, self._fleet.rows)
 
     def render(self) -> Any:
-        """Draw each game as text, as its learner sees it."""
-        texts = [self._fleet.text(game, seat) for game, seat in enumerate(self._seats.tolist())]
-        return tuple(assembly.present(text, self.render_mode) for text in texts)
+        """Draw each game as its learner sees it. A person is shown the first."""
+        return self._screen.render(self._fleet.rows, self._seats.tolist())
+
+    def close_extras(self, **_: Any) -> None:
+        """Close any window, and record the games that are under way."""
+        self._screen.close()
+        self._engine.close()
 
     def _final_infos(self, step: Step) -> dict[str, Any]:
         final, ended = np.full(self.num_envs, None, object), step.terminated | step.truncated
@@ -153,7 +163,10 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
             return self._fleet.rows_for(seed)
         if len(seed) != self.num_envs:
             raise ValueError(f"Expected one seed or {self.num_envs}, not {len(seed)}")
-        return np.concatenate([self._engine.new_rows(1, seed_or_entropy(each)) for each in seed])
+        rows = self._engine.new_rows(self.num_envs, 0)
+        slots = self._engine.slots(rows)
+        slots["seed"], slots["index"] = np.array(list(map(seed_or_entropy, seed)), np.uint64), 0
+        return rows
 
 
 def _observations(step: Step) -> Observations:

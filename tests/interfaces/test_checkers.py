@@ -132,7 +132,8 @@ def test_the_frameworks_own_ways_of_making_a_game_work(module):
 def test_gymnasium_and_sb3_checks_pass(face):
     check_env(face.gym_env(on_illegal="forfeit"), skip_render_check=True)
     sb3_checker.check_env(face.gym_env(on_illegal="forfeit", render_mode="ansi"), True, False)
-    assert face.gym_env().metadata["render_modes"] == ["ansi", "human"]
+    pixels = ["rgb_array"] * bool(face.rules.presenter)
+    assert face.gym_env().metadata["render_modes"] == ["ansi", "human", *pixels]
 
 
 def test_a_gymnasium_episode_stays_in_its_spaces_to_the_end(face):

@@ -2,6 +2,7 @@
 
 import math
 import sys
+import threading
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -15,6 +16,7 @@ from catan_diplo_train.contest import Flags, PlayFlags, WorkFlags, check_writabl
 from catan_diplo_train.settings import Tuning
 from catan_diplo_train.terminal import (
     Options,
+    Specs,
     dated,
     expanded,
     plain_console,
@@ -35,7 +37,7 @@ DEFAULT_FLAGS = Flags()
 
 app = App(
     name="catan-diplo",
-    help="Train and measure agents in games of trade and trust.",
+    help="Train, measure, watch and play agents in games of trade and trust.",
     version=lambda: version("catan-diplo-env"),
     default_parameter=Parameter(negative=()),
     result_action="return_value",
@@ -47,9 +49,7 @@ def train(
     game: str,
     /,
     *,
-    opponents: Annotated[
-        list[str] | None, Parameter(consume_multiple=True, json_list=False)
-    ] = None,
+    opponents: Specs = None,
     config: Path | None = None,
     out: Path | None = None,
     resume: bool = False,
@@ -196,6 +196,72 @@ def benchmark(
         out or dated("results", chosen.game),
         flags,
     )
+
+
+@app.command
+def replay(file: Path, /, *, game: int | None = None, out: Path | None = None) -> None:
+    """Make a recorded game into one HTML page, which works offline.
+
+    Args:
+        file: A replay file, or a saved game of the `diplomacy` package.
+        game: Its number in the file, from 0. By default the first.
+        out: The page, which ends in .html. By default, beside the file.
+    """
+    from catan_diplo_env.viewer import replay_page
+
+    file, number = expanded(file), "" if game is None else f"-{game}"
+    out = expanded(out) if out else file.with_name(f"{file.name}{number}.html")
+    if out.suffix.lower() not in (".html", ".htm") or out.resolve() == file.resolve():
+        raise ValueError(f"A page needs a file of its own that ends in .html, unlike {out}")
+    page = replay_page(file, game)
+    check_writable(out)
+    out.write_text(page, encoding="utf-8")
+    plain_console().print(f"Wrote {out}")
+
+
+@app.command
+def play(
+    game: str,
+    /,
+    *,
+    opponents: Specs = None,
+    seat: str = "0",
+    seed: int | None = None,
+    options: Options = None,
+    record: Path | None = None,
+    port: int = 0,
+    browser: Annotated[bool, Parameter(negative="--no-browser")] = True,
+) -> None:
+    """Play against agents in your browser, until Ctrl-C.
+
+    Args:
+        game: A game, such as catan.
+        opponents: One spec for all the other seats, or one for each. By default planner or caeneus.
+        seat: Yours: a number, a power's name, or random.
+        seed: By default, a random one.
+        options: An option of the game, or autopilot, as NAME=VALUE. May be repeated.
+        record: Add your games to this replay file.
+        port: On 127.0.0.1. By default, any that is free.
+        browser: Open the page.
+    """
+    import webbrowser
+
+    from catan_diplo_env.core.validation import require_known
+    from catan_diplo_env.games import rules_of
+    from catan_diplo_env.viewer import Server
+
+    rules, given = rules_of(game), read_options(options)
+    require_known(given, [*rules.options.model_fields, "autopilot", "position", "skip_forced"])
+    given |= {
+        "seat": int(seat) if seat.isdecimal() else seat.lower(),
+        "record": record and expanded(record),
+    }
+    table = opponents[0] if opponents and len(opponents) == 1 else opponents
+    server = Server(rules, table, seed, port, **given)
+    plain_console().print(f"Play at {server.url} and stop with Ctrl-C")
+    if browser:  # a browser in the terminal does not return
+        threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+    server.serve()
 
 
 @app.command

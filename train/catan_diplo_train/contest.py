@@ -63,17 +63,26 @@ class Flags(PlayFlags):
         options: An option of the game, as NAME=VALUE. May be repeated.
         csv: Write a row for each game to this file.
         plot: Draw the results in this .png, .svg or .pdf file.
+        record: Add the games to this replay file.
+        record_games: Record only the first so many games of each match.
     """
 
     options: Options = None
     csv: Path | None = None
     plot: Path | None = None
+    record: Path | None = None
+    record_games: int | None = None
 
 
 def hold(contest: Callable[..., "Report"], total_games: int, flags: Flags) -> None:
     """Call one of the arena's functions with the shared keywords, and give out its report."""
     options, (csv, plot) = read_options(flags.options), _files(flags)
-    report = _play(partial(contest, seed=flags.seed, options=options), total_games, flags)
+    recording = {
+        "record": flags.record and expanded(flags.record),
+        "record_games": flags.record_games,
+    }
+    contest = partial(contest, seed=flags.seed, options=options, **recording)
+    report = _play(contest, total_games, flags)
     writers = {csv: report.write_csv, plot: lambda path: report.figure().savefig(path)}
     _give_out(report, flags.json, {path: write for path, write in writers.items() if path})
 
@@ -142,8 +151,9 @@ def _files(flags: Flags) -> tuple[Path | None, Path | None]:
         raise ValueError(f"A plot's name ends in one of {', '.join(PLOT_SUFFIXES)}, unlike {plot}")
     for path in filter(None, (csv, plot)):
         check_writable(path)
-    if csv and plot and csv.resolve() == plot.resolve():
-        raise ValueError(f"--csv and --plot need a file each, not both {csv}")
+    paths = [expanded(path).resolve() for path in (csv, plot, flags.record) if path]
+    if shared := [path for path in paths if paths.count(path) > 1]:
+        raise ValueError(f"--csv, --plot and --record need a file each, not both {shared[0]}")
     return csv, plot
 
 

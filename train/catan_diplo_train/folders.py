@@ -10,7 +10,7 @@ from catan_diplo_train.terminal import dated, expanded
 
 RUNS = Path("runs")
 POLICY_FILE, CHECKPOINT_FILE, LOCK_FILE = "policy.safetensors", "checkpoint.safetensors", ".lock"
-EVALUATION_FILE = "evaluation.json"
+EVALUATION_FILE, REPLAY_FILE = "evaluation.json", "evaluation.replay"
 
 
 def choose(game: str, out: Path | str | None, resume: bool) -> Path:

@@ -18,7 +18,7 @@ from catan_diplo_env.games import rules_of
 from catan_diplo_train import checkpoint, folders
 from catan_diplo_train.checkpoint import Checkpoint
 from catan_diplo_train.config import Changes, settings_for
-from catan_diplo_train.folders import CHECKPOINT_FILE, EVALUATION_FILE, POLICY_FILE
+from catan_diplo_train.folders import CHECKPOINT_FILE, EVALUATION_FILE, POLICY_FILE, REPLAY_FILE
 from catan_diplo_train.hardware import Hardware, World, joined_world
 from catan_diplo_train.learner import Clock, Learner
 from catan_diplo_train.logbook import Logbook
@@ -95,8 +95,8 @@ def _follow(
     def save() -> None:
         checkpoint.save(learner, clock, rules, folder / CHECKPOINT_FILE, whole_run=True)
         checkpoint.save(learner, clock, rules, folder / POLICY_FILE, whole_run=False)
-        if clock.steps > first:
-            (folder / EVALUATION_FILE).unlink(missing_ok=True)  # which was of an earlier policy
+        for name in (EVALUATION_FILE, REPLAY_FILE) if clock.steps > first else ():
+            (folder / name).unlink(missing_ok=True)  # which was of an earlier policy
         _write_json(folder / "settings.json", settings.model_dump(mode="json"))
 
     with _interruption() as interrupted, ExitStack() as stack:
@@ -119,11 +119,21 @@ def _evaluate(
     rules: Rules[Any], settings: Settings, clock: Clock, folder: Path, console: Console
 ) -> dict[str, arena.Results]:
     results, seed = {}, EVALUATION_SEEDS + settings.seed
+    recording: dict[str, Any] = {
+        "record": folder / REPLAY_FILE,
+        "record_games": settings.evaluation_replays,
+    }
+    (folder / REPLAY_FILE).unlink(missing_ok=True)
     for name in settings.yardsticks:
         agents = [str(folder / POLICY_FILE), name]
         with console.status(f"Playing {name}"):
             results[name] = arena.play(
-                rules, agents, settings.evaluation_games, seed, settings.options
+                rules,
+                agents,
+                settings.evaluation_games,
+                seed,
+                settings.options,
+                **(recording if settings.evaluation_replays else {}),
             )
     with Logbook(folder, None, Console(quiet=True)) as logbook:
         rates = {f"evaluation/{name}": [each.agents[0].win_rate] for name, each in results.items()}

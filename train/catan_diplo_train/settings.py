@@ -109,6 +109,8 @@ class Tuning(Shape):
     """The agents against which the policy is measured at the end."""
     evaluation_games: int = Field(2000, ge=0, le=10**8)
     """Games against each of them."""
+    evaluation_replays: int = Field(4, ge=0, le=10**8)
+    """How many of those are recorded in evaluation.replay."""
 
 
 class Settings(Tuning):

@@ -9,6 +9,7 @@ from cyclopts import Parameter
 from rich.console import Console
 
 Options = Annotated[list[str] | None, Parameter(name="--option", json_list=False)]
+Specs = Annotated[list[str] | None, Parameter(consume_multiple=True, json_list=False)]
 
 
 def plain_console(stderr: bool = False) -> Console:

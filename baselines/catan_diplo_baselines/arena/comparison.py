@@ -14,6 +14,7 @@ from catan_diplo_baselines.arena.report import Report
 from catan_diplo_baselines.arena.results import AgentResult, Results
 from catan_diplo_baselines.arena.venue import Game, Venue, game_count, listed
 from catan_diplo_env.agents import AgentLike
+from catan_diplo_env.interfaces.replay import PathLike
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -80,12 +81,15 @@ def compare(
     threads: int | None = None,
     progress: Progress = lambda games: None,
     executor: Executor | None = None,
+    record: PathLike | None = None,
+    record_games: int | None = None,
 ) -> Comparison:
     """Let each of two agents play the same `games` games, and return how they differ.
 
     `opponents` is one agent for all the other seats, or one for each. The rest is as in `play`.
     """
-    venue, games = Venue(game, seed, options, threads, executor), game_count(games)
+    venue = Venue(game, seed, options, threads, executor, record, record_games)
+    games = game_count(games)
     others = listed(opponents)
     if len(others) not in (1, venue.seats - 1):
         raise ValueError(

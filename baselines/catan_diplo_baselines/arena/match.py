@@ -8,6 +8,7 @@ from catan_diplo_baselines.arena.dispatch import Progress
 from catan_diplo_baselines.arena.results import Results
 from catan_diplo_baselines.arena.venue import Game, Venue, game_count, listed
 from catan_diplo_env.agents import AgentLike
+from catan_diplo_env.interfaces.replay import PathLike
 
 
 def play(
@@ -19,6 +20,8 @@ def play(
     threads: int | None = None,
     progress: Progress = lambda games: None,
     executor: Executor | None = None,
+    record: PathLike | None = None,
+    record_games: int | None = None,
 ) -> Results:
     """Play `games` games and return how each agent did.
 
@@ -31,6 +34,9 @@ def play(
         threads: By default, one for each core. With an executor, the workers to plan for.
         progress: Called on this thread with the number of games just finished.
         executor: Plays the games instead of threads. It is left open.
+        record: A replay file, to which the games are added in order.
+        record_games: Record only the first so many games of each match.
     """
-    venue, games = Venue(game, seed, options, threads, executor), game_count(games)
+    venue = Venue(game, seed, options, threads, executor, record, record_games)
+    games = game_count(games)
     return venue.play([venue.table_of(listed(agents))], games, progress)[0]

@@ -25,12 +25,14 @@ class Records:
         truncated: Whether a limit cut the game off.
         steps: The number of actions in it.
         rotated: If not, each game has a deal of its own, and each place stays in its seat.
+        replays: The recorded games, each packed for a replay file.
     """
 
     columns: dict[str, NDArray[Any]]
     truncated: NDArray[np.bool_]
     steps: NDArray[np.int64]
     rotated: bool = True
+    replays: Sequence[bytes] = ()
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
@@ -41,6 +43,7 @@ class Records:
             np.concatenate([part.truncated for part in parts]),
             np.concatenate([part.steps for part in parts]),
             parts[0].rotated,
+            [replay for part in parts for replay in part.replays],
         )
 
     @property

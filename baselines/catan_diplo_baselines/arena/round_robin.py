@@ -18,6 +18,7 @@ from catan_diplo_baselines.arena.results import Results
 from catan_diplo_baselines.arena.venue import Game, Venue, game_count, listed
 from catan_diplo_env.agents import AgentLike
 from catan_diplo_env.core.agent import AnyAgent
+from catan_diplo_env.interfaces.replay import PathLike
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -92,13 +93,16 @@ def ladder(
     threads: int | None = None,
     progress: Progress = lambda games: None,
     executor: Executor | None = None,
+    record: PathLike | None = None,
+    record_games: int | None = None,
 ) -> Ladder:
     """Let each pair of agents play `games` games, and rate them all.
 
     `games` is rounded up until both of a pair have every seat equally often. The rest is as in
     `play`.
     """
-    venue, games = Venue(game, seed, options, threads, executor), game_count(games)
+    venue = Venue(game, seed, options, threads, executor, record, record_games)
+    games = game_count(games)
     entrants = _entrants(venue, listed(agents))
     pairs = list(itertools.combinations(range(len(entrants)), 2))
     # With an odd number of seats, a pair plays two matches, so that each has the extra seat once.

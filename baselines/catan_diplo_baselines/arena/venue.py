@@ -21,6 +21,7 @@ from catan_diplo_env.core.table import Settings
 from catan_diplo_env.core.threads import MAX_THREADS, available_cores
 from catan_diplo_env.core.validation import require_known, seed_or_entropy, whole_number
 from catan_diplo_env.games import rules_of
+from catan_diplo_env.interfaces.replay import PathLike, ReplayFile
 
 MAX_GAMES = 100_000_000
 
@@ -49,6 +50,8 @@ class Venue:
         options: Mapping[str, Any] | None,
         threads: int | None,
         executor: Executor | None,
+        record: PathLike | None = None,
+        record_games: int | None = None,
     ) -> None:
         self._rules = game if isinstance(game, Rules) else rules_of(game)
         own = dict(options or {})
@@ -66,6 +69,11 @@ class Venue:
             )
         self._executor = executor
         self._has_callables = callable(autopilot)
+        if record is None and record_games is not None:
+            raise ValueError("record_games needs a file to record them in")
+        recorded = MAX_GAMES if record_games is None else record_games
+        self._recorded = whole_number(recorded, "record_games", 0, MAX_GAMES)
+        self._record = record
         self.seats = self._setup.seats
 
     def admit(self, agents: Sequence[AgentLike]) -> list[AnyAgent]:
@@ -113,13 +121,17 @@ class Venue:
 
         Copies of an agent are pooled, except for the first place if it is to be kept apart.
         """
-        schedule = Schedule(self._seed, rotate, watch)
+        file = None if self._record is None else ReplayFile(self._record)
+        schedule = Schedule(self._seed, rotate, watch, self._recorded if file else 0)
         jobs = [Job(self._engine(table), schedule, games) for table in tables]
         options = self._setup.options.model_dump(mode="json")
         if self._pilot:
             if not any(job.engine.lineup.learners for job in jobs):
                 raise ValueError("An autopilot serves policies and callables, and there is none")
             options["autopilot"] = self._pilot.spec
+        played = self._run(jobs, progress)
+        if file:
+            file.add(b"".join(replay for records in played for replay in records.replays))
         return [
             summarise(
                 self._rules.title,
@@ -129,7 +141,7 @@ class Venue:
                 records,
                 self._rules.roles,
             )
-            for table, records in zip(tables, self._run(jobs, progress), strict=True)
+            for table, records in zip(tables, played, strict=True)
         ]
 
     def _engine(self, table: Sequence[AnyAgent]) -> Engine:

@@ -20,6 +20,7 @@ from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.engine import Engine
 from catan_diplo_env.core.labels import Labels, inner_state
 from catan_diplo_env.core.state import Status
+from catan_diplo_env.interfaces.recorder import Recorder
 
 ENGINES_KEPT = 16
 _UNPACKING = threading.Lock()
@@ -43,11 +44,12 @@ Watch = Callable[[Iterator[Moment]], Columns]
 
 @dataclass(frozen=True)
 class Schedule:
-    """How a match's games are dealt, and what counts more columns from their moments."""
+    """How a match's games are dealt, what counts more columns, and how many are recorded."""
 
     seed: int
     rotate: bool = True
     watch: Watch | None = None
+    recorded: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,9 +130,13 @@ def _set_torch_threads(count: int) -> int:
 def play_games(job: Job | _Parcel, start: int, stop: int) -> tuple[Records, float]:
     """Play the games with these numbers. Return them, and the seconds that they took."""
     engine, schedule, numbers = job.engine, job.schedule, np.arange(start, stop)
+    replays: dict[int, bytes] = {}
+    if start < schedule.recorded:
+        engine = engine.changed(listener=functools.partial(Recorder, replays.__setitem__))
     rows = engine.new_rows(len(numbers), schedule.seed)
     slots, rotations = engine.slots(rows), engine.seats if schedule.rotate else 1
     slots["index"], slots["first_seat"] = deal_and_rotation(numbers, rotations)
+    slots["tape"] *= numbers < schedule.recorded
     began = time.perf_counter()
     if schedule.watch:
         watched = schedule.watch(_moments(engine, rows))
@@ -143,7 +149,8 @@ def play_games(job: Job | _Parcel, start: int, stop: int) -> tuple[Records, floa
     seats = (slots["first_seat"][:, None] + np.arange(engine.seats)) % engine.seats
     by_place = {name: np.take_along_axis(values, seats, 1) for name, values in by_seat.items()}
     truncated = slots["state"]["status"] == Status.TRUNCATED
-    return Records(by_place, truncated, slots["steps"].astype(np.int64), schedule.rotate), seconds
+    steps, packed = slots["steps"].astype(np.int64), [replays[row] for row in sorted(replays)]
+    return Records(by_place, truncated, steps, schedule.rotate, packed), seconds
 
 
 def _moments(engine: Engine, rows: Bytes) -> Iterator[Moment]:

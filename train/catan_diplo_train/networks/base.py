@@ -107,10 +107,17 @@ class PolicyAgent:
 
     def __call__(self, observations: Bytes, masks: NDArray[np.int8]) -> NDArray[np.int64]:
         """Return one action for each observation."""
-        device = self.policy.kinds.device
         with torch.inference_mode():
-            inputs = (torch.as_tensor(array, device=device) for array in (observations, masks))
-            return self.policy.best_actions(*inputs).cpu().numpy()
+            return self.policy.best_actions(*self._tensors(observations, masks)).cpu().numpy()
+
+    def explain(self, observations: Bytes, masks: NDArray[np.int8]) -> tuple[Any, Any]:
+        """Return each action's chance and the value, for a replay."""
+        with torch.inference_mode():
+            log_chances, values = self.policy(*self._tensors(observations, masks))
+        return log_chances.exp().cpu().numpy(), values.cpu().numpy()
+
+    def _tensors(self, *arrays: NDArray[Any]) -> list[Tensor]:
+        return [torch.as_tensor(array, device=self.policy.kinds.device) for array in arrays]
 
 
 class ActionHead(nn.Module):

@@ -1,0 +1,54 @@
+"""Letting Python follow games move by move. A row whose `tape` is 0 costs it nothing."""
+
+import ctypes
+import weakref
+from typing import Protocol
+
+import numpy as np
+
+from catan_diplo_env.core.agent import PythonAgent
+from catan_diplo_env.core.compiler import Bytes, Kernel
+from catan_diplo_env.core.compiler.callback import call_python, enlist
+from catan_diplo_env.core.layout import BEGUN, ENDED, Slot, Table
+from catan_diplo_env.core.loops import INT, Integers
+
+
+class Listener(Protocol):
+    """What an engine tells of its games. A row is only lent, for the time of the call."""
+
+    def begin(self, row: Bytes) -> None:
+        """Hear that a game is dealt, and its agents are seated."""
+
+    def consult(self, agent: PythonAgent, rows: Bytes, games: Integers, actions: Integers) -> None:
+        """Hear what a Python agent is about to play."""
+
+    def move(self, row: Bytes, seat: int, action: int) -> None:
+        """Hear of an action, just played. An undone one is told again under the same `steps`."""
+
+    def end(self, row: Bytes) -> None:
+        """Hear that a game is over."""
+
+    def close(self) -> None:
+        """Hear that the games under way are given up."""
+
+
+@Kernel.taking(Table, Slot, INT, INT)
+def tell(table: Table, slot: Slot, seat: int, action: int) -> int:
+    """Pass an action on to Python, or `BEGUN` or `ENDED`."""
+    return call_python(table.listener, (slot, seat, action))
+
+
+def number_of(listener: Listener, row_size: int) -> int:
+    """Return the number by which `tell` finds a listener, for as long as that lives."""
+    listener, row_type = weakref.proxy(listener), ctypes.c_uint8 * row_size
+
+    def hear(address: int, seat: int, action: int) -> None:
+        row = np.frombuffer(memoryview(row_type.from_address(address)), np.uint8)
+        if action == BEGUN:
+            listener.begin(row)
+        elif action == ENDED:
+            listener.end(row)
+        else:
+            listener.move(row, seat, action)
+
+    return enlist(hear, (int, int, int), kept=())

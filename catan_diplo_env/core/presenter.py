@@ -1,0 +1,72 @@
+"""How a game is shown to a person: its picture, its moves in words, and the choices to click."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from catan_diplo_env.core.compiler import Bytes
+from catan_diplo_env.core.picture import Disc, Picture, Polygon, Shape
+
+
+class Remark(NamedTuple):
+    """A sentence of a game's log.
+
+    Attributes:
+        known_to: The seats that may read it, or None for all.
+        otherwise: What the other seats read instead, if anything.
+    """
+
+    text: str
+    known_to: tuple[int, ...] | None = None
+    otherwise: str = ""
+
+    def read_by(self, viewer: int | None) -> str:
+        """Return what a seat reads or, given None, the whole truth."""
+        known = viewer is None or self.known_to is None or viewer in self.known_to
+        return self.text if known else self.otherwise
+
+
+class Choice(NamedTuple):
+    """A legal action as something to click.
+
+    Attributes:
+        group: The heading of its row of buttons.
+        spot: Its place on the picture. Choices may share one.
+    """
+
+    action: int
+    label: str
+    group: str = ""
+    spot: Disc | Polygon | None = None
+
+
+class Prompt(NamedTuple):
+    """What a person is asked, with any marks to lay over the picture."""
+
+    text: str
+    choices: Sequence[Choice]
+    marks: Sequence[Shape] = ()
+
+
+@dataclass(frozen=True)
+class Presenter:
+    """A game's looks. Its functions are plain Python, on a game's memory.
+
+    Attributes:
+        colours: One for each seat, round and round.
+        picture: Draw the game as one seat sees it or, given None, with all secrets.
+        narrate: Given the game before and after a seat's action, say what happened. A step that
+            nobody could notice, such as part of a draft, has no remark.
+        prompt: Given an acting seat and its legal actions, offer every outcome that they have.
+    """
+
+    colours: tuple[str, ...]
+    picture: Callable[[Bytes, int | None], Picture]
+    narrate: Callable[[Bytes, Bytes, int, int], Iterable[Remark]]
+    prompt: Callable[[Bytes, int, Sequence[int]], Prompt]
+
+
+def listing(words: Iterable[object]) -> str:
+    """Return some words as "a, b and c"."""
+    parts = list(map(str, words))
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

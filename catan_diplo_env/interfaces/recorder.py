@@ -1,0 +1,193 @@
+"""Taking games down as they are played."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from catan_diplo_env.core.agent import CompiledAgent, PythonAgent
+from catan_diplo_env.core.bot import labels_of
+from catan_diplo_env.core.compiler import Bytes, view
+from catan_diplo_env.core.engine import Engine
+from catan_diplo_env.core.labels import captions, inner_state
+from catan_diplo_env.core.layout import Slot
+from catan_diplo_env.core.loops import Integers
+from catan_diplo_env.core.state import NOBODY, Status
+from catan_diplo_env.interfaces.replay import (
+    FORMAT,
+    Change,
+    Ending,
+    Feelings,
+    Player,
+    Replay,
+    ReplayFile,
+    Thought,
+)
+
+CHOICES, DIGITS = 5, 3  # kept of a policy's actions, and of a number
+WORDS = "words"  # as a label: the bot's captions
+
+
+@dataclass
+class Tape:
+    """One game so far. Everything is noted by step, so a step that is undone is written over."""
+
+    start: Bytes
+    state: Bytes  # the latest
+    decided: bool = False  # whether a learner has made a move
+    closed: bool = False
+    moves: list[tuple[int, int]] = field(default_factory=list)
+    minds: list[tuple[int, list[Feelings]]] = field(default_factory=list)
+    thoughts: list[Thought] = field(default_factory=list)
+    heard: tuple[int, int] = (-1, -1)  # the events and the turn when the minds were last read
+
+
+class Recorder:
+    """An engine's listener, which hands on each game, packed, with the number of its row."""
+
+    def __init__(self, keep: Callable[[int, bytes], object], engine: Engine) -> None:
+        self._engine, self._keep = engine, keep
+        self._tapes: dict[int, Tape] = {}
+        bots = [agent for agent in engine.lineup.agents if isinstance(agent, CompiledAgent)]
+        parts = [part for bot in bots for part in bot.parts]
+        self._labels = {
+            f"{part.name}.{name}": about.doc
+            for part in parts
+            for name, about in labels_of(part.code.mind).items()
+        }
+        self._feeling = bool(self._labels) or any(part.code.caption for part in parts)
+
+    def tape_of(self, row: Bytes) -> Tape | None:
+        """Return a row's game. There is none in a copy of an environment, until its next."""
+        tape = self._tapes.get(int(view(Slot, row).tape))
+        same = tape is not None and tape.start[_EPISODE].tobytes() == row[_EPISODE].tobytes()
+        return tape if same else None
+
+    def begin(self, row: Bytes) -> None:
+        """Start a tape, after handing on the row's last game if it was given up."""
+        number = int(view(Slot, row).tape)
+        if number in self._tapes:
+            self._give_up(self._tapes[number])
+        self._tapes[number] = tape = Tape(row.copy(), row[self._engine.state].copy())
+        self._read_minds(tape, row)
+
+    def consult(self, agent: PythonAgent, rows: Bytes, games: Integers, actions: Integers) -> None:
+        """Note what a policy thinks, if it can `explain` itself."""
+        taped = self._engine.slots(rows)["tape"][games] != 0
+        if not hasattr(agent.policy, "explain") or not taped.any():
+            return
+        observations, masks, _ = self._engine.show(rows, games[taped])
+        chances, values = agent.policy.explain(observations, masks)
+        opinions = zip(games[taped], actions[taped], masks, chances, values, strict=True)
+        for game, *opinion in opinions:
+            if tape := self.tape_of(rows[game]):
+                thought = _thought(view(Slot, rows[game]), *opinion)
+                while tape.thoughts and tape.thoughts[-1].step >= thought.step:
+                    tape.thoughts.pop()
+                tape.thoughts.append(thought)
+
+    def move(self, row: Bytes, seat: int, action: int) -> None:
+        """Note an action."""
+        if tape := self.tape_of(row):
+            slot = view(Slot, row)
+            tape.moves[slot.steps - 1 :] = [(seat, action)]
+            tape.state[:], tape.decided = row[self._engine.state], bool(slot.decisions)
+            self._read_minds(tape, row)
+
+    def end(self, row: Bytes) -> None:
+        """Hand on a game."""
+        if (tape := self.tape_of(row)) and not tape.closed:
+            slot = view(Slot, row)
+            del tape.moves[slot.steps :]
+            tape.state[:] = row[self._engine.state]
+            ending: Ending = "truncated" if slot.state.status == Status.TRUNCATED else "finished"
+            self._hand_on(tape, ending if slot.offender == NOBODY else "forfeited")
+
+    def close(self) -> None:
+        """Hand on each game under way in which a learner has moved."""
+        for tape in self._tapes.values():
+            self._give_up(tape)
+
+    def replay_of(self, tape: Tape, ending: Ending) -> Replay:
+        """Return a game as far as it has come."""
+        engine, slot, steps = self._engine, view(Slot, tape.start), len(tape.moves)
+        agents = [engine.lineup.agents[holder] for holder in engine.holders(tape.start[None])[0]]
+        return Replay(
+            format=FORMAT,
+            game=engine.rules.title,
+            seed=int(slot.seed),
+            slot=int(slot.index),
+            episode=int(slot.episode),
+            players=[Player(spec=a and a.spec, version=a and a.version) for a in agents],
+            position=engine.rules.position(engine.setup, tape.start[engine.state]),
+            chance=(int(slot.state.rng.key), int(slot.state.rng.offset)),
+            seats=[seat for seat, _ in tape.moves],
+            actions=[action for _, action in tape.moves],
+            ending=ending,
+            scores=engine.rules.statistics(engine.setup, tape.state[None])["score"][0].tolist(),
+            labels=self._labels,
+            changes=_changes([each for each in tape.minds if each[0] <= steps]),
+            thoughts=[thought for thought in tape.thoughts if thought.step < steps],
+        )
+
+    def _give_up(self, tape: Tape) -> None:
+        if tape.decided and not tape.closed:
+            self._hand_on(tape, "unfinished")
+
+    def _hand_on(self, tape: Tape, ending: Ending) -> None:
+        self._keep(int(view(Slot, tape.start).tape) - 1, self.replay_of(tape, ending).packed())
+        tape.closed = True
+
+    def _read_minds(self, tape: Tape, row: Bytes) -> None:
+        """They are read whenever bots have had something to notice."""
+        if not self._feeling:
+            return
+        slot = view(Slot, row)
+        while tape.minds and tape.minds[-1][0] >= slot.steps:
+            tape.minds.pop()
+            tape.heard = Tape.heard
+        if tape.heard != (heard := (int(slot.state.events_written), int(slot.state.turn))):
+            tape.heard = heard
+            tape.minds.append((int(slot.steps), _feelings(self._engine, row)))
+
+
+_EPISODE = slice(Slot.offset_of("seed"), Slot.offset_of("steps"))
+
+
+def into_file(file: ReplayFile, engine: Engine) -> Recorder:
+    """Return the recorder that adds an engine's games to a file."""
+    return Recorder(lambda _, packed: file.add(packed), engine)
+
+
+def _feelings(engine: Engine, row: Bytes) -> list[Feelings]:
+    minds: list[Feelings] = [{} for _ in range(engine.seats)]
+    for label, (values,) in inner_state(engine, row[None]).items():
+        known = np.isfinite(values).reshape(engine.seats, -1).all(axis=1)
+        rounded = values.astype(float).round(DIGITS).tolist()
+        for seat in np.flatnonzero(known).tolist():
+            minds[seat][label] = rounded[seat]
+    for seat, words in captions(engine, row).items():
+        minds[seat][WORDS] = "; ".join(filter(None, words))
+    return minds
+
+
+def _changes(minds: list[tuple[int, list[Feelings]]]) -> list[Change]:
+    changes, latest = [], dict[int, Feelings]()
+    for step, by_seat in minds:
+        for seat, now in enumerate(by_seat):
+            before, latest[seat] = latest.get(seat, {}), now
+            if new := {label: value for label, value in now.items() if before.get(label) != value}:
+                changes.append(Change(step=step, seat=seat, values=new))
+    return changes
+
+
+def _thought(slot: Slot, action: int, mask: Any, chances: Any, value: float) -> Thought:
+    others = sorted(set(mask.nonzero()[0]) - {action}, key=lambda each: (-chances[each], each))
+    likeliest = [action, *others[: CHOICES - 1]]
+    return Thought(
+        step=int(slot.steps),
+        seat=int(slot.seat),
+        value=round(float(value), DIGITS),
+        chances=[(int(each), round(float(chances[each]), DIGITS)) for each in likeliest],
+    )

@@ -1,0 +1,199 @@
+"""A recorded game, and the file that holds such games.
+
+The file is gzip, with one member for each game, which is one line of JSON. So games are added to
+its end, by any number of processes, and an accident leaves the earlier ones whole.
+"""
+
+import gzip
+import json
+import os
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, Final, Literal, Self
+
+from pydantic import Field, model_validator
+
+from catan_diplo_env import games
+from catan_diplo_env.core.rules import Rules
+from catan_diplo_env.core.validation import MAX_SEED, IllegalActionError, Model, validated
+from catan_diplo_env.interfaces.game import Game
+
+FORMAT: Final = "catan-diplo-replay-1"
+MAX_GAME_BYTES = 2**27  # as JSON
+GZIP_MAGIC = b"\x1f\x8b"
+_OPENING = b'{"format":"catan-diplo-replay-'
+
+PathLike = str | os.PathLike[str]
+Count = Annotated[int, Field(ge=0)]
+Word = Annotated[int, Field(ge=0, le=MAX_SEED)]
+Ending = Literal["finished", "truncated", "forfeited", "unfinished"]
+Feelings = dict[str, float | list[float] | str]
+
+
+class Player(Model):
+    """Who held a seat. A learner has no spec."""
+
+    spec: str | None
+    version: str | None
+
+
+class Change(Model):
+    """What was new in a bot's mind after so many actions: labels by name, and its `words`."""
+
+    step: Count
+    seat: Count
+    values: Feelings
+
+
+class Thought(Model):
+    """What a policy made of its decision after so many actions.
+
+    Attributes:
+        chances: Its likeliest actions, each with its chance. The first is the one that it took.
+    """
+
+    step: Count
+    seat: Count
+    value: float
+    chances: list[tuple[Count, float]] = Field(min_length=1)
+
+
+class Replay(Model):
+    """One game. It needs none of its agents to be played again.
+
+    Attributes:
+        game: A title, such as "catan_v0".
+        position: As the game began.
+        chance: The key and the offset of the random stream by then.
+        seats: Who played each of the `actions`. Forced moves are among them.
+        scores: By seat, after the last action.
+        labels: The meaning of each label among the `changes`.
+    """
+
+    format: Literal["catan-diplo-replay-1"]
+    game: str
+    seed: Word
+    slot: Count
+    episode: Count
+    players: list[Player]
+    position: dict[str, Any]
+    chance: tuple[Word, Word]
+    seats: list[Count]
+    actions: list[Count]
+    ending: Ending
+    scores: list[float]
+    labels: dict[str, str]
+    changes: list[Change]
+    thoughts: list[Thought]
+
+    @model_validator(mode="after")
+    def _check_seats(self) -> Self:
+        named = [*self.seats, *(c.seat for c in self.changes), *(t.seat for t in self.thoughts)]
+        if len(self.seats) != len(self.actions) or max(named, default=0) >= len(self.players):
+            raise ValueError("its seats do not fit its players and actions")
+        return self
+
+    def start(self, rules: Rules[Any] | None = None) -> Game:
+        """Return the game as it began, with the same dice to come. It skips no forced move.
+
+        A game from another package needs its `rules`.
+        """
+        options = {"position": self.position, "skip_forced": False}
+        name = self.game.rpartition("_v")[0]
+        game: Game = Game(rules, 0, **options) if rules else games.face_of(name).game(0, **options)
+        if (game.rules.title, game.seats) != (self.game, len(self.players)):
+            raise ValueError(
+                f"The replay is of {self.game} for {len(self.players)} players, and its position "
+                f"gives {game.rules.title} for {game.seats}"
+            )
+        game._set_chance(*self.chance)
+        return game
+
+    def games(self, rules: Rules[Any] | None = None) -> Iterator[Game]:
+        """Yield a game of its own for the start and for each action played.
+
+        A ValueError says where the replay departs from the rules, or from its own scores.
+        """
+        game = self.start(rules)
+        for step, (seat, action) in enumerate(zip(self.seats, self.actions, strict=True)):
+            yield game.clone()
+            try:
+                game.apply(action, seat)
+            except IllegalActionError as error:
+                raise ValueError(f"The replay breaks the rules at step {step}: {error}") from None
+        if self.ending == "finished" and not game.over:
+            raise ValueError("The replay's actions stop before the end that it records")
+        if game.scores.tolist() != self.scores:
+            raise ValueError(f"The replay ends with {game.scores.tolist()}, not {self.scores}")
+        yield game
+
+    def packed(self) -> bytes:
+        """Return it as a part of a file."""
+        return gzip.compress(f"{self.model_dump_json()}\n".encode(), mtime=0)
+
+
+def read_replays(path: PathLike) -> Iterator[Replay]:
+    """Yield the games of a replay file. If it is cut off, a ValueError follows the whole ones."""
+    path = Path(path).expanduser()
+    return (parsed(line, path, number) for number, line in enumerate(lines_of(path)))
+
+
+def parsed(line: bytes, path: Path, number: int) -> Replay:
+    """Return one game of a file."""
+    try:
+        data = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"Game {number} of {path} is damaged: {error}") from None
+    if data["format"] != FORMAT:
+        raise ValueError(f"{path} has the format {data['format']!r:.60}, from a later release")
+    return validated(Replay, data, f"game {number} of {path}")
+
+
+def lines_of(path: Path) -> Iterator[bytes]:
+    """Yield each game as JSON."""
+    whole = 0
+    try:
+        with gzip.open(path) as file:
+            while line := file.readline(MAX_GAME_BYTES):
+                if not line.startswith(_OPENING):
+                    raise ValueError(f"{path} is compressed, but it is not a replay file")
+                if len(line) == MAX_GAME_BYTES:
+                    raise ValueError(f"A game in {path} has over {MAX_GAME_BYTES:,} bytes")
+                yield line
+                whole += 1
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        if not is_gzip(path):
+            raise ValueError(f"{path} is not a replay file") from None
+        cut = isinstance(error, EOFError) or repr(GZIP_MAGIC[:1]) in str(error)
+        cause = "cut off" if cut else f"damaged ({error})"
+        raise ValueError(f"{path} is {cause} after {whole} of its games") from None
+
+
+def is_gzip(path: Path) -> bool:
+    """Say whether a file begins as a replay file does, however short it is."""
+    with path.open("rb") as file:
+        return GZIP_MAGIC.startswith(file.read(len(GZIP_MAGIC)))
+
+
+class ReplayFile:
+    """A file to which games are added. One that is there has to be a whole replay file."""
+
+    def __init__(self, path: PathLike) -> None:
+        if not isinstance(path, str | os.PathLike):
+            raise TypeError(f"record must be the path of a file, not {path!r:.60}")
+        self._path = Path(path).expanduser().absolute()
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        self.add(b"")
+        try:
+            for _ in lines_of(self._path):
+                pass
+        except ValueError as error:
+            raise ValueError(f"{error}, so no game can be added to it") from None
+
+    def add(self, packed: bytes) -> None:
+        """Add games in one write, so that those of other processes cannot come between."""
+        with self._path.open("ab", buffering=0) as file:
+            if (written := file.write(packed)) < len(packed):
+                file.truncate(file.tell() - written)
+                raise OSError(f"There is no room for another game in {self._path}")

@@ -1,0 +1,72 @@
+"""A saved game of the `diplomacy` package as frames, with its messages."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import BaseModel
+
+from catan_diplo_env.core.presenter import Remark
+from catan_diplo_env.core.validation import validated
+from catan_diplo_env.diplomacy.geography import POWER_NAMES
+from catan_diplo_env.diplomacy.presenter.narration import of_phase
+from catan_diplo_env.diplomacy.records import replay
+from catan_diplo_env.diplomacy.rules import RULES
+from catan_diplo_env.viewer.album import Album, Data
+
+_DEPARTURE = Remark("The record goes on from another board than these orders lead to.")
+
+
+class _Message(BaseModel, defer_build=True):
+    sender: str
+    recipient: str
+    message: str
+
+    @property
+    def remark(self) -> Remark:
+        """One to anyone but a power, such as GLOBAL, is for all to read."""
+        names = self.sender.upper(), self.recipient.upper()
+        parties = tuple(seat for seat, power in enumerate(POWER_NAMES) if power in names)
+        text = f"{self.sender} to {self.recipient}: {self.message}"
+        return Remark(text, parties if names[1] in POWER_NAMES else None)
+
+
+class _Phase(BaseModel, defer_build=True):
+    name: str
+    messages: list[_Message] | dict[str, _Message] | None = None  # dipcc has them by time
+
+
+class _Talk(BaseModel, defer_build=True):
+    id: object = None
+    phases: list[_Phase]
+
+
+def story_of_saved(saved: dict[str, Any]) -> Data:
+    """Play a saved game again, and return its page's data, with every power's view."""
+    phases, talk = list(replay(saved, strict=False)), validated(_Talk, saved, "saved game")
+    title = "Saved game" if talk.id is None else f"Saved game {talk.id}"
+    album = Album(RULES, title, [""] * len(POWER_NAMES), [None, *range(len(POWER_NAMES))])
+    unread, shown = talk.phases, phases[0][0]
+    album.add(shown.memory)
+    for number, (game, orders) in enumerate(phases, 1):
+        if _board(game) != _board(shown):
+            album.add(game.memory, [_DEPARTURE])
+        names = [phase.name.strip().upper() for phase in unread]
+        due = names.index(game.phase) + 1 if game.phase in names else 0
+        due = len(unread) if number == len(phases) else due
+        if press := list(_press(unread[:due])):
+            album.add(game.memory, press)
+        unread, shown = unread[due:], game.clone()
+        if number < len(phases):
+            shown.play_orders(orders, illegal="void")
+            album.add(shown.memory, list(of_phase(game.memory, shown.memory)))
+    return album.as_data() | {"labels": {}}
+
+
+def _board(game: Any) -> list[object]:
+    return [game.board()[key] for key in ("phase", "units", "centers")]
+
+
+def _press(phases: list[_Phase]) -> Iterator[Remark]:
+    for phase in phases:
+        messages = phase.messages.values() if isinstance(phase.messages, dict) else phase.messages
+        yield from (message.remark for message in messages or ())

@@ -1,0 +1,27 @@
+"""Draw the README's pictures of the games: `python docs/pictures.py`."""
+
+from pathlib import Path
+
+from matplotlib.image import imsave
+
+from catan_diplo_env import catan_v0, diplomacy_v0
+
+IMAGES = Path(__file__).with_name("images")
+
+
+def is_lively(position):
+    """Say whether a late offer has been countered."""
+    answers = {player["answer"] for player in position["players"]}
+    return position["turn"] > 45 and position["phase"] == "choose" and "counter" in answers
+
+
+if __name__ == "__main__":
+    catan = catan_v0.game(seed=1, embargoes=1, embargo_at_vp=6)
+    while not is_lively(catan.position()):
+        catan.apply(catan.expert_action("planner+embargo"))
+    imsave(IMAGES / "catan.png", catan.pixels())
+
+    diplomacy = diplomacy_v0.game(seed=1)
+    while diplomacy.phase != "F1902M":
+        diplomacy.apply(diplomacy.expert_action("caeneus"))
+    imsave(IMAGES / "diplomacy.png", diplomacy.pixels())
