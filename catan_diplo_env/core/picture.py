@@ -12,7 +12,7 @@ P = ParamSpec("P")
 Point = tuple[float, float]
 
 # After Okabe and Ito's colours, which colour-blind readers can tell apart.
-BLUE, VERMILION, SKY, GREEN = "#0072b2", "#d55e00", "#56b4e9", "#1f9e63"
+BLUE, VERMILION, SKY, GREEN = "#0072b2", "#d55e00", "#56b4e9", "#43a06a"
 YELLOW, PINK, BLACK = "#f0e442", "#cc79a7", "#262626"
 WHITE, INK, FAINT = "#ffffff", "#1c2430", "#5c6673"
 LAYERS_KEPT = 512  # of each kind

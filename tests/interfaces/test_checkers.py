@@ -110,8 +110,7 @@ def test_registered_games_pass_gymnasiums_check(module):
 def test_the_frameworks_own_ways_of_making_a_game_work(module):
     name = module.replace("_v", "-v")
     gym_id = f"catan_diplo_env:{name.capitalize()}"
-    with pytest.warns(UserWarning, match="rgb_array"):  # SB3 asks for it first
-        assert make_vec_env(gym_id, 2).num_envs == 2
+    assert make_vec_env(gym_id, 2).render_mode == "rgb_array"
     env = gymnasium.make(gym_id, render_mode="ansi_list")
     env.reset(seed=0)
     assert len(env.render()) == 1

@@ -94,9 +94,9 @@ def test_a_spawned_worker_continues_identically(face):
 
 def test_a_pickle_with_another_memory_layout_is_refused(face):
     engine = face.batch(1)._engine
-    arguments, layout = engine.__getstate__()
+    *arguments, layout = engine.__getstate__()
     with pytest.raises(ValueError, match="another release"):
-        copy.copy(engine).__setstate__((arguments, layout[:-1]))
+        copy.copy(engine).__setstate__((*arguments, layout[:-1]))
 
 
 def test_a_copy_made_of_lent_buffers_has_memory_of_its_own(face):
