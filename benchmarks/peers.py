@@ -12,6 +12,7 @@ REQUIREMENTS = {
     "fastcatan": ["fastcatan==1.0.2"],
     "catanatron": ["catanatron==3.2.1", "catanatron-gym==4.0.0"],
     "diplomacy": ["diplomacy==1.1.2", "numpy"],
+    "magent2": ["magent2==0.3.4"],
     "pettingzoo": [f"pettingzoo=={version('pettingzoo')}", "pygame-ce"],
 }
 

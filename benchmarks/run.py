@@ -58,6 +58,9 @@ COMPARISONS = [
     ),
     Comparison("Diplomacy, batch (phases/s)", "ours diplomacy_batch 1024", "diplomacy phases", 50),
     Comparison("Diplomacy, text (phases/s)", "ours diplomacy_text", "diplomacy phases", 10),
+    Comparison("Skirmish, batch (agent-steps/s)", "ours skirmish_batch 1024", "magent2 battle", 5),
+    Comparison("Skirmish, Parallel", "ours skirmish_parallel", "magent2 battle", 1),
+    Comparison("Skirmish, Parallel, 200 a side", "ours skirmish_parallel 200", "magent2 battle", 0),
 ]
 
 

@@ -96,6 +96,30 @@ def time_gym(env: Any, legal_actions: Callable[[Any, Any], Any]) -> Figures:
     return time_games(play)
 
 
+def time_parallel(
+    env: Any,
+    choose: Callable[[Any, np.random.Generator], np.ndarray],
+    living: Callable[[Any], int] | None = None,
+) -> Figures:
+    """Time a PettingZoo parallel environment's steps and resets, but not the choice of actions.
+
+    Only agents that are `living` count, by default all that it lists.
+    """
+    chance, seconds, steps, games = np.random.default_rng(0), 0.0, 0, 0
+    env.reset(seed=0)
+    while seconds < SECONDS:
+        games, start = games + 1, time.perf_counter()
+        observations, _ = env.reset(seed=games)
+        seconds += time.perf_counter() - start
+        while env.agents:
+            steps += living(observations) if living else len(env.agents)
+            actions = dict(zip(env.agents, choose(observations, chance).tolist(), strict=True))
+            start = time.perf_counter()
+            observations, *_ = env.step(actions)
+            seconds += time.perf_counter() - start
+    return {"rate": steps / seconds}
+
+
 def time_calls(function: Callable[[], Any]) -> Figures:
     """Time a quick function."""
     calls, start = 0, time.perf_counter()

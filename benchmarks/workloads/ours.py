@@ -11,9 +11,9 @@ import numpy as np
 from harness import Figures
 
 from catan_diplo_baselines.arena import Results, play
-from catan_diplo_env import catan_v0, diplomacy_v0
+from catan_diplo_env import catan_v0, diplomacy_v0, skirmish_v0
 
-DIPLOMACY_STEPS = 2000  # a little more than a game
+DIPLOMACY_STEPS, SKIRMISH_STEPS = 2000, 4000  # a little more than a game
 PLAIN = {"trading": False, "skip_forced": False}
 
 
@@ -110,6 +110,28 @@ def diplomacy_text() -> Figures:
         return phases, False
 
     return harness.time_games(one_game)
+
+
+def skirmish_batch(games: int, team_size: int = 20) -> Figures:
+    """Only a soldier who is fighting is ever asked."""
+    envs = skirmish_v0.batch(games, seed=0, team_size=team_size)
+    step, chance, seconds = envs.reset(), np.random.default_rng(0), 0.0
+    for _ in range(SKIRMISH_STEPS):
+        actions, start = harness.uniform_actions(step.action_mask, chance), time.perf_counter()
+        step = envs.step(actions)
+        seconds += time.perf_counter() - start
+    return {"rate": games * SKIRMISH_STEPS / seconds}
+
+
+def skirmish_parallel(team_size: int = 20) -> Figures:
+    def masks(observations) -> np.ndarray:
+        return np.array([seen["action_mask"] for seen in observations.values()])
+
+    return harness.time_parallel(
+        skirmish_v0.parallel_env(team_size=team_size),
+        lambda observations, chance: harness.uniform_actions(masks(observations), chance),
+        lambda observations: int((masks(observations).sum(axis=1) > 1).sum()),
+    )
 
 
 def memory(games: int) -> Figures:

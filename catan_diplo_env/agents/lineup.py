@@ -5,7 +5,7 @@ import math
 import os
 from collections.abc import Mapping, Sequence
 from numbers import Real
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -43,25 +43,35 @@ def lineup_of(places: Sequence[Place], rules: Rules[Any], first_seat: int = 0) -
 
 
 def lineup_with_learners(
-    opponents: Opponents, seat: SeatChoice, rules: Rules[Any], seats: int
+    opponents: Opponents, comrades: Place, seat: SeatChoice, rules: Rules[Any], setup: Setup
 ) -> Lineup:
     """Return the lineup of an environment, which leaves at least one seat to the caller."""
-    if opponents is None or (isinstance(opponents, Mapping) and not _is_pool(opponents)):
-        if seat is not None:
-            raise ValueError("seat= places one learner: pass opponents= a spec, a list or a pool")
-        return lineup_of(_by_name(opponents or {}, rules, seats), rules)
+    if by_name(opponents):
+        if seat is not None or comrades is not None:
+            word = "comrades= goes with" if seat is None else "seat= places"
+            raise ValueError(f"{word} one learner: pass opponents= a spec, a list or a pool")
+        return lineup_of(_by_name(cast(Any, opponents) or {}, rules, setup), rules)
     others: list[Any]
     if isinstance(opponents, Sequence) and not isinstance(opponents, str):
         others = list(opponents)
-        if len(others) != seats - 1 or None in others:
-            raise ValueError(f"A list of opponents needs {seats - 1} agents, not {others!r:.80}")
+        if len(others) != setup.teams - 1 or None in others:
+            needed = setup.teams - 1
+            raise ValueError(f"A list of opponents needs {needed} agents, not {others!r:.80}")
     else:
-        others = [opponents] * (seats - 1)
+        others = [opponents] * (setup.teams - 1)
     if isinstance(seat, str) and seat != "random":
-        seat = _seat_called(seat, rules, seats)
+        seat = _seats_called(seat, rules, setup)[0]
     elif seat != "random":
-        seat = whole_number(0 if seat is None else seat, 'seat, unless "random",', 0, seats - 1)
-    return lineup_of([None, *others], rules, RANDOM_SEAT if isinstance(seat, str) else seat)
+        last = setup.seats - 1
+        seat = whole_number(0 if seat is None else seat, 'seat, unless "random",', 0, last)
+    places = [None, *[comrades] * (setup.team_size - 1)]
+    places += [team for team in others for _ in range(setup.team_size)]
+    return lineup_of(places, rules, RANDOM_SEAT if isinstance(seat, str) else seat)
+
+
+def by_name(opponents: Opponents) -> bool:
+    """Say whether opponents are given for named seats, which may be none."""
+    return opponents is None or (isinstance(opponents, Mapping) and not _is_pool(opponents))
 
 
 def with_autopilot(lineup: Lineup, pilot: AnyAgent, setup: Setup) -> Lineup:
@@ -83,19 +93,26 @@ def _sharing_seats(lineup: Lineup, agent: AnyAgent) -> Lineup:
     return dataclasses.replace(lineup, agents=agents, odds=odds, pilot=len(agents) - 1)
 
 
-def _seat_called(name: object, rules: Rules[Any], seats: int) -> int:
-    names = [*map(seat_name, range(seats)), *rules.roles]
-    for number, known in enumerate(names):
-        if str(name).strip().lower() == known.lower():
-            return number % seats
+def _seats_called(name: object, rules: Rules[Any], setup: Setup) -> range:
+    size, seats = setup.team_size, range(setup.seats)
+    known = {seat_name(seat): seats[seat : seat + 1] for seat in seats}
+    known |= {role: seats[team * size : (team + 1) * size] for team, role in enumerate(rules.roles)}
+    for each, own in known.items():
+        if str(name).strip().lower() == each.lower():
+            return own
+    names = [f"{seat_name(0)} to {seat_name(seats[-1])}", *rules.roles]
     raise ValueError(f"Unknown seat {name!r} (choose from: {', '.join(names)})")
 
 
-def _by_name(opponents: Mapping[Any, Any], rules: Rules[Any], seats: int) -> list[Place]:
-    by_seat = {_seat_called(name, rules, seats): place for name, place in opponents.items()}
-    if len(by_seat) < len(opponents):
+def _by_name(opponents: Mapping[Any, Any], rules: Rules[Any], setup: Setup) -> list[Place]:
+    named = [
+        (seat, place)
+        for name, place in opponents.items()
+        for seat in _seats_called(name, rules, setup)
+    ]
+    if len(by_seat := dict(named)) < len(named):
         raise ValueError(f"A seat is named twice among {list(opponents)}")
-    places = [by_seat.get(seat) for seat in range(seats)]
+    places = [by_seat.get(seat) for seat in range(setup.seats)]
     if None not in places:
         raise ValueError("Every seat has an opponent: leave one to a learner, or use the arena")
     return places

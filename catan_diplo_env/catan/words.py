@@ -8,7 +8,7 @@ from catan_diplo_env.catan.actions import (
     cards_in_words,
 )
 from catan_diplo_env.catan.box import Card, Item, Resource
-from catan_diplo_env.catan.island import HEXES_AT
+from catan_diplo_env.catan.island import EDGE_LIST, HEXES_AT
 from catan_diplo_env.catan.options import TERRAIN_NAMES
 from catan_diplo_env.catan.state import ENDLESS, Answer, Catan, Move, Phase, Terms
 from catan_diplo_env.core.compiler import Bytes, members, view
@@ -33,6 +33,7 @@ PLAYS = {
     Action.YEAR_OF_PLENTY: Card.YEAR_OF_PLENTY,
     Action.MONOPOLY: Card.MONOPOLY,
 }
+CARD_NAMES = ("Knight", "Road Building", "Year of Plenty", "Monopoly", "Victory Point")
 # For each phase, what it waits for and the kinds of action that can belong to it.
 TASKS: dict[Phase, tuple[str, tuple[Action, ...]]] = {
     Phase.OPENING_SETTLEMENT: ("place a settlement", (Action.SETTLEMENT,)),
@@ -86,6 +87,13 @@ def hex_in_words(game: Catan, hex_: int) -> str:
 def corner_in_words(game: Catan, corner: int) -> str:
     """Return the hexes around a corner."""
     return listing(hex_in_words(game, hex_) for hex_ in members(HEXES_AT[corner]))
+
+
+def edge_in_words(game: Catan, edge: int) -> str:
+    """Return the hexes on an edge's two sides."""
+    first, second = EDGE_LIST[edge]
+    sides = [hex_in_words(game, hex_) for hex_ in members(HEXES_AT[first] & HEXES_AT[second])]
+    return listing([*sides, "the sea"][:2])
 
 
 def describe(memory: Bytes, seat: int, action: int) -> str:

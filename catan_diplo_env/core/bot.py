@@ -53,8 +53,9 @@ class Bot:
         begin: `(game, seat, mind)`, called when it takes its seat.
         propose: `(game, seat, legal, candidates, mind)`, which adds at least one candidate. A bot
             that has it takes modifiers, and its `choose` gets the same five arguments after them.
-        tick: `(game, seat, outlook, mind)`, called as each turn begins. It may set the emotion
-            that its own seat has `shown`.
+        tick: `(game, seat, outlook, mind)`, called as each turn begins. It may set the outlook's
+            `own` feelings.
+        crowds: Whether `tick` works in a game of over `CIRCLE` seats, by the outlook's `crowd`.
         caption: `(mind, names of the seats) -> str`, in Python: its state in a few words, if any.
     """
 
@@ -70,6 +71,7 @@ class Bot:
     propose: Callable[[Any, int, ActionSet, Candidates, Any], None] | None = None
     tick: Callable[[Any, int, Outlook, Any], None] | None = None
     caption: Callable[[Any, Sequence[str]], str] | None = None
+    crowds: bool = False
 
     def __post_init__(self) -> None:
         _check(self)
@@ -94,6 +96,7 @@ class Modifier:
     begin: Callable[[Any, int, Any], None] | None = None
     tick: Callable[[Any, int, Outlook, Any], None] | None = None
     caption: Callable[[Any, Sequence[str]], str] | None = None
+    crowds: bool = False
 
     def __post_init__(self) -> None:
         _check(self)

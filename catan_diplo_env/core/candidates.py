@@ -14,14 +14,15 @@ from catan_diplo_env.core.compiler import (
     compiled_view,
     field,
 )
-from catan_diplo_env.core.outlook import Stance
+from catan_diplo_env.core.outlook import Stance, Tendency
 from catan_diplo_env.core.state import NOBODY
 
 
 class Candidate(Record):
     """One move. Values are above 0, and compare only within a decision. Seats come as sets."""
 
-    action: Int32
+    action: Int16
+    tendency: Int8  # that would make a seat choose it, unless that is to obey
     detail: Int32  # whatever else the bot has to know of it
     vetoed: Bool
     declares: Int8  # a stance toward the addressee
@@ -53,6 +54,7 @@ def add(candidates: Candidates, action: int, value: float) -> Candidate:
     candidate.vetoed, candidate.weight = False, 1.0
     candidate.declares, candidate.addressee = Stance.NEUTRALITY, NOBODY
     candidate.factual = candidate.potential = value
+    candidate.tendency = Tendency.OBEY
     candidate.detail = candidate.harms = candidate.helps = candidate.defects = 0
     return candidate
 

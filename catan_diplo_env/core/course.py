@@ -26,6 +26,7 @@ from catan_diplo_env.core.layout import (
     agents_of,
     block,
     mind_at,
+    seat_at,
     seats_of,
 )
 from catan_diplo_env.core.state import NOBODY, Status
@@ -68,6 +69,7 @@ def begin_episode(table: Table, slot: Slot) -> None:
         if welcome:
             call(welcome, (table, slot, seat))
         holder.shown = holder.showing = 0.0
+        clear(holder.expression)
         minds.seat_bot(table, slot, seat, rng.branch(key, Branch.FIRST_MIND + seat))
     if table.size_up:
         minds.tell_turn(table, slot)
@@ -93,7 +95,8 @@ def _fill_seats(table: Table, slot: Slot, stream: rng.Stream) -> None:
         ticket, agent = rng.uniform(stream), 0
         while ticket >= odds[place * agents + agent].cumulative:
             agent += 1
-        seats_of(table, slot)[(first + place) % table.seat_count].agent = agent
+        seat = seat_at(first, place, table.seat_count, table.team_size)
+        seats_of(table, slot)[seat].agent = agent
 
 
 @compiled

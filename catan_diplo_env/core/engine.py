@@ -35,7 +35,7 @@ def seat_name(seat: int) -> str:
 
 def names_of(rules: Rules[Any], seats: int) -> Sequence[str]:
     """Return what a person calls each seat."""
-    return rules.roles or [seat_name(seat) for seat in range(seats)]
+    return rules.roles if len(rules.roles) == seats else list(map(seat_name, range(seats)))
 
 
 class Preview(NamedTuple):
@@ -162,6 +162,10 @@ class Engine:
     def holders(self, rows: Bytes) -> Integers:
         """Return, by game and seat, the number in the lineup of the agent that sits there."""
         return rows[:, self._seats].view(Seat.dtype)["agent"]
+
+    def expressions(self, row: Bytes) -> NDArray[np.void]:
+        """Return, by seat, what its bot last expressed."""
+        return row[self._seats].view(Seat.dtype)["expression"]
 
     def specs(self, rows: Bytes, games: Integers | slice = slice(None)) -> NDArray[np.object_]:
         """Return, by game and seat, the spec of the agent that sits there: None for a learner."""

@@ -19,9 +19,11 @@ from catan_diplo_env.core.compiler import (
     array,
     behind,
     compiled,
+    compiled_or_plain,
     compiled_view,
     field,
 )
+from catan_diplo_env.core.outlook import Expression
 from catan_diplo_env.core.state import State
 
 LEARNER = 0  # the agent whose decisions go to the caller
@@ -74,10 +76,12 @@ class Table(Record):
     observe: Int64
     appraise: Int64
     size_up: Int64  # 0 if no bot ticks
+    express: Int64  # 0 then too, and if the game takes no expressions
     tell: Int64  # 0 if Python does not follow the games
     listener: Int64  # the number of the function that does
 
     seat_count: Int64
+    team_size: Int64
     action_count: Int64
     shaping: Float64
     shaping_gamma: Float64
@@ -113,6 +117,7 @@ class Seat(Record):
     paid: Float64  # how much of the standing has been given out as reward
     shown: Float32  # the emotion that its bot expresses
     showing: Float32  # the same, until all have ticked
+    expression: Expression  # for a game that takes it
 
 
 class Slot(Record):
@@ -133,6 +138,13 @@ class Slot(Record):
     agent: Int64  # who decides for that seat
     legal: ActionSet  # for that agent
     state: State
+
+
+@compiled_or_plain
+def seat_at(first: int, place: int, seats: int, team_size: int) -> int:
+    """Return the seat of a lineup's place, given that of the first. Teams stay together."""
+    team = (first // team_size + place // team_size) % (seats // team_size)
+    return team * team_size + (first + place) % team_size
 
 
 @compiled_view

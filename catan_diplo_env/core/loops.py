@@ -14,6 +14,7 @@ from catan_diplo_env.core.action_set import ActionSet, allow, allows, nth, write
 from catan_diplo_env.core.compiler import Bytes, Kernel, call, copy, local, view
 from catan_diplo_env.core.compiler.memory import BYTES, prefetch
 from catan_diplo_env.core.layout import Agent, Slot, Table, block, mind_at, seats_of
+from catan_diplo_env.core.outlook import Expression
 from catan_diplo_env.core.state import NOBODY, Status
 
 Integers = NDArray[np.int64]
@@ -27,7 +28,7 @@ MASK = types.int8[::1]
 MASKS = types.int8[:, ::1]
 ALL_PLAYABLE = -1
 IDLE, LEFT_OUT = 0, -1  # as the action of a seat with nothing to decide
-PREFETCHED = 2048  # bytes of the next game to load while one is stepped
+PREFETCHED, SEATS_PREFETCHED = 2048, 384  # bytes of the next game to load while one is stepped
 
 
 @Kernel.taking(BYTES, BYTES, INT, INT)
@@ -87,6 +88,12 @@ def take_over(memory: Bytes, row: Bytes, state: Bytes) -> int:
     slot.decisions += 1
     copy(block(slot, table.state), state)
     return course.prompt(table, slot, 0)
+
+
+@Kernel.taking(BYTES, BYTES, INT, INT, BYTES)
+def express(memory: Bytes, row: Bytes, routine: int, seat: int, expression: Bytes) -> int:
+    """Give a game an expression that a bot once made."""
+    return call(routine, (view(Table, memory), view(Slot, row), seat, view(Expression, expression)))
 
 
 @Kernel.taking(BYTES, BYTES, INT, BYTES, MASK)
@@ -188,7 +195,7 @@ def step_games(
     for place, game in enumerate(games):
         if place + 1 < len(games):
             prefetch(rows[games[place + 1], :PREFETCHED])
-            prefetch(block(view(Slot, rows[games[place + 1]]), table.seats))
+            prefetch(block(view(Slot, rows[games[place + 1]]), table.seats)[:SEATS_PREFETCHED])
         slot = view(Slot, rows[game])
         if len(actions):
             course.answer(table, slot, slot.seat, actions[place], slot.legal)

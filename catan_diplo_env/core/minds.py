@@ -4,7 +4,7 @@ import numpy as np
 
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.bot import Mind
-from catan_diplo_env.core.compiler import Bytes, call, clear, compiled, copy, local, view
+from catan_diplo_env.core.compiler import Bytes, call, clear, compiled, copy, local, members, view
 from catan_diplo_env.core.layout import (
     Agent,
     Slot,
@@ -16,7 +16,7 @@ from catan_diplo_env.core.layout import (
     pilot_at,
     seats_of,
 )
-from catan_diplo_env.core.outlook import Outlook, allied
+from catan_diplo_env.core.outlook import Outlook, allied, put_in_numbers
 
 
 @compiled
@@ -57,21 +57,24 @@ def tell_turn(table: Table, slot: Slot) -> None:
     for seat in range(table.seat_count):
         if pilot_at(table, slot, seat).ticks:
             _tick(table, slot, seat)
-    for holder in seats_of(table, slot):
+    for seat, holder in enumerate(seats_of(table, slot)):
         holder.shown = holder.showing
+        if table.express:
+            call(table.express, (table, slot, seat, holder.expression))
 
 
 @compiled
 def _tick(table: Table, slot: Slot, seat: int) -> None:
     agent, memory, outlook = pilot_at(table, slot, seat), mind_at(table, slot, seat), local(Outlook)
     call(table.size_up, (table, slot, seat, outlook))
-    for other, holder in enumerate(seats_of(table, slot)):
+    for other in members(outlook.others):
         if allied(outlook.seats[other]):
-            outlook.seats[other].shown = holder.shown
+            outlook.seats[other].shown = seats_of(table, slot)[other].shown
     for number in range(agent.part_count):
         part = agent.parts[number]
         if part.tick:
             call(part.tick, (table, slot, seat, outlook, mind_of(part, memory)))
     holder = seats_of(table, slot)[seat]
     if table.piloted or agents_of(table)[holder.agent].pilot == holder.agent:  # not an adviser
-        holder.showing = outlook.seats[seat].shown
+        holder.showing = outlook.own.shown
+        put_in_numbers(outlook.own, holder.expression)

@@ -5,6 +5,7 @@ from catan_diplo_env.core.compiler import (
     Bool,
     Float64,
     Int8,
+    Int16,
     Int64,
     Named,
     Record,
@@ -14,6 +15,7 @@ from catan_diplo_env.core.compiler import (
 )
 
 CIRCLE = 8  # the most seats that an outlook, or a mind, tells apart
+PERCENT, STRONGEST = 100, 10_000  # in an expression
 
 
 class Stance(Named):
@@ -22,6 +24,43 @@ class Stance(Named):
     NEUTRALITY = 0
     WAR = 1
     ALLIANCE = 2
+
+
+class Tendency(Named):
+    """What a seat's feelings make it do."""
+
+    OBEY = 0
+    ROUT = 1
+    RETREAT = 2
+    HOLD = 3
+    ADVANCE = 4
+    CHARGE = 5
+
+
+class Feelings(Record):
+    """What a bot feels, and how much of it its friends can sense."""
+
+    anxiety: Float64
+    emotion: Float64  # from -1, fear, to 1, anger
+    shown: Float64  # from fear, below 0, to anger
+
+
+class Expression(Record):
+    """The same in whole numbers, for a game's state and its replays."""
+
+    anxiety: Int16
+    emotion: Int16  # in percent
+    shown: Int16
+
+
+class Crowd(Record):
+    """Those around a seat whom it does not tell apart."""
+
+    present: Bool  # whether it is among them
+    threat: Float64  # its enemies' nearness, summed
+    friends: Int64
+    shown: Float64  # their emotions, summed
+    fallen: Int64  # dead friends that it has just seen
 
 
 class Figure(Record):
@@ -44,12 +83,26 @@ class Outlook(Record):
     goal: Float64  # the score that wins
     own_turn: Bool  # true once in each round
     seats: Array[Figure] = field(CIRCLE)
+    crowd: Crowd
+    own: Feelings  # for its bot to fill in
 
 
 @compiled_or_plain
 def allied(figure: Figure) -> bool:
     """Say whether the observer and a seat both stand for an alliance."""
     return figure.to_me == Stance.ALLIANCE and figure.from_me == Stance.ALLIANCE
+
+
+@compiled
+def put_in_numbers(feelings: Feelings, expression: Expression) -> None:
+    """Round feelings off."""
+    expression.anxiety, expression.shown = _rounded(feelings.anxiety), _rounded(feelings.shown)
+    expression.emotion = _rounded(PERCENT * max(-1.0, min(1.0, feelings.emotion)))
+
+
+@compiled
+def _rounded(strength: float) -> int:
+    return round(max(-STRONGEST, min(STRONGEST, strength)))
 
 
 @compiled

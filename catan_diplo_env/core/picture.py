@@ -79,7 +79,7 @@ class Picture(NamedTuple):
         size: The width and the height. Video encoders like multiples of 16.
         layers: From the bottom up.
         caption: The game's own clock, such as "Turn 12".
-        scores: By seat, as far as the viewer knows them.
+        scores: By team, as far as the viewer knows them.
     """
 
     size: tuple[int, int]

@@ -4,8 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from catan_diplo_env.core.compiler import Bytes
+from catan_diplo_env.core.compiler import Array, Bytes
+from catan_diplo_env.core.events import Event, Kind
 from catan_diplo_env.core.picture import Disc, Picture, Polygon, Shape
+from catan_diplo_env.core.state import State
+
+PROMISES = {Kind.PROMISE_KEPT: "keeps", Kind.PROMISE_BROKEN: "breaks"}
 
 
 class Remark(NamedTuple):
@@ -41,11 +45,17 @@ class Choice(NamedTuple):
 
 
 class Prompt(NamedTuple):
-    """What a person is asked, with any marks to lay over the picture."""
+    """What a person is asked.
+
+    Attributes:
+        marks: Laid over the picture. A click on one does nothing.
+        weighty: Whether a click on the picture is to be confirmed.
+    """
 
     text: str
     choices: Sequence[Choice]
     marks: Sequence[Shape] = ()
+    weighty: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,7 +63,7 @@ class Presenter:
     """A game's looks. Its functions are plain Python, on a game's memory.
 
     Attributes:
-        colours: One for each seat, round and round.
+        colours: One for each team, round and round.
         picture: Draw the game as one seat sees it or, given None, with all secrets.
         narrate: Given the game before and after a seat's action, say what happened. A step that
             nobody could notice, such as part of a draft, has no remark.
@@ -64,6 +74,11 @@ class Presenter:
     picture: Callable[[Bytes, int | None], Picture]
     narrate: Callable[[Bytes, Bytes, int, int], Iterable[Remark]]
     prompt: Callable[[Bytes, int, Sequence[int]], Prompt]
+
+
+def written_since(before: State, after: State, log: Array[Event]) -> list[Event]:
+    """Return the events of one action, from the log after it."""
+    return [log[number % len(log)] for number in range(before.events_written, after.events_written)]
 
 
 def listing(words: Iterable[object]) -> str:

@@ -21,7 +21,7 @@ from catan_diplo_env.core.compiler import (
 )
 from catan_diplo_env.core.compiler.memory import BYTES
 from catan_diplo_env.core.layout import Slot, Table, block, seats_of
-from catan_diplo_env.core.outlook import Outlook
+from catan_diplo_env.core.outlook import Expression, Outlook
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY, Status
 
@@ -50,6 +50,7 @@ class Routines:
         result, potential = rules.result, rules.potential
         greet: Any = rules.welcome
         look_round: Any = rules.size_up
+        take_in: Any = rules.express
         sum_up: Any = rules.summarise
 
         def reset(table: Table, slot: Slot) -> int:
@@ -62,6 +63,10 @@ class Routines:
 
         def size_up(table: Table, slot: Slot, seat: int, outlook: Outlook) -> int:
             look_round(opened(table, slot), seat, outlook)
+            return 0
+
+        def express(table: Table, slot: Slot, seat: int, expression: Expression) -> int:
+            take_in(opened(table, slot), seat, expression)
             return 0
 
         def acting(table: Table, slot: Slot, first: int) -> int:
@@ -113,6 +118,7 @@ class Routines:
         self.reset = kernel(reset, Table, Slot)
         self.welcome = kernel(welcome, Table, Slot, INT)
         self.size_up = kernel(size_up, Table, Slot, INT, Outlook)
+        self.express = kernel(express, Table, Slot, INT, Expression)
         self.acting = kernel(acting, Table, Slot, INT)
         self.legal = kernel(legal, Table, Slot, INT, ActionSet)
         self.apply = kernel(apply, Table, Slot, INT, INT)

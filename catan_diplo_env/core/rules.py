@@ -11,7 +11,7 @@ from catan_diplo_env.core.action_set import NO_ACTION, ActionSet
 from catan_diplo_env.core.compiler import Array, Bytes, Named, Record
 from catan_diplo_env.core.events import Event
 from catan_diplo_env.core.graph import Graph
-from catan_diplo_env.core.outlook import Outlook
+from catan_diplo_env.core.outlook import Expression, Outlook
 from catan_diplo_env.core.presenter import Presenter
 from catan_diplo_env.core.state import State
 from catan_diplo_env.core.validation import Model
@@ -32,6 +32,7 @@ class Setup:
         dealt: Whether `start` is a position under way, which `Rules.reset` must leave alone.
         shared: Read-only tables that all games of a batch use.
         talk: The actions that an autopilot leaves to the learner. None, if there is no talk.
+        team_size: So many seats in a row win or lose together.
         handover: One of them, never legal beside a board move, that gives the autopilot a move.
     """
 
@@ -43,6 +44,12 @@ class Setup:
     shared: Bytes = field(default_factory=lambda: np.zeros(0, np.uint8))
     talk: Sequence[int] = ()
     handover: int = NO_ACTION
+    team_size: int = 1
+
+    @property
+    def teams(self) -> int:
+        """The number of teams. In most games each seat is one."""
+        return self.seats // self.team_size
 
 
 @dataclass(frozen=True)
@@ -58,7 +65,7 @@ class Rules(Generic[G]):
         actions: The name of each action.
         action_kinds: For each action, a number that it shares with those of the same kind.
         causes: The game's own causes of events.
-        roles: The seats' names, if they differ by more than the order of play.
+        roles: The teams' names, if they differ by more than the order of play.
         graph: If given, return the board as a graph, for networks.
         summary: If given, a record like `observation`: a position in brief, secrets included.
         presenter: If given, how it is shown as pixels and on a page.
@@ -77,6 +84,7 @@ class Rules(Generic[G]):
         events: Return the ring of social events.
         welcome: If given, prepare a seat that a learner has just taken.
         size_up: If given, fill in a seat's blank outlook from what it knows, for bots that tick.
+        express: If given, take into the game what a seat's bot has just expressed as it ticked.
         summarise: With a `summary`, write every byte of it for a seat.
 
     Python, on a game's memory:
@@ -118,6 +126,7 @@ class Rules(Generic[G]):
     roles: tuple[str, ...] = ()
     welcome: Callable[[G, int], None] | None = None
     size_up: Callable[[G, int, Outlook], None] | None = None
+    express: Callable[[G, int, Expression], None] | None = None
     graph: Callable[[], Graph] | None = None
     summary: type[Record] | None = None
     summarise: Callable[[G, int, Bytes], None] | None = None

@@ -66,9 +66,11 @@ def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Setti
         "observe": routines.observe.address,
         "appraise": routines.appraise.address,
         "size_up": routines.size_up.address if agents["ticks"].any() else 0,
+        "express": routines.express.address if rules.express and agents["ticks"].any() else 0,
         "tell": 0,
         "listener": 0,
         "seat_count": setup.seats,
+        "team_size": setup.team_size,
         "action_count": len(rules.actions),
         "shaping": settings.shaping,
         "shaping_gamma": settings.shaping_gamma,
@@ -98,7 +100,7 @@ def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Setti
 def _require_room(agent: CompiledAgent, seats: int) -> None:
     for part in agent.parts:
         by_seat = any(about.shape for about in labels_of(part.code.mind).values())
-        if seats > CIRCLE and (by_seat or part.code.tick):
+        if seats > CIRCLE and (by_seat or (part.code.tick and not part.code.crowds)):
             raise ValueError(f"{part.name} tells at most {CIRCLE} seats apart, not {seats}")
 
 

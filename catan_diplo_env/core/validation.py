@@ -3,7 +3,7 @@
 import contextlib
 import operator
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -132,6 +132,11 @@ def action_number(action: Any, count: int) -> int:
             f"action {number} does not exist: actions run from 0 to {count - 1}"
         )
     return number
+
+
+def are_actions(values: Collection[Any], count: int) -> bool:
+    """Say quickly whether all of some values are plain integers that `action_number` takes."""
+    return set(map(type, values)).issubset(_INTEGERS) and min(values) >= 0 and max(values) < count
 
 
 def seed_or_entropy(seed: int | None) -> int:

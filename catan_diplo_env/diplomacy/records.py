@@ -102,13 +102,13 @@ def replay(
     The last one comes without orders. A ValueError names the first phase that comes out otherwise
     than in the record. If not `strict`, play goes on from the record's board instead.
     """
-    return ((game, orders) for game, orders, _ in _replay(saved, strict, options))
+    return ((game, orders) for game, orders, _ in replay_in_full(saved, strict, options))
 
 
-def _replay(
+def replay_in_full(
     saved: Saved, strict: bool, options: Mapping[str, Any]
 ) -> Iterator[tuple[DiplomacyGame, dict[str, list[str]], Orders]]:
-    """Also yield each phase's orders as the record has them."""
+    """As `replay`, and also yield each phase's orders as the record has them."""
     data = saved if isinstance(saved, Mapping) else _read(Path(saved))
     phases = validated(_SavedGame, data, "saved game").phases
     options = {"press": False, "last_year": MAX_YEAR, **options}
@@ -137,7 +137,7 @@ def demonstrations(saved: Saved, **options: Any) -> Iterator[Decision]:
     A power is left out of a phase in which it gave no order, or one that is illegal.
     """
     every_option = RULES.setup(options, None).options.model_dump()
-    for game, orders, given in _replay(saved, False, every_option):
+    for game, orders, given in replay_in_full(saved, False, every_option):
         if orders:
             careless = {each.power for each in game.clone().play_orders(given, illegal="void")}
             active = {power for power, own in given.items() if own} - careless

@@ -14,7 +14,7 @@ from catan_diplo_env.agents import (
     with_adviser,
     with_autopilot,
 )
-from catan_diplo_env.agents.lineup import SeatChoice
+from catan_diplo_env.agents.lineup import Place, SeatChoice, by_name
 from catan_diplo_env.core.engine import Engine
 from catan_diplo_env.core.fields import upper_bounds
 from catan_diplo_env.core.rules import Rules
@@ -29,12 +29,13 @@ def assemble(
     seat: SeatChoice = None,
     autopilot: AgentLike | None = None,
     adviser: AgentLike | None = None,
+    comrades: Place = None,
     record: PathLike | None = None,
     **options: Any,
 ) -> Engine:
     """Return the engine for a game with these opponents and options."""
     setup, settings = configure(rules, **options)
-    lineup = lineup_with_learners(opponents, seat, rules, setup.seats)
+    lineup = lineup_with_learners(opponents, comrades, seat, rules, setup)
     if autopilot is not None:
         lineup = with_autopilot(lineup, resolve(autopilot, rules), setup)
     if adviser is not None:
@@ -44,7 +45,11 @@ def assemble(
 
 
 def assemble_for_one(rules: Rules[Any], opponents: Opponents = "random", **options: Any) -> Engine:
-    """Return the engine of a single-agent interface."""
+    """Return the engine of a single-agent interface. Any comrades are like the opponents."""
+    if not by_name(opponents) and options.get("comrades") is None:
+        options["comrades"] = (
+            opponents[0] if isinstance(opponents, list | tuple) and opponents else opponents
+        )
     engine = assemble(rules, opponents, **options)
     if len(engine.lineup.learner_places) != 1:
         raise ValueError("This interface has one learner: give every other seat an opponent")

@@ -44,6 +44,11 @@ class Batch:
         return self._engine.seats
 
     @property
+    def team_size(self) -> int:
+        """The number of seats in a row that win or lose together."""
+        return self._engine.setup.team_size
+
+    @property
     def seating(self) -> NDArray[np.object_]:
         """By game and seat, the spec of the agent there in this episode, or None for a learner."""
         return self._engine.specs(self._fleet.rows)

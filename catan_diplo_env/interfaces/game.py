@@ -1,6 +1,7 @@
 """The forward model: one game, every seat, cheap to copy."""
 
 import functools
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -218,6 +219,18 @@ class Game(RowOwner):
     def _set_chance(self, key: int, offset: int) -> None:
         stream = view(Slot, self._row).state.rng
         stream.key, stream.offset = np.uint64(key), np.uint64(offset)
+
+    def _follow(self, seat: int, action: int, expressions: Iterable[Sequence[int]]) -> None:
+        """Play a recorded action, and then what bots expressed: a seat and its numbers each."""
+        self.apply(action, seat)
+        for bot, *numbers in expressions:
+            routine, expression = (
+                routines_of(self.rules).express.address,
+                np.array(numbers, np.int16),
+            )
+            loops.express.run(
+                self._engine.table, self._row, routine, bot, expression.view(np.uint8)
+            )
 
     def _take_over(self, memory: Bytes) -> None:
         """Go on from a copy of `memory` that has been played further."""

@@ -6,7 +6,7 @@ from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.table import Settings
 from catan_diplo_env.core.validation import require_known, validated
 
-OF_ENVIRONMENTS = ("opponents", "seat", "autopilot", "adviser", "record")
+OF_ENVIRONMENTS = ("opponents", "comrades", "seat", "autopilot", "adviser", "record")
 
 
 def configure(rules: Rules[Any], position: Any = None, **options: Any) -> tuple[Setup, Settings]:

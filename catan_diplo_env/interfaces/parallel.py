@@ -8,9 +8,10 @@ from pettingzoo import ParallelEnv
 
 from catan_diplo_env.core import loops
 from catan_diplo_env.core.engine import NOT_STARTED
+from catan_diplo_env.core.loops import Integers
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import Status
-from catan_diplo_env.core.validation import action_number, whole_number
+from catan_diplo_env.core.validation import action_number, are_actions, whole_number
 from catan_diplo_env.interfaces import assembly
 from catan_diplo_env.interfaces.table_env import TableEnv
 
@@ -52,19 +53,7 @@ class SimultaneousEnv(TableEnv, ParallelEnv):  # type: ignore[misc]
         """Play one action for each agent. An idle one may be left out. If any is bad, play none."""
         if not self.agents:
             raise RuntimeError(NOT_STARTED)
-        if not isinstance(actions, Mapping):
-            example = {self.agents[0]: 0}
-            raise TypeError(f"Actions come by agent, as in {example}, not {actions!r:.60}")
-        if unknown := [agent for agent in actions if agent not in self._seats]:
-            raise ValueError(
-                f"Unknown agent {unknown[0]!r} (choose from: {', '.join(self._seats)})"
-            )
-        count = self._episodes.engine.action_count
-        numbers = [
-            action_number(actions[a], count) if a in actions else loops.LEFT_OUT
-            for a in self._seats
-        ]
-        self._episodes.play_together(self._numbers, np.array(numbers))
+        self._episodes.play_together(self._numbers, self._in_order(actions))
         self._cycles += 1
         rewards, status = self._episodes.pay()
         terminated, agents = status == Status.TERMINATED, self.agents
@@ -74,10 +63,27 @@ class SimultaneousEnv(TableEnv, ParallelEnv):  # type: ignore[misc]
         self._render_for_a_person()
         return (
             self._observations(),
-            {agent: rewards[seat] for agent, seat in self._seats.items()},
+            dict(zip(agents, map(rewards.__getitem__, self._seats.values()), strict=True)),
             dict.fromkeys(agents, terminated),
             dict.fromkeys(agents, bool(out_of_time) and not terminated),
             {agent: {} for agent in agents},
+        )
+
+    def _in_order(self, actions: Mapping[str, Any]) -> Integers:
+        if not isinstance(actions, Mapping):
+            example = {self.agents[0]: 0}
+            raise TypeError(f"Actions come by agent, as in {example}, not {actions!r:.60}")
+        count = self._episodes.engine.action_count
+        if list(actions) == self.possible_agents and are_actions(actions.values(), count):
+            return np.fromiter(actions.values(), np.int64, len(actions))
+        if unknown := [agent for agent in actions if agent not in self._seats]:
+            known = ", ".join(self._seats)
+            raise ValueError(f"Unknown agent {unknown[0]!r} (choose from: {known})")
+        return np.array(
+            [
+                action_number(actions[a], count) if a in actions else loops.LEFT_OUT
+                for a in self._seats
+            ]
         )
 
     def _observations(self) -> Seen:

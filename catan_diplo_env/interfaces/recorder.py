@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -11,9 +11,9 @@ from catan_diplo_env.core.bot import labels_of
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.engine import Engine
 from catan_diplo_env.core.labels import captions, inner_state
-from catan_diplo_env.core.layout import Slot
+from catan_diplo_env.core.layout import Slot, Table
 from catan_diplo_env.core.loops import Integers
-from catan_diplo_env.core.state import NOBODY, Status
+from catan_diplo_env.core.state import NOBODY, State, Status
 from catan_diplo_env.interfaces.replay import (
     FORMAT,
     Change,
@@ -39,6 +39,7 @@ class Tape:
     closed: bool = False
     moves: list[tuple[int, int]] = field(default_factory=list)
     minds: list[tuple[int, list[Feelings]]] = field(default_factory=list)
+    expressions: dict[int, list[Any]] = field(default_factory=dict)
     thoughts: list[Thought] = field(default_factory=list)
     heard: tuple[int, int] = (-1, -1)  # the events and the turn when the minds were last read
 
@@ -56,6 +57,7 @@ class Recorder:
             for part in parts
             for name, about in labels_of(part.code.mind).items()
         }
+        self._expressive = bool(view(Table, engine.table).express)
         self._feeling = bool(self._labels) or any(part.code.caption for part in parts)
 
     def tape_of(self, row: Bytes) -> Tape | None:
@@ -78,11 +80,11 @@ class Recorder:
         if not hasattr(agent.policy, "explain") or not taped.any():
             return
         observations, masks, _ = self._engine.show(rows, games[taped])
-        chances, values = agent.policy.explain(observations, masks)
+        chances, values = _explained(agent, observations, masks)
         opinions = zip(games[taped], actions[taped], masks, chances, values, strict=True)
-        for game, *opinion in opinions:
-            if tape := self.tape_of(rows[game]):
-                thought = _thought(view(Slot, rows[game]), *opinion)
+        for game, action, mask, own, value in opinions:
+            if (tape := self.tape_of(rows[game])) and np.isfinite([*own[mask > 0], value]).all():
+                thought = _thought(view(Slot, rows[game]), action, mask, own, value)
                 while tape.thoughts and tape.thoughts[-1].step >= thought.step:
                     tape.thoughts.pop()
                 tape.thoughts.append(thought)
@@ -92,6 +94,10 @@ class Recorder:
         if tape := self.tape_of(row):
             slot = view(Slot, row)
             tape.moves[slot.steps - 1 :] = [(seat, action)]
+            tape.expressions.pop(slot.steps, None)
+            if self._expressive and slot.state.turn != view(State, tape.state).turn:
+                by_seat = enumerate(self._engine.expressions(row).tolist())
+                tape.expressions[int(slot.steps)] = [(seat, *numbers) for seat, numbers in by_seat]
             tape.state[:], tape.decided = row[self._engine.state], bool(slot.decisions)
             self._read_minds(tape, row)
 
@@ -124,6 +130,7 @@ class Recorder:
             chance=(int(slot.state.rng.key), int(slot.state.rng.offset)),
             seats=[seat for seat, _ in tape.moves],
             actions=[action for _, action in tape.moves],
+            expressions={step: own for step, own in tape.expressions.items() if step <= steps},
             ending=ending,
             scores=engine.rules.statistics(engine.setup, tape.state[None])["score"][0].tolist(),
             labels=self._labels,
@@ -180,6 +187,16 @@ def _changes(minds: list[tuple[int, list[Feelings]]]) -> list[Change]:
             if new := {label: value for label, value in now.items() if before.get(label) != value}:
                 changes.append(Change(step=step, seat=seat, values=new))
     return changes
+
+
+def _explained(agent: PythonAgent, observations: Bytes, masks: Any) -> tuple[Any, Any]:
+    answer = cast(Any, agent.policy).explain(observations, masks)
+    try:
+        chances, values = (np.asarray(part, float) for part in answer)
+        return chances.reshape(masks.shape), values.reshape(len(masks))
+    except (TypeError, ValueError) as error:
+        wanted = f"chances of shape {masks.shape} and {len(masks)} values"
+        raise ValueError(f"{agent.spec}'s explain() must return {wanted}: {error}") from None
 
 
 def _thought(slot: Slot, action: int, mask: Any, chances: Any, value: float) -> Thought:

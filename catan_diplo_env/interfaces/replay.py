@@ -5,9 +5,7 @@ its end, by any number of processes, and an accident leaves the earlier ones who
 """
 
 import gzip
-import json
 import os
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Final, Literal, Self
@@ -15,18 +13,19 @@ from typing import Annotated, Any, Final, Literal, Self
 from pydantic import Field, model_validator
 
 from catan_diplo_env import games
+from catan_diplo_env.core.outlook import STRONGEST
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import MAX_SEED, IllegalActionError, Model, validated
+from catan_diplo_env.interfaces.documents import document_of, is_gzip, texts_in
 from catan_diplo_env.interfaces.game import Game
 
 FORMAT: Final = "catan-diplo-replay-1"
-MAX_GAME_BYTES = 2**27  # as JSON
-GZIP_MAGIC = b"\x1f\x8b"
-_OPENING = b'{"format":"catan-diplo-replay-'
+_FAMILY = "catan-diplo-replay-"
 
 PathLike = str | os.PathLike[str]
 Count = Annotated[int, Field(ge=0)]
 Word = Annotated[int, Field(ge=0, le=MAX_SEED)]
+Strength = Annotated[int, Field(ge=-STRONGEST, le=STRONGEST)]
 Ending = Literal["finished", "truncated", "forfeited", "unfinished"]
 Feelings = dict[str, float | list[float] | str]
 
@@ -67,6 +66,8 @@ class Replay(Model):
         position: As the game began.
         chance: The key and the offset of the random stream by then.
         seats: Who played each of the `actions`. Forced moves are among them.
+        expressions: By the number of actions before them, where a game takes in what its bots
+            feel: a seat, its anxiety, its emotion in percent, and what it shows.
         scores: By seat, after the last action.
         labels: The meaning of each label among the `changes`.
     """
@@ -81,6 +82,7 @@ class Replay(Model):
     chance: tuple[Word, Word]
     seats: list[Count]
     actions: list[Count]
+    expressions: dict[Count, list[tuple[Count, Strength, Strength, Strength]]]
     ending: Ending
     scores: list[float]
     labels: dict[str, str]
@@ -90,6 +92,7 @@ class Replay(Model):
     @model_validator(mode="after")
     def _check_seats(self) -> Self:
         named = [*self.seats, *(c.seat for c in self.changes), *(t.seat for t in self.thoughts)]
+        named += [seat for each in self.expressions.values() for seat, *_ in each]
         if len(self.seats) != len(self.actions) or max(named, default=0) >= len(self.players):
             raise ValueError("its seats do not fit its players and actions")
         return self
@@ -107,6 +110,8 @@ class Replay(Model):
                 f"The replay is of {self.game} for {len(self.players)} players, and its position "
                 f"gives {game.rules.title} for {game.seats}"
             )
+        if self.expressions and not game.rules.express:
+            raise ValueError(f"The replay has expressions, which {self.game} does not take")
         game._set_chance(*self.chance)
         return game
 
@@ -119,7 +124,7 @@ class Replay(Model):
         for step, (seat, action) in enumerate(zip(self.seats, self.actions, strict=True)):
             yield game.clone()
             try:
-                game.apply(action, seat)
+                game._follow(seat, action, self.expressions.get(step + 1, ()))
             except IllegalActionError as error:
                 raise ValueError(f"The replay breaks the rules at step {step}: {error}") from None
         if self.ending == "finished" and not game.over:
@@ -136,44 +141,17 @@ class Replay(Model):
 def read_replays(path: PathLike) -> Iterator[Replay]:
     """Yield the games of a replay file. If it is cut off, a ValueError follows the whole ones."""
     path = Path(path).expanduser()
-    return (parsed(line, path, number) for number, line in enumerate(lines_of(path)))
+    for number, text in enumerate(texts_in(path)):
+        yield replay_of(document_of(text, path, number), path, number)
 
 
-def parsed(line: bytes, path: Path, number: int) -> Replay:
+def replay_of(data: dict[str, Any], path: Path, number: int) -> Replay:
     """Return one game of a file."""
-    try:
-        data = json.loads(line)
-    except (ValueError, RecursionError) as error:
-        raise ValueError(f"Game {number} of {path} is damaged: {error}") from None
+    if not str(data.get("format")).startswith(_FAMILY):
+        raise ValueError(f"{path} is not a replay file")
     if data["format"] != FORMAT:
         raise ValueError(f"{path} has the format {data['format']!r:.60}, from a later release")
     return validated(Replay, data, f"game {number} of {path}")
-
-
-def lines_of(path: Path) -> Iterator[bytes]:
-    """Yield each game as JSON."""
-    whole = 0
-    try:
-        with gzip.open(path) as file:
-            while line := file.readline(MAX_GAME_BYTES):
-                if not line.startswith(_OPENING):
-                    raise ValueError(f"{path} is compressed, but it is not a replay file")
-                if len(line) == MAX_GAME_BYTES:
-                    raise ValueError(f"A game in {path} has over {MAX_GAME_BYTES:,} bytes")
-                yield line
-                whole += 1
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        if not is_gzip(path):
-            raise ValueError(f"{path} is not a replay file") from None
-        cut = isinstance(error, EOFError) or repr(GZIP_MAGIC[:1]) in str(error)
-        cause = "cut off" if cut else f"damaged ({error})"
-        raise ValueError(f"{path} is {cause} after {whole} of its games") from None
-
-
-def is_gzip(path: Path) -> bool:
-    """Say whether a file begins as a replay file does, however short it is."""
-    with path.open("rb") as file:
-        return GZIP_MAGIC.startswith(file.read(len(GZIP_MAGIC)))
 
 
 class ReplayFile:
@@ -186,8 +164,11 @@ class ReplayFile:
         self._path.parent.mkdir(parents=True, exist_ok=True)
         self.add(b"")
         try:
-            for _ in lines_of(self._path):
-                pass
+            if not is_gzip(self._path):
+                raise ValueError(f"{self._path} is not a replay file, as they are written")
+            for number, text in enumerate(texts_in(self._path)):
+                if not number:
+                    replay_of(document_of(text, self._path, 0), self._path, 0)
         except ValueError as error:
             raise ValueError(f"{error}, so no game can be added to it") from None
 

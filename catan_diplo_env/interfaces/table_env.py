@@ -7,7 +7,7 @@ from gymnasium import spaces
 
 from catan_diplo_env.core.engine import Engine, seat_name
 from catan_diplo_env.core.fields import upper_bounds
-from catan_diplo_env.core.layout import RANDOM_SEAT
+from catan_diplo_env.core.layout import RANDOM_SEAT, seat_at
 from catan_diplo_env.interfaces import assembly
 from catan_diplo_env.interfaces.episode import Episodes, PrivilegedViews
 from catan_diplo_env.interfaces.screen import Screen
@@ -22,7 +22,10 @@ class TableEnv(PrivilegedViews):
             raise ValueError("An agent is named after its seat, so the seat cannot be random")
         self._episodes = Episodes(engine)
         self._names = [seat_name(seat) for seat in range(engine.seats)]
-        learners = [lineup.first_seat + place for place in lineup.learner_places]
+        sizes = engine.seats, engine.setup.team_size
+        learners = sorted(
+            seat_at(lineup.first_seat, each, *sizes) for each in lineup.learner_places
+        )
         self._seats = {self._names[seat]: seat for seat in learners}
         self.possible_agents = list(self._seats)
         self.agents: list[str] = []

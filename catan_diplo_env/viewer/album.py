@@ -32,12 +32,13 @@ class Album:
         self._layers: dict[Layer, int] = {}
         self.frames: list[Data] = []
         names, colours = names_of(rules, len(agents)), self._presenter.colours
+        size = len(agents) // len(rules.roles or agents)
         seats = [
             {"name": name, "agent": agent, "colour": colour, "ink": ink_on(colour)}
             for seat, (name, agent) in enumerate(zip(names, agents, strict=True))
-            for colour in [colours[seat % len(colours)]]
+            for colour in [colours[seat // size % len(colours)]]
         ]
-        self._cover: Data = {"title": title, "seats": seats, "viewers": list(viewers)}
+        self._cover: Data = {"title": title, "seats": seats, "teamSize": size, "viewers": viewers}
 
     def as_data(self) -> Data:
         """Return all that a page needs."""

@@ -1,22 +1,15 @@
 """From a file of games to the page of one."""
 
 import itertools
-import json
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import whole_number
-from catan_diplo_env.interfaces.replay import PathLike, Replay, is_gzip, lines_of, parsed
-from catan_diplo_env.viewer.album import Data
+from catan_diplo_env.interfaces.documents import FOREIGN, BrokenOffError, document_of, texts_in
+from catan_diplo_env.interfaces.replay import PathLike, Replay, replay_of
 from catan_diplo_env.viewer.page import page_of
 from catan_diplo_env.viewer.story import story_of
-
-T = TypeVar("T")
-
-MAX_SAVED_BYTES = 2**30
-_FOREIGN = "is neither a replay file nor a saved game of Diplomacy"
 
 
 def replay_page(
@@ -30,50 +23,27 @@ def replay_page(
         rules: For a game from another package.
     """
     if isinstance(source, Replay):
-        return page_of(story_of(source, rules))
+        return page_of(story_of(source, "", rules))
     path = Path(source).expanduser()
-    if not is_gzip(path):
-        return page_of(_saved_story(path, game))
-    number, line = _chosen(lines_of(path), path, game)
-    return page_of(story_of(parsed(line, path, number), rules))
-
-
-def _chosen(games: Iterator[T], path: Path, game: int | None) -> tuple[int, T]:
-    number = 0 if game is None else whole_number(game, "game", 0, 2**62)
-    before = sum(1 for _ in itertools.islice(games, number))
-    if (chosen := next(games, None)) is None:
-        held = f"its games are 0 to {before - 1}" if before else "it is empty"
+    if game is None:
+        count_games(path)
+    number = whole_number(game or 0, "game", 0, 2**62)
+    if (text := next(itertools.islice(texts_in(path), number, None), None)) is None:
+        held = f"its games are 0 to {count - 1}" if (count := count_games(path)) else "it is empty"
         raise ValueError(f"{path} has no game {number}: {held}")
+    if "phases" in (data := document_of(text, path, number)):
+        from catan_diplo_env.viewer.saved import story_of_saved  # imports Diplomacy
+
+        return page_of(story_of_saved(data))
+    if "format" not in data:
+        raise ValueError(f"{path} {FOREIGN}")
+    return page_of(story_of(replay_of(data, path, number), f"Game {number}: ", rules))
+
+
+def count_games(path: Path) -> int:
+    """Return the number of games in a file that is whole."""
     try:
-        for _ in games if game is None else ():
-            pass
-    except ValueError as error:
-        raise ValueError(f"{error}. Those still open by their numbers, from 0") from None
-    return number, chosen
-
-
-def _saved_story(path: Path, game: int | None) -> Data:
-    from catan_diplo_env.viewer.saved import story_of_saved  # imports Diplomacy
-
-    return story_of_saved(_chosen(_saved_games(path), path, game)[1])
-
-
-def _saved_games(path: Path) -> Iterator[dict[str, Any]]:
-    """The package adds each game to its file as a line, and people save one over many lines."""
-    if path.stat().st_size > MAX_SAVED_BYTES:
-        raise ValueError(f"{path} is no replay file, and too large to be read as saved games")
-    content, decoder = path.read_bytes(), json.JSONDecoder()
-    text, place = content.decode(json.detect_encoding(content), "replace").strip(), 0
-    for whole in itertools.count():
-        if not text.startswith("{", place):
-            raise ValueError(f"{path} {_FOREIGN}")
-        try:
-            saved, place = decoder.raw_decode(text, place)
-        except (ValueError, RecursionError) as error:
-            cause = f"is cut off, or is not JSON ({error}), after {whole} of its games"
-            raise ValueError(f"{path} {cause}") from None
-        if "phases" not in saved:
-            raise ValueError(f"{path} {_FOREIGN}")
-        yield saved
-        if (place := text.find("{", place)) < 0:
-            return
+        return sum(1 for _ in texts_in(path))
+    except BrokenOffError as error:
+        rest = ". Those games still open by their numbers, from 0" * bool(error.whole)
+        raise ValueError(f"{error}{rest}") from None

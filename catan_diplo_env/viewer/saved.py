@@ -9,10 +9,11 @@ from catan_diplo_env.core.presenter import Remark
 from catan_diplo_env.core.validation import validated
 from catan_diplo_env.diplomacy.geography import POWER_NAMES
 from catan_diplo_env.diplomacy.presenter.narration import of_phase
-from catan_diplo_env.diplomacy.records import replay
+from catan_diplo_env.diplomacy.records import replay_in_full
 from catan_diplo_env.diplomacy.rules import RULES
 from catan_diplo_env.viewer.album import Album, Data
 
+_DRAW = Remark("The game ends in a draw.")
 _DEPARTURE = Remark("The record goes on from another board than these orders lead to.")
 
 
@@ -42,28 +43,36 @@ class _Talk(BaseModel, defer_build=True):
 
 def story_of_saved(saved: dict[str, Any]) -> Data:
     """Play a saved game again, and return its page's data, with every power's view."""
-    phases, talk = list(replay(saved, strict=False)), validated(_Talk, saved, "saved game")
+    phases, talk = list(replay_in_full(saved, False, {})), validated(_Talk, saved, "saved game")
     title = "Saved game" if talk.id is None else f"Saved game {talk.id}"
     album = Album(RULES, title, [""] * len(POWER_NAMES), [None, *range(len(POWER_NAMES))])
     unread, shown = talk.phases, phases[0][0]
     album.add(shown.memory)
-    for number, (game, orders) in enumerate(phases, 1):
+    for number, (game, orders, given) in enumerate(phases, 1):
         if _board(game) != _board(shown):
-            album.add(game.memory, [_DEPARTURE])
+            album.add(game.memory, [_DRAW if game.over else _DEPARTURE])
         names = [phase.name.strip().upper() for phase in unread]
         due = names.index(game.phase) + 1 if game.phase in names else 0
         due = len(unread) if number == len(phases) else due
         if press := list(_press(unread[:due])):
             album.add(game.memory, press)
         unread, shown = unread[due:], game.clone()
-        if number < len(phases):
+        if number < len(phases) and not _called_off(game, phases[number][0]):
+            illegal = [
+                Remark(f"{each.power} orders {each.order}, which is void: {each.reason}.")
+                for each in game.clone().play_orders(given, illegal="void")
+            ]
             shown.play_orders(orders, illegal="void")
-            album.add(shown.memory, list(of_phase(game.memory, shown.memory)))
+            album.add(shown.memory, [*illegal, *of_phase(game.memory, shown.memory)])
     return album.as_data() | {"labels": {}}
 
 
 def _board(game: Any) -> list[object]:
     return [game.board()[key] for key in ("phase", "units", "centers")]
+
+
+def _called_off(game: Any, after: Any) -> bool:
+    return bool(after.over) and _board(game)[1:] == _board(after)[1:]
 
 
 def _press(phases: list[_Phase]) -> Iterator[Remark]:

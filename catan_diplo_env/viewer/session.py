@@ -85,9 +85,9 @@ class Session:
     def _follow(self) -> bool:
         """Catch up with the tape. Return whether there was anything to tell, to any seat."""
         game, told = self._follower, False
-        for seat, action in self._tape.moves[self._followed :]:
+        for step, (seat, action) in enumerate(self._tape.moves[self._followed :], self._followed):
             before = game.memory.copy()
-            game.apply(action, seat)
+            game._follow(seat, action, self._tape.expressions.get(step + 1, ()))
             remarks: list[Remark] = list(self._presenter.narrate(before, game.memory, seat, action))
             if self._album.is_news(remarks):
                 self._album.add(game.memory, remarks)
@@ -109,5 +109,6 @@ class Session:
                 for choice in prompt.choices
             ],
             "marks": list(map(shape_data, prompt.marks)),
+            "weighty": prompt.weighty,
             "undoable": bool(self._steps_back),
         }

@@ -10,6 +10,7 @@ from catan_diplo_env.interfaces.replay import Feelings, Replay, Thought
 from catan_diplo_env.viewer.album import Album, Data
 
 LEARNER = "learner"
+MOST_VIEWS = 40  # of seats, evenly spread
 _BROKEN_OFF = {
     "truncated": "The game was cut off at a limit.",
     "forfeited": "The game was forfeited by an illegal action.",
@@ -17,13 +18,18 @@ _BROKEN_OFF = {
 }
 
 
-def story_of(replay: Replay, rules: Rules[Any] | None = None) -> Data:
+def story_of(replay: Replay, title: str, rules: Rules[Any] | None) -> Data:
     """Play a replay again, and return its page's data, with every seat's view."""
     games = replay.games(rules)
     before = next(games)
-    title = f"{replay.game}, seed {replay.seed}, slot {replay.slot}, episode {replay.episode}"
+    title += f"{replay.game}, seed {replay.seed}, slot {replay.slot}, episode {replay.episode}"
     agents = [player.spec or LEARNER for player in replay.players]
-    album = Album(before.rules, title, agents, [None, *range(before.seats)])
+    album = Album(
+        before.rules,
+        title,
+        agents,
+        [None, *range(0, before.seats, 1 + (before.seats - 1) // MOST_VIEWS)],
+    )
     narrate, minds = before.rules.presenting().narrate, _Minds(replay)
     album.add(before.memory, **minds.news(0))
     for step, after in enumerate(games):
@@ -59,5 +65,11 @@ class _Minds:
 
 
 def _in_words(thought: Thought, game: Game) -> Data:
-    choices = [(game.describe(action, thought.seat), chance) for action, chance in thought.chances]
+    actions = [action for action, _ in thought.chances]
+    prompt = game.rules.presenting().prompt(game.memory, thought.seat, actions)
+    placed = {choice.action: choice.label for choice in prompt.choices if choice.spot}
+    choices = [
+        (placed.get(action) or game.describe(action, thought.seat), chance)
+        for action, chance in thought.chances
+    ]
     return {"value": thought.value, "choices": choices}

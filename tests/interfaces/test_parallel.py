@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import commons
-from catan_diplo_env import diplomacy_v0
+from catan_diplo_env import diplomacy_v0, skirmish_v0
 from playing import all_by_sight, by_sight
 
 with warnings.catch_warnings():
@@ -16,7 +16,7 @@ with warnings.catch_warnings():
     from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 pytestmark = pytest.mark.parametrize(
-    "face", [diplomacy_v0, commons.FACE], ids=["diplomacy", "commons"]
+    "face", [diplomacy_v0, skirmish_v0, commons.FACE], ids=["diplomacy", "skirmish", "commons"]
 )
 SEATINGS = [None, {"player_0": "random", "player_3": "random"}, {"player_2": all_by_sight}]
 

@@ -99,7 +99,7 @@ def test_kept_shaping_adds_up_to_the_progress_made():
 
 
 def test_an_ending_tells_the_result_without_the_shaping(face):
-    options = {"opponents": "random", "shaping": 2.0, "keep_shaping": True}
+    options = {"opponents": "random", "comrades": "random", "shaping": 2.0, "keep_shaping": True}
     env, envs, batch = (
         face.gym_env(**options),
         face.sb3_vec_env(1, 3, **options),

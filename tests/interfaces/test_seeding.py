@@ -100,7 +100,7 @@ def test_a_whole_game_is_the_same_as_game_aec_and_batch(face, skip_forced):
 
 @pytest.mark.parametrize("opponents", ["random", all_by_sight], ids=["compiled", "python"])
 def test_episodes_against_opponents_are_the_same_through_every_interface(face, opponents):
-    options = {"opponents": opponents, "turn_limit": LIMIT}
+    options = {"opponents": opponents, "comrades": opponents, "turn_limit": LIMIT}
     expected = episodes(through_gym(face, **options), 3)
     for through in (through_aec, through_batch, through_vector, through_sb3):
         assert episodes(through(face, **options), 3) == expected, through.__name__

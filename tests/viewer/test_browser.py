@@ -262,9 +262,10 @@ def test_a_person_plays_diplomacy_with_press_and_support(page):
         person.press("take back")
         person.act(lambda: person.point("BUR"))
         person.act(lambda: person.point("MAO"))
-        person.act(lambda: person.point("PAR"))  # the only thing that Marseilles can do for it
-        shoot(page, "diplomacy-orders")
-        person.act(lambda: person.point("BUR"))
+        for province, order in (("PAR", "A MAR S A PAR"), ("BUR", "A MAR S A PAR - BUR")):
+            person.point(province)  # the last order is confirmed
+            shoot(page, "diplomacy-orders")
+            person.press(order)
         assert any(line.startswith("FRANCE: A PAR - BUR") for line in person.log)
         assert "A MAR S A PAR - BUR" in " ".join(person.log)
 
@@ -277,3 +278,15 @@ def test_a_person_plays_diplomacy_with_press_and_support(page):
         while "over" not in person.question:
             person.muddle_on()
         assert person.log[-1].startswith("The game ends")
+
+
+def test_a_click_on_a_dislodged_unit_orders_nothing(page):
+    retreats = {"FRANCE": {"A PIC": ["PAR", "BEL"]}}
+    position = {"phase": "S1901R", "units": {"GERMANY": ["A PIC"]}, "retreats": retreats}
+    with serving("diplomacy", "dumbbot", seat="FRANCE", position=position) as server:
+        person = Person(page, server)
+        page.click("#marks circle >> nth=-1")
+        expect(page.locator("#menu")).to_be_hidden()
+        person.point("PAR")
+        person.press("A PIC R PAR")
+        assert "FRANCE: A PIC R PAR." in person.log

@@ -225,7 +225,7 @@ def test_a_file_that_is_cut_anywhere_says_so_and_keeps_its_whole_games(path):
         with pytest.raises(ValueError, match="no game can be added"):
             catan_v0.env(record=path)
         assert path.read_bytes() == content[:length]
-    assert replay_page(path, 0) == replay_page(first)
+    assert log_of(data_of(replay_page(path, 0))) == log_of(data_of(replay_page(first)))
 
 
 def rewritten(replay, **changes):
@@ -243,7 +243,8 @@ def test_other_files_get_a_message_that_names_the_cause(path):
         saved[:-40]: "cut off",
         b'{"a":' * 100_000: "not JSON",
         b'{"phases": []}': "phases",
-        gzip.compress(b"hello"): "not a replay file",
+        gzip.compress(b"hello"): "neither a replay file nor a saved game",
+        b"[1, 2]": "neither a replay file nor a saved game",
         good[:-6] + b"\0" + good[-5:]: "damaged",
         rewritten(replay, format="catan-diplo-replay-2"): "later release",
         rewritten(replay, game="chess_v0"): "Unknown game 'chess'",
@@ -283,12 +284,61 @@ def test_saved_games_open_as_people_keep_them(tmp_path, encoding):
     assert replay_page(path) == page
     path.write_text(f"{json.dumps(saved | {'id': 1})}\n{json.dumps(saved)}\n", encoding)
     assert replay_page(path, 1) == page
+    path.write_bytes(gzip.compress(json.dumps([saved], indent=1).encode(encoding)))
+    assert replay_page(path) == page
+
+
+def test_a_replay_opens_unzipped_or_written_again(path):
+    (replay,) = recorded("catan", path)
+    page, data = replay_page(path), json.loads(replay.model_dump_json())
+    again = f"{json.dumps(data, sort_keys=True)}\n\n".encode()
+    for content in (gzip.decompress(path.read_bytes()), gzip.compress(again)):
+        path.write_bytes(content)
+        assert list(read_replays(path)) == [replay]
+        assert data_of(replay_page(path)) == data_of(page)
+
+
+def test_a_saved_draw_plays_no_further_phase_and_void_orders_are_told(tmp_path):
+    saved = saved_with_messages()
+    saved["phases"][0]["orders"]["ITALY"] = ["A ROM - MUN"]
+    saved["phases"][1:] = [saved["phases"][1], saved["phases"][1] | {"name": "COMPLETED"}]
+    (path := tmp_path / "saved.json").write_text(json.dumps(saved))
+    log = log_of(data_of(replay_page(path)))
+    assert log[-1] == "The game ends in a draw."
+    assert sum(line.startswith("TURKEY:") for line in log) == 1
+    assert any(line.startswith("ITALY orders A ROM - MUN, which is void") for line in log)
+
+
+def test_the_log_tells_every_pledge_and_a_cut_off(shown, path):
+    limit = {"turn_limit": 300 if shown.rules.name == "catan" else 3}
+    arena.play(shown.rules, ["random"] * 2, 1, 5, limit, record=path)
+    (replay,) = read_replays(path)
+    log = log_of(data_of(replay_page(replay)))
+    kinds = [event.kind for game in replay.games() for event in game.events()]
+    assert sum(" keeps its " in line for line in log) == kinds.count("promise_kept")
+    assert sum(" breaks its " in line for line in log) == kinds.count("promise_broken")
+    assert ("cut off" in log[-1]) == (replay.ending == "truncated")
+
+
+def test_a_faulty_explain_is_named_and_a_lost_value_is_passed_over(path):
+    def agent(observations, masks):
+        return masks.argmax(axis=1)
+
+    for value, kept in ((0.5, True), (np.nan, False)):
+        agent.explain = lambda _, masks, v=value: (masks, np.full((len(masks), 1), v))
+        arena.play("catan", [agent, "greedy"], 1, options=SHORT, record=path)
+        assert bool(list(read_replays(path))[-1].thoughts) == kept
+    agent.explain = lambda _, masks: (masks[:, :3], None)
+    with pytest.raises(ValueError, match=r"agent's explain\(\) must return"):
+        arena.play("catan", [agent, "greedy"], 1, record=path)
 
 
 def test_the_commands_record_and_make_pages(command, tmp_path):
     command("arena catan greedy random --games 3 --record a.replay")
     assert "a.replay-2.html" in command("replay a.replay --game 2")
     assert data_of((tmp_path / "a.replay-2.html").read_text())["seats"][2]["agent"] == "greedy"
+    assert "game 0 of 3" in command("replay a.replay")
+    assert command("replay a.replay --list").splitlines()[1].startswith("1: catan_v0, finished: r")
     faults = {"--game 3": "0 to 2", "--out a.replay": ".html", "--game -1": "from 0"}
     for flags, cause in faults.items():
         with pytest.raises(SystemExit, match=cause):

@@ -2,6 +2,10 @@
 
 import http.client
 import json
+import signal
+import subprocess
+import sys
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -111,3 +115,15 @@ def test_only_steps_that_nobody_has_noticed_can_be_taken_back():
     session.take_back()
     session.take_back()
     assert session.as_data()["prompt"] == before
+
+
+def test_a_closed_terminal_keeps_the_game_under_way(tmp_path):
+    line = "play catan --opponents greedy --no-browser --record mine"
+    command = [sys.executable, "-u", "-m", "catan_diplo_train", *line.split()]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            server = SimpleNamespace(url=process.stdout.readline().split()[2])
+            ask(server, first_move(server))
+        finally:
+            process.send_signal(signal.SIGHUP)
+    assert [replay.ending for replay in read_replays(tmp_path / "mine")] == ["unfinished"]

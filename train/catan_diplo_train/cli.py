@@ -2,7 +2,6 @@
 
 import math
 import sys
-import threading
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -152,7 +151,7 @@ def study(
     """Run a published experiment again, and print our results beside the published ones.
 
     Args:
-        name: A study: persuasion, statecraft or stances.
+        name: A study: persuasion, statecraft, stances or dett.
         quick: Play few games, for a first look.
         games: The number of games in each cell. By default, enough for the verdicts.
         out: A folder for the tables, plots and data. By default, studies/NAME-DATE-TIME.
@@ -199,24 +198,28 @@ def benchmark(
 
 
 @app.command
-def replay(file: Path, /, *, game: int | None = None, out: Path | None = None) -> None:
+def replay(
+    file: Path,
+    /,
+    *,
+    game: int | None = None,
+    out: Path | None = None,
+    listing: Annotated[bool, Parameter(name="--list")] = False,
+) -> None:
     """Make a recorded game into one HTML page, which works offline.
 
     Args:
         file: A replay file, or a saved game of the `diplomacy` package.
         game: Its number in the file, from 0. By default the first.
         out: The page, which ends in .html. By default, beside the file.
+        listing: List a replay file's games instead.
     """
-    from catan_diplo_env.viewer import replay_page
+    from catan_diplo_train import watching
 
-    file, number = expanded(file), "" if game is None else f"-{game}"
-    out = expanded(out) if out else file.with_name(f"{file.name}{number}.html")
-    if out.suffix.lower() not in (".html", ".htm") or out.resolve() == file.resolve():
-        raise ValueError(f"A page needs a file of its own that ends in .html, unlike {out}")
-    page = replay_page(file, game)
-    check_writable(out)
-    out.write_text(page, encoding="utf-8")
-    plain_console().print(f"Wrote {out}")
+    if listing:
+        watching.list_games(expanded(file))
+    else:
+        watching.write_page(expanded(file), game, out and expanded(out))
 
 
 @app.command
@@ -228,6 +231,7 @@ def play(
     seat: str = "0",
     seed: int | None = None,
     options: Options = None,
+    position: Path | None = None,
     record: Path | None = None,
     port: int = 0,
     browser: Annotated[bool, Parameter(negative="--no-browser")] = True,
@@ -240,28 +244,25 @@ def play(
         seat: Yours: a number, a power's name, or random.
         seed: By default, a random one.
         options: An option of the game, or autopilot, as NAME=VALUE. May be repeated.
+        position: A JSON file with the position to start from.
         record: Add your games to this replay file.
         port: On 127.0.0.1. By default, any that is free.
         browser: Open the page.
     """
-    import webbrowser
+    from catan_diplo_train import watching
 
-    from catan_diplo_env.core.validation import require_known
-    from catan_diplo_env.games import rules_of
-    from catan_diplo_env.viewer import Server
-
-    rules, given = rules_of(game), read_options(options)
-    require_known(given, [*rules.options.model_fields, "autopilot", "position", "skip_forced"])
-    given |= {
-        "seat": int(seat) if seat.isdecimal() else seat.lower(),
-        "record": record and expanded(record),
-    }
     table = opponents[0] if opponents and len(opponents) == 1 else opponents
-    server = Server(rules, table, seed, port, **given)
-    plain_console().print(f"Play at {server.url} and stop with Ctrl-C")
-    if browser:  # a browser in the terminal does not return
-        threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
-    server.serve()
+    server = watching.server_for(
+        game,
+        read_options(options),
+        position and expanded(position),
+        opponents=table,
+        seed=seed,
+        port=port,
+        seat=int(seat) if seat.isdecimal() else seat.lower(),
+        record=record and expanded(record),
+    )
+    watching.serve(server, browser)
 
 
 @app.command

@@ -22,12 +22,15 @@ class Table:
     def __init__(self, opponent: Opponent, batch: Batch, step: Step, games: slice) -> None:
         self.opponent, self.batch, self.games = opponent, batch, games
         self.step = batch.reset(out=step)
-        # Against a network every seat is a learner's to the batch, and this one is the policy's.
-        self._seat = np.arange(len(batch)) % batch.seats
+        # Against a network every seat is a learner's to the batch, and this team is the policy's.
+        self._teams = np.arange(batch.seats) // batch.team_size
+        self._team = self._teams[np.arange(len(batch)) * batch.team_size % batch.seats]
 
     def decides(self) -> Flags:
         """Say in which games the pending decision is the policy's."""
-        return np.asarray((self.step.seat == self._seat) | (self.opponent.network is None))
+        return np.asarray(
+            (self._teams[self.step.seat] == self._team) | (self.opponent.network is None)
+        )
 
     def answer(self, actions: Integers) -> None:
         """Write in the moves of an opponent that is a network."""
@@ -39,11 +42,11 @@ class Table:
 
     def close_games(self) -> Flags:
         """Return the policy's seats in the games that ended. Against a network, it moves on one."""
-        ended, seats = self.step.ended, self.batch.seats
+        ended = self.step.ended
         if self.opponent.network is None:
             return np.asarray(np.equal(self.step.ended_seating, np.array(None)))
-        own = np.eye(seats, dtype=np.bool_)[self._seat[ended]]
-        self._seat[ended] = (self._seat[ended] + 1) % seats
+        own: Flags = self._teams == self._team[ended, None]
+        self._team[ended] = (self._team[ended] + 1) % (self._teams[-1] + 1)
         return own
 
 

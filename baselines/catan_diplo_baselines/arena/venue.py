@@ -74,7 +74,7 @@ class Venue:
         recorded = MAX_GAMES if record_games is None else record_games
         self._recorded = whole_number(recorded, "record_games", 0, MAX_GAMES)
         self._record = record
-        self.seats = self._setup.seats
+        self.seats = self._setup.teams  # an agent takes all of a team's
 
     def admit(self, agents: Sequence[AgentLike]) -> list[AnyAgent]:
         """Return each agent ready to be seated. Two spellings of one agent come out equal."""
@@ -147,6 +147,7 @@ class Venue:
     def _engine(self, table: Sequence[AnyAgent]) -> Engine:
         agents = (None, *(agent for agent, _ in _pools(table)))
         odds = np.eye(len(agents))[[agents.index(agent) for agent in table]]
+        odds = odds.repeat(self._setup.team_size, axis=0)
         learners = tuple(n for n, agent in enumerate(agents) if isinstance(agent, PythonAgent))
         lineup = Lineup(agents, odds, learners=learners)
         if self._pilot:

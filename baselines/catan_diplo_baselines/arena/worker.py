@@ -35,6 +35,7 @@ class Moment:
 
     running: NDArray[np.bool_]
     states: NDArray[np.void]
+    memories: Bytes
     statistics: Columns
     labels: Labels
 
@@ -134,8 +135,9 @@ def play_games(job: Job | _Parcel, start: int, stop: int) -> tuple[Records, floa
     if start < schedule.recorded:
         engine = engine.changed(listener=functools.partial(Recorder, replays.__setitem__))
     rows = engine.new_rows(len(numbers), schedule.seed)
-    slots, rotations = engine.slots(rows), engine.seats if schedule.rotate else 1
-    slots["index"], slots["first_seat"] = deal_and_rotation(numbers, rotations)
+    slots, teams, size = engine.slots(rows), engine.setup.teams, engine.setup.team_size
+    slots["index"], rotations = deal_and_rotation(numbers, teams if schedule.rotate else 1)
+    slots["first_seat"] = rotations * size
     slots["tape"] *= numbers < schedule.recorded
     began = time.perf_counter()
     if schedule.watch:
@@ -146,11 +148,18 @@ def play_games(job: Job | _Parcel, start: int, stop: int) -> tuple[Records, floa
     seconds = time.perf_counter() - began
     statistics = engine.rules.statistics(engine.setup, rows[:, engine.state])
     by_seat = {"win": wins, "score": statistics["score"], **statistics, **watched}
-    seats = (slots["first_seat"][:, None] + np.arange(engine.seats)) % engine.seats
-    by_place = {name: np.take_along_axis(values, seats, 1) for name, values in by_seat.items()}
+    held = (rotations[:, None] + np.arange(teams)) % teams
+    by_place = {
+        name: np.take_along_axis(_by_team(values, size), held, 1)
+        for name, values in by_seat.items()
+    }
     truncated = slots["state"]["status"] == Status.TRUNCATED
     steps, packed = slots["steps"].astype(np.int64), [replays[row] for row in sorted(replays)]
     return Records(by_place, truncated, steps, schedule.rotate, packed), seconds
+
+
+def _by_team(values: NDArray[Any], size: int) -> NDArray[Any]:
+    return values if size == 1 else values.reshape(len(values), -1, size).mean(axis=2)
 
 
 def _moments(engine: Engine, rows: Bytes) -> Iterator[Moment]:
@@ -159,4 +168,4 @@ def _moments(engine: Engine, rows: Bytes) -> Iterator[Moment]:
         memories = rows[:, engine.state].copy()
         states = memories[:, : rules.state.dtype.itemsize].view(rules.state.dtype)[:, 0]
         statistics = rules.statistics(engine.setup, memories)
-        yield Moment(running, states, statistics, inner_state(engine, rows))
+        yield Moment(running, states, memories, statistics, inner_state(engine, rows))

@@ -9,12 +9,12 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from catan_diplo_env.agents import Mind, Modifier
+from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.candidates import Candidates, listed
 from catan_diplo_env.core.compiler import (
     Float64,
     Int64,
-    Named,
     compiled,
     compiled_or_plain,
     field,
@@ -22,26 +22,17 @@ from catan_diplo_env.core.compiler import (
     popcount,
 )
 from catan_diplo_env.core.events import Event, Kind
-from catan_diplo_env.core.outlook import Outlook, allied
+from catan_diplo_env.core.outlook import Outlook, Tendency, allied
 from catan_diplo_env.core.validation import Model
 
-DISPOSITIONS = {"cowardly": -1.0, "irritable": 1.0}
+COWARDLY, IRRITABLE = -1.0, 1.0
+DISPOSITIONS = {"cowardly": COWARDLY, "irritable": IRRITABLE}
 RECOVERY, RECOVERY_IN_PEACE = 0.01, 0.02
 PHEROMONE_SCALE = 100
 MINOR_LOSS = 1 / 3  # of a loss of points or centres
+IMPULSE = 4.0  # a weight for a move that its bot lists as just what the tendency asks
 AGGRESSION = 2.0  # a weight for each seat harmed, and each step from holding toward a charge
 DARING = 0.25  # the power to which each such step raises a move's potential over its factual value
-
-
-class Tendency(Named):
-    """What its state makes it do."""
-
-    OBEY = 0
-    ROUT = 1
-    RETREAT = 2
-    HOLD = 3
-    ADVANCE = 4
-    CHARGE = 5
 
 
 def _read_disposition(value: Any) -> Any:
@@ -54,10 +45,13 @@ Anxiety = Annotated[float, Field(ge=0, le=1000)]
 
 
 class Parameters(Model):
-    """The report gives the first two. The other constants are ours."""
+    """The report gives the dispositions and the impressionability. The other constants are ours."""
 
     disposition: Annotated[float, BeforeValidator(_read_disposition)] = Field(
         -1.0, ge=-1, le=1, description="Its emotion at rest: -1 or `cowardly` to 1 or `irritable`"
+    )
+    irritable_share: float = Field(
+        0.0, ge=0, le=1, description="The chance that it is irritable instead, drawn for each game"
     )
     impressionability: float = Field(
         0.7, ge=0, le=10, description="How far its friends' emotions move its own"
@@ -68,7 +62,7 @@ class Parameters(Model):
     )
     per_enemy: Anxiety = Field(25, description="Anxiety for an equal enemy that is all round it")
     per_friend: Anxiety = Field(3, description="Anxiety that each friend takes away")
-    per_loss: Anxiety = Field(15, description="Lasting anxiety for a loss of points or a centre")
+    per_loss: Anxiety = Field(15, description="Lasting anxiety for a lost point, centre or comrade")
     threshold: Anxiety = Field(25, description="The anxiety up to which it follows its bot")
     mild: Anxiety = Field(15, description="The expressed emotion for a retreat or an advance")
     extreme: Anxiety = Field(90, description="The expressed emotion for a rout or a charge")
@@ -83,7 +77,8 @@ class Parameters(Model):
 class Nerves(Mind):
     """Its parameters and its state."""
 
-    disposition: Float64
+    disposition: Float64 = field(doc="Its emotion at rest")
+    irritable_share: Float64
     impressionability: Float64
     expressiveness: Float64
     spring: Float64
@@ -125,6 +120,8 @@ def _tendency(mind: Nerves) -> int:
 @compiled
 def begin(game: object, seat: int, mind: Nerves) -> None:
     """Start at rest."""
+    if rng.uniform(mind.rng) < mind.irritable_share:
+        mind.disposition = IRRITABLE
     mind.emotion = mind.disposition
 
 
@@ -138,17 +135,22 @@ def mourn(game: object, seat: int, event: Event, mind: Nerves) -> None:
 @compiled
 def sense(game: object, seat: int, outlook: Outlook, mind: Nerves) -> None:
     """Allies are its friends. Everyone else is a threat, by nearness and by share of the power."""
-    me, threat, friends, pheromones = outlook.seats[seat], 0.0, 0, 0.0
+    crowd = outlook.crowd
+    threat, friends, pheromones = crowd.threat, crowd.friends, crowd.shown
     for other in members(outlook.others):
         figure = outlook.seats[other]
         if allied(figure):
             friends, pheromones = friends + 1, pheromones + figure.shown
         elif figure.power:
-            threat += figure.nearness * 2 * figure.power / (figure.power + me.power)
-    if not outlook.others:  # it is out of the game
+            threat += (
+                figure.nearness * 2 * figure.power / (figure.power + outlook.seats[seat].power)
+            )
+    mind.persistent += mind.per_loss * crowd.fallen
+    if not (outlook.others or crowd.present):  # it is out of the game
         mind.persistent = 0.0
     feel(mind, threat, friends, pheromones)
-    me.shown = mind.expressiveness * mind.expressed
+    outlook.own.anxiety, outlook.own.emotion = mind.anxiety, mind.emotion
+    outlook.own.shown = mind.expressiveness * mind.expressed
 
 
 @compiled
@@ -158,6 +160,8 @@ def tend(game: object, seat: int, legal: ActionSet, candidates: Candidates, mind
         return
     steps = float(mind.tendency - Tendency.HOLD)
     for candidate in listed(candidates):
+        if candidate.tendency == mind.tendency:
+            candidate.weight *= IMPULSE
         if mind.tendency == Tendency.HOLD:
             candidate.weight /= AGGRESSION if candidate.harms | candidate.helps else 1.0
             continue
@@ -184,4 +188,5 @@ DETT = Modifier(
     begin=begin,
     tick=sense,
     caption=caption,
+    crowds=True,
 )

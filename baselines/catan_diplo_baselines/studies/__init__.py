@@ -7,7 +7,7 @@ from catan_diplo_baselines.studies.study import Outcome, Study
 
 __all__ = ["NAMES", "Outcome", "Sheet", "Study", "study_of"]
 
-NAMES = ("persuasion", "statecraft", "stances")
+NAMES = ("persuasion", "statecraft", "stances", "dett")
 
 
 def study_of(name: str) -> Study:

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from catan_diplo_baselines.arena.intervals import Estimate, mean_of
+from catan_diplo_baselines.arena.intervals import Estimate
 from catan_diplo_baselines.arena.results import Results
 from catan_diplo_baselines.arena.worker import Columns, Moment
+from catan_diplo_baselines.studies.study import percent
 from catan_diplo_env.core.outlook import Stance
 
 Pairs = NDArray[np.bool_]  # by game, seat and other seat
@@ -43,9 +44,4 @@ def count_deeds(game: str, classify: Classify, moments: Iterator[Moment]) -> Col
 
 def rate(match: Results, deed: str, pairs: str) -> Estimate:
     """Return the first agent's deeds per 100 turns in a class of pairs."""
-    deeds, turns = match.values(f"{deed}_{pairs}", 0), match.values(f"turns_{pairs}", 0)
-    if not turns.any():
-        return Estimate(0.0, (0.0, np.inf))
-    mean, scale = deeds.sum() / turns.sum(), 100 / turns.mean()
-    low, high = mean_of(deeds - mean * turns, match.records.deals).ci
-    return Estimate(100 * mean, (max(0.0, 100 * mean + scale * low), 100 * mean + scale * high))
+    return percent(match, f"{deed}_{pairs}", f"turns_{pairs}")

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from catan_diplo_baselines.arena import Results
 from catan_diplo_baselines.arena.dispatch import Progress
-from catan_diplo_baselines.arena.intervals import Values
+from catan_diplo_baselines.arena.intervals import Estimate, Values, mean_of
 from catan_diplo_baselines.arena.report import plain
 from catan_diplo_baselines.arena.venue import Venue, game_count
 from catan_diplo_baselines.arena.worker import Watch
@@ -35,6 +35,16 @@ def verdict(agree: bool) -> str:
 def error_bars(means: Sequence[float], intervals: Sequence[tuple[float, float]]) -> Values:
     """Return intervals as Matplotlib wants them. An endless one gets no bar."""
     return np.asarray(np.nan_to_num(abs(np.array(intervals).T - means), posinf=0))
+
+
+def percent(match: Results, part: str, whole: str, agent: int = 0) -> Estimate:
+    """Return an agent's total in one column, per 100 in another."""
+    parts, wholes = match.values(part, agent), match.values(whole, agent)
+    if not wholes.any():
+        return Estimate(0.0, (0.0, np.inf))
+    mean, scale = parts.sum() / wholes.sum(), 100 / wholes.mean()
+    low, high = mean_of(parts - mean * wholes, match.records.deals).ci
+    return Estimate(100 * mean, (max(0.0, 100 * mean + scale * low), 100 * mean + scale * high))
 
 
 def findings_sheet(findings: Iterable[Finding], evidence: str) -> Sheet:

@@ -11,26 +11,30 @@ from catan_diplo_env.catan.actions import (
     Action,
     cards_in_words,
 )
-from catan_diplo_env.catan.box import Card, Resource
+from catan_diplo_env.catan.box import Resource
 from catan_diplo_env.catan.sight import ending
 from catan_diplo_env.catan.state import JOINING, Answer, Catan, Move, Phase, Vote
 from catan_diplo_env.catan.words import (
+    CARD_NAMES,
     appeal_in_words,
     corner_in_words,
+    counted,
+    edge_in_words,
     hex_in_words,
     terms_in_words,
 )
 from catan_diplo_env.core.compiler import Bytes, members, view
 from catan_diplo_env.core.engine import seat_name
-from catan_diplo_env.core.presenter import Remark, listing
+from catan_diplo_env.core.events import Kind
+from catan_diplo_env.core.presenter import PROMISES, Remark, listing, written_since
 from catan_diplo_env.core.state import NOBODY
 
 _DEEDS = {
     Action.END_TURN: "ends the turn",
-    Action.ROAD: "builds a road",
     Action.KNIGHT: "plays Knight",
     Action.ROAD_BUILDING: "plays Road Building",
 }
+_AWARDS = {"longest_road": "Longest Road", "largest_army": "Largest Army"}
 _DRAFTING = (Action.DRAFT_GIVE, Action.DRAFT_GET, Action.PLEDGE, Action.FORCE_ACCEPT)
 _ANSWERS = {
     **dict.fromkeys((Action.OFFER, Action.SEND), Answer.COUNTER),
@@ -48,10 +52,14 @@ def narrate(earlier: Bytes, later: Bytes, seat: int, action: int) -> Iterator[Re
         yield from _bargain(before, after, seat, kind)
     elif list(members(before.waiting)) == [seat] and kind not in _DRAFTING:
         yield from _ballot(_with_choice(earlier, seat, kind, action - kind), after)
-    for award in ("longest_road", "largest_army"):
+    for event in written_since(before, after, after.log):
+        if verb := PROMISES.get(Kind(event.kind)):
+            parties = seat_name(event.actor), seat_name(event.target)
+            yield Remark("{} {verb} its pledge not to rob {}.".format(*parties, verb=verb))
+    for award, name in _AWARDS.items():
         if (holder := getattr(after, award)) != getattr(before, award):
             who = "Nobody" if holder == NOBODY else seat_name(holder)
-            yield Remark(f"{who} now has {award.replace('_', ' ').title()}.")
+            yield Remark(f"{who} now has {name}.")
     if words := ending(after):
         yield Remark(words)
 
@@ -59,9 +67,9 @@ def narrate(earlier: Bytes, later: Bytes, seat: int, action: int) -> Iterator[Re
 def _move(before: Any, after: Any, seat: int, kind: Action, choice: int) -> Iterator[Remark]:
     who, gains = seat_name(seat), after.players["hand"] - before.players["hand"]
     if kind == Action.BUY_CARD:
-        card = Card((after.players["cards"] - before.players["cards"])[seat].argmax())
+        card = CARD_NAMES[(after.players["cards"] - before.players["cards"])[seat].argmax()]
         bought = f"{who} buys a development card"
-        yield Remark(f"{bought}: {card.label.replace('_', ' ').title()}.", (seat,), f"{bought}.")
+        yield Remark(f"{bought}: {card}.", (seat,), f"{bought}.")
     elif kind == Action.STEAL:
         victim, stolen = int(gains.min(axis=1).argmin()), cards_in_words(gains[seat])
         theft = f"{who} steals {{}} from {seat_name(victim)}."
@@ -79,6 +87,8 @@ def _deed(after: Catan, kind: Action, choice: int, gains: Any) -> str:
         return f"rolls {after.roll}"
     if kind in (Action.SETTLEMENT, Action.CITY):
         return f"builds a {kind.label} by {corner_in_words(after, choice)}"
+    if kind == Action.ROAD:
+        return f"builds a road between {edge_in_words(after, choice)}"
     if kind == Action.ROBBER:
         return f"moves the robber to {hex_in_words(after, choice)}"
     if kind == Action.YEAR_OF_PLENTY:
@@ -109,6 +119,11 @@ def _bargain(before: Any, after: Any, seat: int, kind: Action) -> Iterator[Remar
         gains = after.players["hand"] - before.players["hand"]
         (partner,) = set(gains.any(axis=1).nonzero()[0]) - {seat}
         yield Remark(f"{who} trades with {seat_name(partner)}: {_exchange(gains[seat])}.")
+        countered = before.players[partner].answer == Answer.COUNTER
+        giver, taker = (partner, seat) if countered else (seat, partner)
+        if rounds := before.players[giver].terms.pledge:
+            pledge = f"not to rob {seat_name(taker)} for {counted(rounds, 'round')}"
+            yield Remark(f"{seat_name(giver)} pledges {pledge}.")
     elif kind == Action.WITHDRAW and before.phase == Phase.DRAFT:
         yield Remark(f"{who} drops a draft.", (seat,))
     elif kind == Action.WITHDRAW:

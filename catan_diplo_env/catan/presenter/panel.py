@@ -17,7 +17,7 @@ from catan_diplo_env.catan.presenter.palette import (
 )
 from catan_diplo_env.catan.sight import DRAFT, answer_seen, ending, is_open, phase_seen
 from catan_diplo_env.catan.state import ENDLESS, NEGOTIATING, Move, Phase
-from catan_diplo_env.catan.words import TASKS, counted, lasting
+from catan_diplo_env.catan.words import CARD_NAMES, TASKS, counted, lasting
 from catan_diplo_env.core.compiler import members
 from catan_diplo_env.core.engine import seat_name
 from catan_diplo_env.core.picture import (
@@ -43,7 +43,6 @@ MARGIN, PADDING, CARD_HEIGHT, LINE, ROW = 8, 10, 128, 16, 36
 LEFT, CARD_WIDTH = SEA_WIDTH + MARGIN, WIDTH - SEA_WIDTH - 2 * MARGIN
 TABLE = (LEFT, MARGIN + len(COLOURS) * (CARD_HEIGHT + 6))
 LETTERS, BOND_LINES = 52, 2  # in a line of small print, and in a card
-_CARD_NAMES = [card.label.replace("_", " ").title() for card in Card]
 _POWER_NAMES = ("embargoes", "blocks", "forces")
 _VERBS = {"accept": "accepts", "reject": "rejects"}
 
@@ -131,7 +130,7 @@ def _deeds(seat: int, road: int, knights: int, longest: int, largest: int) -> It
 def _hand(seat: int, hand: Counts, cards: Counts) -> Iterator[Shape]:
     for resource, count in enumerate(hand):
         yield from _chip(_in_card(seat, PADDING + 66 * resource, 38), resource, count)
-    held = ", ".join(f"{n} {name}" for n, name in zip(cards, _CARD_NAMES, strict=True) if n)
+    held = ", ".join(f"{n} {name}" for n, name in zip(cards, CARD_NAMES, strict=True) if n)
     yield Text(
         _in_card(seat, PADDING, 81), held, 12 * LETTERS / max(LETTERS, len(held)), anchor="start"
     )

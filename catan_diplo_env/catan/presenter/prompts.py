@@ -3,13 +3,22 @@
 from collections.abc import Sequence
 from typing import Any
 
-from catan_diplo_env.catan.actions import EXCHANGES, KIND, OFFERS, Action, cards_in_words
+import numpy as np
+
+from catan_diplo_env.catan.actions import EXCHANGES, KIND, OFFERS, PLENTY, Action, cards_in_words
 from catan_diplo_env.catan.box import Resource
 from catan_diplo_env.catan.island import EDGE_LIST
 from catan_diplo_env.catan.presenter.island import CORNERS, outline_of, road_on
 from catan_diplo_env.catan.state import Catan, Phase
-from catan_diplo_env.catan.words import TASKS, corner_in_words, counted, describe, terms_in_words
-from catan_diplo_env.core.compiler import Bytes, view
+from catan_diplo_env.catan.words import (
+    TASKS,
+    corner_in_words,
+    counted,
+    describe,
+    edge_in_words,
+    terms_in_words,
+)
+from catan_diplo_env.core.compiler import Bytes, has, view
 from catan_diplo_env.core.engine import seat_name
 from catan_diplo_env.core.picture import WHITE, Disc, Polygon
 from catan_diplo_env.core.presenter import Choice, Prompt
@@ -20,7 +29,7 @@ _BY_RESOURCE = {
     Action.DRAFT_GIVE: "{offer}: give",
     Action.DRAFT_GET: "{offer}: ask for",
 }
-_RIDERS = {Action.PLEDGE: "pledge not to rob", Action.FORCE_ACCEPT: "force it"}
+_RIDERS = {Action.PLEDGE: "pledge not to rob", Action.FORCE_ACCEPT: "force it (choose this first)"}
 
 
 def prompt(memory: Bytes, seat: int, legal: Sequence[int]) -> Prompt:
@@ -28,16 +37,21 @@ def prompt(memory: Bytes, seat: int, legal: Sequence[int]) -> Prompt:
     game = view(Catan, memory)
     whole = game.players[seat].terms.forced
     actions = (action for action in legal if whole or KIND[action] != Action.OFFER)
-    return Prompt(_question(game, seat), [_choice(memory, seat, action) for action in actions])
+    return Prompt(
+        _question(game, seat, legal), [_choice(memory, seat, action) for action in actions]
+    )
 
 
-def _question(game: Catan, seat: int) -> str:
+def _question(game: Catan, seat: int, legal: Sequence[int]) -> str:
     phase = Phase(game.phase)
     if phase == Phase.DISCARD:
         return f"Discard {counted(game.players[seat].to_discard, 'card')}."
     if phase == Phase.ANSWER:
         terms = terms_in_words(game.players[game.current].terms)
-        return f"{seat_name(game.current)} offers {terms}."
+        aside = "" if has(game.audience, seat) else ", to others. You may spend a block on it"
+        return f"{seat_name(game.current)} offers {terms}{aside}."
+    if phase == Phase.MAIN and Action.END_TURN not in legal:
+        return "Make an offer, or pass to let your autopilot make its next move."
     return f"{TASKS[phase][0].capitalize()}."
 
 
@@ -46,6 +60,7 @@ def _choice(memory: Bytes, seat: int, action: int) -> Choice:
     kind, words = Action(KIND[action]), describe(memory, seat, action)
     choice, offer = action - kind, "Offer" if seat == game.current else "Counter"
     if kind == Action.ROAD:
+        words = f"{words}, between {edge_in_words(game, choice)}"
         return Choice(action, words, spot=Polygon(road_on(EDGE_LIST[choice], 7, 15), WHITE))
     if kind in (Action.SETTLEMENT, Action.CITY):
         radius, fill = (20, "") if kind == Action.CITY else (13, WHITE)
@@ -58,7 +73,7 @@ def _choice(memory: Bytes, seat: int, action: int) -> Choice:
     if kind in _RIDERS:
         return Choice(action, _RIDERS[kind], f"{offer}: and")
     if kind == Action.LEAVE_OUT:
-        return Choice(action, words.split()[-1], "Offer: not to")
+        return Choice(action, seat_name((seat + choice + 1) % game.seats), "Offer: not to")
     if kind == Action.BANK:
         give, get = map(Resource, EXCHANGES[choice])
         return Choice(action, get.label, f"Bank: {game.players[seat].rates[give]} {give.label} for")
@@ -66,5 +81,5 @@ def _choice(memory: Bytes, seat: int, action: int) -> Choice:
         given, asked = map(cards_in_words, OFFERS[choice])
         return Choice(action, asked, f"Force {given} for")
     if kind == Action.YEAR_OF_PLENTY:
-        return Choice(action, words.partition(" for ")[2], "Year of Plenty")
+        return Choice(action, cards_in_words(np.bincount(PLENTY[choice])), "Year of Plenty")
     return Choice(action, words)

@@ -25,7 +25,7 @@ from catan_diplo_env.diplomacy.presenter.europe import COLOURS, RADIUS, europe
 from catan_diplo_env.diplomacy.state import Result, Season, Verb
 from catan_diplo_env.diplomacy.words import RETREATS, last_reports
 
-SUPPORT_DASH, CONVOY_DASH = 5, 2.5
+SUPPORT_DASH, CONVOY_DASH, RETREAT_DASH = 5, 2.5, 7
 HEAD, SWERVE = 11, 2.5  # pixels: an arrow's head, and how far it keeps to the right
 
 
@@ -38,6 +38,7 @@ class Mark(NamedTuple):
     other: int  # of the unit that it supports or convoys
     target: int
     failed: bool
+    retreat: bool = False
 
 
 def orders_seen(game: Any, viewer: int | None) -> tuple[str, tuple[Mark, ...]]:
@@ -53,9 +54,10 @@ def orders_seen(game: Any, viewer: int | None) -> tuple[str, tuple[Mark, ...]]:
         return "Arrows: orders so far", seen
     if (season := int(game.last_season)) == NOWHERE:
         return "", ()
-    moves = _reported(game.last_moves) if season in RETREATS else ()
-    name = Season(season).label.partition("_")[0]
-    return f"Arrows: last {name}", moves + _reported(last_reports(game))
+    marks = _reported(last_reports(game))
+    if season in RETREATS:
+        marks = *_reported(game.last_moves), *(mark._replace(retreat=True) for mark in marks)
+    return f"Arrows: last {Season(season).label.partition('_')[0]}", marks
 
 
 def _reported(reports: Any) -> tuple[Mark, ...]:
@@ -89,19 +91,19 @@ def arrows(marks: tuple[Mark, ...]) -> Iterator[Shape]:
     for mark in sorted(marks, key=lambda mark: mark.other == NOWHERE):
         colour, place = COLOURS[mark.power], europe().stands[mark.place]
         if mark.verb in (Verb.MOVE, Verb.VIA):
-            yield from _arrow(*_course(mark), colour)
+            yield from _arrow(*_course(mark), colour, RETREAT_DASH * mark.retreat)
         elif mark.other != NOWHERE:
             dash = SUPPORT_DASH if mark.verb == Verb.SUPPORT else CONVOY_DASH
             yield Line(_course(mark), INK, 2 if mark.verb == Verb.SUPPORT else 1.4, dash)
             yield Disc(_course(mark)[1], 4.5, colour, INK, 1.2)
         elif mark.verb in (Verb.HOLD, Verb.BUILD):
-            yield Disc(place, RADIUS + 6, "", INK, 4.5)
-            yield Disc(place, RADIUS + 6, "", colour, 2.5)
+            yield Disc(place, RADIUS + 3, "", INK, 4)
+            yield Disc(place, RADIUS + 3, "", colour, 2)
 
 
-def _arrow(start: Point, end: Point, colour: str) -> Iterator[Shape]:
+def _arrow(start: Point, end: Point, colour: str, dash: float) -> Iterator[Shape]:
     head = min(HEAD, math.dist(start, end))
-    yield from outlined(Line((start, along(end, start, head)), colour, 3), INK)
+    yield from outlined(Line((start, along(end, start, head)), colour, 3, dash), INK)
     barbs = (along(end, start, head, side * HEAD * 0.55) for side in (1, -1))
     yield Polygon((end, *barbs), colour, INK, 1.2)
 

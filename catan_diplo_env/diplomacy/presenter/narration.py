@@ -6,13 +6,11 @@ from typing import Any
 
 from catan_diplo_env.core.compiler import Bytes, members, view
 from catan_diplo_env.core.events import Kind
-from catan_diplo_env.core.presenter import Remark, listing
+from catan_diplo_env.core.presenter import PROMISES, Remark, listing, written_since
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.diplomacy.geography import PLACE_NAMES, POWER_NAMES, VICTORY
-from catan_diplo_env.diplomacy.state import LOG_SIZE, Cause, Diplomacy, Reply, Stage
+from catan_diplo_env.diplomacy.state import Cause, Diplomacy, Reply, Stage
 from catan_diplo_env.diplomacy.words import Outcome, message_text, outcomes, wish_text
-
-_PROMISES = {Kind.PROMISE_KEPT: "keeps", Kind.PROMISE_BROKEN: "breaks"}
 
 
 def narrate(earlier: Bytes, later: Bytes, seat: int, action: int) -> Iterator[Remark]:
@@ -41,9 +39,8 @@ def of_phase(earlier: Bytes, later: Bytes) -> Iterator[Remark]:
     before, after = view(Diplomacy, earlier), view(Diplomacy, later)
     for power, own in itertools.groupby(outcomes(after), lambda outcome: outcome.power):
         yield Remark(f"{power}: {', '.join(map(_order, own))}.")
-    for number in range(before.events_written, after.events_written):
-        event = after.log[number % LOG_SIZE]
-        if verb := _PROMISES.get(Kind(event.kind)):
+    for event in written_since(before, after, after.log):
+        if verb := PROMISES.get(Kind(event.kind)):
             actor, target = POWER_NAMES[event.actor], POWER_NAMES[event.target]
             words = f"{actor} {verb} its promise to {target} to {Cause(event.cause).label}."
             yield Remark(words, (int(event.actor), int(event.target)))
@@ -52,6 +49,8 @@ def of_phase(earlier: Bytes, later: Bytes) -> Iterator[Remark]:
             yield Remark(f"{name} takes {listing(taken)}.")
     if after.status == Status.TERMINATED:
         yield Remark(_ending(after))
+    elif after.status == Status.TRUNCATED:
+        yield Remark("The game was cut off at its turn limit.")
 
 
 def _order(outcome: Outcome) -> str:

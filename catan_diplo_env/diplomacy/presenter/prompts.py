@@ -7,7 +7,14 @@ from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.core.picture import INK, WHITE, Disc, Polygon, Shape, beside
 from catan_diplo_env.core.presenter import Choice, Prompt
 from catan_diplo_env.diplomacy.actions import KIND, Action
-from catan_diplo_env.diplomacy.geography import BUILDS, FIRST_COASTAL, NOWHERE, POWERS, PROVINCE
+from catan_diplo_env.diplomacy.geography import (
+    BUILDS,
+    FIRST_COASTAL,
+    NOWHERE,
+    POWER_NAMES,
+    POWERS,
+    PROVINCE,
+)
 from catan_diplo_env.diplomacy.presenter.board import ASIDE
 from catan_diplo_env.diplomacy.presenter.europe import RADIUS, europe
 from catan_diplo_env.diplomacy.state import Diplomacy, Season, Stage
@@ -30,7 +37,17 @@ def prompt(memory: Bytes, seat: int, legal: Sequence[int]) -> Prompt:
     game = view(Diplomacy, memory)
     question, province = _question(game, seat)
     choices = [_choice(memory, seat, action, province) for action in legal]
-    return Prompt(question, choices, () if province == NOWHERE else _ring(game, province))
+    marks = () if province == NOWHERE else _ring(game, province)
+    if last := _is_last(game, seat):
+        question += " This is your last order."
+    return Prompt(question, choices, marks, last)
+
+
+def _is_last(game: Diplomacy, seat: int) -> bool:
+    power = game.powers[seat]
+    if game.stage != Stage.ORDER or power.at_hand == NOWHERE:
+        return bool(abs(power.adjustments) == 1)
+    return bool(game.provinces[power.at_hand].next == NOWHERE)
 
 
 def _question(game: Diplomacy, seat: int) -> tuple[str, int]:
@@ -55,7 +72,8 @@ def _question(game: Diplomacy, seat: int) -> tuple[str, int]:
     if draft := pending_orders(game, seat)[1]:
         return f"{draft} ... Click where that unit is to go.", power.at_hand
     if game.season in RETREATS:
-        return f"Retreat {name_of(game.provinces[power.at_hand].dislodged)}.", power.at_hand
+        unit = name_of(game.provinces[power.at_hand].dislodged)
+        return f"{unit} is dislodged: click where it is to retreat.", power.at_hand
     unit = name_of(game.provinces[power.at_hand].unit)
     return f"Order {unit}: click where it is to go, or a unit to help.", power.at_hand
 
@@ -70,25 +88,23 @@ def _ring(game: Diplomacy, province: int) -> tuple[Shape, ...]:
 def _choice(memory: Bytes, seat: int, action: int, at_hand: int) -> Choice:
     kind, words = Action(KIND[action]), describe(memory, seat, action)
     choice = action - kind
-    if kind == Action.DECLARE:
-        stance = Stance(choice // (POWERS - 1)).label
-        return Choice(action, words.split()[-1], f"Declare {stance} to")
-    if kind == Action.ASK:
-        return Choice(action, words.split()[-1], "Ask")
+    if kind in (Action.DECLARE, Action.ASK):
+        stance, steps = divmod(choice, POWERS - 1)
+        group = "Ask" if kind == Action.ASK else f"Declare {Stance(stance).label} to"
+        return Choice(action, POWER_NAMES[(seat + steps + 1) % POWERS], group)
     if kind == Action.BUILD:
         return Choice(action, words, "Build", _spot(BUILDS[choice, 1]))
     if kind == Action.DISBAND:
-        return Choice(action, words, "Disband", _spot(choice))
+        return Choice(action, words, "Disband", None if choice == at_hand else _spot(choice))
     if kind in _FIRST_PLACES:
         return Choice(action, words, spot=_spot(_FIRST_PLACES[kind] + choice))
     if kind == Action.HOLD:
-        return Choice(action, words, "Hold", _spot(at_hand))
+        return Choice(action, words, "Hold")
     if kind == Action.IN_PLACE:
         game = view(Diplomacy, memory)
-        asking = game.stage == Stage.SPEAK
-        subject = at_hand if asking else game.provinces[at_hand].order.subject
-        return Choice(action, words, "In place", _spot(subject))
-    return Choice(action, words.partition(":")[0])
+        helped = game.provinces[at_hand].order.subject if game.stage == Stage.ORDER else None
+        return Choice(action, words, "To hold", None if helped is None else _spot(helped))
+    return Choice(action, kind.label if kind in (Action.ACCEPT, Action.DECLINE) else words)
 
 
 def _spot(place: int) -> Polygon:

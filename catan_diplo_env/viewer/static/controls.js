@@ -11,7 +11,7 @@ function clearChoices(...notice) {
 }
 
 function showChoices(story, send) {
-  const { text, choices, marks, undoable } = story.prompt;
+  const { text, choices, marks, weighty, undoable } = story.prompt;
   const buttonOf = (choice) => button(choice.label, () => send({ do: "play", action: choice.action }));
   const placed = choices.filter(({ spot }) => spot);
   const rows = grouped(choices.filter(({ spot, group }) => group || !spot), ({ group }) => group);
@@ -29,7 +29,7 @@ function showChoices(story, send) {
   for (const own of grouped(placed, ({ spot }) => JSON.stringify(spot)).values()) {
     const spot = drawn(own[0].spot);
     spot.append(svg("title", {}, own.map(({ label }) => label).join("\n")));
-    spot.onclick = (event) => (own.length > 1 ? showMenu(event, own.map(buttonOf)) : buttonOf(own[0]).click());
+    spot.onclick = (event) => (weighty || own.length > 1 ? showMenu(event, own.map(buttonOf)) : buttonOf(own[0]).click());
     byId("spots").append(spot);
   }
 }

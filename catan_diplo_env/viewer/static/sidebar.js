@@ -7,7 +7,7 @@ const brief = (number) => String(Math.abs(number) < 10 ? +number.toFixed(2) : Ma
 
 function showSeats(story, scores, chosen, choose) {
   const rows = story.seats.map((seat, number) => {
-    const parts = [badge(seat), html("span", { className: "agent", title: seat.agent }, seat.agent), html("b", {}, scores[number])];
+    const parts = [badge(seat), html("span", { className: "agent", title: seat.agent }, seat.agent), html("b", {}, scores[Math.floor(number / story.teamSize)])];
     if (!choose || !story.minds[number].size) return html("div", {}, ...parts);
     return html("button", { ariaPressed: number === chosen, title: "Show its mind", onclick: () => choose(number) }, ...parts);
   });
@@ -25,7 +25,7 @@ function showMind(story, seat, at) {
     html("h2", {}, "The mind of ", badge(story.seats[seat])),
     html("p", {}, ...withBadges(words, story.seats)),
     ...[...parts].flatMap(([part, labels]) => [
-      html("h3", {}, part ? `+${part}` : ""),
+      html("h3", {}, part ?? ""),
       ...labels.map(([label, changes]) => labelRow(story, seat, label, changes, at)),
     ]),
     ...thoughts.map((thought) => thoughtRows(story, thought, when === at)),

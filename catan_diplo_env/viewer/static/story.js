@@ -67,9 +67,9 @@ class Story {
     return Math.max(0, Math.min(this.last, next));
   }
 
-  /** Return a seat's changes of score, as [frame, score]. */
-  scores(view, seat) {
-    const all = this.frames.map((frame, at) => [at, frame.views[view].scores[seat]]);
+  /** Return a team's changes of score, as [frame, score]. */
+  scores(view, team) {
+    const all = this.frames.map((frame, at) => [at, frame.views[view].scores[team]]);
     return all.filter(([at, score]) => !at || score !== all[at - 1][1]);
   }
 }

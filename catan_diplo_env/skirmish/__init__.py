@@ -1,0 +1,1 @@
+"""Two teams of soldiers fight over a line on an open field."""

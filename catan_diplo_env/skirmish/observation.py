@@ -1,0 +1,167 @@
+"""What a soldier sees: itself, the teams' strength, and its nearest enemies and comrades."""
+
+from catan_diplo_env.core.compiler import (
+    Array,
+    Byte,
+    Bytes,
+    Int64,
+    Record,
+    clear,
+    compiled,
+    field,
+    scratch,
+    view,
+)
+from catan_diplo_env.skirmish.battle import FAR, SEATS, hit_chance, ranked
+from catan_diplo_env.skirmish.senses import comes_upon, hears
+from catan_diplo_env.skirmish.state import (
+    EARSHOT,
+    FAR_FROM_THE_LINE,
+    POINT_BLANK,
+    RANGE,
+    Fate,
+    Skirmish,
+    comrades_of,
+    enemies_of,
+    facing,
+    shown_by,
+    team_of,
+)
+
+NEIGHBOURS = 4
+SIGHT, PERCENT, MOST = 100, 100, 255  # the highest metres, shares and other numbers
+
+
+class Neighbour(Record):
+    """Another soldier who is fighting. Distances stop at `SIGHT`."""
+
+    present: Byte = field(doc="Whether there is one")
+    ahead: Byte = field(high=SIGHT, doc="Metres ahead")
+    behind: Byte = field(high=SIGHT, doc="Metres behind")
+    left: Byte = field(high=SIGHT, doc="Metres to the left")
+    right: Byte = field(high=SIGHT, doc="Metres to the right")
+
+
+class Comrade(Neighbour):
+    """One of its own team."""
+
+    fear: Byte = field(high=MOST, doc="The fear that it shows, if it is within earshot")
+    anger: Byte = field(high=MOST, doc="Likewise its anger")
+
+
+class Observation(Record):
+    """One soldier's view. One that is out of the fight sees only the first four fields."""
+
+    fate: Array[Byte] = field(len(Fate), doc="Fighting, disengaged or dead, one-hot")
+    time_left: Byte = field(high=PERCENT, doc="In percent of the game's ticks")
+    fighting: Array[Byte] = field(2, high=PERCENT, doc="Percent of its team, and of the other")
+    holding: Array[Byte] = field(2, high=PERCENT, doc="The same, of those who are at the line")
+    line_ahead: Byte = field(high=FAR_FROM_THE_LINE, doc="Metres to the line, if it is ahead")
+    line_behind: Byte = field(high=FAR_FROM_THE_LINE, doc="The same, if it is behind")
+    room: Array[Byte] = field(2, high=SIGHT, doc="Metres to the field's left side, and its right")
+    aim: Byte = field(high=PERCENT, doc="Its chance of a hit, in percent of that at point blank")
+    enemies_in_range: Byte = field(high=MOST, doc="Enemies who could fire at it")
+    friends: Byte = field(high=MOST, doc="Comrades within earshot")
+    fear: Byte = field(high=MOST, doc="The mean fear that those show")
+    anger: Byte = field(high=MOST, doc="Likewise their anger")
+    fallen: Byte = field(high=MOST, doc="Dead comrades within earshot that it has just seen")
+    enemies: Array[Neighbour] = field(NEIGHBOURS)
+    comrades: Array[Comrade] = field(NEIGHBOURS)
+
+
+class _Nearest(Record):
+    """The lowest ranks so far, in order."""
+
+    ranks: Array[Int64] = field(NEIGHBOURS)
+
+
+@compiled
+def observe(game: Skirmish, seat: int, memory: Bytes) -> None:
+    """Write a soldier's observation."""
+    seen, head, soldier = view(Observation, memory), game.head, game.soldiers[seat]
+    clear(seen)
+    seen.fate[soldier.fate] = 1
+    seen.time_left = _percent(max(0, head.ticks - head.turn), head.ticks)
+    for side in range(len(seen.fighting)):
+        seen.fighting[side] = _percent(head.fighting[team_of(game, seat) ^ side], head.team_size)
+        seen.holding[side] = _percent(head.holding[team_of(game, seat) ^ side], head.team_size)
+    if soldier.fate == Fate.FIGHTING:
+        beyond = facing(game, seat) * soldier.y
+        seen.line_ahead, seen.line_behind = max(0, -beyond), max(0, beyond)
+        seen.room[team_of(game, seat)] = min(SIGHT, soldier.x)
+        seen.room[1 - team_of(game, seat)] = min(SIGHT, head.width - soldier.x)
+        seen.aim = int(PERCENT / POINT_BLANK * hit_chance(game, soldier))
+        _see_enemies(game, seat, seen)
+        _see_comrades(game, seat, seen)
+
+
+@compiled
+def _percent(part: int, whole: int) -> int:
+    return (PERCENT * part + whole - 1) // whole
+
+
+@compiled
+def _see_enemies(game: Skirmish, seat: int, seen: Observation) -> None:
+    nearest, soldier, in_range = scratch(_Nearest), game.soldiers[seat], 0
+    _begin(nearest)
+    for other in enemies_of(game, seat):
+        rank = ranked(game, soldier, other)
+        in_range += rank < RANGE**2 * SEATS
+        _admit(nearest, rank)
+    seen.enemies_in_range = min(MOST, in_range)
+    for place, rank in enumerate(nearest.ranks):
+        if rank != FAR:
+            _place(game, seat, rank & SEATS - 1, seen.enemies[place])
+
+
+@compiled
+def _see_comrades(game: Skirmish, seat: int, seen: Observation) -> None:
+    nearest, soldier = scratch(_Nearest), game.soldiers[seat]
+    friends = fear = anger = fallen = 0
+    _begin(nearest)
+    for other in comrades_of(game, seat):
+        rank = FAR if other == seat else ranked(game, soldier, other)
+        if rank == FAR:
+            fallen += comes_upon(soldier, game.soldiers[other])
+            continue
+        _admit(nearest, rank)
+        if rank < (EARSHOT**2 + 1) * SEATS:
+            shown = shown_by(game.soldiers[other])
+            friends, fear, anger = friends + 1, fear + max(0, -shown), anger + max(0, shown)
+    seen.friends, seen.fallen = min(MOST, friends), min(MOST, fallen)
+    seen.fear, seen.anger = min(MOST, fear // max(1, friends)), min(MOST, anger // max(1, friends))
+    for place, rank in enumerate(nearest.ranks):
+        if rank != FAR:
+            comrade, other = seen.comrades[place], rank & SEATS - 1
+            shown = hears(game, seat, other) * shown_by(game.soldiers[other])
+            comrade.fear, comrade.anger = _clipped(-shown, MOST), _clipped(shown, MOST)
+            _place(game, seat, other, comrade)
+
+
+@compiled
+def _begin(nearest: _Nearest) -> None:
+    for place in range(NEIGHBOURS):
+        nearest.ranks[place] = FAR
+
+
+@compiled
+def _admit(nearest: _Nearest, rank: int) -> None:
+    if rank > nearest.ranks[NEIGHBOURS - 1]:
+        return
+    for place in range(NEIGHBOURS):
+        held = nearest.ranks[place]
+        nearest.ranks[place], rank = min(held, rank), max(held, rank)
+
+
+@compiled
+def _place(game: Skirmish, seat: int, other: int, seen: Neighbour) -> None:
+    soldier, neighbour, way = game.soldiers[seat], game.soldiers[other], facing(game, seat)
+    right, ahead = way * (neighbour.x - soldier.x), way * (neighbour.y - soldier.y)
+    seen.present = 1
+    seen.ahead, seen.behind = _clipped(ahead, SIGHT), _clipped(-ahead, SIGHT)
+    seen.left, seen.right = _clipped(-right, SIGHT), _clipped(right, SIGHT)
+
+
+@compiled
+def _clipped(number: int, most: int) -> int:
+    return max(0, min(most, number))

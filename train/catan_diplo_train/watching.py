@@ -1,0 +1,63 @@
+"""The commands for seeing games: `replay` and `play`."""
+
+import itertools
+import json
+import signal
+import threading
+import webbrowser
+from pathlib import Path
+from typing import Any
+
+from catan_diplo_env.core.validation import require_known
+from catan_diplo_env.games import rules_of
+from catan_diplo_env.viewer import Server, count_games, read_replays, replay_page
+from catan_diplo_train.contest import check_writable
+from catan_diplo_train.terminal import plain_console
+
+STOPS = ("SIGTERM", "SIGHUP")  # which end a game as Ctrl-C does, where the system has them
+
+
+def write_page(file: Path, game: int | None, out: Path | None) -> None:
+    """Write one game's page. Nothing but another page is replaced."""
+    page, number = replay_page(file, game), "" if game is None else f"-{game}"
+    out = out or file.with_name(f"{file.name}{number}.html")
+    if out.suffix.lower() not in (".html", ".htm") or out.resolve() == file.resolve():
+        raise ValueError(f"A page needs a file of its own that ends in .html, unlike {out}")
+    check_writable(out)
+    out.write_text(page, encoding="utf-8")
+    count = count_games(file) if game is None else 1
+    plain_console().print(f"Wrote {out}" + f", of game 0 of {count:,}: see --game" * (count > 1))
+
+
+def list_games(file: Path) -> None:
+    """Print each game's number, its ending, and the scores of each run of seats with one agent."""
+    console = plain_console()
+    for number, replay in enumerate(read_replays(file)):
+        seats = zip(replay.players, replay.scores, strict=True)
+        runs = [
+            f"{spec or 'learner'} {' '.join(f'{score:g}' for _, score in run)}"
+            for spec, run in itertools.groupby(seats, lambda seat: seat[0].spec)
+        ]
+        console.print(f"{number}: {replay.game}, {replay.ending}: {'; '.join(runs)}")
+
+
+def server_for(game: str, options: dict[str, Any], position: Path | None, **more: Any) -> Server:
+    """Return the server of a game with options from the command line."""
+    rules = rules_of(game)
+    require_known(options, [*rules.options.model_fields, "autopilot", "comrades", "skip_forced"])
+    try:
+        data = position and json.loads(position.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"{position} does not hold a position as JSON: {error}") from None
+    return Server(rules, position=data, **options, **more)
+
+
+def serve(server: Server, browser: bool) -> None:
+    """Serve until the person stops it, or closes the terminal."""
+    for name in STOPS:
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    plain_console().print(f"Play at {server.url} and stop with Ctrl-C")
+    if browser:  # a browser in the terminal does not return
+        threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+    server.serve()
