@@ -60,7 +60,7 @@ COMPARISONS = [
     Comparison("Diplomacy, text (phases/s)", "ours diplomacy_text", "diplomacy phases", 10),
     Comparison("Skirmish, batch (agent-steps/s)", "ours skirmish_batch 1024", "magent2 battle", 5),
     Comparison("Skirmish, Parallel", "ours skirmish_parallel", "magent2 battle", 1),
-    Comparison("Skirmish, Parallel, 200 a side", "ours skirmish_parallel 200", "magent2 battle", 0),
+    Comparison("Skirmish, Parallel, 81 a side", "ours skirmish_parallel 81", "magent2 battle", 1),
 ]
 
 

@@ -19,6 +19,7 @@ MATCHES = [
     ("diplomacy", "caeneus"),
     ("diplomacy", "caeneus+emotions+stance+tft"),
     ("diplomacy", "random"),
+    ("skirmish", "obedient+dett"),
 ]
 
 

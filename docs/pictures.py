@@ -1,10 +1,10 @@
-"""Draw the README's pictures of the games: `python docs/pictures.py`."""
+"""Draw the manual's pictures of the games: `python docs/pictures.py`."""
 
 from pathlib import Path
 
 from matplotlib.image import imsave
 
-from catan_diplo_env import catan_v0, diplomacy_v0
+from catan_diplo_env import catan_v0, diplomacy_v0, skirmish_v0
 
 IMAGES = Path(__file__).with_name("images")
 
@@ -25,3 +25,10 @@ if __name__ == "__main__":
     while diplomacy.phase != "F1902M":
         diplomacy.apply(diplomacy.expert_action("caeneus"))
     imsave(IMAGES / "diplomacy.png", diplomacy.pixels())
+
+    mixed = "obedient+dett(irritable_share=0.5)"
+    batch = skirmish_v0.batch(1, 2, opponents=mixed, comrades=mixed)
+    batch.reset()
+    while batch.turns[0] < 14:
+        batch.step(batch.expert_actions("obedient"))
+    imsave(IMAGES / "skirmish.png", batch.pixels())

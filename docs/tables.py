@@ -7,7 +7,7 @@ from types import ModuleType
 
 from pydantic import BaseModel
 
-from catan_diplo_env import catan_v0, diplomacy_v0
+from catan_diplo_env import catan_v0, diplomacy_v0, skirmish_v0
 from catan_diplo_env.agents import modifiers_for
 from catan_diplo_env.core.bot import labels_of
 from catan_diplo_env.core.table import Settings
@@ -15,6 +15,7 @@ from catan_diplo_train.config import settings_for
 from catan_diplo_train.settings import Settings as TrainingSettings
 
 PAGES = sorted(Path(__file__).parent.glob("*.md"))
+FACES = catan_v0, diplomacy_v0, skirmish_v0
 MARKED = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
@@ -63,12 +64,12 @@ def labels() -> str:
 
 def training() -> str:
     """Return a table of the trainer's settings, with each game's defaults."""
-    defaults = [settings_for(face.RULES).model_dump() for face in (catan_v0, diplomacy_v0)]
+    defaults = [settings_for(face.RULES).model_dump() for face in FACES]
     rows = [
         (f"`{name}`", *(_plain(own[name]) for own in defaults), field.description)
         for name, field in TrainingSettings.model_fields.items()
     ]
-    return table("Setting, Catan, Diplomacy, Meaning", rows)
+    return table("Setting, Catan, Diplomacy, Skirmish, Meaning", rows)
 
 
 def _plain(value: object) -> str:
@@ -80,7 +81,7 @@ def _plain(value: object) -> str:
 
 
 TABLES = {"settings": options(Settings), "labels": labels(), "training": training()}
-for _face in (catan_v0, diplomacy_v0):
+for _face in FACES:
     TABLES |= {
         f"{_face.RULES.name}_options": options(_face.Options),
         f"{_face.RULES.name}_actions": actions(_face),

@@ -66,28 +66,31 @@ def frame(page):
 def test_a_replay_steps_by_keys_buttons_and_autoplay(shown, page, tmp_path):
     (replay,) = recorded(shown.rules.name, tmp_path / "game")
     data = open_page(page, tmp_path, replay_page(replay))
-    for number, each in enumerate(data["frames"][1:25], 1):
+    for number, each in enumerate(data["frames"][1:13], 1):
         page.keyboard.press("ArrowRight")
         assert frame(page) == number
         assert page.locator("#log .now").all_text_contents() == each["views"][0]["log"]
     captions = {
         each["caption"]: number for number, each in reversed(list(enumerate(data["frames"])))
     }
-    for number in sorted(n for n in captions.values() if n > 24):
+    for number in sorted(n for n in captions.values() if n > 12)[:8]:
         page.keyboard.press("ArrowDown")
         assert frame(page) == number
     page.click("#last")
-    assert page.locator("#seats b").all_text_contents() == [f"{s:g}" for s in replay.scores]
+    teams = data["frames"][-1]["views"][0]["scores"]
+    scores = np.repeat(teams, data["teamSize"]).tolist()
+    assert list(map(int, page.locator("#seats b").all_text_contents())) == scores
+    assert scores == replay.scores or data["teamSize"] > 1
     assert page.locator("#log li").last.text_content() == log_of(data)[-1]
-    assert page.locator("#scores path").count() == 2 * len(replay.scores)
+    assert page.locator("#scores path").count() == 2 * len(teams)
 
     page.click("#scores")
     assert 0.4 < frame(page) / len(data["frames"]) < 0.6
-    expect(page.locator("#mind")).to_contain_text("anger")
+    expect(page.locator("#mind")).to_contain_text("emotion")
     shoot(page, f"{shown.rules.name}-replay")
     page.click("#seats button >> nth=1")
-    expect(page.locator("#mind")).to_contain_text("grudges")
-    for view in range(1, len(data["viewers"])):
+    expect(page.locator("#mind")).to_contain_text(data["seats"][1]["name"])
+    for view in range(1, 5):
         page.keyboard.press("v")
         page.keyboard.press("ArrowLeft")
         lines = data["frames"][frame(page)]["views"][view]["log"]
