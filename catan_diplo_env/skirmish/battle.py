@@ -7,7 +7,9 @@ from catan_diplo_env.core.action_set import ActionSet, allow_each
 from catan_diplo_env.core.compiler import bit, clear, compiled, compiled_or_plain
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.skirmish.actions import ORDERS, SIGNALS, STEPS, Order
+from catan_diplo_env.skirmish.neighbours import find_neighbours
 from catan_diplo_env.skirmish.state import (
+    EARSHOT,
     FAR_FROM_THE_LINE,
     NEAR_THE_LINE,
     POINT_BLANK,
@@ -19,15 +21,14 @@ from catan_diplo_env.skirmish.state import (
     Skirmish,
     Soldier,
     Team,
-    enemies_of,
+    comrades_of,
     facing,
     squared_distance,
+    target_of,
     team_of,
 )
 
 FIRST_RANK, SPACING = 30, 4  # metres: from the line, and between neighbours
-SEATS = 1 << 10  # more than there can be, so that a distance and a seat fit in one number
-FAR = (1 << 31) - 1
 
 
 @compiled
@@ -55,9 +56,9 @@ def acting(game: Skirmish, first: int) -> int:
 @compiled_or_plain
 def hit_chance(game: Skirmish, soldier: Soldier) -> float:
     """Return the chance that a shot kills the nearest enemy."""
-    if soldier.target == NOBODY:
+    if target_of(soldier) == NOBODY:
         return 0.0
-    distance = math.sqrt(squared_distance(soldier, game.soldiers[soldier.target]))
+    distance = math.sqrt(squared_distance(soldier, game.soldiers[target_of(soldier)]))
     return POINT_BLANK * max(0.0, 1 - distance / RANGE)
 
 
@@ -96,12 +97,13 @@ def _shoot(game: Skirmish) -> None:
     for seat, soldier in enumerate(game.soldiers):
         if soldier.action == UNDECIDED or soldier.action % ORDERS != Order.FIRE:
             continue
-        enemy, soldier.shot_at = game.soldiers[soldier.target], soldier.target
+        soldier.shot_at = target_of(soldier)
+        enemy = game.soldiers[soldier.shot_at]
         if rng.uniform(game.head.rng) < hit_chance(game, soldier) and enemy.fate != Fate.DEAD:
             enemy.fate, enemy.just_fell = Fate.DEAD, True
             soldier.kills += 1
-            _report(game, events.Kind.ATTACK, seat, soldier.target)
-            _report(game, events.Kind.LOSS, seat, soldier.target)
+            _report(game, events.Kind.ATTACK, seat, soldier.shot_at)
+            _report(game, events.Kind.LOSS, seat, soldier.shot_at)
 
 
 @compiled
@@ -127,17 +129,20 @@ def _move(game: Skirmish) -> None:
 
 @compiled
 def take_stock(game: Skirmish) -> None:
-    """Count the teams, find each soldier's target, and end the game if it is over."""
+    """Count the teams, let each soldier look round, and end the game if it is over."""
     head = game.head
     head.first_undecided = 0
     clear(head.fighting)
     clear(head.holding)
     for seat, soldier in enumerate(game.soldiers):
-        soldier.target = NOBODY
+        soldier.fallen = 0
         if soldier.fate == Fate.FIGHTING:
             head.fighting[team_of(game, seat)] += 1
             head.holding[team_of(game, seat)] += abs(soldier.y) <= NEAR_THE_LINE
-            soldier.target = _nearest_enemy(game, seat)
+    for seat, soldier in enumerate(game.soldiers):
+        if soldier.fate == Fate.DEAD:
+            _be_seen(game, seat)
+    find_neighbours(game)
     for team in range(len(head.shares)):
         head.shares[team] = _share_of(head, team)
     if not (head.fighting[Team.RED] and head.fighting[Team.BLUE]) or head.turn >= head.ticks:
@@ -147,18 +152,14 @@ def take_stock(game: Skirmish) -> None:
 
 
 @compiled
-def ranked(game: Skirmish, soldier: Soldier, other: int) -> int:
-    """Return a number that orders others by distance, then by seat. It is FAR for those out."""
-    fighting = game.soldiers[other].fate == Fate.FIGHTING
-    return squared_distance(soldier, game.soldiers[other]) * SEATS + other if fighting else FAR
-
-
-@compiled
-def _nearest_enemy(game: Skirmish, seat: int) -> int:
-    nearest = FAR
-    for other in enemies_of(game, seat):
-        nearest = min(nearest, ranked(game, game.soldiers[seat], other))
-    return NOBODY if nearest == FAR else nearest % SEATS
+def _be_seen(game: Skirmish, seat: int) -> None:
+    """A body is seen by comrades in earshot as it falls, and by those who then come so near."""
+    body = game.soldiers[seat]
+    for other in comrades_of(game, seat):
+        comrade = game.soldiers[other]
+        before = (body.x - comrade.last_x) ** 2 + (body.y - comrade.last_y) ** 2
+        new = body.just_fell | (before > EARSHOT**2)
+        comrade.fallen += new & (squared_distance(comrade, body) <= EARSHOT**2)
 
 
 @compiled

@@ -4,31 +4,27 @@ from catan_diplo_env.core.compiler import (
     Array,
     Byte,
     Bytes,
-    Int64,
     Record,
     clear,
     compiled,
     field,
-    scratch,
     view,
 )
-from catan_diplo_env.skirmish.battle import FAR, SEATS, hit_chance, ranked
-from catan_diplo_env.skirmish.senses import comes_upon, hears
+from catan_diplo_env.core.state import NOBODY
+from catan_diplo_env.skirmish.battle import hit_chance
+from catan_diplo_env.skirmish.senses import hears
 from catan_diplo_env.skirmish.state import (
-    EARSHOT,
     FAR_FROM_THE_LINE,
+    NEIGHBOURS,
     POINT_BLANK,
-    RANGE,
     Fate,
     Skirmish,
     comrades_of,
-    enemies_of,
     facing,
     shown_by,
     team_of,
 )
 
-NEIGHBOURS = 4
 SIGHT, PERCENT, MOST = 100, 100, 255  # the highest metres, shares and other numbers
 
 
@@ -69,12 +65,6 @@ class Observation(Record):
     comrades: Array[Comrade] = field(NEIGHBOURS)
 
 
-class _Nearest(Record):
-    """The lowest ranks so far, in order."""
-
-    ranks: Array[Int64] = field(NEIGHBOURS)
-
-
 @compiled
 def observe(game: Skirmish, seat: int, memory: Bytes) -> None:
     """Write a soldier's observation."""
@@ -102,55 +92,39 @@ def _percent(part: int, whole: int) -> int:
 
 @compiled
 def _see_enemies(game: Skirmish, seat: int, seen: Observation) -> None:
-    nearest, soldier, in_range = scratch(_Nearest), game.soldiers[seat], 0
-    _begin(nearest)
-    for other in enemies_of(game, seat):
-        rank = ranked(game, soldier, other)
-        in_range += rank < RANGE**2 * SEATS
-        _admit(nearest, rank)
-    seen.enemies_in_range = min(MOST, in_range)
-    for place, rank in enumerate(nearest.ranks):
-        if rank != FAR:
-            _place(game, seat, rank & SEATS - 1, seen.enemies[place])
+    enemies = game.soldiers[seat].enemies
+    seen.enemies_in_range = min(MOST, enemies.close)
+    for place, other in enumerate(enemies.nearest):
+        if other != NOBODY:
+            _place(game, seat, other, seen.enemies[place])
 
 
 @compiled
 def _see_comrades(game: Skirmish, seat: int, seen: Observation) -> None:
-    nearest, soldier = scratch(_Nearest), game.soldiers[seat]
-    friends = fear = anger = fallen = 0
-    _begin(nearest)
-    for other in comrades_of(game, seat):
-        rank = FAR if other == seat else ranked(game, soldier, other)
-        if rank == FAR:
-            fallen += comes_upon(soldier, game.soldiers[other])
-            continue
-        _admit(nearest, rank)
-        if rank < (EARSHOT**2 + 1) * SEATS:
-            shown = shown_by(game.soldiers[other])
-            friends, fear, anger = friends + 1, fear + max(0, -shown), anger + max(0, shown)
-    seen.friends, seen.fallen = min(MOST, friends), min(MOST, fallen)
-    seen.fear, seen.anger = min(MOST, fear // max(1, friends)), min(MOST, anger // max(1, friends))
-    for place, rank in enumerate(nearest.ranks):
-        if rank != FAR:
-            comrade, other = seen.comrades[place], rank & SEATS - 1
-            shown = hears(game, seat, other) * shown_by(game.soldiers[other])
+    soldier, friends = game.soldiers[seat], game.soldiers[seat].comrades.close
+    seen.friends, seen.fallen = min(MOST, friends), min(MOST, soldier.fallen)
+    fear = anger = 0
+    for place, other in enumerate(soldier.comrades.nearest):
+        if other != NOBODY:
+            comrade, shown = (
+                seen.comrades[place],
+                (place < friends) * shown_by(game.soldiers[other]),
+            )
             comrade.fear, comrade.anger = _clipped(-shown, MOST), _clipped(shown, MOST)
             _place(game, seat, other, comrade)
+            fear, anger = fear + max(0, -shown), anger + max(0, shown)
+    if friends > NEIGHBOURS:
+        fear, anger = _all_that_is_shown(game, seat)
+    seen.fear, seen.anger = min(MOST, fear // max(1, friends)), min(MOST, anger // max(1, friends))
 
 
 @compiled
-def _begin(nearest: _Nearest) -> None:
-    for place in range(NEIGHBOURS):
-        nearest.ranks[place] = FAR
-
-
-@compiled
-def _admit(nearest: _Nearest, rank: int) -> None:
-    if rank > nearest.ranks[NEIGHBOURS - 1]:
-        return
-    for place in range(NEIGHBOURS):
-        held = nearest.ranks[place]
-        nearest.ranks[place], rank = min(held, rank), max(held, rank)
+def _all_that_is_shown(game: Skirmish, seat: int) -> tuple[int, int]:
+    fear = anger = 0
+    for other in comrades_of(game, seat):
+        shown = hears(game, seat, other) * shown_by(game.soldiers[other])
+        fear, anger = fear + max(0, -shown), anger + max(0, shown)
+    return fear, anger
 
 
 @compiled

@@ -33,6 +33,7 @@ from catan_diplo_env.skirmish.state import (
 FORMAT: Final = 1
 MAX_TICKS, MAX_METRES = 1_000_000, 1000
 ONE_RANK = 20  # the most soldiers that stand in a single rank
+_AS_THEY_ARE = ("x", "y", "just_fell", "kills", "signal")
 
 Metres = Annotated[int, Field(ge=-MAX_METRES, le=MAX_METRES)]
 Strength = Annotated[int, Field(ge=-STRONGEST, le=STRONGEST)]
@@ -109,12 +110,13 @@ def _load(memory: Bytes, position: Position) -> None:
     for seat, own in enumerate(position.soldiers):
         if fault := _fault(own, head):
             raise ValueError(f"Bad position: soldier {seat} {fault}")
-        soldiers[seat] = (
-            *(own.x, own.y, *(own.came_from or (own.x, own.y))),
-            *(NOBODY, NOBODY if own.shot_at is None else own.shot_at, own.kills, own.signal),
-            (own.anxiety, own.emotion, own.shown),
-            *(own.fate, UNDECIDED if own.action is None else own.action, own.just_fell),
-        )
+        soldier = soldiers[seat]
+        for name in _AS_THEY_ARE:
+            soldier[name] = getattr(own, name)
+        soldier.last_x, soldier.last_y = own.came_from or (own.x, own.y)
+        soldier.fate, soldier.feeling = own.fate, (own.anxiety, own.emotion, own.shown)
+        soldier.shot_at = NOBODY if own.shot_at is None else own.shot_at
+        soldier.action = UNDECIDED if own.action is None else own.action
     if (seat := _settle.run(memory)) != NOBODY:
         raise ValueError(f"Bad position: soldier {seat} cannot have that action pending")
 
@@ -160,7 +162,7 @@ def position_of(setup: Setup, memory: Bytes) -> dict[str, Any]:
 
 def _soldier_data(own: dict[str, Any]) -> dict[str, Any]:
     return {
-        **{name: own[name] for name in ("x", "y", "just_fell", "kills", "signal")},
+        **{name: own[name] for name in _AS_THEY_ARE},
         **dict(zip(("anxiety", "emotion", "shown"), own["feeling"], strict=True)),
         "fate": Fate(own["fate"]).label,
         "came_from": [own["last_x"], own["last_y"]],

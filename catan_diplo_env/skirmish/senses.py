@@ -12,7 +12,6 @@ from catan_diplo_env.skirmish.state import (
     UNDECIDED,
     Fate,
     Skirmish,
-    Soldier,
     comrades_of,
     enemies_of,
     shown_by,
@@ -27,18 +26,9 @@ MENACE = 5.0  # the metres at which an enemy is a threat of 1, and nearer than w
 def hears(game: Skirmish, seat: int, other: int) -> bool:
     """Say whether a soldier senses the emotion of another: a comrade within earshot."""
     soldier, comrade = game.soldiers[seat], game.soldiers[other]
-    fighting = soldier.fate == Fate.FIGHTING and comrade.fate == Fate.FIGHTING
-    allied = other != seat and team_of(game, other) == team_of(game, seat)
-    return fighting and allied and squared_distance(soldier, comrade) <= EARSHOT**2
-
-
-@compiled
-def comes_upon(soldier: Soldier, comrade: Soldier) -> bool:
-    """Say whether a comrade has just fallen near a soldier, or the soldier has come to its body."""
-    if comrade.fate != Fate.DEAD or squared_distance(soldier, comrade) > EARSHOT**2:
-        return False
-    before = (comrade.x - soldier.last_x) ** 2 + (comrade.y - soldier.last_y) ** 2
-    return comrade.just_fell or before > EARSHOT**2
+    fighting = (soldier.fate == Fate.FIGHTING) & (comrade.fate == Fate.FIGHTING)
+    allied = (other != seat) & (team_of(game, other) == team_of(game, seat))
+    return fighting & allied & (squared_distance(soldier, comrade) <= EARSHOT**2)
 
 
 @compiled
@@ -48,12 +38,12 @@ def size_up(game: Skirmish, seat: int, outlook: Outlook) -> None:
     crowd.present = outlook.own_turn = soldier.fate == Fate.FIGHTING
     if not crowd.present:
         return
+    crowd.fallen = soldier.fallen
     for other in enemies_of(game, seat):
         squared = squared_distance(soldier, game.soldiers[other])
         if squared < RANGE**2 and game.soldiers[other].fate == Fate.FIGHTING:
             crowd.threat += MENACE / max(MENACE, math.sqrt(squared))
     for other in comrades_of(game, seat):
-        crowd.fallen += comes_upon(soldier, game.soldiers[other])
         if hears(game, seat, other):
             crowd.friends += 1
             crowd.shown += shown_by(game.soldiers[other])

@@ -30,7 +30,7 @@ from catan_diplo_env.core.events import Event
 from catan_diplo_env.core.outlook import Expression
 from catan_diplo_env.core.state import State
 
-MAX_TEAM = 500
+MAX_TEAM, NEIGHBOURS = 500, 4
 RANGE = 36  # of a shot, and of an enemy's threat
 EARSHOT = 12  # within which comrades comfort, sway and grieve each other
 NEAR_THE_LINE = 6  # within which a soldier holds it
@@ -61,6 +61,13 @@ class Cause(Named):
     SHOT = 0
 
 
+class Nearby(Record):
+    """Those of one team who are fighting around a soldier."""
+
+    close: Int16  # how many: of enemies in range, and of comrades in earshot
+    nearest: Array[Int16] = field(NEIGHBOURS)  # their seats at any distance, and then NOBODY
+
+
 class Soldier(Record):
     """One seat. All but its pending action and its feelings can be seen by everyone."""
 
@@ -68,9 +75,11 @@ class Soldier(Record):
     y: Int16
     last_x: Int16  # before the last tick
     last_y: Int16
-    target: Int16  # the nearest enemy who is fighting, or NOBODY
+    enemies: Nearby
+    comrades: Nearby
     shot_at: Int16  # in the last tick, or NOBODY
     kills: Int16
+    fallen: Int16  # the dead comrades that it has just seen
     signal: Int16  # the emotion that its last action showed
     feeling: Expression  # of its bot
     fate: Int8
@@ -143,6 +152,12 @@ def squared_distance(soldier: Soldier, other: Soldier) -> int:
     """Return the square of the metres between two soldiers."""
     across, along = int(other.y) - int(soldier.y), int(other.x) - int(soldier.x)
     return across * across + along * along
+
+
+@compiled_or_plain
+def target_of(soldier: Soldier) -> int:
+    """Return the nearest enemy who is fighting, or NOBODY."""
+    return int(soldier.enemies.nearest[0])
 
 
 @compiled_or_plain

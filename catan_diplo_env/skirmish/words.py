@@ -18,6 +18,7 @@ from catan_diplo_env.skirmish.state import (
     Team,
     in_memory,
     shown_by,
+    target_of,
 )
 
 
@@ -27,7 +28,7 @@ def describe(memory: Bytes, seat: int, action: int) -> str:
     soldier = game.soldiers[seat]
     if action % ORDERS != Order.FIRE or not (chance := hit_chance(game, soldier)):
         return name
-    return name.replace("fire", f"fire at {seat_name(soldier.target)} ({chance:.0%})")
+    return name.replace("fire", f"fire at {seat_name(target_of(soldier))} ({chance:.0%})")
 
 
 def refusal(memory: Bytes, seat: int, action: int) -> str:

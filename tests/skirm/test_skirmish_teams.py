@@ -93,7 +93,7 @@ def test_a_learner_senses_its_comrades_fear_and_can_rally_them():
         env = skirmish_v0.gym_env(
             position={"soldiers": soldiers}, opponents="obedient", comrades=comrade
         )
-        seen, _ = env.reset(seed=3)
+        seen, _ = env.reset(seed=0)
         assert seen["observation"][FIELDS["fear"].index] == round(70 * (5 / 20 + 5 / 20.1) - 3)
         for _ in range(4):
             env.step(show + Order.WAIT)

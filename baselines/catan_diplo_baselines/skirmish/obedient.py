@@ -10,7 +10,7 @@ from catan_diplo_env.core.compiler import compiled
 from catan_diplo_env.core.outlook import Tendency
 from catan_diplo_env.skirmish.actions import ORDERS, STEPS, Order
 from catan_diplo_env.skirmish.battle import hit_chance
-from catan_diplo_env.skirmish.state import POINT_BLANK, Skirmish, facing
+from catan_diplo_env.skirmish.state import POINT_BLANK, Skirmish, facing, target_of
 
 ORDERED, IMPULSIVE = 2.0, 1.0  # the values of its orders, and of all else
 ON_THE_LINE = 3  # metres
@@ -24,7 +24,7 @@ def propose(
 ) -> None:
     """All but its orders are about the nearest enemy. The nearer that is, the likelier a shot."""
     soldier, way = game.soldiers[seat], facing(game, seat)
-    enemy, nearness = game.soldiers[soldier.target], hit_chance(game, soldier) / POINT_BLANK
+    enemy, nearness = game.soldiers[target_of(soldier)], hit_chance(game, soldier) / POINT_BLANK
     right, ahead = way * (enemy.x - soldier.x), way * (enemy.y - soldier.y)
     toward, away = _heading(legal, right, ahead), _heading(legal, -right, -ahead)
     moves = (_orders(game, seat, legal, right), away, away, Order.WAIT, toward, toward)
