@@ -46,17 +46,19 @@ def lineup_with_learners(
     opponents: Opponents, comrades: Place, seat: SeatChoice, rules: Rules[Any], setup: Setup
 ) -> Lineup:
     """Return the lineup of an environment, which leaves at least one seat to the caller."""
+    if comrades is not None and setup.team_size == 1:
+        lineup_of([comrades], rules)  # it has no seat, but a misspelling is still an error
     if by_name(opponents):
-        if seat is not None or comrades is not None:
-            word = "comrades= goes with" if seat is None else "seat= places"
-            raise ValueError(f"{word} one learner: pass opponents= a spec, a list or a pool")
-        return lineup_of(_by_name(cast(Any, opponents) or {}, rules, setup), rules)
+        if seat is not None:
+            raise ValueError("seat= places one learner: pass opponents= a spec, a list or a pool")
+        places = _by_name(cast(Any, opponents) or {}, rules, setup)
+        return lineup_of(_among(comrades, places, setup.team_size), rules)
     others: list[Any]
     if isinstance(opponents, Sequence) and not isinstance(opponents, str):
         others = list(opponents)
         if len(others) != setup.teams - 1 or None in others:
-            needed = setup.teams - 1
-            raise ValueError(f"A list of opponents needs {needed} agents, not {others!r:.80}")
+            needed, each = setup.teams - 1, ", one for each team" * (setup.team_size > 1)
+            raise ValueError(f"A list of opponents needs {needed} agents{each}, not {others!r:.80}")
     else:
         others = [opponents] * (setup.teams - 1)
     if isinstance(seat, str) and seat != "random":
@@ -67,6 +69,14 @@ def lineup_with_learners(
     places = [None, *[comrades] * (setup.team_size - 1)]
     places += [team for team in others for _ in range(setup.team_size)]
     return lineup_of(places, rules, RANDOM_SEAT if isinstance(seat, str) else seat)
+
+
+def _among(comrades: Place, places: list[Place], size: int) -> list[Place]:
+    """Give comrades all of each team's open seats but the first."""
+    return [
+        comrades if place is None and None in places[seat - seat % size : seat] else place
+        for seat, place in enumerate(places)
+    ]
 
 
 def by_name(opponents: Opponents) -> bool:

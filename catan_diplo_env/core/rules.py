@@ -94,6 +94,7 @@ class Rules(Generic[G]):
         refusal: Say why an acting seat may not take an action.
         render: Draw the game as text, as one seat sees it or, given None, with all secrets.
         statistics: From (games, bytes), return (games, seats) arrays by name, one being "score".
+            A "win" among them counts in the arena instead of `result`.
     """
 
     name: str

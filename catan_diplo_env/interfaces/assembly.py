@@ -52,7 +52,9 @@ def assemble_for_one(rules: Rules[Any], opponents: Opponents = "random", **optio
         )
     engine = assemble(rules, opponents, **options)
     if len(engine.lineup.learner_places) != 1:
-        raise ValueError("This interface has one learner: give every other seat an opponent")
+        raise ValueError(
+            "This interface has one learner: give every other seat an opponent, or name comrades="
+        )
     return engine
 
 

@@ -1,5 +1,6 @@
 """PettingZoo's parallel interface, for games whose seats move at once."""
 
+import textwrap
 from collections.abc import Mapping
 from typing import Any
 
@@ -77,7 +78,7 @@ class SimultaneousEnv(TableEnv, ParallelEnv):  # type: ignore[misc]
         if list(actions) == self.possible_agents and are_actions(actions.values(), count):
             return np.fromiter(actions.values(), np.int64, len(actions))
         if unknown := [agent for agent in actions if agent not in self._seats]:
-            known = ", ".join(self._seats)
+            known = textwrap.shorten(", ".join(self._seats), 100)
             raise ValueError(f"Unknown agent {unknown[0]!r} (choose from: {known})")
         return np.array(
             [

@@ -124,7 +124,9 @@ def _move(game: Skirmish) -> None:
             soldier.y += facing(game, seat) * STEPS[order, 1]
             if abs(soldier.y) > FAR_FROM_THE_LINE:
                 soldier.fate = Fate.DISENGAGED
-        soldier.action = UNDECIDED
+        if not soldier.felt:
+            clear(soldier.feeling)
+        soldier.action, soldier.felt = UNDECIDED, False
 
 
 @compiled

@@ -31,14 +31,13 @@ from catan_diplo_env.core.presenter import Choice, Presenter, Prompt
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.skirmish import words
 from catan_diplo_env.skirmish.actions import ORDERS, Action, Order
-from catan_diplo_env.skirmish.senses import hears
+from catan_diplo_env.skirmish.senses import shown_to
 from catan_diplo_env.skirmish.state import (
     FAR_FROM_THE_LINE,
     NEAR_THE_LINE,
     Fate,
     Team,
     in_memory,
-    shown_by,
 )
 
 SIZE = WIDTH, HEIGHT = 1072, 720
@@ -90,17 +89,16 @@ def _figures(game: Any) -> tuple[Figure, ...]:
 def _feelings(game: Any, viewer: int | None) -> tuple[tuple[int, int], ...]:
     """Return each one's anxiety and emotion. What is only shown counts as pure fear or anger."""
     known = [(0, 0)] * len(game.soldiers)
-    if viewer is None:
-        seats = range(len(known))
-    else:
-        first = viewer - viewer % game.head.team_size
-        seats = range(first, first + game.head.team_size)
-    for seat in seats:
-        soldier, own = game.soldiers[seat], viewer in (None, seat)
-        anxiety, emotion, _ = soldier["feeling"].tolist()
-        if own and anxiety:
+    showing = (
+        game.soldiers["signal"]
+        | game.soldiers["feeling"]["shown"]
+        | game.soldiers["feeling"]["anxiety"]
+    )
+    for seat in showing.nonzero()[0].tolist():
+        anxiety, emotion, _ = game.soldiers["feeling"][seat].tolist()
+        if viewer in (None, seat) and anxiety:
             known[seat] = anxiety, emotion
-        elif (shown := shown_by(soldier)) and (own or hears(game, viewer or 0, seat)):
+        elif shown := shown_to(game, viewer, seat):
             known[seat] = abs(shown), PERCENT if shown > 0 else -PERCENT
     return tuple(known)
 

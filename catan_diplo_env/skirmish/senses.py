@@ -31,6 +31,12 @@ def hears(game: Skirmish, seat: int, other: int) -> bool:
     return fighting & allied & (squared_distance(soldier, comrade) <= EARSHOT**2)
 
 
+def shown_to(game: Skirmish, viewer: int | None, seat: int) -> int:
+    """Return what a soldier shows, as far as a seat senses it or, given None, in truth."""
+    sensed = viewer is None or viewer == seat or hears(game, viewer, seat)
+    return shown_by(game.soldiers[seat]) if sensed else 0
+
+
 @compiled
 def size_up(game: Skirmish, seat: int, outlook: Outlook) -> None:
     """Everyone is of the crowd. An enemy in range threatens by one over its distance."""
@@ -53,6 +59,7 @@ def size_up(game: Skirmish, seat: int, outlook: Outlook) -> None:
 def express(game: Skirmish, seat: int, expression: Expression) -> None:
     """Keep a bot's feelings, for its comrades to sense and for the picture."""
     copy(game.soldiers[seat].feeling, expression)
+    game.soldiers[seat].felt = True
 
 
 @compiled

@@ -85,6 +85,7 @@ class Soldier(Record):
     fate: Int8
     action: Int8
     just_fell: Bool
+    felt: Bool  # whether a bot has expressed its feeling in this tick; if not, that passes
 
 
 class Head(State):

@@ -10,14 +10,13 @@ from catan_diplo_env.core.presenter import Remark, written_since
 from catan_diplo_env.core.state import Status
 from catan_diplo_env.skirmish.actions import ACTION_NAMES, ORDERS, Order
 from catan_diplo_env.skirmish.battle import hit_chance
-from catan_diplo_env.skirmish.senses import hears
+from catan_diplo_env.skirmish.senses import shown_to
 from catan_diplo_env.skirmish.state import (
     RANGE,
     UNDECIDED,
     Fate,
     Team,
     in_memory,
-    shown_by,
     target_of,
 )
 
@@ -78,7 +77,7 @@ def render(memory: Bytes, viewer: int | None) -> str:
         own = viewer in (None, seat)
         if own and soldier.feeling.anxiety:
             facts.append(f"anxiety {soldier.feeling.anxiety}, emotion {soldier.feeling.emotion}%")
-        if (own or hears(game, viewer or 0, seat)) and (shown := shown_by(soldier)):
+        if shown := shown_to(game, viewer, seat):
             facts.append(f"shows {'anger' if shown > 0 else 'fear'} {abs(shown)}")
         if own and soldier.action != UNDECIDED:
             facts.append(f"will {ACTION_NAMES[soldier.action]}")

@@ -38,7 +38,13 @@ class Album:
             for seat, (name, agent) in enumerate(zip(names, agents, strict=True))
             for colour in [colours[seat // size % len(colours)]]
         ]
-        self._cover: Data = {"title": title, "seats": seats, "teamSize": size, "viewers": viewers}
+        self._cover: Data = {
+            "title": title,
+            "seats": seats,
+            "teams": list(rules.roles or names),
+            "teamSize": size,
+            "viewers": viewers,
+        }
 
     def as_data(self) -> Data:
         """Return all that a page needs."""

@@ -77,6 +77,8 @@ class Session:
         self._follower = self._recorder.replay_of(self._tape, "unfinished").start(rules)
         self._followed, self._steps_back = 0, []
         title = f"{rules.title}: you are {names_of(rules, self._follower.seats)[self._seat]}"
+        if episodes.engine.setup.team_size > 1:
+            title += f", of {rules.roles[self._seat // episodes.engine.setup.team_size]}"
         agents = [spec or PERSON for spec in episodes.specs()]
         self._album = Album(rules, title, agents, [self._seat])
         self._album.add(self._follower.memory)

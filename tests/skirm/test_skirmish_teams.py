@@ -25,6 +25,7 @@ RED, BLUE = [f"player_{n}" for n in range(3)], [f"player_{n}" for n in range(3, 
         ({"opponents": "obedient", "seat": "Blue"}, BLUE),
         ({"opponents": "obedient", "seat": 4}, BLUE),
         ({"opponents": {"red": "obedient", "player_3": "random"}}, BLUE[1:]),
+        ({"opponents": {"red": "obedient"}, "comrades": "random"}, ["player_3"]),
         ({"opponents": "obedient", "comrades": "random", "seat": 4}, ["player_4"]),
     ],
 )
@@ -159,3 +160,24 @@ def test_the_study_counts_survivors_and_pairs():
 def test_the_study_runs_from_the_command(command, tmp_path):
     assert "act alike" in command("study dett --games 2 --out study")
     assert len(json.loads((tmp_path / "study" / "results.json").read_text())["cells"]) == 30
+
+
+def test_a_lone_policy_trains_and_is_measured_among_comrades_at_any_size(tmp_path):
+    options = {"team_size": 3, "ticks": 15, "comrades": "obedient+dett"}
+    settings = {"steps": 200, "games": 4, "rollout": 8, "width": 8, "evaluation_games": 2}
+    assert (
+        run.train("skirmish", settings, {"options": options}, out=tmp_path)["obedient"].games == 2
+    )
+    policy, path = str(tmp_path / "policy.safetensors"), tmp_path / "larger"
+    arena.play("skirmish", [policy, "obedient"], 2, 0, options | {"team_size": 5}, record=path)
+    blue = [player.spec for player in list(read_replays(path))[1].players[5:]]
+    assert blue == ["obedient+dett"] * 2 + [policy] + ["obedient+dett"] * 2
+    with pytest.raises(ValueError, match="no teams"):
+        arena.play("catan", ["random"] * 2, options={"comrades": "random"})
+
+
+def test_a_positions_feelings_pass_unless_a_bot_renews_them():
+    soldiers = [{"x": 4, "y": -5, "shown": -100}, {"x": 6, "y": -5}, *[{"x": 4, "y": 47}] * 2]
+    env = skirmish_v0.parallel_env(position={"soldiers": soldiers}, opponents="obedient")
+    steps = env.reset(seed=0), env.step(dict.fromkeys(env.agents, Order.WAIT))
+    assert [step[0]["player_1"]["observation"][FIELDS["fear"].index] for step in steps] == [100, 0]

@@ -78,9 +78,8 @@ def test_a_replay_steps_by_keys_buttons_and_autoplay(shown, page, tmp_path):
         assert frame(page) == number
     page.click("#last")
     teams = data["frames"][-1]["views"][0]["scores"]
-    scores = np.repeat(teams, data["teamSize"]).tolist()
-    assert list(map(int, page.locator("#seats b").all_text_contents())) == scores
-    assert scores == replay.scores or data["teamSize"] > 1
+    assert list(map(int, page.locator("#seats b").all_text_contents())) == teams
+    assert teams == replay.scores or data["teamSize"] > 1
     assert page.locator("#log li").last.text_content() == log_of(data)[-1]
     assert page.locator("#scores path").count() == 2 * len(teams)
 
@@ -89,7 +88,7 @@ def test_a_replay_steps_by_keys_buttons_and_autoplay(shown, page, tmp_path):
     expect(page.locator("#mind")).to_contain_text("emotion")
     shoot(page, f"{shown.rules.name}-replay")
     page.click("#seats button >> nth=1")
-    expect(page.locator("#mind")).to_contain_text(data["seats"][1]["name"])
+    expect(page.locator("#mind")).to_contain_text(data["seats"][data["teamSize"]]["name"])
     for view in range(1, 5):
         page.keyboard.press("v")
         page.keyboard.press("ArrowLeft")

@@ -127,12 +127,12 @@ class SavedAgent(PolicyAgent):
         self._trained = rules.setup(saved.header.options, None)
 
     def require_fit(self, setup: Setup, piloted: bool) -> None:
-        """Refuse a game with other seats, or with kinds of decision that it has never made."""
+        """Refuse a game with other sides, or with kinds of decision that it has never made."""
         if self._autopilot and not piloted:
             raise ValueError(
                 f"{self._path} was trained with autopilot={self._autopilot}, and needs that option"
             )
-        if setup.seats != self._trained.seats or (setup.talk and not self._trained.talk):
+        if setup.teams != self._trained.teams or (setup.talk and not self._trained.talk):
             then, now = (each.options.model_dump() for each in (self._trained, setup))
             raise ValueError(f"{self._path} was trained with {differences(then, now)}")
 

@@ -67,7 +67,7 @@ def train(
         config: A TOML file of settings.
         out: A new folder for the run. By default, runs/GAME-DATE-TIME.
         resume: Go on with the run in that folder or, by default, the game's latest in runs/.
-        options: An option of the game, or autopilot, as NAME=VALUE. May be repeated.
+        options: An option of the game, autopilot or comrades, as NAME=VALUE. May be repeated.
     """
     from catan_diplo_train import run
     from catan_diplo_train.config import read_config
@@ -80,8 +80,9 @@ def train(
     for name, result in results.items():
         policy, others = result.agents
         low, high = policy.win_rate_ci
+        table = f"{others.seats} {name}" if others.seats > 1 else name
         console.print(
-            f"Against {others.seats} {name}: wins {policy.win_rate:.1%} of {result.games:,} games "
+            f"Against {table}: wins {policy.win_rate:.1%} of {result.games:,} games "
             f"(95% interval {low:.1%} to {high:.1%}), mean score {policy.mean_score:.1f}"
         )
 
@@ -240,10 +241,10 @@ def play(
 
     Args:
         game: A game, such as catan.
-        opponents: One spec for all the other seats, or one for each. By default planner or caeneus.
-        seat: Yours: a number, a power's name, or random.
+        opponents: One spec for all the other seats, or one for each. By default, our main bot.
+        seat: Yours: a number, a power's or a team's name, or random.
         seed: By default, a random one.
-        options: An option of the game, or autopilot, as NAME=VALUE. May be repeated.
+        options: An option of the game, autopilot or comrades, as NAME=VALUE. May be repeated.
         position: A JSON file with the position to start from.
         record: Add your games to this replay file.
         port: On 127.0.0.1. By default, any that is free.

@@ -10,7 +10,7 @@ from catan_diplo_env.core.agent import PythonAgent
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import require_known, validated
 from catan_diplo_train.checkpoint import differences
-from catan_diplo_train.settings import MIXED, PAST, SELF, Settings
+from catan_diplo_train.settings import MIXED, PAST, SELF, STAND_INS, Settings
 
 Changes = Mapping[str, Any]
 
@@ -19,7 +19,7 @@ MAX_FILE_BYTES = 2**20
 FREE_ON_RESUMING = {
     *("minutes", "steps", "device", "precision", "lanes"),
     *("learning_rate", "imitation_rate", "critic_rate"),
-    *("checkpoint_seconds", "yardsticks", "evaluation_games"),
+    *("checkpoint_seconds", "yardsticks", "evaluation_games", "evaluation_replays"),
 }
 MAX_DECISIONS, MAX_BRANCHES = 2**22, 2**25  # in a rollout
 # What the algo sb3 can have of these settings. It takes the first.
@@ -108,12 +108,14 @@ def _require_room(settings: Settings) -> None:
 
 def _tidied(rules: Rules[Any], settings: Settings) -> Settings:
     """Check all that names an option or an agent, and spell each as the game does."""
-    require_known(settings.options, [*rules.options.model_fields, "autopilot"])
+    require_known(settings.options, [*rules.options.model_fields, *STAND_INS])
     setup = rules.setup(settings.game_options, None)
     known = setup.options.model_dump(mode="json")
     options = {name: known[name] for name in settings.game_options}
-    if settings.autopilot is not None:
-        options["autopilot"] = resolve(settings.autopilot, rules).spec
+    for name in (name for name in STAND_INS if name in settings.options):
+        options[name] = resolve(str(settings.options[name]), rules).spec
+    if "comrades" in options and setup.team_size == 1:
+        raise ValueError("comrades fill the policy's team, and these games have no teams")
     opponents: dict[str, float] = {}
     for name, weight in settings.opponents.items():
         word = name.strip().lower()
@@ -139,4 +141,4 @@ def _fixed(rules: Rules[Any], settings: Settings) -> dict[str, Any]:
     """What has to stay the same through a run."""
     options = rules.setup(settings.game_options, None).options.model_dump()
     own = settings.model_dump(mode="json", exclude={*FREE_ON_RESUMING, "options"})
-    return {**own, **options, "autopilot": settings.autopilot}
+    return {**own, **options, **{name: settings.options.get(name) for name in STAND_INS}}

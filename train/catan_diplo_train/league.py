@@ -83,6 +83,8 @@ def league_of(rules: Rules[Any], settings: Settings, past: PastSelves) -> list[O
         if name == MIXED or name in bots:
             engine = assemble(rules, bots if name == MIXED else name, "random", **shared)
             return Opponent(name, weight, engine, None)
+        if "comrades" in shared:
+            raise ValueError(f"With comrades the league is all bots: take out {name}")
         engine, prior = assemble(rules, **shared), priors.get(name)
         if isinstance(prior, PythonAgent):
             prior.require_fit(engine.setup, engine.lineup.piloted)

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 MIXED, SELF, PAST = "mixed", "self", "past"  # the members of a league that have no spec
+STAND_INS = ("autopilot", "comrades")  # the options that are specs, and not the game's
 DIVERGED = "Training has diverged. The last checkpoint is sound: resume with lower step sizes"
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
@@ -117,7 +118,7 @@ class Settings(Tuning):
     """How to train."""
 
     options: dict[str, Any] = {}
-    """The game's options, and any `autopilot`."""
+    """The game's options, and any `autopilot` or `comrades`."""
     opponents: dict[str, Weight] = {"random": 1.0, "self": 1.0}
     """The league: agent specs, `mixed`, `self` and `past`, each with its share of the games."""
 
@@ -140,7 +141,7 @@ class Settings(Tuning):
     @property
     def game_options(self) -> dict[str, Any]:
         """The options that the game itself knows."""
-        return {name: value for name, value in self.options.items() if name != "autopilot"}
+        return {name: value for name, value in self.options.items() if name not in STAND_INS}
 
     @property
     def autopilot(self) -> str | None:

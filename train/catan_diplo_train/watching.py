@@ -14,6 +14,7 @@ from catan_diplo_env.viewer import Server, count_games, read_replays, replay_pag
 from catan_diplo_train.contest import check_writable
 from catan_diplo_train.terminal import plain_console
 
+MOST_SCORES = 7  # in a row, from which they are summed
 STOPS = ("SIGTERM", "SIGHUP")  # which end a game as Ctrl-C does, where the system has them
 
 
@@ -35,10 +36,16 @@ def list_games(file: Path) -> None:
     for number, replay in enumerate(read_replays(file)):
         seats = zip(replay.players, replay.scores, strict=True)
         runs = [
-            f"{spec or 'learner'} {' '.join(f'{score:g}' for _, score in run)}"
+            f"{spec or 'learner'} {_scores([score for _, score in run])}"
             for spec, run in itertools.groupby(seats, lambda seat: seat[0].spec)
         ]
         console.print(f"{number}: {replay.game}, {replay.ending}: {'; '.join(runs)}")
+
+
+def _scores(scores: list[float]) -> str:
+    if len(scores) > MOST_SCORES:
+        return f"{sum(scores):g} in all"
+    return " ".join(f"{score:g}" for score in scores)
 
 
 def server_for(game: str, options: dict[str, Any], position: Path | None, **more: Any) -> Server:

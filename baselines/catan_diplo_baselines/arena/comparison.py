@@ -93,7 +93,7 @@ def compare(
     others = listed(opponents)
     if len(others) not in (1, venue.seats - 1):
         raise ValueError(
-            f"The game has {venue.seats} seats: name one opponent, or one for each other seat, "
+            f"The game has {venue.places}: name one opponent, or one for each other seat, "
             f"not {len(others)}"
         )
     one, other, *rest = venue.admit([first, second, *others * ((venue.seats - 1) // len(others))])

@@ -24,6 +24,7 @@ from catan_diplo_env.games import rules_of
 from catan_diplo_env.interfaces.replay import PathLike, ReplayFile
 
 MAX_GAMES = 100_000_000
+STAND_INS = ("autopilot", "comrades")  # the options that name who helps a policy
 
 Game = str | Rules[Any]
 
@@ -55,10 +56,13 @@ class Venue:
     ) -> None:
         self._rules = game if isinstance(game, Rules) else rules_of(game)
         own = dict(options or {})
-        require_known(own, [*self._rules.options.model_fields, "autopilot"])
-        autopilot = own.pop("autopilot", None)
+        require_known(own, [*self._rules.options.model_fields, *STAND_INS])
+        autopilot, comrades = (own.pop(name, None) for name in STAND_INS)
         self._setup = self._rules.setup(own, None)
         self._pilot = None if autopilot is None else resolve(autopilot, self._rules)
+        self._comrades = None if comrades is None else resolve(comrades, self._rules)
+        if self._comrades and self._setup.team_size == 1:
+            raise ValueError("comrades fill a policy's team, and these games have no teams")
         self._seed = seed_or_entropy(seed)
         threads = available_cores() if threads is None else threads
         self._threads = whole_number(threads, "threads", 1, MAX_THREADS)
@@ -68,13 +72,14 @@ class Venue:
                 f"get_executor(), not {type(executor).__name__}"
             )
         self._executor = executor
-        self._has_callables = callable(autopilot)
+        self._has_callables = callable(autopilot) or callable(comrades)
         if record is None and record_games is not None:
             raise ValueError("record_games needs a file to record them in")
         recorded = MAX_GAMES if record_games is None else record_games
         self._recorded = whole_number(recorded, "record_games", 0, MAX_GAMES)
         self._record = record
         self.seats = self._setup.teams  # an agent takes all of a team's
+        self.places = f"{self.seats} {'seats' if self._setup.team_size == 1 else 'teams'}"
 
     def admit(self, agents: Sequence[AgentLike]) -> list[AnyAgent]:
         """Return each agent ready to be seated. Two spellings of one agent come out equal."""
@@ -103,7 +108,7 @@ class Venue:
         """Admit an agent for each seat, or two: the first against a table of the second."""
         if len(agents) not in (2, self.seats):
             raise ValueError(
-                f"The game has {self.seats} seats: name an agent for each, or two, the first "
+                f"The game has {self.places}: name an agent for each, or two, the first "
                 "against a table of the second"
             )
         return self.admit([*agents, *[agents[-1]] * (self.seats - len(agents))])
@@ -125,10 +130,12 @@ class Venue:
         schedule = Schedule(self._seed, rotate, watch, self._recorded if file else 0)
         jobs = [Job(self._engine(table), schedule, games) for table in tables]
         options = self._setup.options.model_dump(mode="json")
-        if self._pilot:
-            if not any(job.engine.lineup.learners for job in jobs):
-                raise ValueError("An autopilot serves policies and callables, and there is none")
-            options["autopilot"] = self._pilot.spec
+        for name, helper in zip(STAND_INS, (self._pilot, self._comrades), strict=True):
+            if helper and not any(job.engine.lineup.learners for job in jobs):
+                raise ValueError(
+                    f"The option {name} serves policies and callables, and there is none"
+                )
+            options |= {name: helper.spec} if helper else {}
         played = self._run(jobs, progress)
         if file:
             file.add(b"".join(replay for records in played for replay in records.replays))
@@ -146,9 +153,12 @@ class Venue:
 
     def _engine(self, table: Sequence[AnyAgent]) -> Engine:
         agents = (None, *(agent for agent, _ in _pools(table)))
-        odds = np.eye(len(agents))[[agents.index(agent) for agent in table]]
-        odds = odds.repeat(self._setup.team_size, axis=0)
         learners = tuple(n for n, agent in enumerate(agents) if isinstance(agent, PythonAgent))
+        teams = np.array([agents.index(agent) for agent in table])
+        places = teams[:, None].repeat(self._setup.team_size, axis=1)
+        if self._comrades:
+            places[np.isin(teams, learners), 1:], agents = len(agents), (*agents, self._comrades)
+        odds = np.eye(len(agents))[places.ravel()]
         lineup = Lineup(agents, odds, learners=learners)
         if self._pilot:
             lineup = with_autopilot(lineup, self._pilot, self._setup)

@@ -137,7 +137,7 @@ def play_games(job: Job | _Parcel, start: int, stop: int) -> tuple[Records, floa
     rows = engine.new_rows(len(numbers), schedule.seed)
     slots, teams, size = engine.slots(rows), engine.setup.teams, engine.setup.team_size
     slots["index"], rotations = deal_and_rotation(numbers, teams if schedule.rotate else 1)
-    slots["first_seat"] = rotations * size
+    slots["first_seat"] = rotations * size + size // 2  # one with comrades stands amid them
     slots["tape"] *= numbers < schedule.recorded
     began = time.perf_counter()
     if schedule.watch:

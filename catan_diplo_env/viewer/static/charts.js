@@ -26,7 +26,7 @@ function chart(lines, last, frame, spread = 0) {
 function drawScores(story, view, goTo) {
   const plot = byId("scores");
   const frame = { left: 26, right: plot.clientWidth - 10, top: 12, bottom: plot.clientHeight - 10 };
-  const lines = story.frames[0].views[view].scores.map((_, team) => ({ colour: story.seats[team * story.teamSize].colour, changes: story.scores(view, team) }));
+  const lines = story.teams.map((_, team) => ({ colour: story.seats[team * story.teamSize].colour, changes: story.scores(view, team) }));
   const { elements, point, low, high, y } = chart(lines, story.last, frame, 4 / lines.length);
   const ticks = [low, high].map((value) => svg("text", { x: frame.left - 6, y: y(value) + 4, "text-anchor": "end" }, value));
   const name = svg("text", { transform: `translate(16 ${y((low + high) / 2)}) rotate(-90)`, "text-anchor": "middle" }, "score");

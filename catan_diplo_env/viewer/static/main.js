@@ -16,7 +16,7 @@ function show() {
   byId("clock").value = frame.caption;
   pointAt(at);
   showSeats(story, frame.views[view].scores, chosen, viewer === null && choose);
-  showMind(story, viewer ?? chosen, at);
+  showMind(story, viewer ?? chosen, at, viewer === null && choose);
   if (playing) showControls();
   showLog(story, view, at, jump);
 }

@@ -5,16 +5,26 @@ const NOT_PLOTTED = ["words", "thoughts"];
 const VALUE = "What the policy expects to earn, by its own estimate";
 const brief = (number) => String(Math.abs(number) < 10 ? +number.toFixed(2) : Math.round(number));
 
+/** A row is a team, which in most games is one seat. */
 function showSeats(story, scores, chosen, choose) {
-  const rows = story.seats.map((seat, number) => {
-    const parts = [badge(seat), html("span", { className: "agent", title: seat.agent }, seat.agent), html("b", {}, scores[Math.floor(number / story.teamSize)])];
-    if (!choose || !story.minds[number].size) return html("div", {}, ...parts);
-    return html("button", { ariaPressed: number === chosen, title: "Show its mind", onclick: () => choose(number) }, ...parts);
+  const rows = story.teams.map((name, team) => {
+    const members = story.membersOf(team);
+    const agents = [...new Set(members.map((seat) => story.seats[seat].agent))].join(", ");
+    const parts = [badge(story.seats[members[0]], name), html("span", { className: "agent", title: agents }, agents), html("b", {}, scores[team])];
+    const minded = members.find((seat) => story.minds[seat].size);
+    if (!choose || minded === undefined) return html("div", {}, ...parts);
+    return html("button", { ariaPressed: members.includes(chosen), title: "Show its mind", onclick: () => choose(minded) }, ...parts);
   });
   byId("seats").replaceChildren(...rows);
 }
 
-function showMind(story, seat, at) {
+function memberChoice(story, seat, choose) {
+  const members = story.membersOf(Math.floor(seat / story.teamSize)).filter((member) => story.minds[member].size);
+  const options = members.map((member) => html("option", { value: member, selected: member === seat }, story.seats[member].name));
+  return html("select", { ariaLabel: "Whose mind", onchange: (event) => choose(+event.target.value) }, ...options);
+}
+
+function showMind(story, seat, at, choose) {
   const mind = story.minds[seat];
   byId("mind").hidden = !mind?.size;
   if (!mind?.size) return;
@@ -22,7 +32,7 @@ function showMind(story, seat, at) {
   const [when, thoughts] = latest(mind.get("thoughts"), at) ?? [at, []];
   const parts = grouped([...mind].filter(([label]) => !NOT_PLOTTED.includes(label)), ([label]) => label.split(".").at(-2));
   byId("mind").replaceChildren(
-    html("h2", {}, "The mind of ", badge(story.seats[seat])),
+    html("h2", {}, "The mind of ", choose && story.teamSize > 1 ? memberChoice(story, seat, choose) : badge(story.seats[seat])),
     html("p", {}, ...withBadges(words, story.seats)),
     ...[...parts].flatMap(([part, labels]) => [
       html("h3", {}, part ?? ""),

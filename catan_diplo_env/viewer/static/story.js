@@ -37,6 +37,10 @@ class Story {
     }
   }
 
+  membersOf(team) {
+    return Array.from({ length: this.teamSize }, (_, member) => team * this.teamSize + member);
+  }
+
   get last() {
     return this.frames.length - 1;
   }

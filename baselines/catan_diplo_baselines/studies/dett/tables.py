@@ -71,7 +71,7 @@ def _trend(
         sum(each.mean for each in side) / len(changes) for side in zip(*changes, strict=True)
     )
     evidence = f"{before:.1f} to {after:.1f} on average; clear in {borne_out} of {len(changes)}"
-    evidence += f"; {against} of {len(steps)} steps against" * bool(steps)
+    evidence += f"; {against} of {len(steps)} steps clearly against" * bool(steps)
     return Finding(claim, borne_out == len(changes) and not against, evidence)
 
 
