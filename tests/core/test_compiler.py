@@ -10,17 +10,24 @@ from catan_diplo_env.core.action_set import MAX_ACTIONS, ActionSet
 from catan_diplo_env.core.compiler import (
     Array,
     Int8,
+    Int64,
     Kernel,
     Record,
+    array,
+    behind,
     compiled,
     field,
     has,
+    linked,
     local,
     lowest,
     members,
+    menu,
     popcount,
+    switch,
     view,
 )
+from catan_diplo_env.core.compiler.memory import BYTES
 from catan_diplo_env.core.compiler.packed import excess_over, pack, packed_total, unpack
 
 INT, INTS = types.int64, types.int64[::1]
@@ -135,3 +142,74 @@ def test_a_field_may_not_shadow_numpys_own_names():
 
         class Hand(Record):
             size: Int8
+
+
+class Link(Record):
+    worth: Int64
+    onward: Int8
+
+
+@compiled
+def from_link(head, first):
+    return linked(array(Link, behind(head, 0, 4 * LINK_BYTES)), first, "onward")
+
+
+LINK_BYTES = Link.dtype.itemsize
+
+
+def test_a_chain_is_followed_to_its_end_even_while_it_is_taken_apart():
+    @Kernel.taking(BYTES, types.int64)
+    def digits(memory, first):
+        total = 0
+        for link in from_link(view(Link, memory), first):
+            total, link.onward = 10 * total + link.worth, -1
+        return total
+
+    links = np.array([(1, 3), (2, -1), (3, 0), (4, 1)], Link.dtype)
+    assert [link.worth for link in linked(array(Link, links), 2, "onward")] == [3, 1, 4, 2]
+    assert [digits.run(links.view(np.uint8), first) for first in (-1, 2, 2)] == [0, 3142, 3]
+
+
+@compiled
+def doubled(number):
+    return 2 * number
+
+
+@compiled
+def halved(number):
+    return number / 2
+
+
+@compiled
+def refused(number):
+    if number:
+        raise ValueError("not this one")
+    return 0
+
+
+MENU = menu([doubled, halved, refused])
+
+
+def test_a_switch_calls_the_function_with_that_number_and_can_be_cached():
+    @Kernel.taking(types.int64, types.int64)
+    def tenfold(which, number):
+        return int(10 * switch(MENU, which, (np.int8(number),)))
+
+    assert [tenfold.run(0, 100), tenfold.run(1, 3)] == [2000, 15]
+    assert not tenfold._result.library.has_dynamic_globals
+    with pytest.raises(ValueError, match="not this one"):
+        tenfold.run(2, 1)
+
+
+def test_compiled_code_can_print(capsys):
+    @compiled
+    def say(number):
+        print("it is", number)
+
+    @Kernel.taking(types.int64)
+    def speak(number):
+        say(number)
+        return 0
+
+    speak.run(7)
+    assert capsys.readouterr().out == "it is 7\n"

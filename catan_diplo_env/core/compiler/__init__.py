@@ -13,6 +13,8 @@ from catan_diplo_env.core.compiler.bits import (
     popcount,
     spread,
 )
+from catan_diplo_env.core.compiler.chains import linked
+from catan_diplo_env.core.compiler.choice import menu, switch
 from catan_diplo_env.core.compiler.jit import (
     Kernel,
     call,
@@ -71,11 +73,14 @@ __all__ = [
     "has",
     "in_python",
     "is_plain",
+    "linked",
     "local",
     "lowest",
     "members",
+    "menu",
     "popcount",
     "scratch",
     "spread",
+    "switch",
     "view",
 ]

@@ -18,6 +18,7 @@ from numba.extending import overload
 
 from catan_diplo_env.core.compiler.cache import cache_for, separate_symbols
 from catan_diplo_env.core.compiler.fingerprint import fingerprint
+from catan_diplo_env.core.compiler.linking import PieceCompiler, supply
 from catan_diplo_env.core.compiler.primitive import primitive
 from catan_diplo_env.core.compiler.records import RecordType
 
@@ -36,6 +37,9 @@ def _widen(kind: Any) -> Any:
 
 class _Compiled(CPUDispatcher):  # type: ignore[misc]
     """A function for compiled callers. Integers arrive as int64, so it is compiled only once."""
+
+    def __init__(self, function: Callable[..., Any], targetoptions: dict[str, Any]) -> None:
+        super().__init__(function, targetoptions=targetoptions, pipeline_class=PieceCompiler)
 
     def get_call_template(self, arguments: Any, keywords: Any) -> Any:
         keywords = {name: _widen(kind) for name, kind in keywords.items()}
@@ -136,7 +140,10 @@ class Kernel:
         with global_compiler_lock:
             separate_symbols()
             self._dispatcher.compile(self._signature)
-        return self._dispatcher.overloads[self._signature.args]
+        result = self._dispatcher.overloads[self._signature.args]
+        if not self._dispatcher.stats.cache_hits:
+            supply(result)
+        return result
 
 
 def _type_call(address: Any, arguments: Any) -> Any:
