@@ -7,7 +7,7 @@ from typing import Any
 
 from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.candidates import Candidates
-from catan_diplo_env.core.compiler import Int64, Record, is_plain
+from catan_diplo_env.core.compiler import Array, Int16, Int64, Record, field, is_plain
 from catan_diplo_env.core.compiler.records import Field
 from catan_diplo_env.core.events import Event
 from catan_diplo_env.core.outlook import CIRCLE, Outlook
@@ -24,6 +24,12 @@ class Mind(Record):
 
     rng: Stream
     events_read: Int64
+
+
+class CircleMind(Mind):
+    """A mind whose numbers by seat can follow a circle, and so serve in a large `local` game."""
+
+    circle: Array[Int16] = field(CIRCLE)  # one more than the seat in each place, or 0
 
 
 def labels_of(mind: type[Mind]) -> dict[str, Field]:

@@ -1,15 +1,17 @@
 """Seated bots' inner state: as numbers by name, and in words."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from catan_diplo_env.core.agent import CompiledAgent, Configured
-from catan_diplo_env.core.bot import labels_of
+from catan_diplo_env.core.bot import CircleMind, labels_of
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.engine import Engine, names_of
 from catan_diplo_env.core.layout import Table
+from catan_diplo_env.core.outlook import CIRCLE
 
 Labels = dict[str, NDArray[np.float32]]
 
@@ -20,12 +22,21 @@ def inner_state(engine: Engine, rows: Bytes) -> Labels:
     for part, held, minds in _minds(engine, rows):
         records = minds.view(part.code.mind.dtype)[..., 0]
         for name, about in labels_of(part.code.mind).items():
-            values = records[name][..., : engine.seats] if about.shape else records[name]
+            values = _by_seat(records, name, engine.seats) if about.shape else records[name]
             key = f"{part.name}.{name}"
             if key not in labels:
                 labels[key] = np.full(values.shape, np.nan, np.float32)
             labels[key][held] = values[held]
     return labels
+
+
+def _by_seat(minds: NDArray[np.void], name: str, seats: int) -> NDArray[Any]:
+    """Those outside a mind's circle get 0."""
+    if seats <= CIRCLE:
+        return minds[name][..., :seats]
+    values = np.zeros((*minds.shape, 1 + seats), minds.dtype[name].base)
+    np.put_along_axis(values, minds["circle"].clip(0, seats), minds[name], axis=-1)
+    return values[..., 1:]
 
 
 def text_of(engine: Engine, row: Bytes, seat: int | None) -> str:
@@ -44,8 +55,10 @@ def captions(engine: Engine, row: Bytes) -> dict[int, list[str]]:
     for part, held, minds in _minds(engine, row[None]):
         for seat in np.flatnonzero(held).tolist():
             if part.code.caption:
-                words = part.code.caption(view(part.code.mind, minds[0, seat]), names)
-                said.setdefault(seat, []).append(words)
+                mind: Any = view(part.code.mind, minds[0, seat])
+                circled = engine.seats > CIRCLE and issubclass(part.code.mind, CircleMind)
+                known = [names[each - 1] for each in mind.circle] if circled else names
+                said.setdefault(seat, []).append(part.code.caption(mind, known))
     return said
 
 

@@ -66,10 +66,12 @@ def tell_turn(table: Table, slot: Slot) -> None:
 @compiled
 def _tick(table: Table, slot: Slot, seat: int) -> None:
     agent, memory, outlook = pilot_at(table, slot, seat), mind_at(table, slot, seat), local(Outlook)
+    outlook.me = seat
     call(table.size_up, (table, slot, seat, outlook))
     for other in members(outlook.others):
-        if allied(outlook.seats[other]):
-            outlook.seats[other].shown = seats_of(table, slot)[other].shown
+        figure = outlook.seats[other]
+        if allied(figure):
+            figure.shown = seats_of(table, slot)[figure.seat if outlook.is_circle else other].shown
     for number in range(agent.part_count):
         part = agent.parts[number]
         if part.tick:

@@ -66,6 +66,7 @@ class Crowd(Record):
 class Figure(Record):
     """What the observer knows of one seat, which may be its own."""
 
+    seat: Int64  # in a circle; otherwise that is its place
     score: Float64  # what is visible of the points that win the game
     power: Float64
     terrain: Float64
@@ -77,8 +78,10 @@ class Figure(Record):
 
 
 class Outlook(Record):
-    """One seat's view of all seats."""
+    """One seat's view of all seats or, in a large and `local` game, of a circle of some."""
 
+    me: Int64  # the observer's place among the `seats`
+    is_circle: Bool
     others: Int64  # the other seats that are still in the game; none, once the observer is out
     goal: Float64  # the score that wins
     own_turn: Bool  # true once in each round

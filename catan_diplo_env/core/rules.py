@@ -68,6 +68,8 @@ class Rules(Generic[G]):
         roles: The teams' names, if they differ by more than the order of play.
         graph: If given, return the board as a graph, for networks.
         summary: If given, a record like `observation`: a position in brief, secrets included.
+        local: Whether a seat sees only what is near it. A policy then plays at a table of any size,
+            and of over `CIRCLE` seats `size_up` takes in a circle of the observer's own.
         presenter: If given, how it is shown as pixels and on a page.
 
     Compiled:
@@ -132,6 +134,7 @@ class Rules(Generic[G]):
     summary: type[Record] | None = None
     summarise: Callable[[G, int, Bytes], None] | None = None
     presenter: Presenter | None = None
+    local: bool = False
 
     @property
     def title(self) -> str:

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from catan_diplo_env.core.action_set import MAX_ACTIONS
 from catan_diplo_env.core.agent import AnyAgent, CompiledAgent, Lineup
-from catan_diplo_env.core.bot import labels_of
+from catan_diplo_env.core.bot import CircleMind, labels_of
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.layout import Agent, Seat, Slot, Span, Table
 from catan_diplo_env.core.outlook import CIRCLE
@@ -52,7 +52,7 @@ def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Setti
         if rules.welcome and number in lineup.learners:
             agents["welcome"][number] = routines.welcome.address
         if isinstance(agent, CompiledAgent):
-            _require_room(agent, setup.seats)
+            _require_room(agent, setup.seats, rules.local)
             agents["fresh_mind"][number] = blocks.add(agent.fresh_mind)
     cumulative = lineup.odds.cumsum(axis=1)
     mind_size = agents["fresh_mind"]["length"].max()
@@ -97,8 +97,10 @@ def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Setti
     return np.frombuffer(head.tobytes() + blocks.data, np.uint8).copy()
 
 
-def _require_room(agent: CompiledAgent, seats: int) -> None:
+def _require_room(agent: CompiledAgent, seats: int, circles: bool) -> None:
     for part in agent.parts:
+        if circles and issubclass(part.code.mind, CircleMind):
+            continue
         by_seat = any(about.shape for about in labels_of(part.code.mind).values())
         if seats > CIRCLE and (by_seat or (part.code.tick and not part.code.crowds)):
             raise ValueError(f"{part.name} tells at most {CIRCLE} seats apart, not {seats}")

@@ -87,7 +87,7 @@ def save(learner: Learner, clock: Clock, rules: Rules[Any], path: Path, whole_ru
     header = {
         "format": FORMAT,
         "game": rules.title,
-        "options": rules.setup(settings.game_options, None).options.model_dump_json(),
+        "options": rules.options.model_validate(settings.game_options).model_dump_json(),
         "settings": settings.model_dump_json(),
         "clock": clock.model_dump_json(),
     }
@@ -124,7 +124,7 @@ class SavedAgent(PolicyAgent):
         with torch.random.fork_rng(devices=()):  # so that loading leaves the caller's chance alone
             super().__init__(saved.fill(network_for(rules, saved.header.settings.shape)).eval())
         self._path, self._autopilot = path, saved.header.settings.autopilot
-        self._trained = rules.setup(saved.header.options, None)
+        self._trained = None if rules.local else rules.setup(saved.header.options, None)
 
     def require_fit(self, setup: Setup, piloted: bool) -> None:
         """Refuse a game with other sides, or with kinds of decision that it has never made."""
@@ -132,8 +132,9 @@ class SavedAgent(PolicyAgent):
             raise ValueError(
                 f"{self._path} was trained with autopilot={self._autopilot}, and needs that option"
             )
-        if setup.teams != self._trained.teams or (setup.talk and not self._trained.talk):
-            then, now = (each.options.model_dump() for each in (self._trained, setup))
+        trained = self._trained
+        if trained and (setup.teams != trained.teams or (setup.talk and not trained.talk)):
+            then, now = (each.options.model_dump() for each in (trained, setup))
             raise ValueError(f"{self._path} was trained with {differences(then, now)}")
 
 

@@ -143,7 +143,10 @@ def sense(game: object, seat: int, outlook: Outlook, mind: Nerves) -> None:
             friends, pheromones = friends + 1, pheromones + figure.shown
         elif figure.power:
             threat += (
-                figure.nearness * 2 * figure.power / (figure.power + outlook.seats[seat].power)
+                figure.nearness
+                * 2
+                * figure.power
+                / (figure.power + outlook.seats[outlook.me].power)
             )
     mind.persistent += mind.per_loss * crowd.fallen
     if not (outlook.others or crowd.present):  # it is out of the game

@@ -7,9 +7,10 @@ from pydantic import Field, PlainSerializer
 
 from catan_diplo_baselines.social import temperaments
 from catan_diplo_baselines.social.temperaments import CURVES, Temperament
-from catan_diplo_env.agents import Mind, Modifier
+from catan_diplo_env.agents import Modifier
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet
+from catan_diplo_env.core.bot import CircleMind
 from catan_diplo_env.core.candidates import Candidate, Candidates, listed
 from catan_diplo_env.core.compiler import Array, Float64, Int8, Int64, bit, compiled, field, members
 from catan_diplo_env.core.outlook import CIRCLE, Figure, Outlook, Stance
@@ -38,7 +39,7 @@ class Parameters(Model):
     )
 
 
-class Relations(Mind):
+class Relations(CircleMind):
     """Its parameters, and where it stands with each seat."""
 
     temperament: Int64
@@ -66,10 +67,13 @@ def reconsider(game: object, seat: int, outlook: Outlook, mind: Relations) -> No
     """Once a round, draw for each seat whether to change its stance."""
     for gone in members(bit(CIRCLE) - 1 & ~outlook.others):
         mind.stance[gone] = mind.relation[gone] = Stance.NEUTRALITY
+        mind.circle[gone] = 0
     for other in members(outlook.others):
         figure = outlook.seats[other]
+        if outlook.is_circle and mind.circle[other] != figure.seat + 1:
+            mind.circle[other], mind.stance[other] = figure.seat + 1, figure.from_me
         if outlook.own_turn:
-            mind.score[other] = _score(outlook.seats[seat], figure, mind)
+            mind.score[other] = _score(outlook.seats[outlook.me], figure, mind)
             _draw(other, relation_of(mind.stance[other], figure.to_me), mind)
         mind.relation[other] = relation_of(mind.stance[other], figure.to_me)
 

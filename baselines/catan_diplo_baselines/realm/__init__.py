@@ -1,0 +1,1 @@
+"""Realm's bots."""

@@ -1,0 +1,1 @@
+"""Realm: the Almansur world, whose people, armies and officers are agents with minds as data."""

@@ -1,0 +1,1 @@
+"""The agent architecture: minds, events, whiteboards, and the birth and death of agents."""

@@ -1,0 +1,153 @@
+"""Minds as data: reading them from TOML, and changing the usual ones by them."""
+
+import functools
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, create_model
+
+from catan_diplo_env.core.validation import member_of, validated
+from catan_diplo_env.realm.agents.records import Delivery, Reach, Topic
+from catan_diplo_env.realm.behaviours.repertoire import BEHAVIOURS
+from catan_diplo_env.realm.files import text_of
+from catan_diplo_env.realm.records import Kind
+
+USUAL_MINDS = Path(__file__).parents[1] / "minds.toml"
+MAX_BYTES, MAX_MINDS = 2**20, 200
+USUAL = "usual"  # the name of the mind that an agent has unless it is given another
+_DEEPEST = 4  # tables: a kind, a behaviour, its properties, and the bounds of one
+_VALUES = ("equals", "not_equals")  # under which `false` is a value, and removes nothing
+
+Data = dict[str, Any]
+Event = Annotated[Topic, member_of(Topic)]
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True, allow_inf_nan=False)
+
+
+class Bounds(_Strict):
+    """One precondition."""
+
+    equals: bool | float | str | None = None
+    not_equals: bool | float | str | None = None
+    min: float | None = None
+    max: float | None = None
+
+
+class Announcement(_Strict):
+    """An event that an agent raises after a behaviour."""
+
+    event: Event
+    delivery: Annotated[Delivery, member_of(Delivery)] = Delivery.ASYNCHRONOUS
+    to: Annotated[Reach, member_of(Reach)] = Reach.TERRITORY
+    kinds: list[Annotated[Kind, member_of(Kind)]] = list(Kind)
+
+
+class Entry(_Strict):
+    """One behaviour of a mind."""
+
+    event: Event
+    property: dict[str, Bounds] = {}
+    sensor: dict[str, Bounds] = {}
+    announce: Announcement | None = None
+
+
+class Holders(_Strict):
+    """Who is given a mind. A land or a territory passes it to its people and armies."""
+
+    lands: list[str] = []
+    territories: list[str] = []
+    populations: list[int] = []
+    units: list[int] = []
+    contingents: list[int] = []
+    personalities: list[int] = []
+
+
+_TABLES: Data = {kind.label: (dict[str, Any], {}) for kind in Kind}
+_Own = create_model("_Own", __base__=Holders, **_TABLES)
+_File = create_model(
+    "_File",
+    __base__=_Strict,
+    complete=(bool, False),
+    two_phase=(list[Event], []),
+    minds=(dict[str, dict[str, Any]], Field(default_factory=dict, max_length=MAX_MINDS)),
+    **_TABLES,
+)
+
+
+class Minds:
+    """The usual mind of every kind of agent, and any others by name.
+
+    Attributes:
+        data: All of it, as JSON data that gives the same minds whatever the usual ones become.
+        entries: By a mind's name, then by kind, its behaviours by name. The usual one is first.
+    """
+
+    def __init__(self, source: str | os.PathLike[str] | Mapping[str, Any] | None) -> None:
+        named = isinstance(source, str | os.PathLike)
+        self.what = f"minds in {source}" if named else "minds"
+        given = read_minds(Path(source)) if isinstance(source, str | os.PathLike) else source or {}
+        complete = validated(_File, given, self.what).complete  # type: ignore[attr-defined]
+        self._check_names(given, "")
+        self.data = _patched({} if complete else _usual(), given) | {"complete": True}
+        whole: Any = validated(_File, self.data, self.what)
+        self.two_phase: list[Topic] = whole.two_phase
+        self.entries = {USUAL: self._entries(self.data, "")}
+        self.holders: dict[str, Holders] = {}
+        for name, changes in whole.minds.items():
+            if name == USUAL:
+                raise ValueError(f"Bad {self.what}: the {USUAL} mind is the one at the top")
+            self.holders[name] = validated(_Own, changes, f"{self.what}, at minds.{name}")
+            self._check_names(changes, f"minds.{name}.")
+            self.entries[name] = self._entries(_patched(self.data, changes), f"minds.{name}.")
+
+    def _check_names(self, data: Mapping[str, Any], prefix: str) -> None:
+        for kind in Kind:
+            known = [behaviour.__name__ for behaviour in BEHAVIOURS[kind]]
+            if unknown := [name for name in data.get(kind.label, {}) if name not in known]:
+                raise ValueError(
+                    f"Bad {self.what}: {prefix}{kind.label} has no behaviour {unknown[0]!r} "
+                    f"(choose from: {', '.join(known)})"
+                )
+
+    def _entries(self, data: Data, prefix: str) -> dict[Kind, dict[str, Entry]]:
+        return {
+            kind: {
+                name: validated(Entry, entry, f"{self.what}, at {prefix}{kind.label}.{name}")
+                for name, entry in data.get(kind.label, {}).items()
+            }
+            for kind in Kind
+        }
+
+
+def read_minds(path: Path) -> Data:
+    """Return the data of a TOML file."""
+    try:
+        return tomllib.loads(text_of(path, MAX_BYTES))
+    except tomllib.TOMLDecodeError as error:
+        raise ValueError(f"{path} is not TOML: {error}") from None
+    except RecursionError:
+        raise ValueError(f"{path} is nested too deeply to be minds") from None
+
+
+@functools.cache
+def _usual() -> Data:
+    return read_minds(USUAL_MINDS)
+
+
+def _patched(base: Mapping[str, Any], changes: Mapping[str, Any], depth: int = 0) -> Data:
+    """Return tables with others laid over them. `false` takes out a behaviour or a part."""
+    result = dict(base)
+    for key, change in changes.items():
+        if change is False and depth and key not in _VALUES:
+            result.pop(key, None)
+        elif isinstance(change, Mapping) and key != "minds" and depth < _DEEPEST:
+            old = base.get(key)
+            result[key] = _patched(old if isinstance(old, Mapping) else {}, change, depth + 1)
+        else:
+            result[key] = change
+    return result

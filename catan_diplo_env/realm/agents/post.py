@@ -1,0 +1,100 @@
+"""Raising events. They wait in queues until the event manager delivers them."""
+
+from collections.abc import Callable
+
+from catan_diplo_env.core.compiler import bit, compiled, compiled_apart, copy, menu, switch
+from catan_diplo_env.realm.agents.records import (
+    EVERY_KIND,
+    LONGEST_CHAIN,
+    Delivery,
+    Message,
+    Queue,
+    Reach,
+    Topic,
+)
+from catan_diplo_env.realm.records import Agent
+from catan_diplo_env.realm.world import Table, World, message_at
+
+
+def _alarm(topic: Topic) -> Callable[[bool], int]:
+    words = (
+        f"A loop of events: {topic.label} is still being raised, after {LONGEST_CHAIN} events that "
+        "caused each other or with no room for more. Look at the behaviours that raise or "
+        "announce it, and at their events"
+    )
+
+    @compiled
+    def sound(looping: bool) -> int:
+        if looping:
+            raise RuntimeError(words)
+        return 0
+
+    return sound
+
+
+_ALARMS = menu(map(_alarm, Topic))  # compiled code can raise only a constant text
+
+
+@compiled_apart
+def report_loop(topic: int) -> None:
+    """Raise the error that names an event."""
+    switch(_ALARMS, topic, (True,))
+
+
+@compiled
+def _append(world: World, queue: Queue, number: int) -> None:
+    if queue.length:
+        message_at(world, queue.last).later = number
+    else:
+        queue.first = number
+    queue.last, queue.length = number, queue.length + 1
+
+
+@compiled
+def _pop(world: World, queue: Queue) -> int:
+    number = queue.first
+    queue.first, queue.length = message_at(world, number).later, queue.length - 1
+    return number
+
+
+@compiled
+def take(world: World, queue: Queue, message: Message) -> None:
+    """Move the first message of a queue into `message`."""
+    number = _pop(world, queue)
+    copy(message, message_at(world, number))
+    _append(world, world.post.spare, number)
+
+
+@compiled_apart
+def send(world: World, delivery: int, topic: int, reach: int, number: int) -> Message:
+    """Raise an event, and return it so that the caller can set its amount or narrow its kinds."""
+    post = world.post
+    if not post.spare.length and post.messages_used < world.shelves[Table.MESSAGES].room:
+        _append(world, post.spare, post.messages_used)
+        post.messages_used += 1
+    if not post.spare.length or post.causes >= LONGEST_CHAIN:
+        report_loop(topic)
+    place = _pop(world, post.spare)
+    message = message_at(world, place)
+    message.topic, message.reach, message.number, message.kinds = topic, reach, number, EVERY_KIND
+    message.amount, message.births, message.causes = 0.0, world.births, post.causes
+    _append(world, post.queues[delivery], place)
+    return message
+
+
+@compiled
+def tell(world: World, delivery: int, topic: int, kind: int, number: int) -> None:
+    """Raise an event for one agent."""
+    send(world, delivery, topic, Reach.ITSELF, number).kinds = bit(kind)
+
+
+@compiled
+def tell_territory(world: World, delivery: int, topic: int, agent: Agent) -> Message:
+    """Raise an event for all where an agent is."""
+    return send(world, delivery, topic, Reach.TERRITORY, agent.territory)
+
+
+@compiled
+def on_day(day: int) -> int:
+    """Return, in place of a delivery, the queue of a day of this turn, counted from 1."""
+    return Delivery.DELAYED + day

@@ -1,0 +1,1 @@
+"""What agents can sense and do. Their minds say when they do it."""

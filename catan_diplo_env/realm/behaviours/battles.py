@@ -1,0 +1,138 @@
+"""The battle manager. Enemies in one territory fight, and the weaker side leaves."""
+
+from catan_diplo_env.core import events
+from catan_diplo_env.core.compiler import compiled, compiled_apart
+from catan_diplo_env.core.outlook import Stance
+from catan_diplo_env.core.state import NOBODY
+from catan_diplo_env.realm.agents import life
+from catan_diplo_env.realm.agents.records import Cue
+from catan_diplo_env.realm.behaviours.contingents import lose
+from catan_diplo_env.realm.behaviours.enlistment import send_home, take_stand
+from catan_diplo_env.realm.behaviours.personalities import skilled
+from catan_diplo_env.realm.catalogue import MUSTERS, Cause, Order, Phase, Plight, Skill
+from catan_diplo_env.realm.measures import (
+    Chance,
+    about,
+    at_war,
+    clamped,
+    luck,
+    might_of,
+    relation,
+    report,
+    stands_for,
+    strength_in,
+    toward,
+)
+from catan_diplo_env.realm.records import Agent, Kind, Territory, Unit
+from catan_diplo_env.realm.world import (
+    World,
+    contingents_here,
+    home_of,
+    numbers_of,
+    territory_at,
+    unit_at,
+    units_here,
+)
+
+LETHALITY, FORTUNE = 0.25, 0.25  # the strength that a blow kills, and how far luck moves that
+MOST_KILLED = 0.9  # of a side, by one phase
+DUG_IN, IN_SIEGE_LINES = 1.25, 0.8  # factors on an army's blows
+TIRING, HARDENING = 0.03, 0.015  # status lost and the share of experience gained, in a phase
+SPOILS = 0.2  # gold for each strength of the enemy's that is destroyed
+PHASES = len(Phase)
+
+
+@compiled
+def process_day_battles(world: World, manager: Agent, cue: Cue) -> None:
+    """Let each army that shares its territory with an enemy fight that side."""
+    for number in numbers_of(world, Kind.UNIT):
+        unit = unit_at(world, number)
+        if unit.alive and not unit.hidden:
+            for other in units_here(world, unit.next_here):
+                if not other.hidden and at_war(world, unit.land, other.land):
+                    _fight(world, home_of(world, unit), unit.land, other.land)
+                    break
+
+
+@compiled_apart
+def _fight(world: World, territory: Territory, one: int, other: int) -> None:
+    """Both strike at once in four phases. The side that is stronger then pursues the other."""
+    attacker, defender = (other, one) if one == territory.land else (one, other)
+    if not territory.fought:
+        report(world, events.Kind.ATTACK, Cause.BATTLE, attacker, defender).private = True
+    territory.fought = True
+    strengths = strength_in(world, territory, attacker), strength_in(world, territory, defender)
+    for phase in range(Phase.PURSUIT):
+        attack = _blows(world, territory, attacker, phase)
+        wound(world, territory, attacker, _blows(world, territory, defender, phase))
+        wound(world, territory, defender, attack)
+    won = strength_in(world, territory, attacker) > strength_in(world, territory, defender)
+    winner, loser = (attacker, defender) if won else (defender, attacker)
+    wound(world, territory, loser, _blows(world, territory, winner, Phase.PURSUIT))
+    destroyed = strengths[int(won)] - strength_in(world, territory, loser)
+    plunder(world, territory, winner, SPOILS * max(0.0, destroyed))
+    for unit in units_here(world, territory.units):
+        if stands_for(unit, loser):
+            _retreat(world, unit, territory)
+
+
+@compiled_apart
+def _blows(world: World, territory: Territory, land: int, phase: int) -> float:
+    total = 0.0
+    for unit in units_here(world, territory.units):
+        if stands_for(unit, land):
+            skill = skilled(world, unit.commander, Skill.RANGE + phase, 1.0)
+            roll = luck(world, Chance.BATTLE, unit.number * PHASES + phase)
+            factor = about(skill * _footing(world, unit, territory), FORTUNE, roll)
+            for contingent in contingents_here(world, unit.contingents):
+                total += factor * might_of(contingent) * MUSTERS[contingent.troop].blows[phase]
+    return total
+
+
+@compiled
+def _footing(world: World, unit: Unit, territory: Territory) -> float:
+    if unit.order == Order.DEFEND:
+        return DUG_IN * skilled(world, unit.commander, Skill.DEFEND, 1 / PHASES)
+    if territory.plight == Plight.SIEGE and territory.invader == unit.land:
+        return IN_SIEGE_LINES * skilled(world, unit.commander, Skill.SIEGE, 1 / PHASES)
+    return skilled(world, unit.commander, Skill.ATTACK, 1 / PHASES)
+
+
+@compiled_apart
+def wound(world: World, territory: Territory, land: int, blows: float) -> None:
+    """Spread blows evenly over a side. Those who live are wearier and wiser."""
+    share = min(MOST_KILLED, LETHALITY * blows / max(1.0, strength_in(world, territory, land)))
+    for unit in units_here(world, territory.units):
+        if stands_for(unit, land):
+            for contingent in contingents_here(world, unit.contingents):
+                contingent.status = clamped(contingent.status - TIRING)
+                contingent.experience = toward(contingent.experience, 1.0, HARDENING)
+                lose(world, contingent, share)
+
+
+@compiled
+def plunder(world: World, territory: Territory, land: int, gold: float) -> None:
+    """Give loot to a side's first army in a territory."""
+    for unit in units_here(world, territory.units):
+        if stands_for(unit, land):
+            unit.loot += gold
+            return
+
+
+@compiled
+def _retreat(world: World, unit: Unit, territory: Territory) -> None:
+    """It flees to a friendly hex without enemies. With none, or as rebels, it disbands."""
+    for number in territory.neighbours:
+        if NOBODY not in (number, unit.land) and _is_safe(world, unit, territory_at(world, number)):
+            life.move_unit(world, unit, number)
+            take_stand(world, unit)
+            return
+    send_home(world, unit)
+
+
+@compiled
+def _is_safe(world: World, unit: Unit, territory: Territory) -> bool:
+    for other in units_here(world, territory.units):
+        if not other.hidden and at_war(world, unit.land, other.land):
+            return False
+    return relation(world, unit.land, territory.land) == Stance.ALLIANCE

@@ -1,0 +1,18 @@
+"""Reading a user's text file."""
+
+from pathlib import Path
+
+
+def text_of(path: Path, most_bytes: int) -> str:
+    """Return a file's text, which has to be UTF-8, with or without a byte-order mark."""
+    with path.expanduser().open("rb") as file:
+        content = file.read(most_bytes + 1)
+    if len(content) > most_bytes:
+        raise ValueError(f"{path} has over {most_bytes:,} bytes")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise ValueError(
+            f"{path} is not UTF-8 text, from line {line} on: save it again as UTF-8"
+        ) from None

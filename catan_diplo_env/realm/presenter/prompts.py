@@ -1,0 +1,72 @@
+"""What a person is asked about the matter under the cursor."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from catan_diplo_env.core.compiler import Bytes
+from catan_diplo_env.core.outlook import Stance
+from catan_diplo_env.core.picture import Polygon
+from catan_diplo_env.core.presenter import Choice, Prompt
+from catan_diplo_env.realm import words
+from catan_diplo_env.realm.catalogue import BLUEPRINTS, MUSTERS, Order
+from catan_diplo_env.realm.presenter.scene import frame_of
+from catan_diplo_env.realm.reading import Realm
+from catan_diplo_env.realm.records import Kind
+from catan_diplo_env.realm.rulers.actions import ACTION_NAMES, KINDS, Action, Matter
+
+# By kind of action: the heading of its buttons, and the words that then go without saying.
+_GROUPS = {
+    Action.TAX: ("Tax", "set the tax to "),
+    Action.BUILD: ("Build, for about so much gold", "build "),
+    Action.RECRUIT: ("Recruit, for about so much gold", "recruit "),
+    Action.MARCH: ("March", ""),
+    Action.DECLARE: ("Declare", ""),
+}
+
+
+def prompt(memory: Bytes, seat: int, legal: Sequence[int]) -> Prompt:
+    """Offer a button for each action, and the next hexes for a march."""
+    realm = Realm(memory)
+    return Prompt(_question(realm, seat), [_choice(realm, seat, action) for action in legal])
+
+
+def _question(realm: Realm, seat: int) -> str:
+    land, matter = realm.lands[seat], words.matter_of(realm, seat)
+    if land.matter == Matter.RIVAL:
+        mine = Stance(realm.stances[seat, land.cursor]).label
+        theirs = Stance(realm.stances[land.cursor, seat]).label
+        return f"You stand for {mine} with {matter}, and it for {theirs}."
+    if land.matter == Matter.ARMY:
+        unit = realm.shelf(Kind.UNIT)[land.cursor]
+        order = Order(unit.order).label
+        return f"Orders for {matter}? It is {unit.status:.0%} fresh, and is to {order}."
+    if land.matter == Matter.TERRITORY:
+        territory = realm.territories[land.cursor]
+        return (
+            f"A decree for {matter}? Its stability is {territory.stability:.0%}, and it has "
+            f"{territory.recruits:,.0f} men-at-arms."
+        )
+    accounts = f"Last turn brought {land.income:,.0f} gold, and upkeep took {land.upkeep:,.0f}. "
+    return accounts * bool(realm.world.turn) + "A new tax for all your territories?"
+
+
+def _choice(realm: Realm, seat: int, action: int) -> Choice:
+    kind, territory = Action(KINDS[action]), realm.territories[words.cursor_place(realm, seat)]
+    group, implied = _GROUPS.get(kind, ("" if action <= Action.NEXT else "Order", ""))
+    label = ACTION_NAMES[action].removeprefix(implied)
+    if kind == Action.MARCH:
+        goal = realm.territories[territory.neighbours[action - kind]]
+        spot = Polygon(frame_of(realm).outline(int(goal.x), int(goal.y), 0.9), "")
+        return Choice(action, f"march to {realm.place_name(goal.number)}", group, spot)
+    if kind == Action.BUILD:
+        level = territory.facilities[action - kind] + 1
+        label += _priced(realm, level * BLUEPRINTS[action - kind].cost.wares)
+    elif kind == Action.RECRUIT:
+        label += _priced(realm, MUSTERS[action - kind].cost.wares)
+    return Choice(action, label, group)
+
+
+def _priced(realm: Realm, cost: Any) -> str:
+    return f" {np.dot(cost, realm.world.prices):,.0f}"  # type: ignore[call-overload]

@@ -1,0 +1,1 @@
+"""The seats: what a ruler decides, sees, and cannot know."""

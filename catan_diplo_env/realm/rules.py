@@ -1,0 +1,64 @@
+"""Realm, put together as the contract that the core runs."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from catan_diplo_env.core.compiler import Bytes, view
+from catan_diplo_env.core.rules import Rules, Setup
+from catan_diplo_env.core.table import slice_of
+from catan_diplo_env.realm import loading, standings, turn, words
+from catan_diplo_env.realm.catalogue import Cause, Ware
+from catan_diplo_env.realm.options import Options
+from catan_diplo_env.realm.position import position_of
+from catan_diplo_env.realm.presenter import PRESENTER
+from catan_diplo_env.realm.records import Land
+from catan_diplo_env.realm.rulers import hidden, observation, outlook, permissions, tour
+from catan_diplo_env.realm.rulers.actions import ACTION_NAMES, KINDS
+from catan_diplo_env.realm.world import Table, World, log_of, opened
+
+
+def _statistics(setup: Setup, memories: Bytes) -> dict[str, NDArray[Any]]:
+    worlds = memories[:, : World.dtype.itemsize].view(World.dtype)
+    lands = memories[:, slice_of(view(World, setup.start).shelves[Table.LANDS])].view(Land.dtype)
+    return {
+        "score": lands["extent"],
+        "gold": lands["wares"][..., Ware.GOLD],
+        **{name: lands[name] for name in ("conquests", "wars_declared", "betrayals")},
+        **{
+            name: np.broadcast_to(worlds[field], lands.shape)
+            for name, field in (("turns", "turn"), ("behaviours", "behaviours_run"))
+        },
+    }
+
+
+RULES = Rules(
+    name="realm",
+    version=0,
+    options=Options,
+    state=World,
+    observation=observation.Observation,
+    actions=ACTION_NAMES,
+    action_kinds=tuple(KINDS.tolist()),
+    causes=Cause,
+    open=opened,
+    reset=standings.reset,
+    acting=tour.acting,
+    legal=permissions.legal,
+    apply=turn.apply,
+    observe=observation.observe,
+    resample_hidden=hidden.resample_hidden,
+    result=standings.result,
+    potential=standings.potential,
+    events=log_of,
+    size_up=outlook.size_up,
+    setup=loading.setup,
+    position=position_of,
+    describe=words.describe,
+    refusal=words.refusal,
+    render=words.render,
+    statistics=_statistics,
+    presenter=PRESENTER,
+    local=True,
+)

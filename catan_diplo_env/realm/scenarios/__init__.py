@@ -1,0 +1,1 @@
+"""Where worlds come from: two CSV files, or the generator."""

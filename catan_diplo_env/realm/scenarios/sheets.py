@@ -1,0 +1,151 @@
+"""Reading a CSV file as a spreadsheet saves it. Every fault names its file, row and column."""
+
+import csv
+import difflib
+import functools
+import io
+import re
+from collections.abc import Collection, Iterator, Mapping
+from itertools import islice
+from pathlib import Path
+from typing import NoReturn
+
+from catan_diplo_env.realm.files import text_of
+
+MAX_BYTES, MAX_TITLE_ROWS = 2**27, 20
+SEPARATORS = ",;\t"
+_GAPS = re.compile(r"(?<=\d)[ \u00a0\u202f'\u2019_](?=\d{3}\b)")  # between thousands
+_UNCLEAR = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # thousands, or three decimals
+# By decimal mark, a number whose thousands may be parted by the other.
+_NUMBERS = {
+    mark: re.compile(
+        rf"[-+]?((\d+|[1-9]\d{{0,2}}(\{other}\d{{3}})+)(\{mark}\d*)?|\{mark}\d+)([eE][-+]?\d{{1,3}})?",
+        re.ASCII,
+    )
+    for mark, other in (".,", ",.")
+}
+
+
+def key_of(words: str) -> str:
+    """Return a header or a name without its letter case, and with one kind of gap."""
+    return re.sub(r"[\s_-]+", "_", words.strip().casefold())
+
+
+class Sheet:
+    """A file's rows below its header.
+
+    Attributes:
+        columns: The keys of its headers.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        required: Collection[str],
+        known: Mapping[str, str],
+        words: Collection[str],
+    ) -> None:
+        """`known` maps each way of writing a header to its key. All but `words` hold numbers."""
+        self.path, self._words, text = path, words, text_of(path, MAX_BYTES)
+        self._separator, top = self._find_header(text, required)
+        rows = islice(enumerate(self._records(text, self._separator), 1), top, None)
+        self._header_row, self._headers = next(rows)
+        self.columns = [self._column(header, known) for header in self._headers]
+        if missing := [name for name in required if name not in self.columns]:
+            self.refuse(self._header_row, missing[0], "this column is missing")
+        self.lines = [Line(self, row, cells) for row, cells in rows if any(cells)]
+
+    def refuse(self, row: int, column: str, fault: str) -> NoReturn:
+        """Raise the error for a cell."""
+        raise ValueError(f"{self.path}, row {row}, column {column}: {fault}")
+
+    def _records(self, text: str, separator: str) -> Iterator[list[str]]:
+        reader = csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=True)
+        try:
+            yield from ([cell.strip() for cell in cells] for cells in reader)
+        except csv.Error as error:
+            raise ValueError(f"{self.path}, line {reader.line_num}: {error}") from None
+
+    def _find_header(self, text: str, required: Collection[str]) -> tuple[str, int]:
+        """It is the row, among the first few, with the most of the required columns."""
+        found, separator, top = min(
+            (-len({*map(key_of, cells)} & {*required}), place, top)
+            for place, separator in enumerate(SEPARATORS)
+            for top, cells in enumerate(
+                [*islice(self._records(text, separator), MAX_TITLE_ROWS), []]
+            )
+        )
+        if not found:
+            self.refuse(1, next(iter(required)), f"no header names any of {', '.join(required)}")
+        return SEPARATORS[separator], top
+
+    def _column(self, header: str, known: Mapping[str, str]) -> str:
+        key = key_of(header)
+        if key and key not in known:
+            like = difflib.get_close_matches(key[:100], known, 1)
+            hint = f" Is it {like[0]}?" if like else ""
+            self.refuse(self._header_row, f"{header:.60}", f"there is no such column.{hint}")
+        if key and [known.get(key_of(each)) for each in self._headers].count(known[key]) > 1:
+            self.refuse(self._header_row, header, "this column is there twice")
+        return known.get(key, "")
+
+    @functools.cached_property
+    def decimal_mark(self) -> str:
+        """The one that its clear numbers have, or "" if they do not tell."""
+        numeric = [column for column in self.columns if column not in self._words]
+        cells = {line.digits(column) for line in self.lines for column in numeric}
+        marks = {fits[0] for cell in cells if len(fits := _marks_that_fit(cell)) == 1}
+        if not marks and self._separator == "," and not any("," in cell for cell in cells):
+            return "."
+        return marks.pop() if len(marks) == 1 else ""
+
+
+def _marks_that_fit(digits: str) -> list[str]:
+    return [mark for mark, number in _NUMBERS.items() if number.fullmatch(digits)]
+
+
+class Line:
+    """One row of a sheet."""
+
+    def __init__(self, sheet: Sheet, row: int, cells: list[str]) -> None:
+        self._sheet, self.row = sheet, row
+        self.cells = {key: cell for key, cell in zip(sheet.columns, cells, strict=False) if cell}
+        for place, cell in enumerate(cells):
+            if cell and not any(sheet.columns[place : place + 1]):
+                self.refuse(
+                    str(place + 1), f"{cell!r:.60} has no header. Is a decimal comma unquoted?"
+                )
+
+    def refuse(self, column: str, fault: str) -> NoReturn:
+        """Raise the error for one of its cells."""
+        self._sheet.refuse(self.row, column, fault)
+
+    def text(self, column: str) -> str:
+        """Return a cell that must not be empty."""
+        return self.cells.get(column) or self.refuse(column, "it is empty")
+
+    def digits(self, column: str) -> str:
+        """Return a cell without what spreadsheets add to a number."""
+        return _GAPS.sub("", self.cells.get(column, "").replace("\u2212", "-").rstrip("% \u00a0"))
+
+    def number(self, column: str, least: float, most: float) -> float:
+        """Return a cell as a number within bounds."""
+        cell = self.text(column)
+        value = float(cell) if cell.isascii() and cell.isdigit() else self._parsed(column)
+        if not least <= value <= most:
+            self.refuse(column, f"must be from {least:,.0f} to {most:,.0f}, not {cell:.60}")
+        return value
+
+    def _parsed(self, column: str) -> float:
+        cell, digits = self.cells[column], self.digits(column)
+        if not (marks := _marks_that_fit(digits)):
+            self.refuse(column, f"{cell!r:.60} is not a number")
+        mark = self._sheet.decimal_mark if _UNCLEAR.fullmatch(digits) else marks[0]
+        if not mark:
+            self.refuse(
+                column,
+                f"{cell} may have thousands or decimals, and the other numbers do not tell. "
+                "Write it without a mark for thousands, or with a fourth decimal",
+            )
+        value = float(digits.replace("." if mark == "," else ",", "").replace(",", "."))
+        return value / 100 if cell.endswith("%") else value
