@@ -187,7 +187,12 @@ class Engine:
     def play_out(self, rows: Bytes, threads: int) -> NDArray[np.float64]:
         """Play each row's next episode to its end with no learner, and return the results."""
         games, run = np.arange(len(rows)), loops.start_games.run
-        in_parts(lambda part: run(self.table, rows, games[part], True), len(games), threads)
+        in_parts(
+            lambda part: run(self.table, rows, games[part], True),
+            len(games),
+            threads,
+            self.row_size,
+        )
         self.serve(rows, games)
         return self.results(rows, games)
 

@@ -6,8 +6,8 @@ import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 
-# Waking a thread costs about as much as stepping this many games.
-MIN_GAMES_PER_THREAD = 256
+# Waking a thread costs about as much as stepping this many games, or large ones of so many bytes.
+MIN_GAMES_PER_THREAD, MIN_BYTES_PER_THREAD = 256, 2**22
 SHARE_PER_ROUND = 0.9
 MAX_THREADS = 1024
 
@@ -17,15 +17,16 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def in_parts(work: Callable[[slice], int], count: int, threads: int) -> int:
+def in_parts(work: Callable[[slice], int], count: int, threads: int, row_size: int = 1) -> int:
     """Run `work` on slices of `range(count)`, some of them on this thread, and add the results.
 
     Each thread takes the next slice when it is free, so one that starts late holds nobody up.
     """
-    threads = min(threads, count // MIN_GAMES_PER_THREAD)
+    fewest = min(MIN_GAMES_PER_THREAD, MIN_BYTES_PER_THREAD // row_size or 1)
+    threads = min(threads, count // fewest)
     if threads <= 1:
         return work(slice(0, count))
-    pending = iter(_slices(count, threads))
+    pending = iter(_slices(count, threads, fewest))
 
     def drain() -> int:
         return sum(map(work, pending))
@@ -40,11 +41,11 @@ def in_parts(work: Callable[[slice], int], count: int, threads: int) -> int:
 
 
 @functools.lru_cache(maxsize=16)
-def _slices(count: int, threads: int) -> list[slice]:
+def _slices(count: int, threads: int, fewest: int) -> list[slice]:
     """Long slices first, to change over seldom, and short ones last, to finish together."""
     bounds = [0]
     while bounds[-1] < count:
-        length = max(MIN_GAMES_PER_THREAD, int((count - bounds[-1]) * SHARE_PER_ROUND / threads))
+        length = max(fewest, int((count - bounds[-1]) * SHARE_PER_ROUND / threads))
         bounds += [bounds[-1] + length * turn for turn in range(1, threads + 1)]
     return [slice(start, stop) for start, stop in itertools.pairwise(bounds) if start < count]
 

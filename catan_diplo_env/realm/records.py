@@ -185,6 +185,7 @@ class Land(Record):
 
     race: Int32 = one_of(Race, "Of its ruler")
     capital: Int32 = number_in("territories", "Its seat of government", REQUIRED)
+    first_extent: Int32 = count("How many territories it began with")
     wares: Array[Float64] = for_each(Ware, "Its treasury")
     income: Float64 = amount("The gold that came in during the last turn")
     upkeep: Float64 = amount("The gold that its men and officers took in it")

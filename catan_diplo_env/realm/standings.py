@@ -20,6 +20,8 @@ def reset(world: World) -> None:
     """Deal a new game's personalities, evenly over the lands' markets."""
     for number in numbers_of(world, Kind.PERSONALITY):
         deal(world.rng, personality_at(world, number), land_at(world, number % world.lands))
+    for number in range(world.lands):
+        land_at(world, number).first_extent = land_at(world, number).extent
     spread_rumours(world)
     take_stock(world)
 
@@ -90,5 +92,6 @@ def result(world: World, seat: int) -> float:
 
 @compiled
 def potential(world: World, seat: int) -> float:
-    """Return a land's territories, as a share of two lands' equal parts of the world."""
-    return land_at(world, seat).extent * world.lands / (2 * world.dry_land)
+    """Return the territories that a land has gained, as a share of two lands' equal parts."""
+    land = land_at(world, seat)
+    return (land.extent - land.first_extent) * world.lands / (2 * world.dry_land)

@@ -3,20 +3,27 @@
 import copy
 import pickle
 import warnings
+from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import commons
-from catan_diplo_env import diplomacy_v0, skirmish_v0
+from catan_diplo_env import diplomacy_v0, realm_v0, skirmish_v0
 from playing import all_by_sight, by_sight
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # the checkers import PettingZoo's own deprecated modules
     from pettingzoo.test import parallel_api_test, parallel_seed_test
 
+SIX_LANDS = SimpleNamespace(
+    env=partial(realm_v0.env, lands=6), parallel_env=partial(realm_v0.parallel_env, lands=6)
+)
 pytestmark = pytest.mark.parametrize(
-    "face", [diplomacy_v0, skirmish_v0, commons.FACE], ids=["diplomacy", "skirmish", "commons"]
+    "face",
+    [diplomacy_v0, skirmish_v0, SIX_LANDS, commons.FACE],
+    ids=["diplomacy", "skirmish", "realm", "commons"],
 )
 SEATINGS = [None, {"player_0": "random", "player_3": "random"}, {"player_2": all_by_sight}]
 

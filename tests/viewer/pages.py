@@ -22,7 +22,7 @@ TABLES = {  # agents with much to say, and options that let them
         {"compliance": "choice"},
     ),
     "diplomacy": (["caeneus+emotions+stance", "caeneus+tft"], {"last_year": 1905}),
-    "realm": (["steward+stance+tft", "steward+emotions"], {"turns": 12}),
+    "realm": (["steward+emotions+stance", "steward+emotions+tft"], {"lands": 4, "turns": 24}),
     "skirmish": (["obedient+dett(irritable_share=0.5)", "obedient+dett"], {"ticks": 40}),
 }
 

@@ -292,3 +292,18 @@ def test_a_click_on_a_dislodged_unit_orders_nothing(page):
         person.point("PAR")
         person.press("A PIC R PAR")
         assert "FRANCE: A PIC R PAR." in person.log
+
+
+def test_a_person_rules_a_realm_by_buttons_and_marches_by_the_map(page):
+    with serving("realm", "steward", seed=0) as server:
+        person = Person(page, server)
+        person.press("20%")
+        person.press("declare war")
+        assert person.question.startswith("Orders for the army in F6")
+        shoot(page, "realm-army")
+        person.act(page.locator("#spots > *").nth(1).click)
+        assert person.question.startswith("A decree for E5")
+        shoot(page, "realm-territory")
+        person.press("end the turn")
+        assert "Slice declares war on Dice." in person.log
+        assert any("the army in F6: march north east" in line for line in person.log)

@@ -152,7 +152,7 @@ def study(
     """Run a published experiment again, and print our results beside the published ones.
 
     Args:
-        name: A study: persuasion, statecraft, stances or dett.
+        name: A study: persuasion, statecraft, stances, dett or almansur.
         quick: Play few games, for a first look.
         games: The number of games in each cell. By default, enough for the verdicts.
         out: A folder for the tables, plots and data. By default, studies/NAME-DATE-TIME.

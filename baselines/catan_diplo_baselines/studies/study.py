@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -53,6 +53,32 @@ def findings_sheet(findings: Iterable[Finding], evidence: str) -> Sheet:
     return Sheet("Findings", ("Published finding", evidence, "Agree"), rows, labels=3)
 
 
+class Experiment(Protocol):
+    """What `catan-diplo study` runs. Most are a `Study`."""
+
+    @property
+    def games(self) -> int:
+        """For each cell, in a full run."""
+
+    @property
+    def quick_games(self) -> int:
+        """The same in a quick one."""
+
+    @property
+    def cell_count(self) -> int:
+        """The number of its cells."""
+
+    def run(
+        self,
+        games: int | None = ...,
+        seed: int = ...,
+        threads: int | None = ...,
+        progress: Progress = ...,
+        executor: Executor | None = ...,
+    ) -> Writeup:
+        """Play every cell."""
+
+
 @dataclass(frozen=True)
 class Series:
     """Cells that are played on the same deals.
@@ -72,7 +98,7 @@ class Series:
 
 @dataclass(frozen=True)
 class Study:
-    """An experiment.
+    """An experiment that is made of matches.
 
     Attributes:
         games: For each cell, in a full run and in a quick one.

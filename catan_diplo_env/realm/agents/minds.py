@@ -145,6 +145,8 @@ def _patched(base: Mapping[str, Any], changes: Mapping[str, Any], depth: int = 0
     for key, change in changes.items():
         if change is False and depth and key not in _VALUES:
             result.pop(key, None)
+            if depth == _DEEPEST - 1:
+                result[key] = {}  # which bounds nothing, and is reported if it is misspelt
         elif isinstance(change, Mapping) and key != "minds" and depth < _DEEPEST:
             old = base.get(key)
             result[key] = _patched(old if isinstance(old, Mapping) else {}, change, depth + 1)

@@ -34,8 +34,8 @@ from catan_diplo_env.realm.world import (
     units_here,
 )
 
-LETHALITY, FORTUNE = 0.25, 0.25  # the strength that a blow kills, and how far luck moves that
-MOST_KILLED = 0.9  # of a side, by one phase
+LETHALITY, FORTUNE = 0.15, 0.25  # the strength that a blow kills, and how far luck moves that
+MOST_KILLED = 0.5  # of a side, by one phase
 DUG_IN, IN_SIEGE_LINES = 1.25, 0.8  # factors on an army's blows
 TIRING, HARDENING = 0.03, 0.015  # status lost and the share of experience gained, in a phase
 SPOILS = 0.2  # gold for each strength of the enemy's that is destroyed
