@@ -4,7 +4,7 @@ from pathlib import Path
 
 from matplotlib.image import imsave
 
-from catan_diplo_env import catan_v0, diplomacy_v0, skirmish_v0
+from catan_diplo_env import catan_v0, diplomacy_v0, realm_v0, skirmish_v0
 
 IMAGES = Path(__file__).with_name("images")
 
@@ -32,3 +32,9 @@ if __name__ == "__main__":
     while batch.turns[0] < 14:
         batch.step(batch.expert_actions("obedient"))
     imsave(IMAGES / "skirmish.png", batch.pixels())
+
+    realm = realm_v0.batch(1, 3, opponents="steward")
+    realm.reset()
+    while realm.turns[0] < 10 or realm.position(0)["lands"][0]["matter"] != "territory":
+        realm.step(realm.expert_actions("steward"))
+    imsave(IMAGES / "realm.png", realm_v0.game(position=realm.position(0)).pixels(0))

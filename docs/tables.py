@@ -7,15 +7,18 @@ from types import ModuleType
 
 from pydantic import BaseModel
 
-from catan_diplo_env import catan_v0, diplomacy_v0, skirmish_v0
+from catan_diplo_env import catan_v0, diplomacy_v0, realm_v0, skirmish_v0
 from catan_diplo_env.agents import modifiers_for
 from catan_diplo_env.core.bot import labels_of
 from catan_diplo_env.core.table import Settings
+from catan_diplo_env.realm import catalogue, position
+from catan_diplo_env.realm.agents.minds import USUAL, Minds
+from catan_diplo_env.realm.behaviours.repertoire import BEHAVIOURS, SENSORS
 from catan_diplo_train.config import settings_for
 from catan_diplo_train.settings import Settings as TrainingSettings
 
 PAGES = sorted(Path(__file__).parent.glob("*.md"))
-FACES = catan_v0, diplomacy_v0, skirmish_v0
+FACES = catan_v0, diplomacy_v0, skirmish_v0, realm_v0
 MARKED = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
@@ -69,7 +72,7 @@ def training() -> str:
         (f"`{name}`", *(_plain(own[name]) for own in defaults), field.description)
         for name, field in TrainingSettings.model_fields.items()
     ]
-    return table("Setting, Catan, Diplomacy, Skirmish, Meaning", rows)
+    return table("Setting, Catan, Diplomacy, Skirmish, Realm, Meaning", rows)
 
 
 def _plain(value: object) -> str:
@@ -80,7 +83,77 @@ def _plain(value: object) -> str:
     return "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
 
 
+def _cost(cost: catalogue.Cost) -> str:
+    return ", ".join(f"{cost.wares[w]:g} {w.label}" for w in catalogue.Ware if cost.wares[w])
+
+
+def facilities() -> str:
+    """Return a table of Realm's facilities."""
+    rows = []
+    for facility, plan in zip(catalogue.Facility, catalogue.BLUEPRINTS, strict=True):
+        gives = [
+            f"{plan.output:g} {catalogue.Ware(plan.ware).label}" if plan.output else "",
+            f"{plan.commerce:.0%} more tax" if plan.commerce else "",
+            f"walls {plan.walls}" if plan.walls else "",
+        ]
+        needs = "" if plan.needs < 0 else catalogue.Resource(plan.needs).label
+        rows.append((f"`{facility.label}`", _cost(plan.cost), plan.days, "".join(gives), needs))
+    return table("Facility, Cost, Days, Each level gives, Needs", rows)
+
+
+def troops() -> str:
+    """Return a table of Realm's troops."""
+    rows = [
+        (
+            f"`{troop.label}`",
+            _cost(own.cost),
+            own.wage,
+            own.strength,
+            ", ".join(map(str, own.blows)),
+        )
+        for troop, own in zip(catalogue.Troop, catalogue.MUSTERS, strict=True)
+    ]
+    return table("Troop, A company costs, A man's wage, Strength, Its share by phase", rows)
+
+
+def behaviours() -> str:
+    """Return a table of the behaviours of Realm's agents, with their usual events."""
+    usual = Minds(None).entries[USUAL]
+    rows = [
+        (
+            f"`{kind.label}.{each.__name__}`",
+            f"`{usual[kind][each.__name__].event.label}`",
+            each.__doc__,
+        )
+        for kind, own in BEHAVIOURS.items()
+        for each in own
+    ]
+    return table("Behaviour, Usual event, Effect", rows)
+
+
+def properties() -> str:
+    """Return a table of the rows of a position of Realm."""
+    lists = {"lands": position.LANDS} | {name: own for name, (_, own) in position.AGENTS.items()}
+    rows = [
+        (name, f"`{key}`", about.doc)
+        for name, own in (lists | {"whiteboards": position.NOTES}).items()
+        for key, about in own.properties.items()
+    ]
+    return table("Of, Property, Meaning", rows)
+
+
+def names() -> str:
+    """Return a table of the names in the headers of Realm's files."""
+    lists = {"races": catalogue.Race, "social states": catalogue.Estate}
+    rows = (lists | {"resources": catalogue.Resource}).items()
+    return table("The, Are", [(key, ", ".join(f"`{m.label}`" for m in own)) for key, own in rows])
+
+
 TABLES = {"settings": options(Settings), "labels": labels(), "training": training()}
+TABLES |= {
+    f"realm_{make.__name__}": make() for make in (facilities, troops, behaviours, properties, names)
+}
+TABLES["realm_sensors"] = table("Sensor, Gives", [(f"`{s.__name__}`", s.__doc__) for s in SENSORS])
 for _face in FACES:
     TABLES |= {
         f"{_face.RULES.name}_options": options(_face.Options),

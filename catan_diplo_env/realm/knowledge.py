@@ -7,6 +7,7 @@ from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.realm.catalogue import NOTHING, Order, Plight, Ware
 from catan_diplo_env.realm.reading import Realm
 from catan_diplo_env.realm.records import Kind
+from catan_diplo_env.realm.rulers.actions import TAX_RATES, Action
 
 
 class Place(NamedTuple):
@@ -72,10 +73,12 @@ class Knowledge:
         public = realm.territories[["number", "x", "y", "land", "relief"]][dry].tolist()
         visible = realm.territories[["tax", "plight", "rebels", "fought", "decree"]][dry].tolist()
         notes = self._notes[["territory", "people", "walls"]][dry].tolist()
-        places = []
+        places, decrees = [], realm.lands["decree"].tolist()
         for row in zip(public, visible, notes, self.in_sight[dry].tolist(), strict=True):
             (number, x, y, land, relief), (tax, plight, rebels, fought, decree), note, seen = row
             capital = land != NOBODY and capitals[land] == number
+            if land != NOBODY and self.owns(land) and decrees[land] != NOTHING:
+                tax = float(TAX_RATES[decrees[land] - Action.TAX])
             noted = (None, 0) if note[0] == NOBODY else note[1:]
             news = (tax, plight, round(rebels), fought) if seen else (None, Plight.PEACE, 0, False)
             own = decree if self.owns(land) else NOTHING

@@ -19,8 +19,8 @@ from catan_diplo_env.realm.rulers.actions import ACTION_NAMES, KINDS, Action, Ma
 # By kind of action: the heading of its buttons, and the words that then go without saying.
 _GROUPS = {
     Action.TAX: ("Tax", "set the tax to "),
-    Action.BUILD: ("Build, for about so much gold", "build "),
-    Action.RECRUIT: ("Recruit, for about so much gold", "recruit "),
+    Action.BUILD: ("Build", "build "),
+    Action.RECRUIT: ("Recruit", "recruit "),
     Action.MARCH: ("March", ""),
     Action.DECLARE: ("Declare", ""),
 }
@@ -46,7 +46,7 @@ def _question(realm: Realm, seat: int) -> str:
         territory = realm.territories[land.cursor]
         return (
             f"A decree for {matter}? Its stability is {territory.stability:.0%}, and it has "
-            f"{territory.recruits:,.0f} men-at-arms."
+            f"{territory.recruits:,.0f} men-at-arms. Costs are in gold's worth."
         )
     accounts = f"Last turn brought {land.income:,.0f} gold, and upkeep took {land.upkeep:,.0f}. "
     return accounts * bool(realm.world.turn) + "A new tax for all your territories?"
