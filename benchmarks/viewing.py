@@ -20,6 +20,7 @@ MATCHES = [
     ("diplomacy", "caeneus+emotions+stance+tft"),
     ("diplomacy", "random"),
     ("skirmish", "obedient+dett"),
+    ("realm", "steward+stance"),
 ]
 
 

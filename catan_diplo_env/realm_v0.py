@@ -1,4 +1,4 @@
-"""The world of Barata's Almansur: rulers over thousands of small agents, who react to their rule.
+"""The world of Ribeiro's Almansur: rulers over thousands of small agents, who react to their rule.
 
     from catan_diplo_env import realm_v0
 

@@ -129,7 +129,7 @@ def test_steward_takes_over_from_a_player_who_drops_out():
 
 @pytest.mark.parametrize("options", [{"lands": 5}, {"lands": 9}], ids=str)
 def test_stances_are_declared_at_a_table_of_any_size(options):
-    env = realm_v0.gym_env(opponents="steward+stance(temperament=evil)", **options)
+    env = realm_v0.gym_env(opponents="steward+stance(evil, contrast=12)", **options)
     env.reset(seed=0)
     declared, changes, done = {}, 0, False
     while not done:

@@ -21,18 +21,10 @@ from catan_diplo_env.realm.rulers.outlook import (
 )
 from catan_diplo_env.realm.world import World, home_of, land_at, territory_at, unit_at
 
-# The values of its decrees.
-UNWANTED, PASS, IDLE, GATHER, ADVANCE, WANTED, RELIEVE, PRESS, RECOVER = (
-    0.1,
-    1,
-    1.2,
-    1.5,
-    2,
-    2,
-    3,
-    4,
-    5,
-)
+# The values of its decrees, in rising order.
+UNWANTED, PASS, IDLE, HIRING, GATHER = 0.1, 1.0, 1.2, 1.3, 1.5
+WANTED, ADVANCE, RELIEVE, PRESS, RECOVER = 2.0, 2.0, 3.0, 4.0, 5.0
+GENEROUS = Action.HIRE + 1  # an offer that no candidate refuses
 BOLD, EVEN, OUTMATCHED = 1.5, 1.0, 0.7  # its men over a rival's rumoured ones
 MARGIN = 1.3  # the strength that it wants, over what it expects to meet
 PER_MAN = 1.1  # the strength that it expects of a land's soldier
@@ -80,10 +72,21 @@ def weigh_army(world: World, land: Land, legal: ActionSet, candidates: Candidate
         order = _order(unit, Order.ASSAULT if storm else Order.CONQUER, PRESS, candidates)
         _harms(world, land, home, order)
     elif unit.order != Order.MARCH:
-        _order(unit, Order.TRAIN if unit.status > RESTED else Order.DEFEND, IDLE, candidates)
-        if strength > WORTH_A_GENERAL and allows(legal, Action.HIRE):
-            add(candidates, Action.HIRE, GATHER)
+        at_ease = unit.status > RESTED and not _is_threatened(world, land, home)
+        _order(unit, Order.TRAIN if at_ease else Order.DEFEND, IDLE, candidates)
+        if strength > WORTH_A_GENERAL and allows(legal, GENEROUS):
+            add(candidates, GENEROUS, HIRING)
     _weigh_marches(world, land, unit, legal, candidates)
+
+
+@compiled
+def _is_threatened(world: World, land: Land, home: Territory) -> bool:
+    note = local(Note)
+    for number in home.neighbours:
+        known = number != NOBODY and know(world, land.number, territory_at(world, number), note)
+        if known and note.men and at_war(world, land.number, note.army):
+            return True
+    return False
 
 
 @compiled

@@ -3,7 +3,7 @@
 It remembers nothing that is not in its land, so it can take over any seat at any time.
 """
 
-from catan_diplo_baselines.realm.campaign import PASS, weigh_army, weigh_rival
+from catan_diplo_baselines.realm.campaign import GENEROUS, HIRING, PASS, weigh_army, weigh_rival
 from catan_diplo_env.agents import Bot, Mind
 from catan_diplo_env.core.action_set import ActionSet, allows
 from catan_diplo_env.core.candidates import Candidates, add, best
@@ -30,7 +30,7 @@ from catan_diplo_env.realm.world import World, land_at, populations_here, territ
 
 LIGHT, FAIR = (Action.TAX + TAX_RATES.tolist().index(rate) for rate in (0.05, 0.2))
 SULLEN, CONTENT = 0.4, 0.55  # the happiness below which it eases a tax, and from which it dares one
-URGENT, RECRUITING, HIRING = 10.0, 2.5, 1.1
+URGENT, RECRUITING = 10.0, 2.5
 FOR_THE_ARMY = 0.6  # the share of its income that upkeep may take
 PAYBACK = 12  # the turns in which a facility has to earn its cost
 WORTH_GOVERNING = 28_000  # people
@@ -84,8 +84,8 @@ def _weigh_spending(
             if _can_spare(world, land, territory, legal, Action.RECRUIT + troop):
                 thrift = MUSTERS[troop].strength / _price(world, MUSTERS[troop].cost)
                 add(candidates, Action.RECRUIT + troop, RECRUITING + thrift)
-    if people > WORTH_GOVERNING and _can_spare(world, land, territory, legal, Action.HIRE):
-        add(candidates, Action.HIRE, HIRING)
+    if people > WORTH_GOVERNING and _can_spare(world, land, territory, legal, GENEROUS):
+        add(candidates, GENEROUS, HIRING)
 
 
 @compiled

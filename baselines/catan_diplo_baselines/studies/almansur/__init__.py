@@ -1,4 +1,4 @@
-"""Barata: what people do under a crushing tax, and how long a world of any size takes."""
+"""Ribeiro: what people do under a crushing tax, and how long a world of any size takes."""
 
 from concurrent.futures import Executor
 
@@ -28,7 +28,7 @@ class _Experiment:
                 "This study times the machine on which it runs, so it takes no cluster"
             )
         count, seed = game_count(self.games if games is None else games), seed_or_entropy(seed)
-        timings = scaling.time_worlds(count, seed, progress)
+        timings = scaling.time_worlds(scaling.WORLDS, count, seed, progress)
         return Almansur(seed, count, taxes.tax_experiment(), timings, scaling.speedup(count, seed))
 
 

@@ -48,12 +48,14 @@ def _timed(work: Callable[[], Any]) -> float:
     return MILLISECONDS * (time.perf_counter() - start)
 
 
-def time_worlds(games: int, seed: int, progress: Progress) -> dict[str, Timing]:
+def time_worlds(
+    worlds: dict[str, dict[str, Any]], games: int, seed: int, progress: Progress
+) -> dict[str, Timing]:
     """Time each world in turn, round after round, so that a busy moment favours none."""
-    runs: dict[str, list[Timing]] = {name: [] for name in WORLDS}
+    runs: dict[str, list[Timing]] = {name: [] for name in worlds}
     with tempfile.TemporaryDirectory() as scratch:
-        folders = {name: Path(scratch, name) for name in WORLDS}
-        for name, options in WORLDS.items():
+        folders = {name: Path(scratch, name) for name in worlds}
+        for name, options in worlds.items():
             realm_v0.write_scenario(folders[name], map_seed=seed, **options)
         _time_world(next(iter(folders.values())), seed)  # which loads or compiles the rules
         for _ in range(games):
