@@ -85,6 +85,15 @@ def men_in(world: World, unit: Unit) -> float:
 
 
 @compiled
+def status_of(world: World, unit: Unit) -> float:
+    """Return how fresh an army's men are."""
+    fresh = 0.0
+    for contingent in contingents_here(world, unit.contingents):
+        fresh += contingent.quantity * contingent.status
+    return clamped(fresh / max(1.0, men_in(world, unit)))
+
+
+@compiled
 def men_of(world: World, land: Land) -> float:
     """Return how many are in a land's armies."""
     total = 0.0

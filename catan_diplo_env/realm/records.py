@@ -131,7 +131,6 @@ class Unit(Agent):
     destination: Int32 = number_in("territories", "Where it is marching")
     days: Int32 = count("Until it arrives")
     decree: Int32 = one_of(decrees_on(Matter.ARMY), "Its ruler's, pending", optional=True)
-    status: Float64 = share("How fresh its men are")
     loyalty: Float64 = share("To its ruler")
     loot: Float64 = amount("The gold that it has captured")
 

@@ -7,7 +7,7 @@ from operator import or_
 import numpy as np
 import pytest
 
-from catan.moves import MOVES, ORE, SHEEP, WHEAT, cards, monopoly, offer
+from catan.moves import MOVES, ORE, cards, monopoly, offer
 from catan.scenes import choices, each, line, phase, play, scene
 from catan_diplo_baselines import arena
 from catan_diplo_baselines.catan.search.bot import SEARCH, search_with
@@ -66,10 +66,13 @@ def test_it_asks_for_the_card_that_wins_and_takes_it():
 
 
 @pytest.mark.parametrize(("offerer", "accepted"), [({"settlements": [0, 4]}, True), (None, False)])
-def test_it_sells_a_card_at_a_good_price_but_not_to_one_who_would_win_by_it(offerer, accepted):
+def test_it_sells_a_card_for_its_last_settlement_but_not_to_one_who_would_win_by_it(
+    offerer, accepted
+):
     hand = cards(wheat=2, ore=2, brick=1, wood=1)
-    offerer = offerer or {"cities": [0, 4, 13], "settlements": [24, 30, 45]}
-    me = RIVALS[0] | {"hand": cards(ore=1, sheep=1, wheat=1), "roads": line(2, 1, 6)}
+    offerer = offerer or {"cities": [0, 4, 13], "settlements": [26, 30, 45]}
+    me = {"cities": [2, 18], "settlements": [51, 53], "cards": {"victory_point": 3}}
+    me |= {"hand": cards(ore=1, sheep=1, wheat=1), "roads": line(2, 1, 6)}
     game = scene(offerer | {"hand": hand, "known_to_all": hand}, me, *RIVALS[1:])
     play(game, offer(cards(wood=1, brick=1), cards(ore=1)))
     play(game, game.expert_action("search"), Action.REJECT, Action.REJECT)
@@ -108,11 +111,10 @@ def test_it_chooses_alike_however_the_unseen_cards_lie(facts):
 
 
 def test_it_keeps_a_citys_cards_through_a_seven():
-    me = {"settlements": [0, 4], "hand": cards(wheat=2, ore=3, sheep=5), "to_discard": 5}
+    me = NINE_POINTS | {"hand": cards(wheat=2, ore=3, sheep=5), "to_discard": 5}
     game = scene(me, *RIVALS, phase="discard", roll=7, current=3)
     turn_of(game)
-    assert each(game, "hand")[0][WHEAT] == 2
-    assert each(game, "hand")[0][SHEEP] <= 1
+    assert each(game, "hand")[0] == cards(wheat=2, ore=3)
 
 
 @pytest.mark.parametrize("compliance", ["always", "choice"])

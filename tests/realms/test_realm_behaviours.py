@@ -210,10 +210,10 @@ def test_population_leave_fortress_when_the_siege_is_lifted():
     assert (world["I6"]["plight"], world.people("I6")["in_fortress"]) == ("peace", False)
 
 
-def test_unit_process_day_counts_a_march_down_and_takes_stock():
+def test_unit_process_day_counts_a_march_down():
     world = Trial("unit.process_day").march(SLICE, "G5")
-    world.army()["days"], world.contingents()[0]["status"] = 45, 0.4
-    assert (world.play().army()["days"], world.army()["status"]) == (15, approx(0.9))
+    world.army()["days"] = 45
+    assert world.play().army()["days"] == 15
 
 
 def test_unit_arrival_moves_it_and_joins_armies():
@@ -251,7 +251,9 @@ def test_unit_force_rest(status, order):
     ("status", "daring", "order"), [(0.5, 0.0, "rest"), (0.5, 0.5, "train"), (0.25, 1.0, "rest")]
 )
 def test_unit_resume_sooner_under_an_aggressive_general(status, daring, order):
-    world = Trial("unit.resume").put(SLICE, "F6", order="rest", next_order="train", status=status)
+    world = Trial("unit.resume").put(SLICE, "F6", order="rest", next_order="train")
+    for contingent in world.contingents():
+        contingent["status"] = status
     assert world.employ("general", 0, aggressiveness=daring).play().army()["order"] == order
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from catan_diplo_baselines.social.emotions import Emotion, Feelings
 from catan_diplo_env.core.events import Kind
+from catan_diplo_env.core.labels import text_of
 from social.stage import ASK, BETRAY
 
 
@@ -19,8 +20,9 @@ def test_a_broken_promise_brings_anger_at_the_one_who_broke_it(stage):
     assert scene.feels("emotions.admiration", "A") < 0
     assert scene.feels("emotions.anger", "B") == 0
     assert scene.feels("emotions.elation") == 0
-    assert "anger" in scene.env._episodes.text(None)
-    assert "anger" not in scene.env._episodes.text(scene.seats["A"])
+    engine, row = scene.env._episodes.engine, scene.env._episodes.row
+    assert "anger" in text_of(engine, row, None)
+    assert "anger" not in text_of(engine, row, scene.seats["A"])
 
 
 def test_full_anger_ends_all_support(stage):

@@ -10,7 +10,7 @@ from catan_diplo_env.realm.behaviours.hostilities import defence, resistance
 from catan_diplo_env.realm.behaviours.territories import MEN_AT_ARMS
 from catan_diplo_env.realm.catalogue import MUSTERS, Order, Troop
 from catan_diplo_env.realm.hexes import SIDES
-from catan_diplo_env.realm.measures import at_war, men_of, strength_of, tie_of
+from catan_diplo_env.realm.measures import at_war, men_of, status_of, strength_of, tie_of
 from catan_diplo_env.realm.records import Land, Note, Territory, Unit
 from catan_diplo_env.realm.rulers.actions import Action
 from catan_diplo_env.realm.rulers.outlook import (
@@ -65,14 +65,15 @@ def weigh_army(world: World, land: Land, legal: ActionSet, candidates: Candidate
     """It finishes what it can conquer, relieves its own, and goes on to what it can take."""
     unit = unit_at(world, land.cursor)
     home, strength = home_of(world, unit), strength_of(world, unit)
-    if unit.status < (RESTED if unit.order == Order.REST else WEARY):
+    status = status_of(world, unit)
+    if status < (RESTED if unit.order == Order.REST else WEARY):
         _order(unit, Order.REST, RECOVER, candidates)
     elif at_war(world, land.number, home.land) and strength > _needed(world, land, home):
         storm = strength > MARGIN * _walls(world, land, home) > 0
         order = _order(unit, Order.ASSAULT if storm else Order.CONQUER, PRESS, candidates)
         _harms(world, land, home, order)
     elif unit.order != Order.MARCH:
-        at_ease = unit.status > RESTED and not _is_threatened(world, land, home)
+        at_ease = status > RESTED and not _is_threatened(world, land, home)
         _order(unit, Order.TRAIN if at_ease else Order.DEFEND, IDLE, candidates)
         if strength > WORTH_A_GENERAL and allows(legal, GENEROUS):
             add(candidates, GENEROUS, HIRING)

@@ -50,9 +50,6 @@ class Parameters(Model):
     disposition: Annotated[float, BeforeValidator(_read_disposition)] = Field(
         -1.0, ge=-1, le=1, description="Its emotion at rest: -1 or `cowardly` to 1 or `irritable`"
     )
-    irritable_share: float = Field(
-        0.0, ge=0, le=1, description="The chance that it is irritable instead, drawn for each game"
-    )
     impressionability: float = Field(
         0.7, ge=0, le=10, description="How far its friends' emotions move its own"
     )
@@ -66,6 +63,9 @@ class Parameters(Model):
     threshold: Anxiety = Field(25, description="The anxiety up to which it follows its bot")
     mild: Anxiety = Field(15, description="The expressed emotion for a retreat or an advance")
     extreme: Anxiety = Field(90, description="The expressed emotion for a rout or a charge")
+    irritable_share: float = Field(
+        0.0, ge=0, le=1, description="The chance that it is irritable instead, drawn for each game"
+    )
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:

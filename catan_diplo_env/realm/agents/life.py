@@ -131,7 +131,7 @@ def new_unit(world: World, territory: Territory, land: int) -> Unit:
     unit = unit_at(world, _create(world, Kind.UNIT, parent))
     unit.land = unit.contingents = unit.destination = NOBODY
     unit.order, unit.next_order, unit.decree = Order.DEFEND, NOTHING, NOTHING
-    unit.status = unit.loyalty = 1.0
+    unit.loyalty = 1.0
     territory.units = join_here(world, territory.units, Kind.UNIT, unit.number)
     change_sides(world, unit, land)
     return unit

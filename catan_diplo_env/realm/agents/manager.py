@@ -8,6 +8,7 @@ from catan_diplo_env.core.compiler import (
     Int64,
     Record,
     behind,
+    bit,
     clear,
     compiled,
     compiled_apart,
@@ -15,7 +16,7 @@ from catan_diplo_env.core.compiler import (
     field,
     has,
     local,
-    members,
+    lowest,
     scratch,
     view,
 )
@@ -43,7 +44,6 @@ from catan_diplo_env.realm.world import (
     agent_at,
     contingents_here,
     land_at,
-    numbers_of,
     personality_at,
     populations_here,
     precondition_at,
@@ -56,13 +56,17 @@ from catan_diplo_env.realm.world import (
     units_in_land,
 )
 
+AT_ONCE = 64  # agents, who are still in the cache when they come to act
+
 
 class Round(Record):
     """One event on its way through its tasks."""
 
     message: Message
-    kinds: Int64  # that it is for, and that listen
+    kinds: Int64  # that it has yet to reach, of those that listen
+    reached: Int64  # how many of the first of those it has reached
     two_phase: Bool
+    first: Int64  # task
     at: Int64
     end: Int64
     urgent: Queue  # the synchronous events that its last task raised
@@ -112,6 +116,9 @@ def _deliver(world: World, queue: Queue) -> None:
         if now.urgent.length:
             top += 1
             _begin(world, now.urgent, rounds[top], now.end)
+        elif now.at == now.end and now.kinds:
+            now.at = now.end = now.first
+            _call_on_more(world, now)
         elif now.at == now.end:
             top -= 1
         else:
@@ -123,31 +130,39 @@ def _deliver(world: World, queue: Queue) -> None:
             clear(raised)
 
 
-@compiled_apart
+@compiled
 def _begin(world: World, queue: Queue, now: Round, first_task: int) -> None:
-    """List an event's tasks. In a two-phase cycle everyone senses now, before anyone acts."""
     take(world, queue, now.message)
     now.kinds = now.message.kinds & world.listeners[now.message.topic]
-    now.two_phase = has(world.two_phase, now.message.topic)
-    now.at = now.end = first_task
+    now.two_phase, now.reached = has(world.two_phase, now.message.topic), 0
+    now.first = now.at = now.end = first_task
     clear(now.urgent)
-    for kind in members(now.kinds):
-        _call_on_kind(world, now, kind)
+
+
+@compiled_apart
+def _call_on_more(world: World, now: Round) -> None:
+    """List an event's next tasks. In a two-phase cycle, all sense now before any acts."""
+    while now.kinds and (now.two_phase or now.end == now.first):
+        kind = lowest(now.kinds)
+        if now.message.reach == Reach.ALL and now.reached < world.shelves[kind].used:
+            for number in range(now.reached, min(now.reached + AT_ONCE, world.shelves[kind].used)):
+                _call_on(world, now, kind, number)
+            now.reached += AT_ONCE
+        else:
+            _call_on_some(world, now, kind)
+            now.kinds, now.reached = now.kinds ^ bit(kind), 0
 
 
 @compiled
-def _call_on_kind(world: World, now: Round, kind: int) -> None:
+def _call_on_some(world: World, now: Round, kind: int) -> None:
     reach, number = now.message.reach, now.message.number
-    if reach == Reach.ALL:
-        for each in numbers_of(world, kind):
-            _call_on(world, now, kind, each)
-    elif reach == Reach.ITSELF:
+    if reach == Reach.ITSELF:
         _call_on(world, now, kind, number)
     elif reach == Reach.TERRITORY:
         _call_on_residents(world, now, kind, territory_at(world, number))
         for unit in units_here(world, territory_at(world, number).units):
             _call_on_soldiers(world, now, kind, unit)
-    else:
+    elif reach == Reach.LAND:
         for territory in territories_in_land(world, land_at(world, number).territories):
             _call_on_residents(world, now, kind, territory)
         for unit in units_in_land(world, land_at(world, number).units):

@@ -50,11 +50,7 @@ def set_out(world: World, unit: Unit, destination: Territory) -> None:
 
 @compiled
 def process_day(world: World, unit: Unit, cue: Cue) -> None:
-    """Take stock of its men, and march on."""
-    men = fresh = 0.0
-    for contingent in contingents_here(world, unit.contingents):
-        men, fresh = men + contingent.quantity, fresh + contingent.quantity * contingent.status
-    unit.status = clamped(fresh / max(1.0, men))
+    """March on."""
     if unit.order == Order.MARCH:
         unit.days = max(0, unit.days - 1)
         if not unit.days:

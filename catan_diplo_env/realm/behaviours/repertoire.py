@@ -46,6 +46,7 @@ SENSORS: dict[Sensor, tuple[Kind, ...]] = {
     sensors.refuge: _ON_THE_MAP,
     sensors.rising: _ON_THE_MAP,
     sensors.populations_by_race_and_state_size: (Kind.POPULATION,),
+    sensors.status: (Kind.UNIT,),
     sensors.status_plus_risk_taking: (Kind.UNIT,),
 }
 

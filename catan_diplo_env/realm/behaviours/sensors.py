@@ -11,6 +11,7 @@ from catan_diplo_env.realm.measures import (
     men_in,
     people_in,
     stands_for,
+    status_of,
     strength_in,
     walls_of,
 )
@@ -149,8 +150,14 @@ def populations_by_race_and_state_size(world: World, agent: Agent) -> float:
 
 
 @compiled
+def status(world: World, agent: Agent) -> float:
+    """How fresh a unit's men are."""
+    return status_of(world, unit_at(world, agent.number))
+
+
+@compiled
 def status_plus_risk_taking(world: World, agent: Agent) -> float:
-    """Its status, with 0.2 to 0.7 more by its general's aggressiveness."""
+    """The same, with 0.2 to 0.7 more by its general's aggressiveness."""
     general = agent.commander
     daring = 0.0 if general == NOBODY else personality_at(world, general).aggressiveness
-    return unit_at(world, agent.number).status + CAUTIOUS + (RECKLESS - CAUTIOUS) * daring
+    return status(world, agent) + CAUTIOUS + (RECKLESS - CAUTIOUS) * daring

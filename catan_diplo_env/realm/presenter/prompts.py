@@ -40,8 +40,10 @@ def _question(realm: Realm, seat: int) -> str:
         return f"You stand for {mine} with {matter}, and it for {theirs}."
     if land.matter == Matter.ARMY:
         unit = realm.shelf(Kind.UNIT)[land.cursor]
-        order = Order(unit.order).label
-        return f"Orders for {matter}? It is {unit.status:.0%} fresh, and is to {order}."
+        men = realm.living(Kind.CONTINGENT)
+        men, order = men[men["unit"] == unit.number], Order(unit.order).label
+        status = men["quantity"] @ men["status"] / max(1, men["quantity"].sum())
+        return f"Orders for {matter}? It is {status:.0%} fresh, and is to {order}."
     if land.matter == Matter.TERRITORY:
         territory = realm.territories[land.cursor]
         return (

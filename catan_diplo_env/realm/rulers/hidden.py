@@ -139,9 +139,9 @@ def _repeople(world: World, seat: int, territory: Territory) -> None:
 @compiled
 def _redraw_army(world: World, unit: Unit) -> None:
     take_stand(world, unit)
-    unit.status, unit.loyalty, unit.loot, unit.decree = _mood(world), _mood(world), 0.0, NOTHING
+    unit.loyalty, unit.loot, unit.decree = _mood(world), 0.0, NOTHING
     for contingent in contingents_here(world, unit.contingents):
-        contingent.status, contingent.loyalty = unit.status, unit.loyalty
+        contingent.status, contingent.loyalty = _mood(world), unit.loyalty
         contingent.experience = 1 - _mood(world)
 
 

@@ -40,6 +40,7 @@ from catan_diplo_env.realm.measures import (
     men_of,
     people_in,
     relation,
+    status_of,
     strength_of,
     tie_of,
 )
@@ -260,7 +261,7 @@ def _see_army(world: World, unit: Unit, seen: Army) -> None:
             men += contingent.quantity * (contingent.troop == troop)
         seen.men[troop] = _rooted(men)
     seen.strength, seen.order[unit.order] = _rooted(strength_of(world, unit)), 1
-    seen.status, seen.loyalty = _percent(unit.status), _percent(unit.loyalty)
+    seen.status, seen.loyalty = _percent(status_of(world, unit)), _percent(unit.loyalty)
 
 
 @compiled
