@@ -59,6 +59,8 @@ def _dangling(index: Index, minds: Sequence[str]) -> Iterator[str]:
 
 def _misfits(index: Index) -> Iterator[str]:
     owners = {row.get("land") for row in index["territories"].values()}
+    if all(row.get("sea") for row in index["territories"].values()):
+        yield "it has no dry land"
     manned = {row["unit"] for row in index["contingents"].values()}
     tests: dict[str, Any] = {
         "lands": lambda number, row: _of_land(index, number, row, number in owners),

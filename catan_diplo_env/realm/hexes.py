@@ -1,11 +1,13 @@
 """The grid. Columns run from x = 1, which is A, and the odd ones lie half a hex lower."""
 
+from collections.abc import Callable
 from string import ascii_uppercase
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from catan_diplo_env.core.compiler import Named, compiled_or_plain
+from catan_diplo_env.core.compiler import Named, compiled_or_plain, in_python
 from catan_diplo_env.core.state import NOBODY
 
 
@@ -26,6 +28,9 @@ def depth(x: int, y: int) -> int:
     return 2 * y + x % 2
 
 
+plain_depth: Callable[[Any, Any], Any] = in_python(depth)  # which is quicker, and takes arrays
+
+
 @compiled_or_plain
 def steps_between(x: int, y: int, other_x: int, other_y: int) -> int:
     """Return the distance between two hexes."""
@@ -35,7 +40,7 @@ def steps_between(x: int, y: int, other_x: int, other_y: int) -> int:
 
 def neighbours_of(places: list[tuple[int, int]]) -> NDArray[np.int32]:
     """Return, by hex and direction, the number of the next hex, or NOBODY."""
-    numbers = {(x, 2 * y + x % 2): number for number, (x, y) in enumerate(places)}
+    numbers = {(x, plain_depth(x, y)): number for number, (x, y) in enumerate(places)}
     return np.array(
         [
             [numbers.get((x + right, y + down), NOBODY) for right, down in _STEPS]

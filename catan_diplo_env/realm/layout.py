@@ -175,11 +175,12 @@ def _fill_whiteboards(realm: Realm, rows: list[dict[str, Any]]) -> None:
 
 
 def give_minds(realm: Realm, minds: Minds) -> None:
-    """Give each named mind to those whom it lists."""
+    """Give each newly named mind to those whom it lists."""
     names = _Names(realm.text)
     for number, (name, holders) in enumerate(minds.holders.items(), 1):
         try:
-            _give(realm, number, holders, names)
+            if name in minds.newly_named:
+                _give(realm, number, holders, names)
         except ValueError as error:
             raise ValueError(f"Bad {minds.what}, at minds.{name}: {error}") from None
 

@@ -45,7 +45,8 @@ def setup(keywords: Mapping[str, Any], position: Any) -> Setup:
         options = validated(Options, {**data.get("options", {}), **keywords}, "options")
         if named := [name for name in _OF_SCENARIOS if getattr(options, name) is not None]:
             raise ValueError(f"Bad options: a position is a whole world, so it takes no {named[0]}")
-        minds = Minds(data.get("minds") if options.minds is None else options.minds)
+        minds = Minds(data.get("minds"))
+        minds = minds if options.minds is None else Minds(options.minds, minds.data)
         checks.check_rows(data, list(minds.entries))
     realm = laid_out(data, options, minds)
     _link.run(realm.memory)

@@ -25,6 +25,7 @@ class Chance(Named):
     """What can turn on luck."""
 
     RUMOUR_OF_MEN, RUMOUR_OF_GOLD, DISCOVERY, ASSAULT, BATTLE = range(5)
+    PRECEDENCE, MEETING, FLIGHT = range(5, 8)
 
 
 @compiled
@@ -159,6 +160,21 @@ def relation(world: World, land: int, other: int) -> int:
 def at_war(world: World, land: int, other: int) -> bool:
     """Say whether two sides fight when they meet."""
     return relation(world, land, other) == Stance.WAR
+
+
+@compiled
+def are_foes(world: World, unit: Unit, other: Unit) -> bool:
+    """Say whether two armies fight when they meet. Scouts do not."""
+    return not (unit.hidden or other.hidden) and at_war(world, unit.land, other.land)
+
+
+@compiled
+def has_foes_in(world: World, unit: Unit, territory: Territory) -> bool:
+    """Say whether an army would have to fight in a territory."""
+    for other in units_here(world, territory.units):
+        if are_foes(world, unit, other):
+            return True
+    return False
 
 
 @compiled

@@ -1,17 +1,31 @@
 """Realm's keyword arguments."""
 
 import os
-from typing import Annotated, Any
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
 
-from pydantic import BeforeValidator, Field
+import numpy as np
+from pydantic import Field, field_validator
+from pydantic_core import to_jsonable_python
 
 from catan_diplo_env.core.validation import MAX_SEED, Model
 
 MAX_LANDS, MAX_TERRITORIES, MAX_TURNS = 2000, 200_000, 1_000_000
 
-PathText = Annotated[
-    str, BeforeValidator(lambda path: os.fspath(path) if isinstance(path, os.PathLike) else path)
-]
+
+def _as_text(value: Any) -> Any:
+    """A path begins with a folder, so that it is never taken for a scenario's name."""
+    if isinstance(value, os.PathLike):
+        path = Path(value)
+        return str(path) if path.parent.parts else f"{os.curdir}/{path}"
+    return value
+
+
+def _as_plain(value: Any) -> Any:
+    if not isinstance(value, np.generic | np.ndarray):
+        raise ValueError(f"{value!r:.60} is not a value that TOML could hold")
+    return value.tolist()
 
 
 class Terms(Model):
@@ -29,7 +43,7 @@ class Terms(Model):
 class Options(Terms):
     """The keyword arguments of every function in `realm_v0`."""
 
-    scenario: PathText | tuple[PathText, PathText] | None = Field(
+    scenario: str | tuple[str, str] | None = Field(
         None,
         description="`two_lands`, which is the default; one of the thesis's sizes, such as `QI`; "
         "a folder with `lands.csv` and `territories.csv`; or the paths of those two",
@@ -44,6 +58,13 @@ class Options(Terms):
         description=f"And so many hexes, up to {MAX_TERRITORIES:,}. By default 17 for each land",
     )
     map_seed: int = Field(0, ge=0, le=MAX_SEED, description="Seeds a generated world")
-    minds: PathText | dict[str, Any] | None = Field(
+    minds: str | dict[str, Any] | None = Field(
         None, description="A TOML file of minds, or its data"
     )
+
+    @field_validator("scenario", "minds", mode="before")
+    @classmethod
+    def _in_plain_values(cls, value: Any) -> Any:
+        if isinstance(value, Mapping):
+            return to_jsonable_python(value, fallback=_as_plain)
+        return tuple(map(_as_text, value)) if isinstance(value, tuple | list) else _as_text(value)

@@ -20,10 +20,9 @@ from catan_diplo_env.realm.rows import Row, Rows
 from catan_diplo_env.realm.world import Table
 
 FORMAT: Final = 1
-MAX_AGENTS, MAX_WORDS = 2_000_000, 10_000  # of one kind, and the characters of a name or a text
+MAX_AGENTS = 2_000_000  # of one kind
 
 Number = Annotated[int, Field(ge=0, lt=MAX_AGENTS)]
-Words = Annotated[str, Field(max_length=MAX_WORDS)]
 StanceName: Any = Annotated[Literal[tuple(each.label for each in Stance)], TIDIED]
 FacilityName: Any = Literal[tuple(each.label for each in Facility)]
 WareName: Any = Literal[tuple(each.label for each in Ware)]
@@ -32,7 +31,7 @@ LAND_WORDS = ("name", "title", "government", "description")
 _MIND: dict[str, Any] = {"mind": (str, USUAL)}
 _NUMBERED = _MIND | {"number": (Number, None)}
 LANDS = Rows(
-    Land, (), stances=(dict[Number, StanceName], {}), **dict.fromkeys(LAND_WORDS, (Words, ""))
+    Land, (), stances=(dict[Number, StanceName], {}), **dict.fromkeys(LAND_WORDS, (str, ""))
 )
 NOTES = Rows(Note)
 # By the name of its list: a kind of agent, and its rows.
@@ -43,7 +42,7 @@ AGENTS = {
             "territories",
             Kind.TERRITORY,
             ["territory"],
-            _MIND | {"name": (Words, ""), "facility_names": (dict[FacilityName, Words], {})},
+            _MIND | {"name": (str, ""), "facility_names": (dict[FacilityName, str], {})},
         ),
         ("populations", Kind.POPULATION, ["land"], _NUMBERED),
         ("units", Kind.UNIT, [], _NUMBERED),

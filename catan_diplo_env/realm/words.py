@@ -11,9 +11,9 @@ from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.realm.catalogue import COMPANY, NOTHING, TOP_LEVEL, Plight
 from catan_diplo_env.realm.knowledge import Army, Knowledge, Place, Power
 from catan_diplo_env.realm.reading import Realm
-from catan_diplo_env.realm.records import Kind
 from catan_diplo_env.realm.rulers.actions import ACTION_NAMES, KINDS, Action, Matter, decrees_on
 from catan_diplo_env.realm.rulers.permissions import MOST_SCOUTS, Refusal, refusal_of
+from catan_diplo_env.realm.rulers.tour import under_cursor
 from catan_diplo_env.realm.world import World, land_at
 
 _REASONS = {
@@ -37,10 +37,13 @@ _REASONS = {
 
 def cursor_place(realm: Realm, seat: int) -> int:
     """Return the territory under a ruler's cursor."""
-    land = realm.lands[seat]
-    if land.matter == Matter.ARMY:
-        return int(realm.shelf(Kind.UNIT)[land.cursor].territory)
-    return int(land.cursor if land.matter == Matter.TERRITORY else land.capital)
+    return _cursor_place.run(realm.memory, seat)
+
+
+@Kernel.taking(BYTES, INT)
+def _cursor_place(memory: Bytes, seat: int) -> int:
+    world = view(World, memory)
+    return under_cursor(world, land_at(world, seat)).number
 
 
 def matter_of(realm: Realm, seat: int) -> str:

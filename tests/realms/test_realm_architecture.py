@@ -187,7 +187,7 @@ def test_a_loop_of_events_ends_in_an_error_that_names_it(delivery, to):
     )
     for _ in range(2):
         env.reset(seed=0)
-        with pytest.raises(RuntimeError, match="A loop of events: market is still being raised"):
+        with pytest.raises(RuntimeError, match=r"loop of events.*: market "):
             env.step(0)
         with pytest.raises((RuntimeError, ValueError), match=r"reset it|no decision"):
             env.step(0)
@@ -290,7 +290,7 @@ def test_a_saved_world_resumes_exactly_in_another_process(tmp_path):
         ("#" * 2**21, "has over 1,048,576 bytes"),
         ("peasant.revolt = false", "'peasant' is unknown"),
         ("population.rebel = false", r"population has no behaviour 'rebel' \(choose from: repro"),
-        ("population.revolt = 3", "at population.revolt: input should be"),
+        ("population.revolt = 3", "at population.revolt: write a table of event, property"),
         ("population.revolt.event = 'dawn'", "'dawn' is not one of start_of_turn"),
         ("population.revolt.property.joy.max = 1", "population.revolt: there is no property 'joy'"),
         ("population.revolt.property.joy = false", "no property 'joy'"),
@@ -309,6 +309,12 @@ def test_a_saved_world_resumes_exactly_in_another_process(tmp_path):
             "minds.odd.unit.eat.property.x.min = 1",
             "at minds.odd.unit.eat: there is no property 'x'",
         ),
+        ("population.revolt.sensors = false", "'sensors' is unknown"),
+        ("population.revolt.property.loyalty = 0.4", "write a table of equals, not_equals, min"),
+        ("population.revolt.property.loyalty.mx = false", "'property.loyalty.mx' is unknown"),
+        ("population.revolt.property.loyalty.max = 40", "runs from 0 to 1, so never to 40"),
+        ("population.revolt.property.loyalty.max = true", "a valid number"),
+        ("minds.odd.game.process_market = false", "'game' is unknown"),
         ("minds.usual = {}", "the usual mind is the one at the top"),
     ],
     ids=lambda value: value[:40],
@@ -317,3 +323,21 @@ def test_bad_minds_are_named(tmp_path, text, message):
     (path := tmp_path / "minds.toml").write_text(text)
     with pytest.raises(ValueError, match=message):
         realm_v0.game(minds=path)
+
+
+def test_minds_change_a_positions_own_and_take_numpys_numbers():
+    meek = {"population": {"revolt": False}, "minds": {"odd": {"units": [np.int64(0)]}}}
+    world = Trial(position=realm_v0.game(0, minds=meek).position()).put(SLICE, "F6", mind="usual")
+    change = {"population": {"migrate": {"property": {"happiness": {"max": np.float32(0.5)}}}}}
+    position = world.game(minds=change).position()
+    assert "revolt" not in position["minds"]["population"]
+    assert position["minds"]["population"]["migrate"]["property"]["happiness"] == {"max": 0.5}
+    assert (list(position["minds"]["minds"]), position["units"][0]["mind"]) == (["odd"], "usual")
+    whole = realm_v0.game(minds={"complete": True}).position()["minds"]
+    assert whole["two_phase"] == ["start_of_turn", "end_of_turn"]
+
+
+def test_an_announcement_that_nobody_hears_is_no_flood():
+    announce = {"event": "tribute", "delivery": "delayed"}
+    world = Trial(minds={"contingent": {"process_day": {"announce": announce}}})
+    assert world.play().position["turn"] == 1

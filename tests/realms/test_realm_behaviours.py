@@ -32,7 +32,7 @@ def test_every_behaviour_is_in_the_usual_minds_and_has_a_test():
 
 
 def test_without_behaviours_only_the_clock_and_the_rumours_move():
-    before = Trial(minds=only()).position
+    before = Trial(minds=only()).game().position()
     after = Trial(minds=only()).play().position
     assert {key for key in before if before[key] != after[key]} == {"turn", "lands"}
 
@@ -382,7 +382,7 @@ def test_battle_manager_process_day_battles_and_the_weaker_retreats():
     world.at_war().play()
     assert 3400 < world.men() < 3950
     assert 400 < world.men(DICE) < 900
-    assert world.army(DICE)["territory"] == world.number("I5")
+    assert world.army(DICE)["territory"] in map(world.number, ("I5", "I6", "H7"))
     assert world.army()["loot"] > 100
     assert ("attack", "battle", SLICE, DICE) in world.events
 
@@ -408,7 +408,7 @@ def test_hostile_action_manager_process_day_conquers():
 def test_hostile_action_manager_process_day_sieges_until_the_food_is_gone():
     world = besieging().play(2)
     assert (world["I6"]["land"], world["I6"]["plight"]) == (DICE, "siege")
-    assert (world.play()["I6"]["land"], world.land(DICE)["capital"]) == (SLICE, world.number("H6"))
+    assert (world.play()["I6"]["land"], world.land(DICE)["capital"]) == (SLICE, world.number("J7"))
 
 
 def test_hostile_action_manager_process_day_sieges_throw_a_weak_assault_back():
@@ -442,3 +442,33 @@ def test_game_process_end_of_turn_sets_prices_and_ends_fallen_lands():
     world.land(DICE)["capital"] = world.number("H6")
     assert (world.play().men(DICE), world.men(None)) == (0, 1500)
     assert world.game().returns.tolist() == [1, 0]
+
+
+def test_enemies_who_march_at_each_other_fight_in_either_hex():
+    fields = set()
+    for seed in range(8):
+        world = Trial(*MARCHING, "battle_manager.process_day_battles").at_war()
+        world.put(SLICE, "G6", 3000).march(SLICE, "H6").put(DICE, "H6").march(DICE, "G6")
+        world.play(seed=seed)
+        fields.add(tuple(name for name in ("G6", "H6") if world[name]["fought"]))
+        assert world.men(DICE) < 1200
+    assert {field[0] for field in fields} == {"G6", "H6"}
+
+
+def test_a_free_hex_goes_to_the_stronger_and_between_equals_by_luck():
+    def owner(men, seed):
+        world = Trial(CONQUEST).put(SLICE, "H5", order="conquer")
+        return world.put(DICE, "H5", men, order="conquer").play(seed=seed)["H5"]["land"]
+
+    assert [{owner(men, seed) for seed in range(8)} for men in (1400, 1500, 1600)] == [
+        {SLICE},
+        {SLICE, DICE},
+        {DICE},
+    ]
+
+
+def test_a_beaten_army_joins_the_one_to_which_it_flees():
+    world = Trial("battle_manager.process_day_battles").at_war().put(DICE, "H6", 500)
+    for name in ("H7", "I5", "I6"):
+        world.raise_army(DICE, name, 100)
+    assert len(world.put(SLICE, "H6", 900).play().armies(DICE)) == 3

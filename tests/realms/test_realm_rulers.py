@@ -161,3 +161,8 @@ def test_the_study_writes_its_maps_and_tables(command, tmp_path, monkeypatch):
     assert data["worlds"]["QI"]["behaviours"] > 29_395
     assert data["turns"][3]["G5"]["people"] < 2000
     assert (tmp_path / "here" / "plots.png").stat().st_size > 20_000
+
+
+def test_neither_of_the_two_lands_is_far_ahead_among_stewards():
+    results = arena.play("realm", ["steward", "steward"], 400)
+    assert 0.38 < results.records.columns["win"][::2, SLICE].mean() < 0.62

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -132,6 +133,9 @@ def test_every_kind_of_column_is_read(tmp_path):
         (1, "4,4,S,-200", "4,4,S,1e99", "column altitude: must be from -20,000 to 20,000"),
         (1, "Slice", "Spice", "row 11, column pe_name: 'Spice' is not a name in .*lands.csv"),
         (1, "5,5,L", "5,5,S", "row 11, column human_free: nobody can live in the sea"),
+        (1, "0.7,Slice", '0.7,"Slice', "row 11: a quote is not closed"),
+        (1, "0.7,Slice", "70,Slice", "row 11, column fertility: 70 is far above the others"),
+        (1, "20000", "30%", "row 11, column human_free: '30%' is a percentage"),
         (1, "0.7,Slice", "0,7,Slice", "row 11, column .*"),
     ],
 )
@@ -152,7 +156,7 @@ def test_other_files_get_a_message(folder):
         (b"", "row 1, column name: no header names any of name, capital"),
         (b"name,capital\nA,6X6\n", "a world has 2 to 2,000 lands, not 1"),
         ("name\nSüd".encode("cp1252"), "not UTF-8 text, from line 2 on"),
-        (b'name,capital\n"' + b"x" * 200_000, "line 2: field larger"),
+        (b'name,capital\n"' + b"x" * 200_000, "row 2: .*field larger"),
     ]:
         (folder / FILES[0]).write_bytes(content)
         with pytest.raises(ValueError, match=message):
@@ -230,3 +234,11 @@ def test_a_bad_position_is_named(message):
     FAULTS[message](world)
     with pytest.raises(ValueError, match=f"Bad position: .*{message}"):
         world.game()
+
+
+def test_a_folder_is_never_taken_for_the_size_of_the_same_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    realm_v0.write_scenario("final", lands=3)
+    assert [realm_v0.game(scenario=own).seats for own in (Path("final"), "./final")] == [3, 3]
+    with pytest.raises(ValueError, match="both a scenario of ours and a folder here"):
+        realm_v0.game(scenario="final")

@@ -6,11 +6,12 @@ It remembers nothing that is not in its land, so it can take over any seat at an
 from catan_diplo_baselines.realm.campaign import GENEROUS, HIRING, PASS, weigh_army, weigh_rival
 from catan_diplo_env.agents import Bot, Mind
 from catan_diplo_env.core.action_set import ActionSet, allows
-from catan_diplo_env.core.candidates import Candidates, add, best
+from catan_diplo_env.core.candidates import Candidates, add, best, listed
 from catan_diplo_env.core.compiler import compiled, copy, local
+from catan_diplo_env.core.rng import uniform
 from catan_diplo_env.realm.behaviours.government import DISCOUNT
 from catan_diplo_env.realm.behaviours.territories import richness
-from catan_diplo_env.realm.behaviours.treasury import bill
+from catan_diplo_env.realm.behaviours.treasury import bill, value_of
 from catan_diplo_env.realm.catalogue import (
     BLUEPRINTS,
     FACILITIES,
@@ -21,7 +22,7 @@ from catan_diplo_env.realm.catalogue import (
     Troop,
     Ware,
 )
-from catan_diplo_env.realm.measures import people_in
+from catan_diplo_env.realm.measures import about, people_in
 from catan_diplo_env.realm.records import Land, Territory
 from catan_diplo_env.realm.rulers.actions import TAX_RATES, Action, Matter
 from catan_diplo_env.realm.rulers.permissions import tax_to_come
@@ -30,7 +31,8 @@ from catan_diplo_env.realm.world import World, land_at, populations_here, territ
 
 LIGHT, FAIR = (Action.TAX + TAX_RATES.tolist().index(rate) for rate in (0.05, 0.2))
 SULLEN, CONTENT = 0.4, 0.55  # the happiness below which it eases a tax, and from which it dares one
-URGENT, RECRUITING = 10.0, 2.5
+URGENT, RECRUITING, THRIFT = 20.0, 2.0, 50.0  # values; the last is of strength for a gold
+WHIM = 0.01  # the most by which chance moves a value, so that no direction is favoured
 FOR_THE_ARMY = 0.6  # the share of its income that upkeep may take
 PAYBACK = 12  # the turns in which a facility has to earn its cost
 WORTH_GOVERNING = 28_000  # people
@@ -51,6 +53,8 @@ def propose(world: World, seat: int, legal: ActionSet, candidates: Candidates, m
         territory = territory_at(world, land.cursor)
         _weigh_tax(world, land, territory, legal, candidates)
         _weigh_spending(world, land, territory, legal, candidates)
+    for candidate in listed(candidates):
+        candidate.factual = candidate.potential = about(candidate.factual, WHIM, uniform(mind.rng))
 
 
 @compiled
@@ -76,14 +80,16 @@ def _weigh_spending(
         if _can_spare(world, land, territory, legal, Action.BUILD + facility):
             turns = min(PAYBACK, world.turns - world.turn)
             earned = turns * _yield_of(world, territory, facility, people)
-            price = _price(world, BLUEPRINTS[facility].cost) * (territory.facilities[facility] + 1)
+            price = value_of(world, BLUEPRINTS[facility].cost) * (
+                territory.facilities[facility] + 1
+            )
             if earned > price:
                 add(candidates, Action.BUILD + facility, PASS * earned / price)
     if land.upkeep < FOR_THE_ARMY * land.income:
         for troop in range(Troop.MOB):
             if _can_spare(world, land, territory, legal, Action.RECRUIT + troop):
-                thrift = MUSTERS[troop].strength / _price(world, MUSTERS[troop].cost)
-                add(candidates, Action.RECRUIT + troop, RECRUITING + thrift)
+                thrift = MUSTERS[troop].strength / value_of(world, MUSTERS[troop].cost)
+                add(candidates, Action.RECRUIT + troop, RECRUITING * (1 + THRIFT * thrift))
     if people > WORTH_GOVERNING and _can_spare(world, land, territory, legal, GENEROUS):
         add(candidates, GENEROUS, HIRING)
 
@@ -98,14 +104,6 @@ def _can_spare(
     copy(total, land.reserved)
     add_cost_of(total, territory, action)
     return bill(world, land, total) + land.upkeep <= land.wares[Ware.GOLD]
-
-
-@compiled
-def _price(world: World, cost: Cost) -> float:
-    gold = 0.0
-    for ware, price in enumerate(world.prices):
-        gold += cost.wares[ware] * price
-    return gold
 
 
 @compiled

@@ -21,7 +21,7 @@ from catan_diplo_env.core.compiler import (
     view,
 )
 from catan_diplo_env.core.state import NOBODY
-from catan_diplo_env.realm.agents.post import report_loop, send, take, tell
+from catan_diplo_env.realm.agents.post import Trouble, give_up, send, take, tell
 from catan_diplo_env.realm.agents.records import (
     LONGEST_CHAIN,
     TOPICS,
@@ -199,7 +199,7 @@ def _call_on(world: World, now: Round, kind: int, number: int) -> None:
         return
     rules = reflexes_at(world, _mind_of(world, agent)).rules[kind * TOPICS + topic]
     if now.end + rules.end - rules.first > world.shelves[Table.TASKS].room:
-        report_loop(topic)
+        give_up(Trouble.FLOOD, topic)
     for rule in range(rules.first, rules.end):
         task = task_at(world, now.end)
         task.kind, task.number, task.rule = kind, number, rule
@@ -252,7 +252,7 @@ def _run(world: World, now: Round, task: Task) -> None:
         cue.amount, cue.percept = now.message.amount, task.percept
         world.behaviours_run += 1
         act(world, agent, rule.behaviour, cue)
-        if rule.topic != NOTHING:
+        if rule.topic != NOTHING and world.listeners[rule.topic]:
             _announce(world, agent, rule)
 
 

@@ -1,13 +1,12 @@
 """Minds as data: reading them from TOML, and changing the usual ones by them."""
 
 import functools
-import os
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, create_model
+from pydantic import BaseModel, ConfigDict, Field, StrictFloat, create_model, model_validator
 
 from catan_diplo_env.core.validation import member_of, validated
 from catan_diplo_env.realm.agents.records import Delivery, Reach, Topic
@@ -19,7 +18,8 @@ USUAL_MINDS = Path(__file__).parents[1] / "minds.toml"
 MAX_BYTES, MAX_MINDS = 2**20, 200
 USUAL = "usual"  # the name of the mind that an agent has unless it is given another
 _DEEPEST = 4  # tables: a kind, a behaviour, its properties, and the bounds of one
-_VALUES = ("equals", "not_equals")  # under which `false` is a value, and removes nothing
+_NAMED = (1, 3)  # the depths of behaviours and of properties, any of which `false` takes out
+_REMOVABLE = ("property", "sensor", "announce", "min", "max")
 
 Data = dict[str, Any]
 Event = Annotated[Topic, member_of(Topic)]
@@ -28,14 +28,21 @@ Event = Annotated[Topic, member_of(Topic)]
 class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True, allow_inf_nan=False)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _require_table(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            raise ValueError(f"write a table of {', '.join(cls.model_fields)}, not {data!r:.60}")
+        return data
+
 
 class Bounds(_Strict):
     """One precondition."""
 
     equals: bool | float | str | None = None
     not_equals: bool | float | str | None = None
-    min: float | None = None
-    max: float | None = None
+    min: StrictFloat | None = None
+    max: StrictFloat | None = None
 
 
 class Announcement(_Strict):
@@ -68,7 +75,7 @@ class Holders(_Strict):
 
 
 _TABLES: Data = {kind.label: (dict[str, Any], {}) for kind in Kind}
-_Own = create_model("_Own", __base__=Holders, **_TABLES)
+_Own = create_model("_Own", __base__=Holders, **dict([*_TABLES.items()][: Kind.BATTLE_MANAGER]))
 _File = create_model(
     "_File",
     __base__=_Strict,
@@ -87,18 +94,20 @@ class Minds:
         entries: By a mind's name, then by kind, its behaviours by name. The usual one is first.
     """
 
-    def __init__(self, source: str | os.PathLike[str] | Mapping[str, Any] | None) -> None:
-        named = isinstance(source, str | os.PathLike)
-        self.what = f"minds in {source}" if named else "minds"
-        given = read_minds(Path(source)) if isinstance(source, str | os.PathLike) else source or {}
-        complete = validated(_File, given, self.what).complete  # type: ignore[attr-defined]
+    def __init__(self, source: str | Data | None, earlier: Data | None = None) -> None:
+        """`source` changes the `earlier` data, or else the usual minds."""
+        self.what = f"minds in {source}" if isinstance(source, str) else "minds"
+        given = read_minds(Path(source)) if isinstance(source, str) else source or {}
+        changes: Any = validated(_File, given, self.what)
         self._check_names(given, "")
-        self.data = _patched({} if complete else _usual(), given) | {"complete": True}
-        whole: Any = validated(_File, self.data, self.what)
-        self.two_phase: list[Topic] = whole.two_phase
+        base = {"two_phase": _usual()["two_phase"]} if changes.complete else earlier or _usual()
+        named = base.get("minds", {}) | changes.minds
+        self.data = _patched(base, given) | {"complete": True, "minds": named}
+        self.two_phase: list[Topic] = validated(_File, self.data, self.what).two_phase  # type: ignore[attr-defined]
+        self.newly_named = set(changes.minds)
         self.entries = {USUAL: self._entries(self.data, "")}
         self.holders: dict[str, Holders] = {}
-        for name, changes in whole.minds.items():
+        for name, changes in named.items():
             if name == USUAL:
                 raise ValueError(f"Bad {self.what}: the {USUAL} mind is the one at the top")
             self.holders[name] = validated(_Own, changes, f"{self.what}, at minds.{name}")
@@ -143,7 +152,7 @@ def _patched(base: Mapping[str, Any], changes: Mapping[str, Any], depth: int = 0
     """Return tables with others laid over them. `false` takes out a behaviour or a part."""
     result = dict(base)
     for key, change in changes.items():
-        if change is False and depth and key not in _VALUES:
+        if change is False and (depth in _NAMED or (depth and key in _REMOVABLE)):
             result.pop(key, None)
             if depth == _DEEPEST - 1:
                 result[key] = {}  # which bounds nothing, and is reported if it is misspelt

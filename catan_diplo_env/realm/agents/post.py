@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from catan_diplo_env.core.compiler import bit, compiled, compiled_apart, copy, menu, switch
+from catan_diplo_env.core.compiler import Named, bit, compiled, compiled_apart, copy, menu, switch
 from catan_diplo_env.realm.agents.records import (
     EVERY_KIND,
     LONGEST_CHAIN,
@@ -16,17 +16,23 @@ from catan_diplo_env.realm.records import Agent
 from catan_diplo_env.realm.world import Table, World, message_at
 
 
-def _alarm(topic: Topic) -> Callable[[bool], int]:
-    words = (
-        f"A loop of events: {topic.label} is still being raised, after {LONGEST_CHAIN} events that "
-        "caused each other or with no room for more. Look at the behaviours that raise or "
-        "announce it, and at their events"
-    )
+class Trouble(Named):
+    """Why a turn cannot go on."""
+
+    LOOP, FLOOD = range(2)
+
+
+def _alarm(topic: Topic) -> Callable[[int], int]:
+    name, advice = topic.label, "Look at the behaviours that raise or announce it"
+    loop = f"A loop of events: {name} follows {LONGEST_CHAIN} that caused each other. {advice}"
+    flood = f"A flood of events, or a loop of events that spreads: {name} finds no room. {advice}"
 
     @compiled
-    def sound(looping: bool) -> int:
-        if looping:
-            raise RuntimeError(words)
+    def sound(trouble: int) -> int:
+        if trouble == Trouble.LOOP:
+            raise RuntimeError(loop)
+        if trouble == Trouble.FLOOD:
+            raise RuntimeError(flood)
         return 0
 
     return sound
@@ -36,9 +42,9 @@ _ALARMS = menu(map(_alarm, Topic))  # compiled code can raise only a constant te
 
 
 @compiled_apart
-def report_loop(topic: int) -> None:
+def give_up(trouble: int, topic: int) -> None:
     """Raise the error that names an event."""
-    switch(_ALARMS, topic, (True,))
+    switch(_ALARMS, topic, (trouble,))
 
 
 @compiled
@@ -73,7 +79,7 @@ def send(world: World, delivery: int, topic: int, reach: int, number: int) -> Me
         _append(world, post.spare, post.messages_used)
         post.messages_used += 1
     if not post.spare.length or post.causes >= LONGEST_CHAIN:
-        report_loop(topic)
+        give_up(Trouble.LOOP if post.spare.length else Trouble.FLOOD, topic)
     place = _pop(world, post.spare)
     message = message_at(world, place)
     message.topic, message.reach, message.number, message.kinds = topic, reach, number, EVERY_KIND

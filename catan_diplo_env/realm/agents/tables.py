@@ -18,7 +18,7 @@ from catan_diplo_env.realm.agents.records import (
 )
 from catan_diplo_env.realm.behaviours.repertoire import BEHAVIOURS, PERCEPTS, SENSORS
 from catan_diplo_env.realm.catalogue import NOTHING
-from catan_diplo_env.realm.properties import Property, properties_of
+from catan_diplo_env.realm.properties import MOST, Property, properties_of
 from catan_diplo_env.realm.records import KINDS, RECORDS, Kind
 
 MAX_PRECONDITIONS = 2**15 - 1
@@ -76,7 +76,7 @@ class MindTables:
         for name, bounds in entry.sensor.items():
             place = _SENSOR_NUMBERS[_known(sensors, name, "sensor")]
             self._preconditions.append(
-                (Source.SENSOR, place, *self._range(name, bounds, Property()))
+                (Source.SENSOR, place, *self._range(name, bounds, Property(least=-MOST)))
             )
         return first, len(self._preconditions)
 
@@ -88,6 +88,12 @@ class MindTables:
         )
         least = max(each for each in (-math.inf, bounds.min, equal) if each is not None)
         most = min(each for each in (math.inf, bounds.max, equal) if each is not None)
+        lowest, highest = _span_of(about)
+        for value in (equal, barred, bounds.min, bounds.max):
+            if value is not None and not lowest <= value <= highest:
+                raise ValueError(
+                    f"{name} runs from {lowest:g} to {highest:g}, so never to {value:g}"
+                )
         if least > most:
             raise ValueError(f"no {name} is at least {least:g} and at most {most:g}")
         return least, most, math.nan if barred is None else barred
@@ -108,6 +114,12 @@ def testable(kind: Kind) -> dict[str, Property]:
     """Return the properties that a precondition can name. A manager has none."""
     properties = properties_of(RECORDS[kind]) if kind < Kind.BATTLE_MANAGER else {}
     return {name: about for name, about in properties.items() if not about.by}
+
+
+def _span_of(about: Property) -> tuple[float, float]:
+    if about.labels:
+        return min(about.labels), max(about.labels)
+    return NOBODY if about.refers else about.least, about.most
 
 
 def _known(choices: dict[str, Any], name: str, what: str) -> Any:

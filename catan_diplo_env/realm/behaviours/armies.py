@@ -5,17 +5,18 @@ from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.realm.agents import life, whiteboards
 from catan_diplo_env.realm.agents.post import tell
 from catan_diplo_env.realm.agents.records import Cue, Delivery, Topic
-from catan_diplo_env.realm.behaviours.enlistment import absorb, give_order, take_stand
+from catan_diplo_env.realm.behaviours.enlistment import give_order, make_camp, take_stand
 from catan_diplo_env.realm.behaviours.personalities import charisma_of, skilled
 from catan_diplo_env.realm.behaviours.treasury import claim, earn
 from catan_diplo_env.realm.catalogue import NOTHING, Facility, Order, Skill, Ware
 from catan_diplo_env.realm.measures import (
     Chance,
+    are_foes,
     at_war,
     clamped,
+    has_foes_in,
     luck,
     may_enter,
-    stands_for,
 )
 from catan_diplo_env.realm.records import Kind, Territory, Unit
 from catan_diplo_env.realm.world import (
@@ -30,6 +31,7 @@ PLAIN, ROUGH = 8, 10  # days to enter a hex, and more for the most relief or swa
 PER_ROAD = 0.15  # the share that a level of roads, where it starts, adds to its speed
 OFFICERS_PAY, BAGGAGE_FOOD = 10.0, 5.0  # in a turn
 UNPAID, PAID, HUNGRY = -0.25, 0.1, 0.1  # loyalty and status, in a turn
+EVEN = 0.5
 DISCOVERY = 0.6  # the chance that an army finds scouts as it comes
 
 
@@ -59,18 +61,26 @@ def process_day(world: World, unit: Unit, cue: Cue) -> None:
 
 @compiled
 def arrival(world: World, unit: Unit, cue: Cue) -> None:
-    """Move in, unless a peace has closed the way, and join any army of its own that stays there."""
-    if unit.destination == NOBODY:
+    """Move in, unless an enemy holds it back or a peace has closed the way, and join its own."""
+    if unit.destination == NOBODY or _is_held_back(world, unit):
         return
     territory = territory_at(world, unit.destination)
     if may_enter(world, unit, home_of(world, unit), territory):
         life.move_unit(world, unit, territory.number)
         tell(world, Delivery.SYNCHRONOUS, Topic.ARRIVAL, Kind.TERRITORY, territory.number)
-    take_stand(world, unit)
-    for other in units_here(world, home_of(world, unit).units):
-        joins = stands_for(other, unit.land) and other.order != Order.MARCH and not unit.hidden
-        if joins and other.number != unit.number:
-            absorb(world, unit, other)
+    make_camp(world, unit)
+
+
+@compiled
+def _is_held_back(world: World, unit: Unit) -> bool:
+    """Enemies cannot pass each other. If both would arrive on one day, luck decides who waits."""
+    lower = min(unit.territory, unit.destination)
+    waits = (luck(world, Chance.MEETING, lower) < EVEN) == (lower == unit.territory)
+    for other in units_here(world, territory_at(world, unit.destination).units):
+        oncoming = other.destination == unit.territory and other.days <= 1
+        if waits and oncoming and are_foes(world, unit, other):
+            return True
+    return has_foes_in(world, unit, home_of(world, unit))
 
 
 @compiled

@@ -7,14 +7,16 @@ from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.realm.agents import life
 from catan_diplo_env.realm.agents.records import Cue
 from catan_diplo_env.realm.behaviours.contingents import lose
-from catan_diplo_env.realm.behaviours.enlistment import send_home, take_stand
+from catan_diplo_env.realm.behaviours.enlistment import make_camp, send_home
 from catan_diplo_env.realm.behaviours.personalities import skilled
 from catan_diplo_env.realm.catalogue import MUSTERS, Cause, Order, Phase, Plight, Skill
+from catan_diplo_env.realm.hexes import SIDES
 from catan_diplo_env.realm.measures import (
     Chance,
     about,
-    at_war,
+    are_foes,
     clamped,
+    has_foes_in,
     luck,
     might_of,
     relation,
@@ -47,9 +49,9 @@ def process_day_battles(world: World, manager: Agent, cue: Cue) -> None:
     """Let each army that shares its territory with an enemy fight that side."""
     for number in numbers_of(world, Kind.UNIT):
         unit = unit_at(world, number)
-        if unit.alive and not unit.hidden:
+        if unit.alive:
             for other in units_here(world, unit.next_here):
-                if not other.hidden and at_war(world, unit.land, other.land):
+                if are_foes(world, unit, other):
                     _fight(world, home_of(world, unit), unit.land, other.land)
                     break
 
@@ -122,17 +124,17 @@ def plunder(world: World, territory: Territory, land: int, gold: float) -> None:
 @compiled
 def _retreat(world: World, unit: Unit, territory: Territory) -> None:
     """It flees to a friendly hex without enemies. With none, or as rebels, it disbands."""
-    for number in territory.neighbours:
+    first = int(SIDES * luck(world, Chance.FLIGHT, unit.number))
+    for way in range(first, first + SIDES):
+        number = territory.neighbours[way % SIDES]
         if NOBODY not in (number, unit.land) and _is_safe(world, unit, territory_at(world, number)):
             life.move_unit(world, unit, number)
-            take_stand(world, unit)
+            make_camp(world, unit)
             return
     send_home(world, unit)
 
 
 @compiled
 def _is_safe(world: World, unit: Unit, territory: Territory) -> bool:
-    for other in units_here(world, territory.units):
-        if not other.hidden and at_war(world, unit.land, other.land):
-            return False
-    return relation(world, unit.land, territory.land) == Stance.ALLIANCE
+    friendly = relation(world, unit.land, territory.land) == Stance.ALLIANCE
+    return friendly and not has_foes_in(world, unit, territory)

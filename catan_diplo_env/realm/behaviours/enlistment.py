@@ -61,7 +61,17 @@ def give_order(unit: Unit, order: int) -> None:
 
 
 @compiled_apart
-def absorb(world: World, unit: Unit, other: Unit) -> None:
+def make_camp(world: World, unit: Unit) -> None:
+    """Let an army that has just come take its stand, and take in those of its side that stay."""
+    take_stand(world, unit)
+    for other in units_here(world, home_of(world, unit).units):
+        joins = stands_for(other, unit.land) and other.order != Order.MARCH and not unit.hidden
+        if joins and other.number != unit.number:
+            _absorb(world, unit, other)
+
+
+@compiled
+def _absorb(world: World, unit: Unit, other: Unit) -> None:
     """Make one army of two. It keeps its general, or else takes the other's."""
     for contingent in contingents_here(world, other.contingents):
         life.attach(world, contingent, unit)

@@ -88,8 +88,21 @@ def _begin(world: World, plight: int) -> None:
             territory = home_of(world, unit)
             open_ = territory.plight == Plight.PEACE and not territory.taken
             fits = open_ and (walls_of(territory) > 0) == (plight == Plight.SIEGE)
-            if fits and _pressure(world, territory, unit.land) >= 1:
+            if fits and _prevails(world, territory, unit.land):
                 _contest(world, territory, unit.land, plight)
+
+
+@compiled
+def _prevails(world: World, territory: Territory, land: int) -> bool:
+    """Of sides that would begin on one day, the strongest does, and of equals the luckiest."""
+    own = _pressure(world, territory, land), luck(world, Chance.PRECEDENCE, land)
+    for unit in units_here(world, territory.units):
+        if unit.land != land and own < (
+            _pressure(world, territory, unit.land),
+            luck(world, Chance.PRECEDENCE, unit.land),
+        ):
+            return False
+    return own[0] >= 1
 
 
 @compiled

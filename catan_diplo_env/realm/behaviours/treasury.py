@@ -1,6 +1,6 @@
 """Paying, earning and the market. A payment is made whole or not at all."""
 
-from catan_diplo_env.core.compiler import compiled, compiled_apart, local
+from catan_diplo_env.core.compiler import compiled, compiled_apart, compiled_or_plain, local
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.realm.catalogue import WARES, Cost, Ware
 from catan_diplo_env.realm.records import Land
@@ -13,6 +13,15 @@ def bill(world: World, land: Land, cost: Cost) -> float:
     gold = cost.wares[Ware.GOLD]
     for ware in range(Ware.FOOD, WARES):
         gold += max(0.0, cost.wares[ware] - land.wares[ware]) * world.prices[ware]
+    return gold
+
+
+@compiled_or_plain
+def value_of(world: World, cost: Cost) -> float:
+    """Return what all of a cost is worth in gold."""
+    gold = 0.0
+    for ware in range(WARES):
+        gold += cost.wares[ware] * world.prices[ware]
     return gold
 
 

@@ -1,15 +1,13 @@
 """What a person is asked about the matter under the cursor."""
 
 from collections.abc import Sequence
-from typing import Any
-
-import numpy as np
 
 from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.core.picture import Polygon
 from catan_diplo_env.core.presenter import Choice, Prompt
 from catan_diplo_env.realm import words
+from catan_diplo_env.realm.behaviours.treasury import value_of
 from catan_diplo_env.realm.catalogue import BLUEPRINTS, MUSTERS, Order
 from catan_diplo_env.realm.presenter.scene import frame_of
 from catan_diplo_env.realm.reading import Realm
@@ -64,11 +62,7 @@ def _choice(realm: Realm, seat: int, action: int) -> Choice:
         return Choice(action, f"march to {realm.place_name(goal.number)}", group, spot)
     if kind == Action.BUILD:
         level = territory.facilities[action - kind] + 1
-        label += _priced(realm, level * BLUEPRINTS[action - kind].cost.wares)
+        label += f" {level * value_of(realm.world, BLUEPRINTS[action - kind].cost):,.0f}"
     elif kind == Action.RECRUIT:
-        label += _priced(realm, MUSTERS[action - kind].cost.wares)
+        label += f" {value_of(realm.world, MUSTERS[action - kind].cost):,.0f}"
     return Choice(action, label, group)
-
-
-def _priced(realm: Realm, cost: Any) -> str:
-    return f" {np.dot(cost, realm.world.prices):,.0f}"  # type: ignore[call-overload]

@@ -33,7 +33,7 @@ from catan_diplo_env.core.picture import (
 )
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.realm.catalogue import NOTHING, Plight
-from catan_diplo_env.realm.hexes import SIDES, depth, neighbours_of
+from catan_diplo_env.realm.hexes import SIDES, neighbours_of, plain_depth
 from catan_diplo_env.realm.knowledge import Army, Place
 from catan_diplo_env.realm.reading import Realm
 from catan_diplo_env.realm.rulers.actions import ACTION_NAMES
@@ -67,7 +67,7 @@ class Frame(NamedTuple):
 
     def centre(self, x: int, y: int) -> Point:
         """Return the middle of a hex."""
-        across, down = 1.5 * x, HALF_HEIGHT * depth(x, y)
+        across, down = 1.5 * x, HALF_HEIGHT * plain_depth(x, y)
         return round(self.left + self.radius * across, 1), round(self.top + self.radius * down, 1)
 
     def outline(self, x: int, y: int, share: float = 1) -> tuple[Point, ...]:
@@ -78,7 +78,7 @@ class Frame(NamedTuple):
 def frame_of(realm: Realm) -> Frame:
     """Return the frame in which a world's dry land just fits."""
     dry = realm.territories[~realm.territories["sea"]]
-    across, down = 1.5 * dry["x"], HALF_HEIGHT * (2 * dry["y"] + dry["x"] % 2)
+    across, down = 1.5 * dry["x"], HALF_HEIGHT * plain_depth(dry["x"], dry["y"])
     wide, high = float(across.max() - across.min()), float(down.max() - down.min())
     radius = min(LARGEST, (WIDTH - 2 * MARGIN) / (wide + 2), (HEIGHT - 2 * MARGIN) / (high + 2))
     middle = float(across.min()) + wide / 2, float(down.min()) + high / 2

@@ -1,7 +1,7 @@
 """Drawing anew all that a ruler cannot know.
 
 It knows its own land, all that is public, and the people, facilities, taxes and troops in sight.
-The rest is drawn around its whiteboard's notes, the scenario and the rumours.
+Other people and walls are drawn around its notes or the scenario, and armies around the rumours.
 """
 
 from catan_diplo_env.core import rng
@@ -18,13 +18,14 @@ from catan_diplo_env.realm.catalogue import (
     USUAL_PRICES,
     USUAL_TAX,
     WARES,
+    Facility,
     Plight,
     Resource,
     Troop,
     Ware,
 )
-from catan_diplo_env.realm.measures import about, men_of, people_in
-from catan_diplo_env.realm.records import Kind, Land, Note, Territory, Unit
+from catan_diplo_env.realm.measures import about, men_of, people_in, walls_of
+from catan_diplo_env.realm.records import MOST_LEVELS, Kind, Land, Note, Territory, Unit
 from catan_diplo_env.realm.rulers.actions import Action, Matter
 from catan_diplo_env.realm.rulers.permissions import Refusal, on_army
 from catan_diplo_env.realm.standings import HEARSAY, find_candidates
@@ -130,6 +131,8 @@ def _redraw_territory(world: World, seat: int, territory: Territory) -> None:
 def _repeople(world: World, seat: int, territory: Territory) -> None:
     note = local(Note)
     noted = whiteboards.read(world, seat, territory, note)
+    raised = max(0, note.walls - walls_of(territory)) + territory.facilities[Facility.ENCAMPMENT]
+    territory.facilities[Facility.ENCAMPMENT] = min(MOST_LEVELS, raised)
     heads = _roughly(world, note.people if noted else territory.first_people)
     if heads >= 1 and life.has_room(world, Kind.POPULATION):
         people = life.new_population(world, territory)

@@ -31,6 +31,12 @@ def scenario_for(options: Options) -> Scenario:
         return generated(like_qi(options.lands or 2, options.territories), options.map_seed)
     if isinstance(name, tuple):
         return read_scenario(Path(name[0]), Path(name[1]))
+    built_in = options.scenario is not None and name.lower() in (TWO_LANDS, *_SIZES)
+    if built_in and Path(name, LANDS_FILE).exists():
+        raise ValueError(
+            f"Bad options: {name!r} is both a scenario of ours and a folder here. Write "
+            f"'./{name}' for the folder, or rename that"
+        )
     if name.lower() in _SIZES:
         return generated(_SIZES[name.lower()], options.map_seed)
     shipped = name.lower() == TWO_LANDS

@@ -1,6 +1,7 @@
 """A scenario: the thesis's two files (its tables 6.1 and 6.3), and what they hold."""
 
 import re
+import statistics
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,6 +19,7 @@ K = TypeVar("K")
 LANDS_FILE, TERRITORIES_FILE = "lands.csv", "territories.csv"
 USUAL_CONTINGENTS, MAX_CONTINGENTS, MAX_QUANTITY = 6, 100, 1e9
 TERRAIN = ("relief", "swampness", "fertility")
+SLIP = 2  # above which a value is out of place among shares
 TERRITORY_COLUMNS = ("x", "y", "mov_class", "altitude", *TERRAIN, "pe_name")
 _LAND_WORDS = ("name", "name_male", "type", "capital", "race", "description")
 _SEA = {"l": False, "land": False, "s": True, "sea": True}
@@ -85,9 +87,10 @@ def read_scenario(lands_path: Path, territories_path: Path) -> Scenario:
     seats = _by_key(lands, "name", [key_of(line.text("name")) for line in lands.lines])
     founders = list(map(_founder, lands.lines))
     words = ("mov_class", "pe_name", "terr_name", *FACILITY_NAMES)
-    territories = Sheet(territories_path, TERRITORY_COLUMNS, _HEADERS, words)
+    territories = Sheet(territories_path, TERRITORY_COLUMNS, _HEADERS, words, TERRAIN)
     _check_length(territories, "x", "territories", MAX_TERRITORIES)
     sites = [_site(line, seats, lands_path) for line in territories.lines]
+    _check_scales(territories, sites)
     places = _by_key(territories, "x", [(site.x, site.y) for site in sites])
     for seat, (line, land) in enumerate(zip(lands.lines, founders, strict=True)):
         if land.capital not in places or sites[places[land.capital]].owner != seat:
@@ -99,6 +102,18 @@ def _check_length(sheet: Sheet, column: str, what: str, most: int) -> None:
     if not 2 <= len(sheet.lines) <= most:
         row = sheet.lines[-1].row if sheet.lines else 2
         sheet.refuse(row, column, f"a world has 2 to {most:,} {what}, not {len(sheet.lines):,}")
+
+
+def _check_scales(sheet: Sheet, sites: list[Site]) -> None:
+    """A column of terrain is scaled by its largest value, so one slip would shrink all others."""
+    for column, values in zip(
+        TERRAIN, zip(*(site.terrain for site in sites), strict=True), strict=True
+    ):
+        if max(values) > SLIP and statistics.median_low(filter(None, values)) <= 1:
+            line = sheet.lines[values.index(max(values))]
+            line.refuse(
+                column, f"{line.cells[column]:.60} is far above the others, which are shares"
+            )
 
 
 def _by_key(sheet: Sheet, column: str, keys: list[K]) -> dict[K, int]:

@@ -44,11 +44,13 @@ class Sheet:
         required: Collection[str],
         known: Mapping[str, str],
         words: Collection[str],
+        shares: Collection[str] = (),
     ) -> None:
         """`known` maps each way of writing a header to its key. All but `words` hold numbers."""
+        self.shares = shares  # the columns that may have percentages
         self.path, self._words, text = path, words, text_of(path, MAX_BYTES)
         self._separator, top = self._find_header(text, required)
-        rows = islice(enumerate(self._records(text, self._separator), 1), top, None)
+        rows = islice(enumerate(self._records(text, self._separator, True), 1), top, None)
         self._header_row, self._headers = next(rows)
         self.columns = [self._column(header, known) for header in self._headers]
         if missing := [name for name in required if name not in self.columns]:
@@ -59,12 +61,19 @@ class Sheet:
         """Raise the error for a cell."""
         raise ValueError(f"{self.path}, row {row}, column {column}: {fault}")
 
-    def _records(self, text: str, separator: str) -> Iterator[list[str]]:
-        reader = csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=True)
+    def _records(self, text: str, separator: str, strict: bool = False) -> Iterator[list[str]]:
+        lines, row = io.StringIO(text, None), 1
         try:
-            yield from ([cell.strip() for cell in cells] for cells in reader)
+            for cells in csv.reader(
+                lines, delimiter=separator, skipinitialspace=True, strict=strict
+            ):
+                yield [cell.strip() for cell in cells]
+                row += 1
         except csv.Error as error:
-            raise ValueError(f"{self.path}, line {reader.line_num}: {error}") from None
+            raise ValueError(
+                f"{self.path}, row {row}: a quote is not closed where its cell ends, or a cell is "
+                f"too long ({error})"
+            ) from None
 
     def _find_header(self, text: str, required: Collection[str]) -> tuple[str, int]:
         """It is the row, among the first few, with the most of the required columns."""
@@ -138,6 +147,8 @@ class Line:
 
     def _parsed(self, column: str) -> float:
         cell, digits = self.cells[column], self.digits(column)
+        if cell.endswith("%") and column not in self._sheet.shares:
+            self.refuse(column, f"{cell!r:.60} is a percentage, and this is a quantity")
         if not (marks := _marks_that_fit(digits)):
             self.refuse(column, f"{cell!r:.60} is not a number")
         mark = self._sheet.decimal_mark if _UNCLEAR.fullmatch(digits) else marks[0]
