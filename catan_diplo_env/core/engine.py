@@ -214,20 +214,23 @@ class Engine:
 
     def serve(self, rows: Bytes, games: Integers) -> None:
         """Let Python agents play until each game is over or waits for a learner."""
-        acting, deciding = self.slots(rows)["seat"], self.slots(rows)["agent"]
-        while self.python_agents and len(games := games[acting[games] != NOBODY]):
-            waiting_for = deciding[games]
-            served = []
-            for number, agent in self.python_agents.items():
-                if len(turns := games[waiting_for == number]):
-                    actions = self._ask(agent, rows, turns)
-                    if self.listener:
-                        self.listener.consult(agent, rows, turns, actions)
-                    loops.play_games.run(self.table, rows, turns, actions)
-                    served.append(turns)
-            if not served:
-                return
-            games = np.concatenate(served)
+        waiting = np.empty(len(games), np.int64)
+        while self.python_agents and (count := loops.waiting_games.run(rows, games, waiting)):
+            games = waiting[:count]
+            for agent, turns in self._by_agent(rows, games):
+                actions = self._ask(agent, rows, turns)
+                if self.listener:
+                    self.listener.consult(agent, rows, turns, actions)
+                loops.play_games.run(self.table, rows, turns, actions)
+
+    def _by_agent(self, rows: Bytes, games: Integers) -> list[tuple[PythonAgent, Integers]]:
+        if len(self.python_agents) == 1:
+            return [(agent, games) for agent in self.python_agents.values()]
+        deciding = self.slots(rows)["agent"][games]
+        shares = [
+            (agent, games[deciding == number]) for number, agent in self.python_agents.items()
+        ]
+        return [(agent, turns) for agent, turns in shares if len(turns)]
 
     def advise(self, rows: Bytes, agent: AnyAgent) -> Integers:
         """Return what `agent` would do at each game's pending decision."""
@@ -328,7 +331,10 @@ class Engine:
         observations, masks, _ = self.show(rows, games)
         actions = agent.policy(observations, masks)
         try:
-            return self.checked(rows, games, self.legal_sets(rows, games), actions, strict=True)
+            numbers = whole_numbers(actions, len(games))
+            if loops.are_legal.run(rows, games, numbers):
+                return numbers
+            return self.checked(rows, games, self.legal_sets(rows, games), numbers, strict=True)
         except (TypeError, ValueError) as error:
             raise type(error)(f"The agent {agent.spec} failed. {error}") from None
 

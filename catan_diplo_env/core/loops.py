@@ -13,7 +13,7 @@ from catan_diplo_env.core import course, minds, rng
 from catan_diplo_env.core.action_set import ActionSet, allow, allows, nth, write_mask
 from catan_diplo_env.core.compiler import Bytes, Kernel, call, copy, local, view
 from catan_diplo_env.core.compiler.memory import BYTES, prefetch
-from catan_diplo_env.core.layout import Agent, Slot, Table, block, mind_at, seats_of
+from catan_diplo_env.core.layout import LEARNER, Agent, Slot, Table, block, mind_at, seats_of
 from catan_diplo_env.core.outlook import Expression
 from catan_diplo_env.core.state import NOBODY, Status
 
@@ -107,6 +107,12 @@ def look(memory: Bytes, row: Bytes, seat: int, observation: Bytes, mask: Out) ->
     return legal.count
 
 
+@Kernel.taking(BYTES)
+def seat_in(row: Bytes) -> int:
+    """Return the lowest acting seat, several times quicker than Python can read it."""
+    return view(Slot, row).seat
+
+
 @Kernel.taking(BYTES, BYTES, types.float32[::1])
 def pay(memory: Bytes, row: Bytes, rewards: Out) -> int:
     """Write the rewards since the last payment, and return the game's status."""
@@ -159,6 +165,27 @@ def check_games(memory: Bytes, legal: Bytes, actions: Integers, strict: bool) ->
         if not playable:
             return place
     return ALL_PLAYABLE
+
+
+@Kernel.taking(ROWS, INTS, INTS)
+def waiting_games(rows: Bytes, games: Integers, waiting: Out) -> int:
+    """Write the games that wait for a Python agent, perhaps over `games`, and return how many."""
+    count = 0
+    for game in games:
+        slot = view(Slot, rows[game])
+        if slot.seat != NOBODY and slot.agent != LEARNER:
+            waiting[count] = game
+            count += 1
+    return count
+
+
+@Kernel.taking(ROWS, INTS, INTS)
+def are_legal(rows: Bytes, games: Integers, actions: Integers) -> int:
+    """Say whether every action is legal in its game."""
+    for place, game in enumerate(games):
+        if not allows(view(Slot, rows[game]).legal, actions[place]):
+            return 0
+    return 1
 
 
 @Kernel.taking(BYTES, ROWS, INTS, INTS)

@@ -1,6 +1,6 @@
 """PettingZoo's agent-environment cycle."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from pettingzoo import AECEnv
@@ -12,6 +12,8 @@ from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import whole_number
 from catan_diplo_env.interfaces import assembly
 from catan_diplo_env.interfaces.table_env import TableEnv
+
+LARGE_GAME = 2**15  # bytes
 
 
 class AecEnv(TableEnv, AECEnv):  # type: ignore[misc]
@@ -36,6 +38,7 @@ class AecEnv(TableEnv, AECEnv):  # type: ignore[misc]
             engine = engine.changed(settings=settings)
         super().__init__(engine, render_mode)
         self._skipping = engine.settings.skip_forced
+        self._large = engine.row_size > LARGE_GAME
         self._last_seen: dict[int, Bytes] = {}
         self._shaped = engine.settings.shaping > 0
         self.agent_selection = self.possible_agents[0]
@@ -44,7 +47,7 @@ class AecEnv(TableEnv, AECEnv):  # type: ignore[misc]
         """Start a seed's first episode or, without one, the next episode."""
         self._episodes.reset(seed)
         if self._skipping:
-            self._last_seen = dict.fromkeys(self._seats.values(), self._episodes.row.copy())
+            self._last_seen = self._snapshots(self._seats.values())
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -62,13 +65,19 @@ class AecEnv(TableEnv, AECEnv):  # type: ignore[misc]
                 raise RuntimeError(NOT_STARTED)
             self._was_dead_step(action)
             return
-        seen = {episodes.seat: episodes.row.copy()} if self._skipping else {}
+        seen = self._snapshots([episodes.seat]) if self._skipping else {}
         episodes.play(action)
         self._last_seen |= seen
         if self._shaped or episodes.seat == NOBODY:
             self._pay()
         self.agent_selection = self.agents[0] if episodes.seat < 0 else self._names[episodes.seat]
         self._render_for_a_person()
+
+    def _snapshots(self, seats: Iterable[int]) -> dict[int, Bytes]:
+        """Return by seat a copy of a small game, or else its view, which is then the quicker."""
+        if self._large:
+            return {seat: self._episodes.observe(seat)["observation"] for seat in seats}
+        return dict.fromkeys(seats, self._episodes.row.copy())
 
     def _pay(self) -> None:
         rewards, status = self._episodes.pay()
@@ -96,6 +105,9 @@ class AecEnv(TableEnv, AECEnv):  # type: ignore[misc]
         seat, episodes = self._seats[agent], self._episodes
         if episodes.seat in (seat, NOBODY):
             return episodes.observe(seat)
-        observation = episodes.observe(seat, self._last_seen.get(seat))
+        earlier = self._last_seen.get(seat)
+        observation = episodes.observe(seat, None if self._large else earlier)
+        if self._large and earlier is not None:
+            observation["observation"][:] = earlier
         observation["action_mask"].fill(0)
         return observation

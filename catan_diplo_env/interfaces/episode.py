@@ -5,11 +5,10 @@ from typing import Any
 import numpy as np
 
 from catan_diplo_env.core import loops
-from catan_diplo_env.core.compiler import Bytes, view
+from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.course import Stop
 from catan_diplo_env.core.engine import NOT_STARTED, ONLY_GAME, Engine, RowOwner, seat_name
 from catan_diplo_env.core.labels import Labels, inner_state
-from catan_diplo_env.core.layout import Slot
 from catan_diplo_env.core.loops import Integers
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import IllegalActionError, action_number, seed_or_entropy
@@ -42,7 +41,7 @@ class Episodes(RowOwner):
             rows = self.engine.new_rows(1, seed_or_entropy(seed))
         self.engine.start(rows, ONLY_GAME)
         self._row = rows[0]
-        self.seat = int(view(Slot, self._row).seat)
+        self.seat = loops.seat_in.run(self._row)
 
     def play(self, action: Any) -> None:
         """Play the pending decision, and the opponents' moves after it."""
@@ -55,7 +54,7 @@ class Episodes(RowOwner):
             engine.refuse(row, self.seat, action)
         if engine.fallible:
             engine.serve(row[None], ONLY_GAME)
-            self._row, seat = row, int(view(Slot, row).seat)
+            self._row, seat = row, loops.seat_in.run(row)
         self.seat = seat
 
     def play_together(self, seats: Integers, actions: Integers) -> None:
@@ -70,7 +69,7 @@ class Episodes(RowOwner):
             engine.refuse(row, seats[place], actions[place])
         if engine.fallible:
             engine.serve(row[None], ONLY_GAME)
-        self._row, self.seat = row, int(view(Slot, row).seat)
+        self._row, self.seat = row, loops.seat_in.run(row)
 
     def observe(self, seat: int, earlier: Bytes | None = None) -> dict[str, Any]:
         """Return a seat's observation and mask: now, or in an `earlier` copy of the row."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -35,6 +36,7 @@ class Fleet(RowOwner):
         self.threads = whole_number(threads, "threads", 1, MAX_THREADS)
         self._seed = seed_or_entropy(seed)
         self._rows: Bytes | None = None
+        self._spare: Bytes | None = None
         # The rows' legal sets again. Side by side they are quick to check, which one thread does.
         self._legal = np.zeros((len(self.everyone), ActionSet.dtype.itemsize), np.uint8)
         no_views = np.zeros((0, engine.seats, engine.observation_size), np.uint8)
@@ -91,7 +93,21 @@ class Fleet(RowOwner):
 
     def all_or_nothing(self) -> AbstractContextManager[None]:
         """Return a context that undoes its moves if a Python opponent fails inside it."""
-        return _undoing(self.rows, self._legal) if self.engine.fallible else _NOTHING_TO_UNDO
+        return self._undoing() if self.engine.fallible else _NOTHING_TO_UNDO
+
+    @contextmanager
+    def _undoing(self) -> Iterator[None]:
+        # The spare is kept, since fresh memory costs several times as much to write.
+        spare = self._spare = np.empty_like(self.rows) if self._spare is None else self._spare
+        spare[:], legal = self.rows, self._legal.copy()
+        try:
+            yield
+        except BaseException:
+            self.rows[:], self._legal[:] = spare, legal
+            raise
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_spare": None}
 
     def advance(self, games: Integers, actions: Integers, step: Step) -> None:
         """Play checked actions in some games and report. Those that end stay as they ended."""
@@ -133,14 +149,3 @@ class Fleet(RowOwner):
     def states(self) -> Bytes:
         """Return each game's privileged view: every seat's observation, one after another."""
         return self.engine.survey(self.rows, self.everyone).reshape(len(self.everyone), -1)
-
-
-@contextmanager
-def _undoing(*arrays: Bytes) -> Iterator[None]:
-    copies = [array.copy() for array in arrays]
-    try:
-        yield
-    except BaseException:
-        for array, before in zip(arrays, copies, strict=True):
-            array[:] = before
-        raise

@@ -199,3 +199,14 @@ def test_the_sb3_environment_reports_endings_as_sb3_expects(face):
         assert envs.observation_space.contains(info["terminal_observation"])
     assert envs.has_attr("action_masks")
     assert not envs.has_attr("nonsense")
+
+
+def test_a_waiting_agent_sees_what_it_saw_at_its_last_decision(face):
+    env = face.env()
+    env.reset(seed=2)
+    seen = {agent: env.observe(agent)["observation"] for agent in env.agents}
+    for selected in env.agent_iter(100):
+        observation = env.observe(selected)
+        seen[selected] = observation["observation"]
+        assert all(np.array_equal(env.observe(a)["observation"], seen[a]) for a in env.agents[:4])
+        env.step(by_sight(*observation.values()))

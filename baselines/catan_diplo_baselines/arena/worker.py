@@ -70,7 +70,7 @@ class Job:
         """Compile what the games need, so that workers find it in the cache."""
         kernels = [loops.start_games, loops.judge_games]
         if self.engine.python_agents:
-            kernels += [loops.show_games, loops.check_games, loops.play_games]
+            kernels += [loops.waiting_games, loops.show_games, loops.are_legal, loops.play_games]
         if self.schedule.watch:
             kernels.append(loops.play_turns)
         for kernel in kernels:

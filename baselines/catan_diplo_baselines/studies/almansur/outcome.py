@@ -126,8 +126,8 @@ class Almansur(Writeup):
 
     def figure(self) -> Figure:
         """Draw the people of every territory, turn by turn."""
-        figure, frame = Figure((13, 3.9), dpi=100, layout="constrained"), Frame(0, 0, 10)
-        panels, most = figure.subplots(1, len(self.course)), _most_people(self.course)
+        figure, frame = Figure((10, 8.6), dpi=100, layout="constrained"), Frame(0, 0, 10)
+        panels, most = figure.subplots(2, len(self.course) // 2).ravel(), _most_people(self.course)
         for turn, (axes, census) in enumerate(zip(panels, self.course, strict=True)):
             outlines = [frame.outline(place.x, place.y, 0.96) for place in census.values()]
             people = np.array([place.people for place in census.values()])
@@ -140,7 +140,7 @@ class Almansur(Writeup):
                 )
                 ink = "black" if place.people > most / 2 else "white"
                 axes.text(
-                    *frame.centre(place.x, place.y), words, size=7, c=ink, ha="center", va="center"
+                    *frame.centre(place.x, place.y), words, size=8, c=ink, ha="center", va="center"
                 )
             axes.autoscale()
             axes.set(title=f"After turn {turn}" if turn else "At the start", aspect=1)

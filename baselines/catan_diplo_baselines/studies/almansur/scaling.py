@@ -23,7 +23,8 @@ WORLDS[TENFOLD] = {
     "lands": TIMES * realm_v0.SIZES[QI].lands,
     "territories": TIMES * realm_v0.SIZES[QI].territories,
 }
-IDLE_TURNS, RULED_TURNS, CLONES = 3, 10, 5
+IDLE_TURNS, RULED_TURNS = 3, 10
+CLONED_BYTES, MOST_CLONES = 2**29, 2000  # all are kept, so that nearly each needs fresh memory
 MILLISECONDS = 1000
 
 
@@ -74,8 +75,8 @@ def _time_world(folder: Path, seed: int) -> Timing:
     (game,) = made
     realm = Realm(game.memory)
     size = game.seats, len(realm.territories), sum(len(realm.living(kind)) for kind in Kind)
-    clones: list[Game] = []  # kept, so that each needs fresh memory
-    cloning = statistics.mean(_timed(lambda: clones.append(game.clone())) for _ in range(CLONES))
+    clones = min(MOST_CLONES, CLONED_BYTES // len(game.memory) or 1)
+    cloning = _timed(lambda: [game.clone() for _ in range(clones)]) / clones
     idle = statistics.mean(_idle_turn(game) for _ in range(IDLE_TURNS))
     counts = int(realm.world.behaviours_run), int(realm.world.behaviours_blocked)
     return Timing._make((*size, importing, cloning, idle, *counts, *_ruled_turn(folder, seed)))
