@@ -265,7 +265,7 @@ def main(*, only: str = "") -> int:
     ):
         figures = ("{:,.1f} ({:.1f})".format(*own[name]) if name in own else "" for name in GAMES)
         print(f"| {interface} | {size:,} | {kind} | {' | '.join(figures)} |")
-    return any(ratio > LIMIT for own in table.values() for _, ratio in own.values())
+    return int(any(ratio > LIMIT for own in table.values() for _, ratio in own.values()))
 
 
 if __name__ == "__main__":

@@ -55,6 +55,10 @@ def member_of(names: type[Named]) -> pydantic.BeforeValidator:
     return pydantic.BeforeValidator(find)
 
 
+class BrokenGameError(RuntimeError):
+    """A game that its options, or an agent, have brought to a stop. It has to be reset."""
+
+
 class IllegalActionError(ValueError):
     """An action that the rules do not allow now. The game is as it was."""
 

@@ -2,6 +2,7 @@
 
 from catan_diplo_env.core.compiler import clear, compiled, compiled_apart
 from catan_diplo_env.core.state import NOBODY
+from catan_diplo_env.core.validation import BrokenGameError
 from catan_diplo_env.realm.agents.manager import empty, proclaim
 from catan_diplo_env.realm.agents.post import on_day
 from catan_diplo_env.realm.agents.records import Delivery, Topic
@@ -24,7 +25,7 @@ _AFTER_THE_DAYS = (
 def apply(world: World, seat: int, action: int) -> None:
     """Note a ruler's decree in secret. Once the last has ended its turn, play the turn."""
     if world.playing:
-        raise RuntimeError("An error broke off this game's turn: reset it")
+        raise BrokenGameError("An error broke off this game's turn: reset it")
     tour.decide(world, land_at(world, seat), action)
     undecided = tour.acting(world, 0)
     if undecided == NOBODY:

@@ -166,3 +166,9 @@ def test_the_study_writes_its_maps_and_tables(command, tmp_path, monkeypatch):
 def test_neither_of_the_two_lands_is_far_ahead_among_stewards():
     results = arena.play("realm", ["steward", "steward"], 400)
     assert 0.38 < results.records.columns["win"][::2, SLICE].mean() < 0.62
+
+
+def test_the_command_reports_a_loop_of_events_in_a_message(command):
+    Path("loop.toml").write_text("population.update_mood.announce = {event = 'economy'}")
+    with pytest.raises(SystemExit, match=r"Error: A .*loop of events.*economy"):
+        command("arena realm steward random --games 2 --option minds=loop.toml")

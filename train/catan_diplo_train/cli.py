@@ -325,5 +325,11 @@ def main() -> None:
         if error.name not in TRAIN_EXTRA:
             raise
         sys.exit(f'Error: this needs {error.name}. Install the train extra: pip install ".[train]"')
-    except (ValueError, OSError) as error:
+    except (ValueError, OSError, MemoryError) as error:
+        sys.exit(f"Error: {error}")
+    except RuntimeError as error:
+        from catan_diplo_env.core.validation import BrokenGameError
+
+        if not isinstance(error, BrokenGameError):
+            raise
         sys.exit(f"Error: {error}")

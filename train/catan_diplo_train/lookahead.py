@@ -2,7 +2,7 @@
 
 A trade moves a game by far less than the next roll does, so it takes returns from many games to
 tell a good one from a bad one. Branches of one game share their dice, which takes that noise out
-of the comparison: the "vine" of Schulman et al. (2015). A critic values where each branch ends.
+of the comparison. A critic values where each branch ends.
 """
 
 import dataclasses

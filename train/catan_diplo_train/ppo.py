@@ -36,7 +36,7 @@ class Lessons(NamedTuple):
 def estimate_advantages(
     rollout: Rollout, gamma: float, decay: float, cost: float = 0.0
 ) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
-    """Return generalised advantage estimates (Schulman et al., 2016), and where they are known.
+    """Return generalised advantage estimates, and where they are known.
 
     Each runs along one seat's own decisions, and takes in all that the seat earned between them.
     `gamma` and `decay` count turns, so a move that takes three steps is judged as one that takes
@@ -96,7 +96,7 @@ def imitation_terms(log_chances: Tensor, lessons: Lessons) -> dict[str, Tensor]:
 
 
 def clipped_terms(log_chances: Tensor, lessons: Lessons, clip: float) -> dict[str, Tensor]:
-    """Return PPO's clipped loss (Schulman et al., 2017), the entropy, and how far it has moved."""
+    """Return PPO's clipped loss, the entropy, and how far it has moved."""
     then, advantages = lessons.log_chances, lessons.advantages
     assert then is not None
     assert advantages is not None

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from catan_diplo_env.core.compiler import Named, bit, compiled, compiled_apart, copy, menu, switch
+from catan_diplo_env.core.validation import BrokenGameError
 from catan_diplo_env.realm.agents.records import (
     EVERY_KIND,
     LONGEST_CHAIN,
@@ -30,9 +31,9 @@ def _alarm(topic: Topic) -> Callable[[int], int]:
     @compiled
     def sound(trouble: int) -> int:
         if trouble == Trouble.LOOP:
-            raise RuntimeError(loop)
+            raise BrokenGameError(loop)
         if trouble == Trouble.FLOOD:
-            raise RuntimeError(flood)
+            raise BrokenGameError(flood)
         return 0
 
     return sound
