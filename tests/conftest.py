@@ -10,6 +10,8 @@ from catan_diplo_env.interfaces.face import Face
 from catan_diplo_train.cli import main
 
 os.environ["MPLBACKEND"] = "agg"  # so that no test opens a window
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ["OMP_NUM_THREADS"] = "1"  # before torch loads, or the workers fight for the cores
 
 FACES = [*(Face(rules_of(name)) for name in MODULES), commons.FACE]
 

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from catan_diplo_env.core.action_set import ActionSet
+from catan_diplo_env.core.action_set import ActionSet, allows
 from catan_diplo_env.core.bot import Bot, Modifier
 from catan_diplo_env.core.candidates import Candidates
 from catan_diplo_env.core.compiler import Bytes, Kernel, call, compiled, is_plain, scratch, view
@@ -15,6 +15,7 @@ from catan_diplo_env.core.layout import Agent, Slot, Table, block, mind_of
 from catan_diplo_env.core.outlook import Outlook
 from catan_diplo_env.core.routines import INT, opener
 from catan_diplo_env.core.rules import Rules
+from catan_diplo_env.core.validation import BrokenGameError
 
 Hook = Callable[..., int]
 
@@ -24,6 +25,7 @@ class PartRoutines:
 
     def __init__(self, rules: Rules[Any], code: Bot | Modifier) -> None:
         self._rules, self._mind, self._name = rules, code.mind, f"{rules.name}_{code.name}"
+        self._bot = f"The bot {code.name}"
         self._choose: object = code.choose if isinstance(code, Bot) else None
         self.begin = code.begin and self._beginner(code.begin)
         self.notice = code.notice and self._noticer(code.notice)
@@ -80,28 +82,43 @@ class PartRoutines:
         return self._kernel(reweigh, ActionSet, Candidates)
 
     def _decider(self, function: Any) -> Kernel:
-        choose = self._hook(function, ActionSet)
+        choose, checked = self._hook(function, ActionSet), self._checker()
 
         def decide(table: Table, slot: Slot, legal: ActionSet, agent: Agent, memory: Bytes) -> int:
-            return choose(table, slot, slot.seat, memory, legal)
+            return checked(legal, choose(table, slot, slot.seat, memory, legal))
 
         return self._kernel(decide, ActionSet, Agent)
 
     def _weigher(self, *functions: Any) -> Kernel:
         propose, choose = (self._hook(each, ActionSet, Candidates) for each in functions)
+        checked, speechless = self._checker(), f"{self._bot} proposed no candidate"
 
         def weigh(table: Table, slot: Slot, legal: ActionSet, agent: Agent, memory: Bytes) -> int:
             candidates = scratch(Candidates)
             candidates.count = 0
             propose(table, slot, slot.seat, memory, legal, candidates)
             if not candidates.count:
-                raise RuntimeError("A bot proposed no candidate")
+                raise BrokenGameError(speechless)
             for number in range(1, agent.part_count):
                 modifier = agent.parts[number]
                 call(modifier.act, (table, slot, legal, candidates, mind_of(modifier, memory)))
-            return choose(table, slot, slot.seat, memory, legal, candidates)
+            return checked(legal, choose(table, slot, slot.seat, memory, legal, candidates))
 
         return self._kernel(weigh, ActionSet, Agent)
+
+    def _checker(self) -> Callable[[ActionSet, int], int]:
+        fault = (
+            f"{self._bot} chose an action outside its legal set. It has to handle every phase "
+            "that the options and the other agents can bring about"
+        )
+
+        @compiled
+        def checked(legal: ActionSet, action: int) -> int:
+            if not allows(legal, action):
+                raise BrokenGameError(fault)
+            return action
+
+        return checked
 
     def _hook(self, function: Any, *between: Any) -> Hook:
         """Wrap a `(game, seat, *between, mind)`. In plain Python, `game` is the state record."""

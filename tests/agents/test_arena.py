@@ -146,3 +146,11 @@ def test_an_agent_compared_with_itself_plays_the_same_games_yet_the_interval_has
 def test_bad_arguments_are_named(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_a_users_own_numbers_get_the_arenas_interval():
+    results = arena.play("catan", ["greedy", "random"], 24)
+    own = results.estimate(results.values("score", 0).tolist())
+    assert own == results.mean("score", 0)
+    with pytest.raises(ValueError, match="for each of 24 games"):
+        results.estimate([1, 2])

@@ -1,5 +1,7 @@
 """The building blocks of compiled code, against plain Python."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from numba import types
@@ -213,3 +215,11 @@ def test_compiled_code_can_print(capsys):
 
     speak.run(7)
     assert capsys.readouterr().out == "it is 7\n"
+
+
+def test_threads_that_first_use_a_kernel_together_get_the_same_code():
+    kernel = Kernel(lambda number: number + 1, types.int64)
+    with ThreadPoolExecutor(4) as pool:  # past the lock that only Python 3.11's property has
+        first, *others = pool.map(Kernel._result.func, [kernel] * 4)
+    assert all(other is first for other in others)
+    assert kernel.run(1) == 2

@@ -80,5 +80,5 @@ def cheat(game, seat, legal, mind):
 
 def test_a_compiled_bot_cannot_play_an_illegal_action():
     batch = commons.FACE.batch(1, opponents=Bot("cheat", 1, "", cheat), seat=1)
-    with pytest.raises(RuntimeError, match="outside its legal set"):
+    with pytest.raises(RuntimeError, match=r"The bot \w+ chose an action outside its legal set"):
         batch.reset()

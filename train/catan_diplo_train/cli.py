@@ -324,7 +324,8 @@ def main() -> None:
             sys.exit(f"Error: {error}")
         if error.name not in TRAIN_EXTRA:
             raise
-        sys.exit(f'Error: this needs {error.name}. Install the train extra: pip install ".[train]"')
+        advice = 'Install the train extra: pip install "catan-diplo-env[train]"'
+        sys.exit(f"Error: this needs {error.name}. {advice}")
     except (ValueError, OSError, MemoryError) as error:
         sys.exit(f"Error: {error}")
     except RuntimeError as error:

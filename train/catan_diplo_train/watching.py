@@ -33,6 +33,8 @@ def write_page(file: Path, game: int | None, out: Path | None) -> None:
 def list_games(file: Path) -> None:
     """Print each game's number, its ending, and the scores of each run of seats with one agent."""
     console = plain_console()
+    if not file.stat().st_size:
+        raise ValueError(f"{file} is empty")
     for number, replay in enumerate(read_replays(file)):
         seats = zip(replay.players, replay.scores, strict=True)
         runs = [

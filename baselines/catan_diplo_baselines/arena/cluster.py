@@ -32,7 +32,7 @@ def _dask() -> Any:
         import distributed
     except ImportError as error:
         raise ModuleNotFoundError(
-            'A scheduler needs Dask. Install the dask extra: pip install ".[dask]"',
+            'A scheduler needs Dask. Install the dask extra: pip install "catan-diplo-env[dask]"',
             name="distributed",
         ) from error
     return distributed

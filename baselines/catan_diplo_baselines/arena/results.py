@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from rich.console import Console, ConsoleOptions, RenderResult
 
 from catan_diplo_baselines.arena import intervals, tables
@@ -85,6 +85,13 @@ class Results(Report):
     def mean(self, column: str, agent: int) -> Estimate:
         """Return an agent's mean in a column, per seat, with its interval."""
         return _mean(self.records, column, self._places_of(agent))
+
+    def estimate(self, numbers: ArrayLike) -> Estimate:
+        """Return the mean of a number of your own for each game, with its interval."""
+        values = np.asarray(numbers, float)
+        if values.shape != (self.games,) or not np.isfinite(values).all():
+            raise ValueError(f"Expected one finite number for each of {self.games:,} games")
+        return intervals.mean_of(values, self.records.deals)
 
     def difference(self, column: str, first: int, second: int) -> Difference:
         """Return by how much one agent's mean exceeds another's, paired game by game."""

@@ -113,6 +113,7 @@ class Kernel:
         self._name = re.sub(r"\W", "_", name or function.__name__)
         kinds = (kind.numba_type if isinstance(kind, RecordType) else kind for kind in arguments)
         self._signature = types.int64(*kinds)
+        self._dispatcher: Any = None
 
     @classmethod
     def taking(cls, *arguments: Any) -> Callable[[Callable[..., int]], "Kernel"]:
@@ -134,16 +135,20 @@ class Kernel:
     def _result(self) -> Any:
         if numba.config.DISABLE_JIT:
             raise RuntimeError("The games only run compiled: unset NUMBA_DISABLE_JIT")
+        with global_compiler_lock:  # from Python 3.12 on, two threads can get here at once
+            if self._dispatcher is None:
+                self._dispatcher = self._compiled()
+            return self._dispatcher.overloads[self._signature.args]
+
+    def _compiled(self) -> Any:
         digest = fingerprint(self._function, self._signature)
-        self._dispatcher = CPUDispatcher(self._function, targetoptions={**_OPTIONS, "nogil": True})
-        self._dispatcher._cache = cache_for(self._function, self._name, digest)
-        with global_compiler_lock:
-            separate_symbols()
-            self._dispatcher.compile(self._signature)
-        result = self._dispatcher.overloads[self._signature.args]
-        if not self._dispatcher.stats.cache_hits:
-            supply(result)
-        return result
+        dispatcher = CPUDispatcher(self._function, targetoptions={**_OPTIONS, "nogil": True})
+        dispatcher._cache = cache_for(self._function, self._name, digest)
+        separate_symbols()
+        dispatcher.compile(self._signature)
+        if not dispatcher.stats.cache_hits:
+            supply(dispatcher.overloads[self._signature.args])
+        return dispatcher
 
 
 def _type_call(address: Any, arguments: Any) -> Any:
