@@ -58,7 +58,7 @@ def test_a_replay_passes_through_all_that_the_learner_saw_to_the_same_end(shown,
 
 
 def test_recording_changes_no_game_and_every_interface_records_the_same_one(shown, path):
-    options = {"opponents": "random", "comrades": "random", **SHORT}
+    options = {"opponents": "random", "comrades": "random", "turn_limit": 4}
     plain = shown.gym_env(**options)
     seen = finish(plain, plain.reset(seed=4)[0])
     gym = shown.gym_env(record=path, **options)
