@@ -56,6 +56,7 @@ SAVED_AS = {
     "empty rows": {"change": lambda rows: [[], rows[0], [""] * 9, *rows[1:], [], [""] * 40]},
     "empty columns": {"change": lambda rows: [["", *row, "", ""] for row in rows]},
     "a title": {"delimiter": ";", "change": lambda rows: [["Name, x and y of 2 lands"], [], *rows]},
+    "remarks": {"change": lambda rows: [[*rows[0], "Remarks"], *([*r, "1,5"] for r in rows[1:])]},
     "other columns first": {"change": lambda rows: [row[::-1] for row in rows]},
 }
 

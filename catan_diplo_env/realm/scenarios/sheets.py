@@ -13,6 +13,7 @@ from typing import NoReturn
 from catan_diplo_env.realm.files import text_of
 
 MAX_BYTES, MAX_TITLE_ROWS = 2**27, 20
+REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks")  # columns that are not read
 SEPARATORS = ",;\t"
 _GAPS = re.compile(r"(?<=\d)[ \u00a0\u202f'\u2019_](?=\d{3}\b)")  # between thousands
 _UNCLEAR = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # thousands, or three decimals
@@ -48,7 +49,8 @@ class Sheet:
     ) -> None:
         """`known` maps each way of writing a header to its key. All but `words` hold numbers."""
         self.shares = shares  # the columns that may have percentages
-        self.path, self._words, text = path, words, text_of(path, MAX_BYTES)
+        self.path, self._words, text = path, (*words, *REMARKS), text_of(path, MAX_BYTES)
+        known = {**known, **{name: name for name in REMARKS}}
         self._separator, top = self._find_header(text, required)
         rows = islice(enumerate(self._records(text, self._separator, True), 1), top, None)
         self._header_row, self._headers = next(rows)
