@@ -92,7 +92,7 @@ class Cause(Named):
     WAR, PEACE, ALLIANCE, BATTLE, CONQUEST, REVOLT = range(6)
 
 
-WARES, RESOURCES, FACILITIES, SKILLS, JOBS = map(len, (Ware, Resource, Facility, Skill, Job))
+WARES, FACILITIES, SKILLS, JOBS = map(len, (Ware, Facility, Skill, Job))
 FIRST_GENERALS_SKILL = int(Skill.ESPIONAGE)
 
 

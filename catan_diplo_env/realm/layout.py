@@ -10,6 +10,7 @@ import numpy as np
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.core.state import NOBODY
+from catan_diplo_env.core.table import ALIGNMENT
 from catan_diplo_env.realm.agents.minds import USUAL, Holders, Minds
 from catan_diplo_env.realm.agents.tables import MindTables
 from catan_diplo_env.realm.catalogue import USUAL_PRICES, Ware
@@ -25,7 +26,6 @@ SPARE = {"populations": 2, "units": 2, "contingents": 4}
 SPARE_TASKS = 256  # for events that interrupt others
 EVENTS_PER_LAND, EVENTS_PER_TERRITORY = 3, 5  # the most social events in a turn
 LEAST_SIDE, LANDS_ACROSS = 8, 2  # of a whiteboard, in hexes and in lands of the mean size
-ALIGNMENT = 8
 
 Data = Mapping[str, Any]
 

@@ -35,9 +35,9 @@ def share(doc: str, default: float = 1.0, most: float = 1.0) -> Any:
     return Property(doc=doc, default=default, most=most)
 
 
-def amount(doc: str, default: Any = 0.0, least: float = 0) -> Any:
+def amount(doc: str, default: Any = 0.0) -> Any:
     """Declare a quantity."""
-    return Property(doc=doc, default=default, least=least)
+    return Property(doc=doc, default=default)
 
 
 def count(doc: str, default: Any = 0, least: int = 0, most: int = MOST_TIMES) -> Any:

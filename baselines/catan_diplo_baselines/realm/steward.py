@@ -7,17 +7,16 @@ from catan_diplo_baselines.realm.campaign import GENEROUS, HIRING, PASS, weigh_a
 from catan_diplo_env.agents import Bot, Mind
 from catan_diplo_env.core.action_set import ActionSet, allows
 from catan_diplo_env.core.candidates import Candidates, add, best, listed
-from catan_diplo_env.core.compiler import compiled, copy, local
+from catan_diplo_env.core.compiler import compiled
 from catan_diplo_env.core.rng import uniform
 from catan_diplo_env.realm.behaviours.government import DISCOUNT
 from catan_diplo_env.realm.behaviours.territories import richness
-from catan_diplo_env.realm.behaviours.treasury import bill, value_of
+from catan_diplo_env.realm.behaviours.treasury import value_of
 from catan_diplo_env.realm.catalogue import (
     BLUEPRINTS,
     FACILITIES,
     MUSTERS,
     TAX_PER_HEAD,
-    Cost,
     Estate,
     Troop,
     Ware,
@@ -26,7 +25,7 @@ from catan_diplo_env.realm.measures import about, people_in
 from catan_diplo_env.realm.records import Land, Territory
 from catan_diplo_env.realm.rulers.actions import TAX_RATES, Action, Matter
 from catan_diplo_env.realm.rulers.permissions import tax_to_come
-from catan_diplo_env.realm.rulers.tour import add_cost_of
+from catan_diplo_env.realm.rulers.tour import bill_with
 from catan_diplo_env.realm.world import World, land_at, populations_here, territory_at
 
 LIGHT, FAIR = (Action.TAX + TAX_RATES.tolist().index(rate) for rate in (0.05, 0.2))
@@ -100,10 +99,7 @@ def _can_spare(
 ) -> bool:
     if not allows(legal, action):
         return False
-    total = local(Cost)
-    copy(total, land.reserved)
-    add_cost_of(total, territory, action)
-    return bill(world, land, total) + land.upkeep <= land.wares[Ware.GOLD]
+    return bill_with(world, land, territory, action) + land.upkeep <= land.wares[Ware.GOLD]
 
 
 @compiled

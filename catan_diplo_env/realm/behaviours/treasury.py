@@ -48,8 +48,6 @@ def pay(world: World, land: Land, cost: Cost) -> bool:
 @compiled_apart
 def claim(world: World, number: int, ware: int, quantity: float) -> bool:
     """Ask a land for upkeep, and say whether it was given. The first to ask is served first."""
-    if number == NOBODY:
-        return False
     land, cost = land_at(world, number), local(Cost)
     cost.wares[ware], gold = quantity, land.wares[Ware.GOLD]
     paid = pay(world, land, cost)

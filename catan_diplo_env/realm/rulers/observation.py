@@ -86,7 +86,7 @@ class Rival(Standing):
 
     to_me: Array[Byte] = field(len(Stance), doc="It has declared peace, war or alliance, one-hot")
     from_me: Array[Byte] = field(len(Stance), doc="Likewise the observer")
-    border: Byte = field(high=FEW, doc="The observer's territories that touch its")
+    border: Byte = field(high=FEW, doc="Under the cursor: the observer's hexes beside it")
 
 
 class Holding(Record):

@@ -1,15 +1,13 @@
 """Which decrees a ruler may give, and why it may not give the others."""
 
 from catan_diplo_env.core.action_set import ActionSet, allow
-from catan_diplo_env.core.compiler import Named, compiled, compiled_apart, copy, local
+from catan_diplo_env.core.compiler import Named, compiled, compiled_apart
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.realm.behaviours.territories import richness
-from catan_diplo_env.realm.behaviours.treasury import bill
 from catan_diplo_env.realm.catalogue import (
     COMPANY,
     NOTHING,
     TOP_LEVEL,
-    Cost,
     Job,
     Order,
     Plight,
@@ -18,7 +16,7 @@ from catan_diplo_env.realm.catalogue import (
 from catan_diplo_env.realm.measures import at_war, may_enter, men_in, tie_of, walls_of
 from catan_diplo_env.realm.records import Land, Territory, Unit
 from catan_diplo_env.realm.rulers.actions import DECREES, KINDS, TAX_RATES, Action, Matter
-from catan_diplo_env.realm.rulers.tour import add_cost_of
+from catan_diplo_env.realm.rulers.tour import bill_with
 from catan_diplo_env.realm.world import (
     World,
     home_of,
@@ -116,10 +114,8 @@ def levied(world: World, territory: Territory) -> int:
 
 @compiled
 def _on_paying(world: World, land: Land, territory: Territory, action: int) -> int:
-    total = local(Cost)
-    copy(total, land.reserved)
-    add_cost_of(total, territory, action)
-    return Refusal.TOO_DEAR if bill(world, land, total) > land.wares[Ware.GOLD] else Refusal.NONE
+    dear = bill_with(world, land, territory, action) > land.wares[Ware.GOLD]
+    return Refusal.TOO_DEAR if dear else Refusal.NONE
 
 
 @compiled

@@ -3,10 +3,10 @@
 A decree is kept in secret with what it is about, and the money for it is set aside.
 """
 
-from catan_diplo_env.core.compiler import clear, compiled, compiled_apart
+from catan_diplo_env.core.compiler import clear, compiled, compiled_apart, copy, local
 from catan_diplo_env.core.outlook import CIRCLE
 from catan_diplo_env.core.state import NOBODY
-from catan_diplo_env.realm.behaviours.treasury import add_cost
+from catan_diplo_env.realm.behaviours.treasury import add_cost, bill
 from catan_diplo_env.realm.catalogue import BLUEPRINTS, MUSTERS, NOTHING, Cost
 from catan_diplo_env.realm.records import Land, Territory
 from catan_diplo_env.realm.rulers.actions import KINDS, Action, Matter
@@ -55,6 +55,15 @@ def add_cost_of(total: Cost, territory: Territory, action: int) -> None:
         add_cost(total, BLUEPRINTS[facility].cost, territory.facilities[facility] + 1.0)
     elif KINDS[action] == Action.RECRUIT:
         add_cost(total, MUSTERS[action - Action.RECRUIT].cost, 1.0)
+
+
+@compiled
+def bill_with(world: World, land: Land, territory: Territory, action: int) -> float:
+    """Return the gold that a land's pending decrees would take, with one more on a territory."""
+    total = local(Cost)
+    copy(total, land.reserved)
+    add_cost_of(total, territory, action)
+    return bill(world, land, total)
 
 
 @compiled
