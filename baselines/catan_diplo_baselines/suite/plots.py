@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Mapping, Sequence
-from itertools import cycle
+from itertools import cycle, product
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from catan_diplo_baselines.suite.scorecard import Line
 
 COLOURS = (plots.BLUE, plots.VERMILION, "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+MARKERS = "osD^v"  # each for one round of the colours
 LEGEND_CHARACTERS = 48
 ROW_SHARE = 0.75  # of a row's height, over which its agents are spread
 
@@ -31,15 +32,18 @@ def of_suite(
     figure = plots.titled(title, plots.WIDTH, height)
     wins, scores = figure.subplots(1, 2, sharey=True)
     key = []
-    for number, ((spec, lines), colour) in enumerate(zip(columns, cycle(COLOURS))):
+    looks = cycle(product(MARKERS, COLOURS))
+    for number, ((spec, lines), (marker, colour)) in enumerate(zip(columns, looks, strict=False)):
         rows = np.arange(len(lines)) + ROW_SHARE * ((number + 0.5) / count - 0.5)
         own = list(lines.values())
-        plots.dots(wins, [line.win_rate for line in own], True, colour, rows)
-        plots.dots(scores, [line.score for line in own], False, colour, rows)
+        plots.dots(wins, [line.win_rate for line in own], True, colour, rows, marker)
+        plots.dots(scores, [line.score for line in own], False, colour, rows, marker)
         wins.plot([line.opponent_win_rate.mean for line in own], rows, "x", color=colour, ms=7)
         scores.plot([line.opponent_score.mean for line in own], rows, "x", color=colour, ms=7)
         key.append(
-            Line2D([], [], color=colour, marker="o", label=textwrap.fill(spec, LEGEND_CHARACTERS))
+            Line2D(
+                [], [], color=colour, marker=marker, label=textwrap.fill(spec, LEGEND_CHARACTERS)
+            )
         )
     key.append(Line2D([], [], color=plots.GREY, marker="x", ls="", label="its opponents, per seat"))
     for axes, name in zip((wins, scores), plots.PANELS.values(), strict=True):
