@@ -33,6 +33,7 @@ __all__ = [
     "gym_env",
     "raw_env",
     "sb3_vec_env",
+    "searcher",
     "vector_env",
 ]
 
@@ -49,3 +50,4 @@ env = raw_env = _face.env
 gym_env = _face.gym_env
 vector_env = _face.vector_env
 sb3_vec_env = _face.sb3_vec_env
+searcher = _face.searcher

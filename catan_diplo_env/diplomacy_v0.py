@@ -40,6 +40,7 @@ __all__ = [
     "replay",
     "saved_game",
     "sb3_vec_env",
+    "searcher",
     "vector_env",
 ]
 
@@ -52,10 +53,11 @@ def game(seed: int | None = None, **options: object) -> DiplomacyGame:
     return DiplomacyGame(RULES, seed, **options)
 
 
-_face = Face(RULES)
+_face = Face(RULES, DiplomacyGame)
 batch = _face.batch
 env = raw_env = _face.env
 parallel_env = _face.parallel_env
 gym_env = _face.gym_env
 vector_env = _face.vector_env
 sb3_vec_env = _face.sb3_vec_env
+searcher = _face.searcher

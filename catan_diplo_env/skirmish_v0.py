@@ -29,6 +29,7 @@ __all__ = [
     "parallel_env",
     "raw_env",
     "sb3_vec_env",
+    "searcher",
     "vector_env",
 ]
 
@@ -42,3 +43,4 @@ parallel_env = _face.parallel_env
 gym_env = _face.gym_env
 vector_env = _face.vector_env
 sb3_vec_env = _face.sb3_vec_env
+searcher = _face.searcher

@@ -10,7 +10,8 @@ from typing import Any, cast
 import numpy as np
 
 from catan_diplo_env.agents.registry import AgentLike, resolve
-from catan_diplo_env.core.agent import AnyAgent, Lineup
+from catan_diplo_env.core.agent import AnyAgent, CompiledAgent, Lineup
+from catan_diplo_env.core.bot import Bot, OnWholeGame
 from catan_diplo_env.core.engine import seat_name
 from catan_diplo_env.core.layout import LEARNER, RANDOM_SEAT
 from catan_diplo_env.core.rules import Rules, Setup
@@ -88,6 +89,9 @@ def with_autopilot(lineup: Lineup, pilot: AnyAgent, setup: Setup) -> Lineup:
     """Return the lineup in which `pilot` makes the learners' board moves."""
     if not setup.talk:
         raise ValueError("An autopilot would leave nothing to decide: these games have no talk")
+    bot = pilot.parts[0].code if isinstance(pilot, CompiledAgent) else None
+    if isinstance(bot, Bot) and isinstance(bot.choose, OnWholeGame):
+        raise ValueError(f"{pilot.spec} cannot be an autopilot: a search would talk as well")
     return _sharing_seats(lineup, pilot)
 
 

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.candidates import Candidates
@@ -35,6 +35,17 @@ class CircleMind(Mind):
 def labels_of(mind: type[Mind]) -> dict[str, Field]:
     """Return the fields of a mind that can be read by name."""
     return {name: about for name, (_, about) in mind.fields.items() if about.doc}
+
+
+class Lent(NamedTuple):
+    """The addresses of a game's table and row, for the time of one call."""
+
+    table: int
+    row: int
+
+
+class OnWholeGame:
+    """A base for a plain function of a bot, whose `game` is to be `Lent` and not the state."""
 
 
 class NoParameters(Model):

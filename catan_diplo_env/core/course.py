@@ -56,6 +56,8 @@ def begin_episode(table: Table, slot: Slot) -> None:
     slot.steps = slot.decisions = slot.events_read = 0
     slot.offender, slot.control = NOBODY, Control.UNDIVIDED
     copy(block(slot, table.state), block(table, table.start))
+    clear(block(slot, table.counted))
+    clear(block(slot, table.counts))
     key = rng.branch(rng.branch(slot.seed, slot.index), slot.episode)
     rng.begin(slot.state.rng, rng.branch(key, Branch.CHANCE))
     slot.advice = rng.branch(key, Branch.ADVICE)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, NoReturn
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,7 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 from catan_diplo_env.core import loops
 from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.agent import AnyAgent, CompiledAgent, Lineup, PythonAgent
+from catan_diplo_env.core.bot import Lent
 from catan_diplo_env.core.compiler import Bytes, view
+from catan_diplo_env.core.compiler.callback import bytes_at
+from catan_diplo_env.core.deeds import Count
 from catan_diplo_env.core.layout import Seat, Slot, Table
 from catan_diplo_env.core.listener import Listener, number_of, tell
 from catan_diplo_env.core.loops import Integers
@@ -26,6 +30,7 @@ NO_BYTES = np.zeros(0, np.uint8)
 NO_MASK = np.zeros(0, np.int8)
 ONLY_GAME = np.zeros(1, np.int64)
 _LEGAL = slice(Slot.offset_of("legal"), Slot.offset_of("legal") + ActionSet.dtype.itemsize)
+_BY_TABLE: "WeakValueDictionary[int, Engine]" = WeakValueDictionary()
 
 
 def seat_name(seat: int) -> str:
@@ -83,6 +88,7 @@ class Engine:
         caller_reads_events: bool = False,
         all_at_once: bool = False,
         listener: "Callable[[Engine], Listener] | None" = None,
+        deeds: Sequence[tuple[int, int]] = (),
     ) -> None:
         self._game, self._arguments = (
             (rules, setup, lineup),
@@ -91,6 +97,7 @@ class Engine:
                 caller_reads_events=caller_reads_events,
                 all_at_once=all_at_once,
                 listener=listener,
+                deeds=deeds,
             ),
         )
         self.rules, self.setup, self.lineup, self.settings = rules, setup, lineup, settings
@@ -100,7 +107,8 @@ class Engine:
                 agent.require_fit(setup, lineup.piloted and lineup.pilot_of(number) != number)
         self.action_count = len(rules.actions)
         self.observation_size = rules.observation.dtype.itemsize
-        self.table = build_table(rules, setup, lineup, settings)
+        self.table = build_table(rules, setup, lineup, settings, deeds)
+        _BY_TABLE[self.table.ctypes.data] = self
         self.row_size = row_size(self.table)
         head = view(Table, self.table)
         head.all_at_once = all_at_once
@@ -166,6 +174,11 @@ class Engine:
     def expressions(self, row: Bytes) -> NDArray[np.void]:
         """Return, by seat, what its bot last expressed."""
         return row[self._seats].view(Seat.dtype)["expression"]
+
+    def counts(self, rows: Bytes) -> Integers:
+        """Return the events by game, deed, actor's team and target's team, the last being none."""
+        counts, teams = rows[:, slice_of(view(Table, self.table).counts)], self.setup.teams
+        return counts.view(Count.dtype)["events"].reshape(len(rows), -1, teams, teams + 1)
 
     def specs(self, rows: Bytes, games: Integers | slice = slice(None)) -> NDArray[np.object_]:
         """Return, by game and seat, the spec of the agent that sits there: None for a learner."""
@@ -337,6 +350,12 @@ class Engine:
             return self.checked(rows, games, self.legal_sets(rows, games), numbers, strict=True)
         except (TypeError, ValueError) as error:
             raise type(error)(f"The agent {agent.spec} failed. {error}") from None
+
+
+def borrowed(game: Lent) -> tuple[Engine, Bytes]:
+    """Return the engine and the row of a game that is lent to a bot."""
+    engine = _BY_TABLE[game.table]
+    return engine, bytes_at(game.row, engine.row_size)
 
 
 def whole_numbers(actions: ArrayLike | Sequence[int], count: int) -> Integers:

@@ -1,8 +1,9 @@
 """The two blocks of memory on which the loops work.
 
 A *row* is all of one game, so copying it clones the game: a `Slot`, whose last field is the start
-of the game's own state, then a `Seat` and a mind for each seat. The *table* holds what the rows of
-a batch share: settings, the addresses of the rules and bots, and the blocks behind it.
+of the game's own state, then a `Seat` for each seat, any counts of deeds, and a mind for each seat.
+The *table* holds what the rows of a batch share: settings, the addresses of the rules and bots, and
+the blocks behind it.
 """
 
 from catan_diplo_env.core.action_set import ActionSet
@@ -77,6 +78,7 @@ class Table(Record):
     appraise: Int64
     size_up: Int64  # 0 if no bot ticks
     express: Int64  # 0 then too, and if the game takes no expressions
+    count: Int64  # 0 if no deeds are counted
     tell: Int64  # 0 if Python does not follow the games
     listener: Int64  # the number of the function that does
 
@@ -102,9 +104,12 @@ class Table(Record):
     shared: Span
     agents: Span
     odds: Span  # by place, then agent
+    deeds: Span
     # In each row.
     state: Span
     seats: Span
+    counted: Span  # the events that `counts` has seen; both are empty without deeds
+    counts: Span
     first_mind: Span
 
 

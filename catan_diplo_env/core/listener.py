@@ -1,14 +1,11 @@
 """Letting Python follow games move by move. A row whose `tape` is 0 costs it nothing."""
 
-import ctypes
 import weakref
 from typing import Protocol
 
-import numpy as np
-
 from catan_diplo_env.core.agent import PythonAgent
 from catan_diplo_env.core.compiler import Bytes, Kernel
-from catan_diplo_env.core.compiler.callback import call_python, enlist
+from catan_diplo_env.core.compiler.callback import bytes_at, call_python, enlist
 from catan_diplo_env.core.layout import BEGUN, ENDED, Slot, Table
 from catan_diplo_env.core.loops import INT, Integers
 
@@ -40,10 +37,10 @@ def tell(table: Table, slot: Slot, seat: int, action: int) -> int:
 
 def number_of(listener: Listener, row_size: int) -> int:
     """Return the number by which `tell` finds a listener, for as long as that lives."""
-    listener, row_type = weakref.proxy(listener), ctypes.c_uint8 * row_size
+    listener = weakref.proxy(listener)
 
     def hear(address: int, seat: int, action: int) -> None:
-        row = np.frombuffer(memoryview(row_type.from_address(address)), np.uint8)
+        row = bytes_at(address, row_size)
         if action == BEGUN:
             listener.begin(row)
         elif action == ENDED:

@@ -42,7 +42,9 @@ def wake(agent: Agent, fresh: Bytes, memory: Bytes, key: np.uint64) -> None:
 
 @compiled
 def tell_events(table: Table, slot: Slot) -> None:
-    """Let every part that listens catch up with the log."""
+    """Let every part that listens catch up with the log, and any count of deeds."""
+    if table.count:
+        call(table.count, (table, slot))
     for seat in range(table.seat_count):
         agent, memory = pilot_at(table, slot, seat), mind_at(table, slot, seat)
         for number in range(agent.part_count):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from catan_diplo_env.core.action_set import ActionSet, allows
-from catan_diplo_env.core.bot import Bot, Modifier
+from catan_diplo_env.core.bot import Bot, Lent, Modifier, OnWholeGame
 from catan_diplo_env.core.candidates import Candidates
 from catan_diplo_env.core.compiler import Bytes, Kernel, call, compiled, is_plain, scratch, view
 from catan_diplo_env.core.compiler.callback import Kinds, call_python, enlist
@@ -130,6 +130,8 @@ class PartRoutines:
                 return function(opened(table, slot), seat, *(*rest, view(mind_record, memory)))
 
             return hook
+        if isinstance(function, OnWholeGame):
+            return self._lender(function, *between)
         kinds: Kinds = (state, int, *between, mind_record)
         answering: Any = function if function is self._choose else _ignoring_result(function)
         number = enlist(answering, kinds, kept=(mind_record, Candidates, Outlook))
@@ -140,6 +142,20 @@ class PartRoutines:
             return call_python(number, (game, seat, *rest, mind))
 
         return plain_hook
+
+    def _lender(self, function: Any, *between: Any) -> Hook:
+        mind_record = self._mind
+        number = enlist(
+            lambda table, row, *rest: function(Lent(table, row), *rest),
+            (int, int, int, *between, mind_record),
+            kept=(mind_record,),
+        )
+
+        @compiled
+        def lend(table: Table, slot: Slot, seat: int, memory: Bytes, *rest: Any) -> int:
+            return call_python(number, (table, slot, seat, *rest, view(mind_record, memory)))
+
+        return lend
 
     def _kernel(self, function: Hook, *between: Any) -> Kernel:
         name = f"{self._name}_{function.__name__}"

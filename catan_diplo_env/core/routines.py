@@ -20,6 +20,7 @@ from catan_diplo_env.core.compiler import (
     view,
 )
 from catan_diplo_env.core.compiler.memory import BYTES
+from catan_diplo_env.core.deeds import count_events
 from catan_diplo_env.core.layout import Slot, Table, block, seats_of
 from catan_diplo_env.core.outlook import Expression, Outlook
 from catan_diplo_env.core.rules import Rules
@@ -108,6 +109,10 @@ class Routines:
             clear(log(game))
             return 0
 
+        def count(table: Table, slot: Slot) -> int:
+            count_events(table, slot, log(opened(table, slot)))
+            return 0
+
         def read_log(table: Bytes, row: Bytes, ring: Bytes) -> int:
             copy(ring, log(opened(view(Table, table), view(Slot, row))))
             return 0
@@ -126,6 +131,7 @@ class Routines:
         self.summarise = kernel(summarise, Table, Slot, INT, BYTES)
         self.appraise = kernel(appraise, Table, Slot)
         self.resample = kernel(resample, Table, Slot, INT)
+        self.count = kernel(count, Table, Slot)
         self.read_log = kernel(read_log, BYTES, BYTES, BYTES)
 
 

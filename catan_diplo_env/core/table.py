@@ -11,6 +11,7 @@ from catan_diplo_env.core.action_set import MAX_ACTIONS
 from catan_diplo_env.core.agent import AnyAgent, CompiledAgent, Lineup
 from catan_diplo_env.core.bot import CircleMind, labels_of
 from catan_diplo_env.core.compiler import Bytes, view
+from catan_diplo_env.core.deeds import Count, Deed
 from catan_diplo_env.core.layout import Agent, Seat, Slot, Span, Table
 from catan_diplo_env.core.outlook import CIRCLE
 from catan_diplo_env.core.part_routines import part_routines_of
@@ -41,7 +42,13 @@ class Settings(Model):
     )
 
 
-def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Settings) -> Bytes:
+def build_table(
+    rules: Rules[Any],
+    setup: Setup,
+    lineup: Lineup,
+    settings: Settings,
+    deeds: Sequence[tuple[int, int]],
+) -> Bytes:
     """Lay out a table, loading or compiling the kernels whose addresses it holds."""
     if len(rules.actions) > MAX_ACTIONS:
         raise ValueError(f"A game has at most {MAX_ACTIONS} actions, not {len(rules.actions)}")
@@ -55,9 +62,6 @@ def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Setti
             _require_room(agent, setup.seats, rules.local)
             agents["fresh_mind"][number] = blocks.add(agent.fresh_mind)
     cumulative = lineup.odds.cumsum(axis=1)
-    mind_size = agents["fresh_mind"]["length"].max()
-    seats_offset = _aligned(STATE_OFFSET + len(setup.start))
-    seats_size = setup.seats * Seat.dtype.itemsize
     fields = {
         "reset": routines.reset.address,
         "acting": routines.acting.address,
@@ -67,6 +71,7 @@ def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Setti
         "appraise": routines.appraise.address,
         "size_up": routines.size_up.address if agents["ticks"].any() else 0,
         "express": routines.express.address if rules.express and agents["ticks"].any() else 0,
+        "count": routines.count.address if deeds else 0,
         "tell": 0,
         "listener": 0,
         "seat_count": setup.seats,
@@ -78,7 +83,7 @@ def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Setti
         "skip_forced": settings.skip_forced,
         "forfeit": settings.on_illegal == "forfeit",
         "dealt": setup.dealt,
-        "listening": agents["parts"]["notice"].any(),
+        "listening": agents["parts"]["notice"].any() or bool(deeds),
         "piloted": lineup.piloted,
         "decision_limit": settings.max_episode_steps or 0,
         "all_at_once": False,
@@ -89,12 +94,25 @@ def build_table(rules: Rules[Any], setup: Setup, lineup: Lineup, settings: Setti
         "shared": blocks.add(setup.shared),
         "agents": blocks.add(agents),
         "odds": blocks.add(cumulative / cumulative[:, -1:]),
-        "state": (STATE_OFFSET, len(setup.start)),
-        "seats": (seats_offset, seats_size),
-        "first_mind": (seats_offset + seats_size, mind_size),
+        "deeds": blocks.add(np.array(list(deeds), Deed.dtype)),
+        **_spans_of_a_row(setup, len(deeds), agents["fresh_mind"]["length"].max()),
     }
     head = np.array(tuple(fields[name] for name in Table.fields), Table.dtype)
     return np.frombuffer(head.tobytes() + blocks.data, np.uint8).copy()
+
+
+def _spans_of_a_row(setup: Setup, deeds: int, mind_size: int) -> dict[str, tuple[int, int]]:
+    sizes = {
+        "state": len(setup.start),
+        "seats": setup.seats * Seat.dtype.itemsize,
+        "counted": bool(deeds) * Count.dtype.itemsize,
+        "counts": deeds * setup.teams * (setup.teams + 1) * Count.dtype.itemsize,
+        "first_mind": mind_size,
+    }
+    spans, offset = {}, STATE_OFFSET
+    for name, size in sizes.items():
+        spans[name], offset = (offset, size), _aligned(offset + size)
+    return spans
 
 
 def _require_room(agent: CompiledAgent, seats: int, circles: bool) -> None:

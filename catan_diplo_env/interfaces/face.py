@@ -1,7 +1,9 @@
 """The functions that each game's public module offers."""
 
+import inspect
 from typing import TYPE_CHECKING, Any
 
+from catan_diplo_env.core.bot import Bot
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.interfaces.aec import AecEnv
 from catan_diplo_env.interfaces.assembly import assemble
@@ -10,6 +12,7 @@ from catan_diplo_env.interfaces.game import Game
 from catan_diplo_env.interfaces.gym import GymEnv
 from catan_diplo_env.interfaces.parallel import SimultaneousEnv
 from catan_diplo_env.interfaces.screen import RENDERING
+from catan_diplo_env.interfaces.searcher import Search, Searching
 from catan_diplo_env.interfaces.vector import GymVectorEnv
 
 if TYPE_CHECKING:
@@ -23,12 +26,27 @@ class Face:
     but `game` take `opponents=`, `seat=`, `autopilot=`, `adviser=` and `record=`.
     """
 
-    def __init__(self, rules: Rules[Any]) -> None:
-        self.rules = rules
+    def __init__(self, rules: Rules[Any], model: type[Game] = Game) -> None:
+        self.rules, self._model = rules, model
 
     def game(self, seed: int | None = None, **options: Any) -> Game:
         """Return the forward model of a new game, or of `position=`."""
-        return Game(self.rules, seed, **options)
+        return self._model(self.rules, seed, **options)
+
+    def searcher(self, search: Search, name: str | None = None, version: int = 1) -> Bot:
+        """Return the bot that plays `search(game, rng) -> action`.
+
+        Each `game` is a fresh guess at the true one, in which the bot's seat is to act.
+        """
+        name = name or getattr(search, "__name__", type(search).__name__)
+        try:
+            inspect.signature(search).bind("game", "rng")
+        except TypeError:
+            raise TypeError(f"A search is a function of (game, rng), unlike {name}") from None
+        summary = (inspect.getdoc(search) or "").partition("\n")[0]
+        return Bot(
+            name, version, summary, Searching(name, search, self._model), game=self.rules.name
+        )
 
     def batch(self, games: int, seed: int | None = None, threads: int = 1, **options: Any) -> Batch:
         """Return many games that step together. You play every seat, unless `opponents=`."""

@@ -15,8 +15,9 @@ from catan_diplo_env.core.course import Stop
 from catan_diplo_env.core.engine import NO_BYTES, NO_MASK, ONLY_GAME, Engine, RowOwner
 from catan_diplo_env.core.layout import Slot
 from catan_diplo_env.core.routines import routines_of
-from catan_diplo_env.core.rules import Rules
+from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.state import NOBODY, Status
+from catan_diplo_env.core.table import Settings
 from catan_diplo_env.core.validation import action_number, seed_or_entropy, whole_number
 from catan_diplo_env.interfaces.options import configure
 from catan_diplo_env.interfaces.screen import pixels
@@ -38,7 +39,16 @@ class Game(RowOwner):
     """One game, for search, analysis and tests."""
 
     def __init__(self, rules: Rules[Any], seed: int | None = None, **options: Any) -> None:
-        setup, settings = configure(rules, **options)
+        self._deal(rules, *configure(rules, **options), seed)
+
+    @classmethod
+    def _of(cls, rules: Rules[Any], setup: Setup) -> Self:
+        """Return some game with an environment's own options."""
+        game = object.__new__(cls)
+        game._deal(rules, setup, Settings(), 0)
+        return game
+
+    def _deal(self, rules: Rules[Any], setup: Setup, settings: Settings, seed: int | None) -> None:
         lineup = lineup_of([None] * setup.seats, rules)
         self._engine = engine = Engine(rules, setup, lineup, settings, caller_reads_events=True)
         self._experts = Experts(rules)

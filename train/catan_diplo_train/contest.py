@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 from cyclopts import Parameter
 from rich.progress import Progress
@@ -61,6 +61,7 @@ class Flags(PlayFlags):
 
     Attributes:
         options: An option of the game, as NAME=VALUE. May be repeated.
+        count: Count a social event, as KIND or KIND:CAUSE, by whom it is done to. May be repeated.
         csv: Write a row for each game to this file.
         plot: Draw the results in this .png, .svg or .pdf file.
         record: Add the games to this replay file.
@@ -68,6 +69,7 @@ class Flags(PlayFlags):
     """
 
     options: Options = None
+    count: Annotated[list[str] | None, Parameter(json_list=False)] = None
     csv: Path | None = None
     plot: Path | None = None
     record: Path | None = None
@@ -81,7 +83,9 @@ def hold(contest: Callable[..., "Report"], total_games: int, flags: Flags) -> No
         "record": flags.record and expanded(flags.record),
         "record_games": flags.record_games,
     }
-    contest = partial(contest, seed=flags.seed, options=options, **recording)
+    contest = partial(
+        contest, seed=flags.seed, options=options, count=flags.count or (), **recording
+    )
     report = _play(contest, total_games, flags)
     writers = {csv: report.write_csv, plot: lambda path: report.figure().savefig(path)}
     _give_out(report, flags.json, {path: write for path, write in writers.items() if path})

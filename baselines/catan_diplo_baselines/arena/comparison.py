@@ -83,12 +83,13 @@ def compare(
     executor: Executor | None = None,
     record: PathLike | None = None,
     record_games: int | None = None,
+    count: str | Sequence[str] = (),
 ) -> Comparison:
     """Let each of two agents play the same `games` games, and return how they differ.
 
     `opponents` is one agent for all the other seats, or one for each. The rest is as in `play`.
     """
-    venue = Venue(game, seed, options, threads, executor, record, record_games)
+    venue = Venue(game, seed, options, threads, executor, record, record_games, count)
     games = game_count(games)
     others = listed(opponents)
     if len(others) not in (1, venue.seats - 1):

@@ -22,6 +22,7 @@ def play(
     executor: Executor | None = None,
     record: PathLike | None = None,
     record_games: int | None = None,
+    count: str | Sequence[str] = (),
 ) -> Results:
     """Play `games` games and return how each agent did.
 
@@ -36,7 +37,8 @@ def play(
         executor: Plays the games instead of threads. It is left open.
         record: A replay file, to which the games are added in order.
         record_games: Record only the first so many games of each match.
+        count: Social events, as "KIND" or "KIND:CAUSE", to count by whom they were done to.
     """
-    venue = Venue(game, seed, options, threads, executor, record, record_games)
+    venue = Venue(game, seed, options, threads, executor, record, record_games, count)
     games = game_count(games)
     return venue.play([venue.table_of(listed(agents))], games, progress)[0]

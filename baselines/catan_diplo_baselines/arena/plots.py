@@ -104,12 +104,13 @@ def dots(
     percent: bool,
     colour: str = BLUE,
     rows: Iterable[float] | None = None,
+    marker: str = "o",
 ) -> None:
     """Draw estimates with their intervals, by default one to a row."""
     for row, estimate in zip(itertools.count() if rows is None else rows, estimates, strict=False):
         if math.isfinite(estimate.ci[1]):
             axes.plot(estimate.ci, [row, row], "|-", color=colour, ms=8, solid_capstyle="butt")
-        axes.plot(estimate.mean, row, "o", color=colour, markersize=5)
+        axes.plot(estimate.mean, row, marker, color=colour, markersize=5)
     axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     if percent:
         axes.xaxis.set_major_formatter(PercentFormatter(1))

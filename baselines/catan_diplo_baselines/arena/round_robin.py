@@ -95,13 +95,14 @@ def ladder(
     executor: Executor | None = None,
     record: PathLike | None = None,
     record_games: int | None = None,
+    count: str | Sequence[str] = (),
 ) -> Ladder:
     """Let each pair of agents play `games` games, and rate them all.
 
     `games` is rounded up until both of a pair have every seat equally often. The rest is as in
     `play`.
     """
-    venue = Venue(game, seed, options, threads, executor, record, record_games)
+    venue = Venue(game, seed, options, threads, executor, record, record_games, count)
     games = game_count(games)
     entrants = _entrants(venue, listed(agents))
     pairs = list(itertools.combinations(range(len(entrants)), 2))

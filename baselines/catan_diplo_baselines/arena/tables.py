@@ -10,6 +10,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from catan_diplo_baselines.arena.intervals import CONFIDENCE
+from catan_diplo_baselines.arena.targets import ON, in_words
 
 if TYPE_CHECKING:
     from catan_diplo_baselines.arena.comparison import Comparison
@@ -30,11 +31,26 @@ def of_match(results: "Results", width: int) -> RenderResult:
     yield Text(results.heading)
     yield from _key(labels, [agent.spec for agent in agents])
     yield from _outcomes(agents, labels, width)
-    shown = _not_all_zero(agents)
+    shown = [name for name in _not_all_zero(agents) if ON not in name]
     rows = [[name, *(f"{agent.stats[name]:.2f}" for agent in agents)] for name in shown]
     yield from _grid(["mean per seat", *labels], rows, width)
     yield from _zeros(agents)
+    yield from _targets(agents, labels, width)
     yield from _roles(agents, labels, width)
+
+
+def _targets(agents: Sequence["AgentResult"], labels: Row, width: int) -> RenderResult:
+    rows = [
+        [
+            f"{label}: {in_words(name, labels)}",
+            f"{mean:.2f}",
+            _interval(agent.stats_ci[name], ".2f"),
+        ]
+        for agent, label in zip(agents, labels, strict=True)
+        for name, mean in agent.stats.items()
+        if ON in name and mean
+    ]
+    return _grid(["from one seat to another", "mean", INTERVAL], rows, width)
 
 
 def _roles(agents: Sequence["AgentResult"], labels: Row, width: int) -> RenderResult:
@@ -110,7 +126,8 @@ def _outcomes(agents: Sequence["AgentResult"], labels: Row, width: int) -> Rende
 
 
 def _difference(comparison: "Comparison", column: str) -> Row:
-    name, form = ("win rate", ".1%") if column == "win" else (column, ".2f")
+    targets = ["itself", *(agent.spec for agent in comparison.opponents)]
+    name, form = ("win rate", ".1%") if column == "win" else (in_words(column, targets), ".2f")
     means = (format(match.values(column, 0).mean(), form) for match in comparison.matches)
     gap = comparison.difference(column)
     signed = f"+z{form}"
@@ -128,7 +145,7 @@ def _not_all_zero(agents: Sequence["AgentResult"]) -> list[str]:
 
 def _zeros(agents: Sequence["AgentResult"]) -> RenderResult:
     shown = _not_all_zero(agents)
-    if zeros := [name for name in agents[0].stats if name not in shown]:
+    if zeros := [name for name in agents[0].stats if name not in shown and ON not in name]:
         yield Text(f"\nZero for all: {', '.join(zeros)}")
 
 

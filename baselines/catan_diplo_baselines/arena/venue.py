@@ -4,6 +4,7 @@ import contextlib
 import copy
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -12,9 +13,11 @@ from catan_diplo_baselines.arena import dispatch
 from catan_diplo_baselines.arena.dispatch import Progress
 from catan_diplo_baselines.arena.records import Records
 from catan_diplo_baselines.arena.results import Results, summarise
+from catan_diplo_baselines.arena.targets import Targets
 from catan_diplo_baselines.arena.worker import Job, Schedule, Watch, one_torch_thread
 from catan_diplo_env.agents import AgentLike, lineup_of, resolve, with_autopilot
 from catan_diplo_env.core.agent import AnyAgent, CompiledAgent, Lineup, PythonAgent
+from catan_diplo_env.core.deeds import read_deed
 from catan_diplo_env.core.engine import Engine
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.table import Settings
@@ -27,6 +30,7 @@ MAX_GAMES = 100_000_000
 STAND_INS = ("autopilot", "comrades")  # the options that name who helps a policy
 
 Game = str | Rules[Any]
+Pools = list[tuple[AnyAgent, list[int]]]
 
 
 def game_count(games: int) -> int:
@@ -53,6 +57,7 @@ class Venue:
         executor: Executor | None,
         record: PathLike | None = None,
         record_games: int | None = None,
+        count: str | Sequence[str] = (),
     ) -> None:
         self._rules = game if isinstance(game, Rules) else rules_of(game)
         own = dict(options or {})
@@ -78,6 +83,7 @@ class Venue:
         recorded = MAX_GAMES if record_games is None else record_games
         self._recorded = whole_number(recorded, "record_games", 0, MAX_GAMES)
         self._record = record
+        self._deeds = dict(read_deed(deed, self._rules) for deed in listed(count))
         self.seats = self._setup.teams  # an agent takes all of a team's
         self.places = f"{self.seats} {'seats' if self._setup.team_size == 1 else 'teams'}"
 
@@ -128,7 +134,11 @@ class Venue:
         """
         file = None if self._record is None else ReplayFile(self._record)
         schedule = Schedule(self._seed, rotate, watch, self._recorded if file else 0)
-        jobs = [Job(self._engine(table), schedule, games) for table in tables]
+        pools = [_pools(table, first_apart) for table in tables]
+        jobs = [
+            Job(self._engine(table), replace(schedule, targets=self._targets(own)), games)
+            for table, own in zip(tables, pools, strict=True)
+        ]
         options = self._setup.options.model_dump(mode="json")
         for name, helper in zip(STAND_INS, (self._pilot, self._comrades), strict=True):
             if helper and not any(job.engine.lineup.learners for job in jobs):
@@ -144,12 +154,15 @@ class Venue:
                 self._rules.title,
                 options,
                 self._seed,
-                _pools(table, first_apart),
+                own,
                 records,
                 self._rules.roles,
             )
-            for table, records in zip(tables, played, strict=True)
+            for own, records in zip(pools, played, strict=True)
         ]
+
+    def _targets(self, pools: Pools) -> Targets | None:
+        return Targets(list(self._deeds), [places for _, places in pools]) if self._deeds else None
 
     def _engine(self, table: Sequence[AnyAgent]) -> Engine:
         agents = (None, *(agent for agent, _ in _pools(table)))
@@ -162,7 +175,9 @@ class Venue:
         lineup = Lineup(agents, odds, learners=learners)
         if self._pilot:
             lineup = with_autopilot(lineup, self._pilot, self._setup)
-        return Engine(self._rules, self._setup, lineup, Settings())
+        return Engine(
+            self._rules, self._setup, lineup, Settings(), deeds=list(self._deeds.values())
+        )
 
     def _run(self, jobs: Sequence[Job], progress: Progress) -> list[Records]:
         executor = self._executor
@@ -175,9 +190,7 @@ class Venue:
             return dispatch.run(jobs, executor, self._threads, progress)
 
 
-def _pools(
-    table: Sequence[AnyAgent], first_apart: bool = False
-) -> list[tuple[AnyAgent, list[int]]]:
+def _pools(table: Sequence[AnyAgent], first_apart: bool = False) -> Pools:
     """Each agent with its places, in the order given."""
     places: dict[int, list[int]] = {}
     for place, agent in enumerate(table):

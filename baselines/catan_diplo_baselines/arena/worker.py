@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from catan_diplo_baselines.arena.records import Records, deal_and_rotation
+from catan_diplo_baselines.arena.targets import Targets
 from catan_diplo_env.core import loops
 from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.engine import Engine
@@ -51,6 +52,7 @@ class Schedule:
     rotate: bool = True
     watch: Watch | None = None
     recorded: int = 0
+    targets: Targets | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,6 +155,8 @@ def play_games(job: Job | _Parcel, start: int, stop: int) -> tuple[Records, floa
         name: np.take_along_axis(_by_team(values, size), held, 1)
         for name, values in by_seat.items()
     }
+    if schedule.targets:
+        by_place |= schedule.targets.columns(engine.counts(rows) / size, held)
     truncated = slots["state"]["status"] == Status.TRUNCATED
     steps, packed = slots["steps"].astype(np.int64), [replays[row] for row in sorted(replays)]
     return Records(by_place, truncated, steps, schedule.rotate, packed), seconds

@@ -11,7 +11,7 @@ from numba.core import cgutils
 
 from catan_diplo_env.core.compiler.memory import view
 from catan_diplo_env.core.compiler.primitive import primitive
-from catan_diplo_env.core.compiler.records import Record
+from catan_diplo_env.core.compiler.records import Bytes, Record
 
 Kinds = tuple[type[Record] | type[int], ...]
 
@@ -25,6 +25,11 @@ def enlist(function: Callable[..., Any], kinds: Kinds, kept: Kinds) -> int:
     """
     _CALLEES.append((function, kinds, kept))
     return len(_CALLEES) - 1
+
+
+def bytes_at(address: int, size: int) -> Bytes:
+    """Return the memory at the address that a record becomes if it is enlisted as an integer."""
+    return np.frombuffer(memoryview((ctypes.c_uint8 * size).from_address(address)), np.uint8)
 
 
 def _answer(number: int, *words: int) -> int:

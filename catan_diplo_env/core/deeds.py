@@ -1,0 +1,59 @@
+"""Counting social events by who did them to whom."""
+
+import re
+from typing import Any
+
+from catan_diplo_env.core.compiler import Array, Int32, Int64, Record, array, compiled, view
+from catan_diplo_env.core.events import Event, Kind
+from catan_diplo_env.core.layout import Slot, Table, block
+from catan_diplo_env.core.rules import Rules
+from catan_diplo_env.core.state import NOBODY
+
+ANY_CAUSE = -1
+
+
+class Deed(Record):
+    """Which events to count."""
+
+    kind: Int32
+    cause: Int32  # or ANY_CAUSE
+
+
+class Count(Record):
+    """A row has one for each deed, actor's team and target's team, and then for no target."""
+
+    events: Int64
+
+
+def read_deed(text: object, rules: Rules[Any]) -> tuple[str, tuple[int, int]]:
+    """Return the usual spelling of "KIND" or "KIND:CAUSE", and the fields of its `Deed`."""
+    kinds, causes = ({each.label: each for each in names} for names in (Kind, rules.causes))
+    parts = str(text).lower().partition(":")
+    kind, colon, cause = (re.sub(r"[\s-]+", "_", part.strip()) for part in parts)
+    if kind not in kinds:
+        raise ValueError(
+            f"Cannot count {text!r:.60}: write KIND or KIND:CAUSE (kinds: {', '.join(kinds)})"
+        )
+    if colon and cause not in causes:
+        raise ValueError(f"Unknown cause {cause!r:.60} (choose from: {', '.join(causes)})")
+    return kind + colon + cause, (kinds[kind], causes.get(cause, ANY_CAUSE))
+
+
+@compiled
+def count_events(table: Table, slot: Slot, log: Array[Event]) -> None:
+    """Add the events since the last call to a row's counts."""
+    counted, counts = (
+        view(Count, block(slot, table.counted)),
+        array(Count, block(slot, table.counts)),
+    )
+    teams = table.seat_count // table.team_size
+    while counted.events < slot.state.events_written:
+        event = log[counted.events % len(log)]
+        counted.events += 1
+        if event.actor == NOBODY:
+            continue
+        actor = event.actor // table.team_size
+        target = teams if event.target == NOBODY else event.target // table.team_size
+        for number, deed in enumerate(array(Deed, block(table, table.deeds))):
+            if deed.kind == event.kind and deed.cause in (ANY_CAUSE, event.cause):
+                counts[(number * teams + actor) * (teams + 1) + target].events += 1
