@@ -20,7 +20,7 @@ MODULES = {
 
 def face_of(game: str) -> ModuleType:
     """Return the public module of a game, given a name such as "catan"."""
-    if game.lower() not in MODULES:
+    if str(game).lower() not in MODULES:
         raise ValueError(f"Unknown game {game!r} (choose from: {', '.join(MODULES)})")
     return importlib.import_module(f"{__package__}.{MODULES[game.lower()]}")
 

@@ -1,7 +1,6 @@
 """Reading `opponents=`, `seat=`, `autopilot=` and `adviser=` into a lineup."""
 
 import dataclasses
-import math
 import os
 from collections.abc import Mapping, Sequence
 from numbers import Real
@@ -21,6 +20,8 @@ Pool = Mapping[Any, float]
 Place = AgentLike | Pool | None  # None leaves the place to a learner
 Opponents = Place | Sequence[AgentLike | Pool] | Mapping[str, Place]
 SeatChoice = int | str | None  # a number, a name, or "random"
+
+MAX_WEIGHT = 1e300  # so that a pool's weights have a finite sum
 
 
 def lineup_of(places: Sequence[Place], rules: Rules[Any], first_seat: int = 0) -> Lineup:
@@ -144,7 +145,10 @@ def _is_pool(mapping: Mapping[Any, Any]) -> bool:
 def _choices(holder: Place) -> list[tuple[Any, float]]:
     if not isinstance(holder, Mapping):
         return [(holder, 1.0)]
-    usable = all(isinstance(w, int | float | Real) and 0 <= w < math.inf for w in holder.values())
-    if not usable or not any(holder.values()) or None in holder:
-        raise ValueError(f"A pool maps agents to weights of 0 or more, not all 0: {holder!r:.80}")
+    weights = holder.values()
+    usable = all(isinstance(w, Real) and 0 <= float(w) <= MAX_WEIGHT for w in weights)
+    if not usable or not any(weights) or None in holder:
+        raise ValueError(
+            f"A pool maps agents to weights from 0 to {MAX_WEIGHT}, not all 0: {holder!r:.80}"
+        )
     return list(holder.items())

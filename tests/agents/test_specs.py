@@ -143,6 +143,7 @@ def test_pools_and_random_seats_are_drawn_anew_each_episode():
         ({"opponents": {f"player_{n}": "random" for n in range(4)}}, "leave one to a learner"),
         ({"opponents": {"greedy": -1, "random": 2}}, "weights"),
         ({"opponents": {"greedy": 0}}, "weights"),
+        ({"opponents": {"greedy": 1e308, "random": 1e308}}, "weights"),
         ({"opponents": "greedy", "seat": 4}, "from 0 to 3"),
         ({"seat": 1}, "pass opponents="),
     ],
