@@ -21,6 +21,8 @@ class Blanks:
 
 
 class Game(Blanks):
+    seat = 0
+
     def apply(self, action):
         pass
 

@@ -28,7 +28,7 @@ from catan_diplo_train.learner import Clock
 from catan_diplo_train.trainer import Trainer
 from workloads.harness import uniform_actions
 
-LIMIT, SECONDS = 3, 0.25
+LIMIT, SECONDS, WARM_UP_STEPS = 3, 0.25, 20
 SIZES = (1, 64, 16_384)
 # By game: a compiled bot, and options for which nothing has been tuned.
 GAMES = {
@@ -37,6 +37,8 @@ GAMES = {
     "skirmish": ("obedient", {"team_size": 150, "ticks": 30}),
     "realm": ("steward", {"scenario": "OF20", "turns": 8}),
 }
+# For the arena's largest size. Short games leave more of the time to our overhead.
+SHORT = {"turn_limit": 2}
 ORDER = ("game", "batch", "AEC", "Parallel", "Gymnasium", "vector", "SB3", "arena")
 now = time.perf_counter
 
@@ -46,6 +48,8 @@ class Clockwork:
 
     def __init__(self):
         self.seconds, self.running = 0.0, False
+        # All are loaded now, or the first game to end would wait for some inside a timing.
+        self.kernels = {k: k.run for k in vars(loops).values() if isinstance(k, Kernel)}
 
     def wrapped(self, function):
         def timed(*arguments):
@@ -57,14 +61,11 @@ class Clockwork:
 
     @contextlib.contextmanager
     def on_kernels(self):
-        kernels = {
-            k: k.run for k in vars(loops).values() if isinstance(k, Kernel) and "run" in vars(k)
-        }
-        for kernel, run in kernels.items():
+        for kernel, run in self.kernels.items():
             kernel.run = self.wrapped(run)
         self.seconds = 0.0
         yield
-        for kernel, run in kernels.items():
+        for kernel, run in self.kernels.items():
             kernel.run = run
 
 
@@ -75,9 +76,9 @@ WORK = Clockwork()
 # them. Whatever is not in that function, such as the choice and any reset, is not timed.
 
 
-def drive_game(face, size, **options):
+def drive_game(face, size, opponents=None, **options):
     def play(game, actions):
-        game.apply(actions[0])
+        game.apply(game.expert_action(opponents) if opponents and game.seat else actions[0])
         game.observe(0), game.action_mask()
 
     yield functools.partial(play, idle.Game(face.RULES))
@@ -183,29 +184,26 @@ def stepped(driver, steps=None, lists=False):
 def time_steps(drive, face, size, options):
     """Return a step's microseconds for each game, and its ratio."""
     lists = drive in SINGLE.values()
-    stepped(drive(face, 1, **options), 20, lists)
-    seconds, empty, count = stepped(drive(face, size, **options), None, lists)
+    stepped(drive(face, 1, **options), WARM_UP_STEPS, lists)
     with WORK.on_kernels():
-        stepped(drive(face, size, **options), count, lists)
+        seconds, empty, count = stepped(drive(face, size, **options), None, lists)
+    if count > 1:  # the steps are so short that the kernels' stopwatches would show
+        work = WORK.seconds
+        seconds, empty, _ = stepped(drive(face, size, **options), count, lists)
+        WORK.seconds = work
     return 1e6 * seconds / count / size, seconds / (WORK.seconds + empty)
 
 
-def time_arena(face, size, options):
-    """Return a game's microseconds, and its ratio."""
+def time_arena(face, size, bot, options):
+    """Return the microseconds of a game between one opponent and bots, and their ratio."""
     own = {name: value for name, value in options.items() if name in face.Options.model_fields}
-    agents = [options["opponents"]] * 2
-
-    def play():
-        start = now()
-        arena.play(face.RULES, agents, size, options=own, threads=1)
-        return now() - start
-
-    play()
-    seconds = play()
+    own |= SHORT if size == SIZES[-1] else {}
+    agents = [options["opponents"], bot]
+    arena.play(face.RULES, agents, 1, options=own, threads=1)
     with WORK.on_kernels():
-        WORK.running = True
-        play()
-        WORK.running = False
+        WORK.running, start = True, now()
+        arena.play(face.RULES, agents, size, options=own, threads=1)
+        seconds, WORK.running = now() - start, False
     return 1e6 * seconds / size, seconds / WORK.seconds
 
 
@@ -233,15 +231,12 @@ def cells(name, folder):
     yield ("game", 1, "none"), functools.partial(time_steps, drive_game, face, 1, {})
     for kind, options in opponents.items():
         for interface, drive in (SINGLE | MANY).items():
-            large = kind in ("bots", "a callable")
-            for size in SIZES[: 1 if interface in SINGLE else 3 if large else 2]:
-                if drive is not drive_game and (drive is not drive_parallel or name != "catan"):
-                    yield (
-                        (interface, size, kind),
-                        functools.partial(time_steps, drive, face, size, options),
-                    )
-        if kind.startswith("bots"):
-            yield ("arena", 64, kind), functools.partial(time_arena, face, 64, options)
+            for size in SIZES[: 1 if interface in SINGLE else None]:
+                if drive is not drive_parallel or hasattr(face, "parallel_env"):
+                    measure = functools.partial(time_steps, drive, face, size, options)
+                    yield (interface, size, kind), measure
+        for size in SIZES:
+            yield ("arena", size, kind), functools.partial(time_arena, face, size, bot, options)
 
 
 def main(*, only: str = "") -> int:
