@@ -55,12 +55,19 @@ def append(state: State, log: Array[Event]) -> Event:
 
 
 @compiled
+def enter(state: State, log: Array[Event], kind: int, cause: int, actor: int, target: int) -> Event:
+    """Add a single, minor event that everyone sees, and return it for the caller to amend."""
+    event = append(state, log)
+    event.kind, event.cause, event.actor, event.target = kind, cause, actor, target
+    event.amount, event.private, event.major = 1, False, False
+    return event
+
+
+@compiled
 def report(game: Any, kind: int, cause: int, actor: int, target: int, amount: int) -> Event:
-    """Add an event that everyone sees to a state record's `log`, and return it."""
-    event = append(game, game.log)
-    event.kind, event.cause, event.amount = kind, cause, amount
-    event.actor, event.target = actor, target
-    event.private = event.major = False
+    """As `enter`, with an amount, for a state record that holds its own `log`."""
+    event = enter(game, game.log, kind, cause, actor, target)
+    event.amount = amount
     return event
 
 

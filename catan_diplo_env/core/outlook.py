@@ -91,9 +91,17 @@ class Outlook(Record):
 
 
 @compiled_or_plain
+def relation_of(mine: int, theirs: int) -> int:
+    """Return what two seats' stances come to. One side makes a war, and an alliance needs both."""
+    if Stance.WAR in (mine, theirs):
+        return Stance.WAR
+    return mine if mine == theirs else Stance.NEUTRALITY
+
+
+@compiled_or_plain
 def allied(figure: Figure) -> bool:
     """Say whether the observer and a seat both stand for an alliance."""
-    return figure.to_me == Stance.ALLIANCE and figure.from_me == Stance.ALLIANCE
+    return relation_of(figure.from_me, figure.to_me) == Stance.ALLIANCE
 
 
 @compiled

@@ -2,12 +2,18 @@
 
 from typing import NamedTuple
 
-from catan_diplo_env.core.outlook import Stance
+import numpy as np
+
+from catan_diplo_env.core.outlook import Stance, relation_of
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.realm.catalogue import NOTHING, Order, Plight, Ware
 from catan_diplo_env.realm.reading import Realm
 from catan_diplo_env.realm.records import Kind
 from catan_diplo_env.realm.rulers.actions import TAX_RATES, Action
+
+_RELATIONS = np.array(
+    [[relation_of(mine, theirs) for theirs in Stance] for mine in Stance], np.int8
+)
 
 
 class Place(NamedTuple):
@@ -106,9 +112,8 @@ class Knowledge:
         """Return the lands."""
         realm, stances = self.realm, self.realm.stances
         men = realm.heads(Kind.CONTINGENT, "land", len(realm.lands))
-        at_war = (stances == Stance.WAR) | (stances.T == Stance.WAR)
-        allied = (stances == Stance.ALLIANCE) & (stances.T == Stance.ALLIANCE)
-        living = realm.lands["extent"] > 0
+        relations, living = _RELATIONS[stances, stances.T], realm.lands["extent"] > 0
+        at_war, allied = (living & (relations == each) for each in (Stance.WAR, Stance.ALLIANCE))
         return tuple(
             Power(
                 seat,
@@ -117,8 +122,8 @@ class Knowledge:
                 round(men[seat] if self.owns(seat) else land.rumoured_men),
                 round(land.wares[Ware.GOLD] if self.owns(seat) else land.rumoured_gold),
                 self.owns(seat),
-                tuple((at_war[seat] & living).nonzero()[0].tolist()),
-                tuple((allied[seat] & living).nonzero()[0].tolist()),
+                tuple(at_war[seat].nonzero()[0].tolist()),
+                tuple(allied[seat].nonzero()[0].tolist()),
             )
             for seat, land in enumerate(realm.lands)
         )

@@ -13,6 +13,7 @@ from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.table import ALIGNMENT
 from catan_diplo_env.realm.agents.minds import USUAL, Holders, Minds
 from catan_diplo_env.realm.agents.tables import MindTables
+from catan_diplo_env.realm.agents.whiteboards import note_number
 from catan_diplo_env.realm.catalogue import USUAL_PRICES, Ware
 from catan_diplo_env.realm.hexes import neighbours_of, square_of
 from catan_diplo_env.realm.options import Terms
@@ -171,7 +172,7 @@ def _fill_whiteboards(realm: Realm, rows: list[dict[str, Any]]) -> None:
     notes["territory"] = NOBODY
     about = realm.territories[[row["territory"] for row in rows]]
     lands = np.array([row["land"] for row in rows], int)
-    NOTES.fill(notes, (lands * side + about["x"] % side) * side + about["y"] % side, rows)
+    NOTES.fill(notes, note_number(side, lands, about["x"], about["y"]), rows)
 
 
 def give_minds(realm: Realm, minds: Minds) -> None:

@@ -2,8 +2,8 @@
 
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.compiler import Named, compiled, local
-from catan_diplo_env.core.events import Event, append
-from catan_diplo_env.core.outlook import Stance
+from catan_diplo_env.core.events import Event, enter
+from catan_diplo_env.core.outlook import Stance, relation_of
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.realm.catalogue import BLUEPRINTS, FACILITIES, MUSTERS
 from catan_diplo_env.realm.records import Contingent, Land, Territory, Tie, Unit
@@ -145,15 +145,12 @@ def tie_of(world: World, land: int, other: int) -> Tie:
 
 @compiled
 def relation(world: World, land: int, other: int) -> int:
-    """One side makes a war, and both an alliance. Rebels and the free are at war with all lands."""
+    """Return how two sides stand. Rebels and the free are at war with all lands."""
     if land == other:
         return Stance.ALLIANCE
     if NOBODY in (land, other):
         return Stance.WAR
-    mine, theirs = tie_of(world, land, other).stance, tie_of(world, other, land).stance
-    if Stance.WAR in (mine, theirs):
-        return Stance.WAR
-    return mine if mine == theirs else Stance.NEUTRALITY
+    return relation_of(tie_of(world, land, other).stance, tie_of(world, other, land).stance)
 
 
 @compiled
@@ -187,7 +184,4 @@ def may_enter(world: World, unit: Unit, origin: Territory, territory: Territory)
 @compiled
 def report(world: World, kind: int, cause: int, actor: int, target: int) -> Event:
     """Add a social event that everyone sees, and return it."""
-    event = append(world, log_of(world))
-    event.kind, event.cause, event.actor, event.target = kind, cause, actor, target
-    event.amount, event.private, event.major = 1, False, False
-    return event
+    return enter(world, log_of(world), kind, cause, actor, target)

@@ -2,9 +2,10 @@
 
 import math
 
-from catan_diplo_env.core import events, rng
+from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet, allow_each
 from catan_diplo_env.core.compiler import bit, clear, compiled, compiled_or_plain
+from catan_diplo_env.core.events import Kind, enter
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.skirmish.actions import ORDERS, SIGNALS, STEPS, Order
 from catan_diplo_env.skirmish.neighbours import find_neighbours
@@ -102,15 +103,8 @@ def _shoot(game: Skirmish) -> None:
         if rng.uniform(game.head.rng) < hit_chance(game, soldier) and enemy.fate != Fate.DEAD:
             enemy.fate, enemy.just_fell = Fate.DEAD, True
             soldier.kills += 1
-            _report(game, events.Kind.ATTACK, seat, soldier.shot_at)
-            _report(game, events.Kind.LOSS, seat, soldier.shot_at)
-
-
-@compiled
-def _report(game: Skirmish, kind: int, actor: int, target: int) -> None:
-    event = events.append(game.head, game.log)
-    event.kind, event.cause, event.actor, event.target = kind, Cause.SHOT, actor, target
-    event.amount, event.private, event.major = 1, False, True
+            for kind in (Kind.ATTACK, Kind.LOSS):
+                enter(game.head, game.log, kind, Cause.SHOT, seat, soldier.shot_at).major = True
 
 
 @compiled

@@ -11,7 +11,7 @@ from catan_diplo_env.core.compiler import compiled
 from catan_diplo_env.core.rng import uniform
 from catan_diplo_env.realm.behaviours.government import DISCOUNT
 from catan_diplo_env.realm.behaviours.territories import richness
-from catan_diplo_env.realm.behaviours.treasury import value_of
+from catan_diplo_env.realm.behaviours.treasury import value_of, value_of_next_level
 from catan_diplo_env.realm.catalogue import (
     BLUEPRINTS,
     FACILITIES,
@@ -79,9 +79,7 @@ def _weigh_spending(
         if _can_spare(world, land, territory, legal, Action.BUILD + facility):
             turns = min(PAYBACK, world.turns - world.turn)
             earned = turns * _yield_of(world, territory, facility, people)
-            price = value_of(world, BLUEPRINTS[facility].cost) * (
-                territory.facilities[facility] + 1
-            )
+            price = value_of_next_level(world, territory, facility)
             if earned > price:
                 add(candidates, Action.BUILD + facility, PASS * earned / price)
     if land.upkeep < FOR_THE_ARMY * land.income:

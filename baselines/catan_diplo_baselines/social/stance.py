@@ -13,7 +13,7 @@ from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.bot import CircleMind
 from catan_diplo_env.core.candidates import Candidate, Candidates, listed
 from catan_diplo_env.core.compiler import Array, Float64, Int8, Int64, bit, compiled, field, members
-from catan_diplo_env.core.outlook import CIRCLE, Figure, Outlook, Stance
+from catan_diplo_env.core.outlook import CIRCLE, Figure, Outlook, Stance, relation_of
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import TIDIED, Model
 
@@ -52,14 +52,6 @@ class Relations(CircleMind):
     relation: Array[Int8] = field(
         CIRCLE, doc="The same with that seat's side, as declared or as its deeds show"
     )
-
-
-@compiled
-def relation_of(mine: int, theirs: int) -> int:
-    """One side is enough for a war. An alliance needs both."""
-    if Stance.WAR in (mine, theirs):
-        return Stance.WAR
-    return mine if mine == theirs else Stance.NEUTRALITY
 
 
 @compiled

@@ -4,7 +4,9 @@ Agents and rulers reach only their own land's. It is a square of notes, laid ove
 again, so a note stays until one about a hex a whole side away takes its place.
 """
 
-from catan_diplo_env.core.compiler import compiled, compiled_apart, copy
+from typing import Any
+
+from catan_diplo_env.core.compiler import compiled, compiled_apart, compiled_or_plain, copy
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.realm.measures import men_in, people_in, walls_of
 from catan_diplo_env.realm.properties import MOST_TIMES
@@ -53,13 +55,24 @@ def glance(world: World, land: int, territory: Territory, note: Note) -> None:
     note.men = int(min(total, MOST_TIMES))
 
 
+@compiled_or_plain
+def note_number(side: int, land: Any, x: Any, y: Any) -> Any:
+    """Return where among all notes a land has that on a hex. The side is a power of 2."""
+    return (land * side + (x & side - 1)) * side + (y & side - 1)
+
+
 @compiled
 def place_of(world: World, land: int, territory: Territory) -> Note:
     """Return the place on a land's whiteboard for a territory. It may hold another's note."""
+    return note_at(world, note_number(world.whiteboard_side, land, territory.x, territory.y))
+
+
+@compiled
+def wipe(world: World, land: int) -> None:
+    """Take every note off a land's whiteboard."""
     side = world.whiteboard_side
-    return note_at(
-        world, (land * side + (territory.x & side - 1)) * side + (territory.y & side - 1)
-    )
+    for number in range(note_number(side, land, 0, 0), note_number(side, land + 1, 0, 0)):
+        note_at(world, number).territory = NOBODY
 
 
 @compiled

@@ -2,8 +2,8 @@
 
 from catan_diplo_env.core.compiler import compiled, compiled_apart, compiled_or_plain, local
 from catan_diplo_env.core.state import NOBODY
-from catan_diplo_env.realm.catalogue import WARES, Cost, Ware
-from catan_diplo_env.realm.records import Land
+from catan_diplo_env.realm.catalogue import BLUEPRINTS, WARES, Cost, Ware
+from catan_diplo_env.realm.records import Land, Territory
 from catan_diplo_env.realm.world import World, land_at
 
 
@@ -23,6 +23,12 @@ def value_of(world: World, cost: Cost) -> float:
     for ware in range(WARES):
         gold += cost.wares[ware] * world.prices[ware]
     return gold
+
+
+@compiled_or_plain
+def value_of_next_level(world: World, territory: Territory, facility: int) -> float:
+    """Return what it takes to build a facility one level higher, in gold's worth."""
+    return value_of(world, BLUEPRINTS[facility].cost) * (territory.facilities[facility] + 1)
 
 
 @compiled

@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 
-from catan_diplo_env.core.compiler import Bytes
-from catan_diplo_env.core.outlook import Stance
+from catan_diplo_env.core.compiler import Bytes, Kernel, view
+from catan_diplo_env.core.compiler.memory import BYTES
+from catan_diplo_env.core.loops import INT
+from catan_diplo_env.core.outlook import PERCENT, Stance
 from catan_diplo_env.core.picture import Polygon
 from catan_diplo_env.core.presenter import Choice, Prompt
 from catan_diplo_env.realm import words
-from catan_diplo_env.realm.behaviours.treasury import value_of
-from catan_diplo_env.realm.catalogue import BLUEPRINTS, MUSTERS, Order
+from catan_diplo_env.realm.behaviours.treasury import value_of, value_of_next_level
+from catan_diplo_env.realm.catalogue import MUSTERS, Order
+from catan_diplo_env.realm.measures import status_of
 from catan_diplo_env.realm.presenter.scene import frame_of
 from catan_diplo_env.realm.reading import Realm
 from catan_diplo_env.realm.records import Kind
 from catan_diplo_env.realm.rulers.actions import ACTION_NAMES, KINDS, Action, Matter
+from catan_diplo_env.realm.world import World, unit_at
 
 # By kind of action: the heading of its buttons, and the words that then go without saying.
 _GROUPS = {
@@ -37,11 +41,9 @@ def _question(realm: Realm, seat: int) -> str:
         theirs = Stance(realm.stances[land.cursor, seat]).label
         return f"You stand for {mine} with {matter}, and it for {theirs}."
     if land.matter == Matter.ARMY:
-        unit = realm.shelf(Kind.UNIT)[land.cursor]
-        men = realm.living(Kind.CONTINGENT)
-        men, order = men[men["unit"] == unit.number], Order(unit.order).label
-        status = men["quantity"] @ men["status"] / max(1, men["quantity"].sum())
-        return f"Orders for {matter}? It is {status:.0%} fresh, and is to {order}."
+        order = Order(realm.shelf(Kind.UNIT)[land.cursor].order).label
+        status = _status_in_percent.run(realm.memory, int(land.cursor))
+        return f"Orders for {matter}? It is {status}% fresh, and is to {order}."
     if land.matter == Matter.TERRITORY:
         territory = realm.territories[land.cursor]
         return (
@@ -50,6 +52,12 @@ def _question(realm: Realm, seat: int) -> str:
         )
     accounts = f"Last turn brought {land.income:,.0f} gold, and upkeep took {land.upkeep:,.0f}. "
     return accounts * bool(realm.world.turn) + "A new tax for all your territories?"
+
+
+@Kernel.taking(BYTES, INT)
+def _status_in_percent(memory: Bytes, unit: int) -> int:
+    world = view(World, memory)
+    return round(PERCENT * status_of(world, unit_at(world, unit)))
 
 
 def _choice(realm: Realm, seat: int, action: int) -> Choice:
@@ -61,8 +69,7 @@ def _choice(realm: Realm, seat: int, action: int) -> Choice:
         spot = Polygon(frame_of(realm).outline(int(goal.x), int(goal.y), 0.9), "")
         return Choice(action, f"march to {realm.place_name(goal.number)}", group, spot)
     if kind == Action.BUILD:
-        level = territory.facilities[action - kind] + 1
-        label += f" {level * value_of(realm.world, BLUEPRINTS[action - kind].cost):,.0f}"
+        label += f" {value_of_next_level(realm.world, territory, action - kind):,.0f}"
     elif kind == Action.RECRUIT:
         label += f" {value_of(realm.world, MUSTERS[action - kind].cost):,.0f}"
     return Choice(action, label, group)

@@ -33,7 +33,6 @@ from catan_diplo_env.realm.world import (
     World,
     contingents_here,
     land_at,
-    note_at,
     numbers_of,
     personality_at,
     populations_here,
@@ -171,9 +170,7 @@ def _redraw_land(world: World, seat: int, land: Land) -> None:
 @compiled
 def _redraw_knowledge(world: World, land: Land) -> None:
     """Its whiteboard has what it would see. If it has ended its turn, its armies may march."""
-    notes = world.whiteboard_side**2
-    for number in range(land.number * notes, (land.number + 1) * notes):
-        note_at(world, number).territory = NOBODY
+    whiteboards.wipe(world, land.number)
     whiteboards.look_round(world, land)
     for unit in units_in_land(world, land.units):
         action = Action.MARCH + rng.below(world.rng, Action.ORDER - Action.MARCH)
