@@ -19,8 +19,8 @@ from catan_diplo_env.realm.options import Options
 from catan_diplo_env.realm.rulers.actions import ACTION_NAMES as ACTIONS
 from catan_diplo_env.realm.rulers.actions import Action
 from catan_diplo_env.realm.rules import RULES
-from catan_diplo_env.realm.scenarios.choice import write_scenario
 from catan_diplo_env.realm.scenarios.generator import SIZES
+from catan_diplo_env.realm.scenarios.writing import write_scenario
 
 __all__ = [
     "ACTIONS",

@@ -11,11 +11,12 @@ from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.table import ALIGNMENT
-from catan_diplo_env.realm.agents.minds import USUAL, Holders, Minds
+from catan_diplo_env.realm.agents.minds import USUAL, Minds
 from catan_diplo_env.realm.agents.tables import MindTables
 from catan_diplo_env.realm.agents.whiteboards import note_number
 from catan_diplo_env.realm.catalogue import USUAL_PRICES, Ware
 from catan_diplo_env.realm.hexes import neighbours_of, square_of
+from catan_diplo_env.realm.naming import Names
 from catan_diplo_env.realm.options import Terms
 from catan_diplo_env.realm.position import AGENTS, LAND_WORDS, LANDS, MORTAL, NOTES
 from catan_diplo_env.realm.reading import SHELVES, Realm
@@ -39,7 +40,7 @@ def numbers_in(data: Data, name: str) -> list[int]:
 def laid_out(data: Data, terms: Terms, minds: Minds) -> Realm:
     """Return a world with a checked position's properties. What follows from them is left blank."""
     text = _text_of(data, minds)
-    tables = MindTables(minds, _Names(text).find)
+    tables = MindTables(minds, Names(text).find)
     dry_land = sum(not row.get("sea") for row in data["territories"])
     side = _whiteboard_side(dry_land / len(data["lands"]))
     realm = Realm(_allocated(_rooms(data, dry_land, side, tables), json.dumps(text).encode()))
@@ -80,25 +81,6 @@ def _text_of(data: Data, minds: Minds) -> dict[str, Any]:
     squares = [(row["x"], row["y"]) for row in data["territories"]]
     names = {"lands": lands, "territories": territories, "squares": squares}
     return names | {"minds": minds.data, "mind_names": list(minds.entries)}
-
-
-class _Names:
-    """Finds lands and territories by name, in any letter case, and territories by square too."""
-
-    def __init__(self, text: Data) -> None:
-        self._text, self._numbers = text, dict[str, dict[str, int]]()
-
-    def find(self, among: str, name: str) -> int:
-        if among not in self._numbers:
-            self._numbers[among] = {key.casefold(): number for key, number in self._keys(among)}
-        if (number := self._numbers[among].get(name.strip().casefold())) is None:
-            raise ValueError(f"none of the {among} is called {name!r}")
-        return number
-
-    def _keys(self, among: str) -> list[tuple[str, int]]:
-        squares = enumerate(self._text["squares"] if among == "territories" else ())
-        keys = [(key, n) for n, (x, y) in squares for key in (f"{x}X{y}", square_of(x, y))]
-        return keys + [(row["name"], n) for n, row in enumerate(self._text.get(among, ()))]
 
 
 def _whiteboard_side(territories_per_land: float) -> int:
@@ -173,27 +155,3 @@ def _fill_whiteboards(realm: Realm, rows: list[dict[str, Any]]) -> None:
     about = realm.territories[[row["territory"] for row in rows]]
     lands = np.array([row["land"] for row in rows], int)
     NOTES.fill(notes, note_number(side, lands, about["x"], about["y"]), rows)
-
-
-def give_minds(realm: Realm, minds: Minds) -> None:
-    """Give each newly named mind to those whom it lists."""
-    names = _Names(realm.text)
-    for number, (name, holders) in enumerate(minds.holders.items(), 1):
-        try:
-            if name in minds.newly_named:
-                _give(realm, number, holders, names)
-        except ValueError as error:
-            raise ValueError(f"Bad {minds.what}, at minds.{name}: {error}") from None
-
-
-def _give(realm: Realm, mind: int, holders: Holders, names: _Names) -> None:
-    lands = [names.find("lands", name) for name in holders.lands]
-    territories = [names.find("territories", name) for name in holders.territories]
-    for name, (kind, _) in AGENTS.items():
-        agents, listed = realm.shelf(kind), [] if kind == Kind.TERRITORY else getattr(holders, name)
-        if missing := set(listed) - set(agents["number"][agents["alive"]].tolist()):
-            raise ValueError(f"none of the {name} has the number {min(missing)}")
-        there = np.isin(agents["land"], lands) | np.isin(agents["territory"], territories)
-        agents["mind"][there & (kind != Kind.PERSONALITY) | np.isin(agents["number"], listed)] = (
-            mind
-        )

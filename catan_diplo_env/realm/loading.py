@@ -12,7 +12,8 @@ from catan_diplo_env.realm import checks
 from catan_diplo_env.realm.agents import life, whiteboards
 from catan_diplo_env.realm.agents.minds import Minds
 from catan_diplo_env.realm.catalogue import Plight
-from catan_diplo_env.realm.layout import give_minds, laid_out
+from catan_diplo_env.realm.layout import laid_out
+from catan_diplo_env.realm.naming import give_minds
 from catan_diplo_env.realm.options import Options
 from catan_diplo_env.realm.position import Position
 from catan_diplo_env.realm.records import Kind

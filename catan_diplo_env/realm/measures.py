@@ -1,49 +1,18 @@
-"""Sums over a territory or an army, relations between lands, and chance."""
+"""Shares, and sums over a territory, an army or a land."""
 
-from catan_diplo_env.core import rng
-from catan_diplo_env.core.compiler import Named, compiled, local
-from catan_diplo_env.core.events import Event, enter
-from catan_diplo_env.core.outlook import Stance, relation_of
-from catan_diplo_env.core.state import NOBODY
+from catan_diplo_env.core.compiler import compiled
 from catan_diplo_env.realm.catalogue import BLUEPRINTS, FACILITIES, MUSTERS
-from catan_diplo_env.realm.records import Contingent, Land, Territory, Tie, Unit
+from catan_diplo_env.realm.records import Contingent, Land, Territory, Unit
 from catan_diplo_env.realm.world import (
     World,
     contingents_here,
-    log_of,
     populations_here,
-    tie_at,
     units_here,
     units_in_land,
 )
 
 WEARIEST = 0.5  # the share of its strength that a contingent keeps, however tired
 VETERAN = 0.5  # the share that full experience adds
-
-
-class Chance(Named):
-    """What can turn on luck."""
-
-    RUMOUR_OF_MEN, RUMOUR_OF_GOLD, DISCOVERY, ASSAULT, BATTLE = range(5)
-    PRECEDENCE, MEETING, FLIGHT = range(5, 8)
-
-
-@compiled
-def luck(world: World, chance: int, who: int) -> float:
-    """Return a number from 0 to 1 that follows from the seed, the date and who wants it for what.
-
-    So it does not depend on who acts first, and a saved world has the same luck to come.
-    """
-    key = rng.stir(rng.stir(world.rng.key, world.turn), world.day)
-    stream = local(rng.Stream)
-    rng.begin(stream, rng.stir(rng.stir(key, chance), who))
-    return rng.uniform(stream)
-
-
-@compiled
-def about(usual: float, spread: float, roll: float) -> float:
-    """Return a number that is up to a share more or less than usual, by a roll from 0 to 1."""
-    return usual * (1 + spread * (2 * roll - 1))
 
 
 @compiled
@@ -135,53 +104,3 @@ def strength_in(world: World, territory: Territory, land: int) -> float:
         if stands_for(unit, land):
             total += strength_of(world, unit)
     return total
-
-
-@compiled
-def tie_of(world: World, land: int, other: int) -> Tie:
-    """Return how one land has declared itself toward another."""
-    return tie_at(world, land * world.lands + other)
-
-
-@compiled
-def relation(world: World, land: int, other: int) -> int:
-    """Return how two sides stand. Rebels and the free are at war with all lands."""
-    if land == other:
-        return Stance.ALLIANCE
-    if NOBODY in (land, other):
-        return Stance.WAR
-    return relation_of(tie_of(world, land, other).stance, tie_of(world, other, land).stance)
-
-
-@compiled
-def at_war(world: World, land: int, other: int) -> bool:
-    """Say whether two sides fight when they meet."""
-    return relation(world, land, other) == Stance.WAR
-
-
-@compiled
-def are_foes(world: World, unit: Unit, other: Unit) -> bool:
-    """Say whether two armies fight when they meet. Scouts do not."""
-    return not (unit.hidden or other.hidden) and at_war(world, unit.land, other.land)
-
-
-@compiled
-def has_foes_in(world: World, unit: Unit, territory: Territory) -> bool:
-    """Say whether an army would have to fight in a territory."""
-    for other in units_here(world, territory.units):
-        if are_foes(world, unit, other):
-            return True
-    return False
-
-
-@compiled
-def may_enter(world: World, unit: Unit, origin: Territory, territory: Territory) -> bool:
-    """An army keeps out of the sea, and of a neutral land unless it is there already."""
-    neutral = relation(world, unit.land, territory.land) == Stance.NEUTRALITY
-    return not territory.sea and (not neutral or origin.land == territory.land)
-
-
-@compiled
-def report(world: World, kind: int, cause: int, actor: int, target: int) -> Event:
-    """Add a social event that everyone sees, and return it."""
-    return enter(world, log_of(world), kind, cause, actor, target)

@@ -1,6 +1,6 @@
 """The field from above, with red on the left. A halo shows each soldier's feelings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from catan_diplo_env.core.compiler import Bytes
@@ -27,10 +27,8 @@ from catan_diplo_env.core.picture import (
     mixed,
     placed,
 )
-from catan_diplo_env.core.presenter import Choice, Presenter, Prompt
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.skirmish import words
-from catan_diplo_env.skirmish.actions import ORDERS, Action, Order
 from catan_diplo_env.skirmish.senses import shown_to
 from catan_diplo_env.skirmish.state import (
     FAR_FROM_THE_LINE,
@@ -173,25 +171,3 @@ def _heading(caption: str, red: str, blue: str) -> Iterator[Shape]:
     yield Text((WIDTH / 2, 28), caption, 20, bold=True)
     yield Text((56, 28), red, 16, mixed(VERMILION, INK, 0.2), True, "start")
     yield Text((WIDTH - 56, 28), blue, 16, BLUE, True, "end")
-
-
-def prompt(memory: Bytes, seat: int, legal: Sequence[int]) -> Prompt:
-    """Offer a row of orders for each show."""
-    choices = []
-    for action in legal:
-        order = action % ORDERS
-        label = (
-            words.describe(memory, seat, order)
-            if order <= Order.FIRE
-            else _arrow(memory, seat, order)
-        )
-        choices.append(Choice(action, label, f"Show {Action(action - order).label}"))
-    return Prompt("Wait, fire or move.", choices)
-
-
-def _arrow(memory: Bytes, seat: int, order: int) -> str:
-    turned = seat >= in_memory(memory).head.team_size
-    return ("→↘↓↙←↖↑↗" * 2)[order - Order.AHEAD + 4 * turned]
-
-
-PRESENTER = Presenter(COLOURS, picture, words.narrate, prompt)

@@ -1,4 +1,4 @@
-"""Skirmish's options, and its state to and from JSON data."""
+"""Skirmish's state, from its options or a position, and to JSON data."""
 
 import math
 from collections.abc import Mapping
@@ -16,6 +16,7 @@ from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import Model, member_of, validated
 from catan_diplo_env.skirmish.actions import ACTION_NAMES
 from catan_diplo_env.skirmish.battle import SPACING, acting, legal, take_stock
+from catan_diplo_env.skirmish.options import MAX_TICKS, Options
 from catan_diplo_env.skirmish.state import (
     EVENTS_PER_SEAT,
     FAR_FROM_THE_LINE,
@@ -31,27 +32,12 @@ from catan_diplo_env.skirmish.state import (
 )
 
 FORMAT: Final = 1
-MAX_TICKS, MAX_METRES = 1_000_000, 1000
+MAX_METRES = 1000
 ONE_RANK = 20  # the most soldiers that stand in a single rank
 _AS_THEY_ARE = ("x", "y", "just_fell", "kills", "signal")
 
 Metres = Annotated[int, Field(ge=-MAX_METRES, le=MAX_METRES)]
 Strength = Annotated[int, Field(ge=-STRONGEST, le=STRONGEST)]
-
-
-class Options(Model):
-    """The keyword arguments of every function in `skirmish_v0`."""
-
-    team_size: int = Field(20, ge=1, le=MAX_TEAM, description=f"Soldiers a side, up to {MAX_TEAM}")
-    ticks: int = Field(
-        100, ge=1, le=MAX_TICKS, description="After these, the team that holds the line wins"
-    )
-    turn_limit: int | None = Field(
-        None, ge=1, le=MAX_TICKS, description="Ticks that cut the game off, unscored"
-    )
-    survival_reward: float = Field(
-        0.0, ge=0, le=1000, description="A soldier's reward for surviving, in its shares of a win"
-    )
 
 
 class SoldierData(Model):

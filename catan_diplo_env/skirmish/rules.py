@@ -7,11 +7,12 @@ from numpy.typing import NDArray
 
 from catan_diplo_env.core.compiler import Array, Bytes, compiled_view
 from catan_diplo_env.core.events import Event
+from catan_diplo_env.core.presenter import Presenter
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.state import Status
-from catan_diplo_env.skirmish import battle, observation, position, senses, words
+from catan_diplo_env.skirmish import battle, observation, picture, position, prompts, senses, words
 from catan_diplo_env.skirmish.actions import ACTION_NAMES, ORDERS
-from catan_diplo_env.skirmish.picture import PRESENTER
+from catan_diplo_env.skirmish.options import Options
 from catan_diplo_env.skirmish.state import (
     HEAD_BYTES,
     Cause,
@@ -44,7 +45,7 @@ def _statistics(setup: Setup, memories: Bytes) -> dict[str, NDArray[Any]]:
 RULES = Rules(
     name="skirmish",
     version=0,
-    options=position.Options,
+    options=Options,
     state=Head,
     observation=observation.Observation,
     actions=ACTION_NAMES,
@@ -69,5 +70,5 @@ RULES = Rules(
     render=words.render,
     statistics=_statistics,
     roles=tuple(team.label for team in Team),
-    presenter=PRESENTER,
+    presenter=Presenter(picture.COLOURS, picture.picture, words.narrate, prompts.prompt),
 )

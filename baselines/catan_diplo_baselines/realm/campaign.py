@@ -10,15 +10,12 @@ from catan_diplo_env.realm.behaviours.hostilities import defence, resistance
 from catan_diplo_env.realm.behaviours.territories import MEN_AT_ARMS
 from catan_diplo_env.realm.catalogue import MUSTERS, Order, Troop
 from catan_diplo_env.realm.hexes import SIDES
-from catan_diplo_env.realm.measures import at_war, men_of, status_of, strength_of, tie_of
+from catan_diplo_env.realm.measures import men_of, status_of, strength_of
 from catan_diplo_env.realm.records import Land, Note, Territory, Unit
+from catan_diplo_env.realm.relations import at_war, tie_of
 from catan_diplo_env.realm.rulers.actions import Action
-from catan_diplo_env.realm.rulers.outlook import (
-    border_with,
-    distance,
-    nearest_front,
-    place_in_circle,
-)
+from catan_diplo_env.realm.rulers.frontier import border_with, distance, nearest_front
+from catan_diplo_env.realm.rulers.outlook import place_in_circle
 from catan_diplo_env.realm.world import World, home_of, land_at, territory_at, unit_at
 
 # The values of its decrees, in rising order.

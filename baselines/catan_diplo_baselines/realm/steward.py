@@ -21,7 +21,8 @@ from catan_diplo_env.realm.catalogue import (
     Troop,
     Ware,
 )
-from catan_diplo_env.realm.measures import about, people_in
+from catan_diplo_env.realm.chance import about
+from catan_diplo_env.realm.measures import people_in
 from catan_diplo_env.realm.records import Land, Territory
 from catan_diplo_env.realm.rulers.actions import TAX_RATES, Action, Matter
 from catan_diplo_env.realm.rulers.permissions import tax_to_come

@@ -9,16 +9,10 @@ from catan_diplo_env.realm.behaviours.enlistment import give_order, make_camp, t
 from catan_diplo_env.realm.behaviours.personalities import charisma_of, skilled
 from catan_diplo_env.realm.behaviours.treasury import claim, earn
 from catan_diplo_env.realm.catalogue import NOTHING, Facility, Order, Skill, Ware
-from catan_diplo_env.realm.measures import (
-    Chance,
-    are_foes,
-    at_war,
-    clamped,
-    has_foes_in,
-    luck,
-    may_enter,
-)
+from catan_diplo_env.realm.chance import Chance, luck
+from catan_diplo_env.realm.measures import clamped
 from catan_diplo_env.realm.records import Kind, Territory, Unit
+from catan_diplo_env.realm.relations import are_foes, at_war, has_foes_in, may_enter
 from catan_diplo_env.realm.world import (
     World,
     contingents_here,

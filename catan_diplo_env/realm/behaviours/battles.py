@@ -10,22 +10,11 @@ from catan_diplo_env.realm.behaviours.contingents import lose
 from catan_diplo_env.realm.behaviours.enlistment import make_camp, send_home
 from catan_diplo_env.realm.behaviours.personalities import skilled
 from catan_diplo_env.realm.catalogue import MUSTERS, Cause, Order, Phase, Plight, Skill
+from catan_diplo_env.realm.chance import Chance, about, luck
 from catan_diplo_env.realm.hexes import SIDES
-from catan_diplo_env.realm.measures import (
-    Chance,
-    about,
-    are_foes,
-    clamped,
-    has_foes_in,
-    luck,
-    might_of,
-    relation,
-    report,
-    stands_for,
-    strength_in,
-    toward,
-)
+from catan_diplo_env.realm.measures import clamped, might_of, stands_for, strength_in, toward
 from catan_diplo_env.realm.records import Agent, Kind, Territory, Unit
+from catan_diplo_env.realm.relations import are_foes, has_foes_in, relation, report
 from catan_diplo_env.realm.world import (
     World,
     contingents_here,

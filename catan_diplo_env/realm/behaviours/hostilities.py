@@ -19,19 +19,10 @@ from catan_diplo_env.realm.catalogue import (
     Plight,
     Skill,
 )
-from catan_diplo_env.realm.measures import (
-    Chance,
-    about,
-    at_war,
-    clamped,
-    luck,
-    people_in,
-    report,
-    stands_for,
-    strength_of,
-    walls_of,
-)
+from catan_diplo_env.realm.chance import Chance, about, luck
+from catan_diplo_env.realm.measures import clamped, people_in, stands_for, strength_of, walls_of
 from catan_diplo_env.realm.records import Agent, Kind, Territory, Unit
+from catan_diplo_env.realm.relations import at_war, report
 from catan_diplo_env.realm.world import (
     World,
     contested_territories,

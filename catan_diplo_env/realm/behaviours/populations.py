@@ -23,8 +23,9 @@ from catan_diplo_env.realm.catalogue import (
     Troop,
     Ware,
 )
-from catan_diplo_env.realm.measures import clamped, people_in, report, toward
+from catan_diplo_env.realm.measures import clamped, people_in, toward
 from catan_diplo_env.realm.records import Kind, Population, Territory
+from catan_diplo_env.realm.relations import report
 from catan_diplo_env.realm.world import World, home_of, populations_here, territory_at
 
 GROWTH = 0.026  # in a turn, until a territory has half of those that it can feed

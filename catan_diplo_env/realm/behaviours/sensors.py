@@ -6,7 +6,6 @@ from catan_diplo_env.realm.agents import whiteboards
 from catan_diplo_env.realm.behaviours.populations import are_alike
 from catan_diplo_env.realm.catalogue import MUSTERS, Plight, Troop, Ware
 from catan_diplo_env.realm.measures import (
-    at_war,
     clamped,
     men_in,
     people_in,
@@ -16,6 +15,7 @@ from catan_diplo_env.realm.measures import (
     walls_of,
 )
 from catan_diplo_env.realm.records import Agent, Kind, Note, Territory
+from catan_diplo_env.realm.relations import at_war
 from catan_diplo_env.realm.world import (
     World,
     home_of,

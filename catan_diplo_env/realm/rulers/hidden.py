@@ -24,7 +24,8 @@ from catan_diplo_env.realm.catalogue import (
     Troop,
     Ware,
 )
-from catan_diplo_env.realm.measures import about, men_of, people_in, walls_of
+from catan_diplo_env.realm.chance import about
+from catan_diplo_env.realm.measures import men_of, people_in, walls_of
 from catan_diplo_env.realm.records import MOST_LEVELS, Kind, Land, Note, Territory, Unit
 from catan_diplo_env.realm.rulers.actions import Action, Matter
 from catan_diplo_env.realm.rulers.permissions import Refusal, on_army

@@ -3,11 +3,11 @@
 from catan_diplo_env.core.compiler import bit, compiled, compiled_apart
 from catan_diplo_env.core.outlook import CIRCLE, Figure, Outlook
 from catan_diplo_env.core.state import NOBODY
-from catan_diplo_env.realm.hexes import steps_between
-from catan_diplo_env.realm.measures import at_war, tie_of
-from catan_diplo_env.realm.records import Land, Territory
+from catan_diplo_env.realm.records import Land
+from catan_diplo_env.realm.relations import tie_of
+from catan_diplo_env.realm.rulers.frontier import border_with
 from catan_diplo_env.realm.rulers.tour import next_rival
-from catan_diplo_env.realm.world import World, land_at, territories_in_land, territory_at
+from catan_diplo_env.realm.world import World, land_at
 
 
 @compiled
@@ -46,38 +46,3 @@ def _describe(world: World, land: Land, other: Land, figure: Figure) -> None:
         figure.to_me = tie_of(world, other.number, land.number).stance
         figure.from_me = tie_of(world, land.number, other.number).stance
         figure.nearness = border_with(world, land, other.number) / max(1, land.extent)
-
-
-@compiled
-def border_with(world: World, land: Land, other: int) -> int:
-    """Return how many of a land's territories touch another's."""
-    border = 0
-    for territory in territories_in_land(world, land.territories):
-        touches = False
-        for number in territory.neighbours:
-            touches |= number != NOBODY and territory_at(world, number).land == other
-        border += touches
-    return border
-
-
-@compiled
-def distance(territory: Territory, other: Territory) -> int:
-    """Return the hexes between two territories."""
-    return steps_between(territory.x, territory.y, other.x, other.y)
-
-
-@compiled_apart
-def nearest_front(world: World, land: Land, origin: Territory) -> int:
-    """Return the nearest territory on a land's borders that it could conquer, or NOBODY."""
-    front = NOBODY
-    for territory in territories_in_land(world, land.territories):
-        for number in territory.neighbours:
-            if number == NOBODY or territory_at(world, number).sea:
-                continue
-            beyond = territory_at(world, number)
-            if at_war(world, land.number, beyond.land) and (
-                front == NOBODY
-                or distance(origin, beyond) < distance(origin, territory_at(world, front))
-            ):
-                front = number
-    return front

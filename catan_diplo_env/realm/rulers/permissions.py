@@ -13,8 +13,9 @@ from catan_diplo_env.realm.catalogue import (
     Plight,
     Ware,
 )
-from catan_diplo_env.realm.measures import at_war, may_enter, men_in, tie_of, walls_of
+from catan_diplo_env.realm.measures import men_in, walls_of
 from catan_diplo_env.realm.records import Land, Territory, Unit
+from catan_diplo_env.realm.relations import at_war, may_enter, tie_of
 from catan_diplo_env.realm.rulers.actions import DECREES, KINDS, TAX_RATES, Action, Matter
 from catan_diplo_env.realm.rulers.tour import bill_with
 from catan_diplo_env.realm.world import (
