@@ -11,14 +11,13 @@ from catan_diplo_env.realm.agents.minds import USUAL
 from catan_diplo_env.realm.catalogue import NOTHING
 from catan_diplo_env.realm.hexes import steps_between
 from catan_diplo_env.realm.layout import numbers_in
-from catan_diplo_env.realm.position import AGENTS, LANDS, NOTES
+from catan_diplo_env.realm.position import AGENTS, LISTS
 from catan_diplo_env.realm.reading import Realm
 from catan_diplo_env.realm.records import Land
 from catan_diplo_env.realm.rows import Row
 from catan_diplo_env.realm.rulers import permissions, tour
 from catan_diplo_env.realm.world import World, land_at, territories_in_land, units_in_land
 
-_LISTS = {"lands": LANDS, "whiteboards": NOTES} | {name: own for name, (_, own) in AGENTS.items()}
 _POSTS = {"general": "units", "governor": "territories"}
 _CURSORS = {"army": "units", "territory": "territories"}
 
@@ -28,7 +27,7 @@ Index = Mapping[str, Mapping[int, Row]]  # the rows of each list, by number
 def check_rows(data: Mapping[str, Any], minds: Sequence[str]) -> None:
     """Raise for the first row of a position that does not fit the others."""
     index = {
-        name: dict(zip(numbers_in(data, name), data.get(name, ()), strict=True)) for name in _LISTS
+        name: dict(zip(numbers_in(data, name), data.get(name, ()), strict=True)) for name in LISTS
     }
     for faults in (_repeats(data), _dangling(index, minds), _misfits(index)):
         if fault := next(faults, None):
@@ -47,7 +46,7 @@ def _repeats(data: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _dangling(index: Index, minds: Sequence[str]) -> Iterator[str]:
-    for name, rows in _LISTS.items():
+    for name, rows in LISTS.items():
         references = [(key, about.refers) for key, about in rows.properties.items() if about.refers]
         for number, row in index[name].items():
             for key, among in references:

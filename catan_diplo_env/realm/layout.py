@@ -45,18 +45,14 @@ def laid_out(data: Data, terms: Terms, minds: Minds) -> Realm:
     side = _whiteboard_side(dry_land / len(data["lands"]))
     realm = Realm(_allocated(_rooms(data, dry_land, side, tables), json.dumps(text).encode()))
     world: Any = realm.world
-    world.turn, world.turns, world.turn_limit = (
-        data.get("turn", 0),
-        terms.turns,
-        terms.turn_limit or 0,
-    )
+    world.turn = data.get("turn", 0)
+    world.turns = terms.turns
+    world.turn_limit = terms.turn_limit or 0
     world.fog, world.lands, world.dry_land = terms.fog, len(realm.lands), dry_land
     world.prices = [data.get("prices", {}).get(w.label, USUAL_PRICES[w]) for w in Ware]
-    world.whiteboard_side, world.two_phase, world.listeners = (
-        side,
-        tables.two_phase,
-        tables.listeners,
-    )
+    world.whiteboard_side = side
+    world.two_phase = tables.two_phase
+    world.listeners = tables.listeners
     realm.shelf(Table.REFLEXES)[:] = tables.reflexes
     realm.shelf(Table.RULES)[:] = tables.rules
     realm.shelf(Table.PRECONDITIONS)[:] = tables.preconditions

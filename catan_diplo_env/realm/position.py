@@ -51,6 +51,7 @@ AGENTS = {
     ]
 }
 MORTAL = ("populations", "units", "contingents")  # whose numbers have gaps, and who need room
+LISTS = {"lands": LANDS, **{name: own for name, (_, own) in AGENTS.items()}, "whiteboards": NOTES}
 _MODELS: dict[str, Any] = {name: rows.model for name, (_, rows) in AGENTS.items()}
 
 

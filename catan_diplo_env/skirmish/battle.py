@@ -69,9 +69,8 @@ def legal(game: Skirmish, seat: int, actions: ActionSet) -> None:
     soldier, orders = game.soldiers[seat], bit(Order.WAIT)
     orders |= (hit_chance(game, soldier) > 0) << Order.FIRE
     for order in range(Order.AHEAD, ORDERS):
-        orders |= (
-            0 <= soldier.x + facing(game, seat) * STEPS[order, 0] <= game.head.width
-        ) << order
+        x = soldier.x + facing(game, seat) * STEPS[order, 0]
+        orders |= (0 <= x <= game.head.width) << order
     for show in range(len(SIGNALS)):
         allow_each(actions, show * ORDERS, orders)
 

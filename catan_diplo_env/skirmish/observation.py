@@ -10,6 +10,7 @@ from catan_diplo_env.core.compiler import (
     field,
     view,
 )
+from catan_diplo_env.core.outlook import PERCENT
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.skirmish.battle import hit_chance
 from catan_diplo_env.skirmish.senses import hears
@@ -25,7 +26,7 @@ from catan_diplo_env.skirmish.state import (
     team_of,
 )
 
-SIGHT, PERCENT, MOST = 100, 100, 255  # the highest metres, shares and other numbers
+SIGHT, MOST = 100, 255  # the highest metres, and other numbers
 
 
 class Neighbour(Record):
@@ -106,10 +107,8 @@ def _see_comrades(game: Skirmish, seat: int, seen: Observation) -> None:
     fear = anger = 0
     for place, other in enumerate(soldier.comrades.nearest):
         if other != NOBODY:
-            comrade, shown = (
-                seen.comrades[place],
-                (place < friends) * shown_by(game.soldiers[other]),
-            )
+            comrade = seen.comrades[place]
+            shown = (place < friends) * shown_by(game.soldiers[other])
             comrade.fear, comrade.anger = _clipped(-shown, MOST), _clipped(shown, MOST)
             _place(game, seat, other, comrade)
             fear, anger = fear + max(0, -shown), anger + max(0, shown)

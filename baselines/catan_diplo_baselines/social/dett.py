@@ -142,12 +142,8 @@ def sense(game: object, seat: int, outlook: Outlook, mind: Nerves) -> None:
         if allied(figure):
             friends, pheromones = friends + 1, pheromones + figure.shown
         elif figure.power:
-            threat += (
-                figure.nearness
-                * 2
-                * figure.power
-                / (figure.power + outlook.seats[outlook.me].power)
-            )
+            both = figure.power + outlook.seats[outlook.me].power
+            threat += figure.nearness * 2 * figure.power / both
     mind.persistent += mind.per_loss * crowd.fallen
     if not (outlook.others or crowd.present):  # it is out of the game
         mind.persistent = 0.0

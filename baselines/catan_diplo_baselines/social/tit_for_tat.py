@@ -107,10 +107,9 @@ def _grant_best(candidates: Candidates, licence: _Licence) -> bool:
             best, most = place, worth(candidate)
     if best == NO_CANDIDATE:
         return False
+    dilemma = candidates.entries[best].dilemma
     for place, candidate in enumerate(listed(candidates)):
-        if candidate.dilemma == candidates.entries[best].dilemma and _open(
-            candidates, place, licence
-        ):
+        if candidate.dilemma == dilemma and _open(candidates, place, licence):
             allow(licence.granted, place)
     for other in members(candidates.entries[best].defects):
         licence.grudges[other] -= 1

@@ -32,6 +32,17 @@ def verdict(agree: bool) -> str:
     return "yes" if agree else "no"
 
 
+def judged(cells: Cells, games: int, *sheets: Sheet) -> list[Sheet]:
+    """Return tables that end in a verdict, but without that if the cells have too few games."""
+    enough = all(match.games >= games for match in cells.values())
+    return [sheet if enough else sheet.without_verdicts(games) for sheet in sheets]
+
+
+def with_interval(estimate: Estimate, form: str = ".2f") -> str:
+    """Return a mean as text, with its interval in brackets."""
+    return f"{estimate.mean:{form}} ({estimate.ci[0]:{form}} to {estimate.ci[1]:{form}})"
+
+
 def error_bars(means: Sequence[float], intervals: Sequence[tuple[float, float]]) -> Values:
     """Return intervals as Matplotlib wants them. An endless one gets no bar."""
     return np.asarray(np.nan_to_num(abs(np.array(intervals).T - means), posinf=0))

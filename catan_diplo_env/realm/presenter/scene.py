@@ -41,11 +41,7 @@ from catan_diplo_env.realm.rulers.actions import ACTION_NAMES
 WIDTH, HEIGHT, MARGIN = 784, 720, 22
 COLOURS = (VERMILION, BLUE, GREEN, YELLOW, PINK, SKY)
 SEA, FREE, FOG, EDGE = "#dbe9f2", "#efe9d8", "#80868f", "#ffffff"
-LARGEST, LETTERED, MARKED = (
-    76,
-    34,
-    7,
-)  # a hex's radius: at the most, and with room for words or marks
+LARGEST, LETTERED, MARKED = 76, 34, 7  # a hex's radius: the most, and the least for words or marks
 HILLY = 0.5  # the relief from which hills are drawn
 HALF_HEIGHT = math.sqrt(3) / 2
 # Clockwise from the north side's left end, so that side n runs from corner n to the next.

@@ -91,9 +91,8 @@ def _make_known(world: World, land: Land) -> None:
     news = _warmth(relation(world, seat, other)) - _warmth(before)
     if news and land_at(world, other).addressee != seat:  # or else the other's turn will tell it
         for side in (seat, other):
-            send(
-                world, Delivery.ASYNCHRONOUS, Topic.DIPLOMATIC_CHANGE, Reach.LAND, side
-            ).amount = news
+            message = send(world, Delivery.ASYNCHRONOUS, Topic.DIPLOMATIC_CHANGE, Reach.LAND, side)
+            message.amount = news
 
 
 @compiled
@@ -134,10 +133,9 @@ def _govern(world: World, land: Land, territory: Territory) -> None:
     if kind == Action.HIRE:
         _offer_job(world, land, Job.GOVERNOR, territory.number, PAY[action - kind])
     elif kind == Action.BUILD and _afford(world, land, territory, action):
-        days = BLUEPRINTS[action - kind].days / skilled(
-            world, territory.commander, Skill.BUILD, 1.0
-        )
-        territory.works, territory.works_days = action - kind, int(days)
+        pace = skilled(world, territory.commander, Skill.BUILD, 1.0)
+        territory.works = action - kind
+        territory.works_days = int(BLUEPRINTS[territory.works].days / pace)
     elif kind == Action.RECRUIT and can_enlist(world) and _afford(world, land, territory, action):
         _recruit(world, territory, action - kind)
     if territory.works != NOTHING:

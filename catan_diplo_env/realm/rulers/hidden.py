@@ -118,10 +118,8 @@ def _redraw_territory(world: World, seat: int, territory: Territory) -> None:
     for people in populations_here(world, territory.populations):
         people.happiness, people.loyalty, people.lawful = _mood(world), _mood(world), _mood(world)
     heads = people_in(world, territory)
-    territory.stability, territory.recruits = (
-        _mood(world),
-        most_recruits(territory, heads) * _mood(world),
-    )
+    territory.stability = _mood(world)
+    territory.recruits = most_recruits(territory, heads) * _mood(world)
     territory.works, territory.works_days, territory.decree = NOTHING, 0, NOTHING
     clear(territory.stored)
     territory.stored[Resource.GRAIN] = heads * RATION * DAYS_STORED * _mood(world)

@@ -14,7 +14,7 @@ from catan_diplo_env.core.compiler import (
     local,
     view,
 )
-from catan_diplo_env.core.outlook import Stance
+from catan_diplo_env.core.outlook import PERCENT, Stance
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.realm.agents.whiteboards import know
 from catan_diplo_env.realm.behaviours.armies import days_into
@@ -52,7 +52,7 @@ from catan_diplo_env.realm.world import (
     units_here,
 )
 
-PERCENT, MOST, FEW = 100, 255, 20  # the highest shares, roots and small counts
+MOST, FEW = 255, 20  # the highest roots and small counts
 HEADS, PER_USUAL_PRICE = 4, 50  # people are counted in fours, and prices in fiftieths
 AROUND = 1 + 3 * SIDES  # the hexes within two steps
 
@@ -177,10 +177,8 @@ def observe(world: World, seat: int, memory: Bytes) -> None:
 
 @compiled
 def _see_standing(world: World, land: Land, seen: Standing) -> None:
-    seen.territories, seen.part = (
-        min(MOST, land.extent),
-        _percent(land.extent / max(1, world.largest)),
-    )
+    seen.territories = min(MOST, land.extent)
+    seen.part = _percent(land.extent / max(1, world.largest))
     seen.rumoured_men, seen.rumoured_gold = _rooted(land.rumoured_men), _rooted(land.rumoured_gold)
     seen.wars_declared, seen.betrayals = min(FEW, land.wars_declared), min(FEW, land.betrayals)
     seen.conquests = min(FEW, land.conquests)
@@ -235,11 +233,9 @@ def _see_holding(world: World, land: Land, territory: Territory, seen: Holding) 
         happiness += people.happiness * people.quantity / heads
         loyalty += people.loyalty * people.quantity / heads
         lawful += people.lawful * people.quantity / heads
-    seen.happiness, seen.loyalty, seen.lawful = (
-        _percent(happiness),
-        _percent(loyalty),
-        _percent(lawful),
-    )
+    seen.happiness = _percent(happiness)
+    seen.loyalty = _percent(loyalty)
+    seen.lawful = _percent(lawful)
     for facility in range(FACILITIES):
         seen.facilities[facility] = min(TOP_LEVEL, territory.facilities[facility])
         seen.richness[facility] = _percent(richness(territory, facility))
@@ -270,10 +266,8 @@ def _see_officer(world: World, land: Land, job: int, commander: int, seen: Offic
     number = land.candidates[job] if commander == NOBODY else commander
     if number != NOBODY:
         person = personality_at(world, number)
-        seen.employed, seen.aptitude = (
-            commander != NOBODY,
-            min(MOST, _percent(aptitude(person, job))),
-        )
+        seen.employed = commander != NOBODY
+        seen.aptitude = min(MOST, _percent(aptitude(person, job)))
         seen.salary = int(min(MOST, person.salary or asking_salary(person)))
 
 
@@ -314,10 +308,8 @@ def _see_hex(world: World, seat: int, territory: Territory, seen: Hex) -> None:
         seen.known, seen.age = 1, max(0, min(FEW, world.turn - note.turn))
         seen.people, seen.walls = _rooted(note.people / HEADS), min(FEW, note.walls)
         hostile = at_war(world, seat, note.army)
-        seen.enemy_men, seen.other_men = (
-            _rooted(note.men * hostile),
-            _rooted(note.men * (not hostile)),
-        )
+        seen.enemy_men = _rooted(note.men * hostile)
+        seen.other_men = _rooted(note.men * (not hostile))
     own = 0.0
     for unit in units_here(world, territory.units):
         own += men_in(world, unit) if unit.land == seat else 0.0

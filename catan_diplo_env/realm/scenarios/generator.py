@@ -125,10 +125,8 @@ def _sites(
         site, relief = sites[number], hills[number] ** 2
         terrain = relief, max(0, 2 * wetness[number] - 1) * (1 - relief), 0.4 + 0.6 * soil[number]
         site.sea, site.altitude = False, 1 + round(PEAK * relief)
-        site.terrain, site.figures = (
-            tuple(round(t, 2) for t in terrain),
-            {"farm": int(farming < WORKED)},
-        )
+        site.terrain = tuple(round(t, 2) for t in terrain)
+        site.figures = {"farm": int(farming < WORKED)}
         for (resource, facility, rarity), roll in zip(DEPOSITS, finds, strict=True):
             if roll < rarity:
                 site.figures |= {resource: RICH, facility: int(roll < WORKED * rarity)}

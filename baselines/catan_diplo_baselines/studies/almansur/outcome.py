@@ -135,9 +135,8 @@ class Almansur(Writeup):
             axes.add_collection(hexes)
             for name, place in census.items():
                 tax = {TYRANT: "99%", NEIGHBOUR: "5%"}.get(place.land, "free")
-                words = f"{name} {tax}\n{place.people / 1000:.1f}k" + "\nrevolt" * bool(
-                    place.rebels
-                )
+                revolt = "\nrevolt" if place.rebels else ""
+                words = f"{name} {tax}\n{place.people / 1000:.1f}k{revolt}"
                 ink = "black" if place.people > most / 2 else "white"
                 axes.text(
                     *frame.centre(place.x, place.y), words, size=8, c=ink, ha="center", va="center"

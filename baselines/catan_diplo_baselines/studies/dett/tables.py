@@ -16,7 +16,12 @@ from catan_diplo_baselines.studies.dett.cells import (
     likeness,
     survival,
 )
-from catan_diplo_baselines.studies.study import Cells, Finding, findings_sheet
+from catan_diplo_baselines.studies.study import (
+    Cells,
+    Finding,
+    findings_sheet,
+    judged,
+)
 
 Change = tuple[Estimate, Estimate]
 ENEMIES = [f"{share}%" for share in SHARES]
@@ -24,10 +29,8 @@ ENEMIES = [f"{share}%" for share in SHARES]
 
 def tabulate(cells: Cells) -> list[Sheet]:
     """Return the findings, each team's survival, each disposition's, and the likeness."""
-    findings = findings_sheet(_findings(cells), "Ours, in percent")
-    if next(iter(cells.values())).games < GAMES:
-        findings = findings.without_verdicts(GAMES)
-    return [findings, _teams(cells), _dispositions(cells), _likeness(cells)]
+    findings = judged(cells, GAMES, findings_sheet(_findings(cells), "Ours, in percent"))
+    return [*findings, _teams(cells), _dispositions(cells), _likeness(cells)]
 
 
 def _findings(cells: Cells) -> Iterator[Finding]:

@@ -1,5 +1,6 @@
 """The persuaders that are studied, as specs."""
 
+from collections.abc import Callable, Iterable
 from itertools import product
 
 BASELINE = "planner"
@@ -48,6 +49,26 @@ def combined(at_vp: int, embargo_at_vp: int = 1, asks: int = 2) -> str:
     agent that starts at 9 points. So by default only the force-accepts wait for the threshold.
     """
     return forcer(at_vp, "unlimited", asks=asks, host=permanent(embargo_at_vp))
+
+
+def by_threshold() -> dict[str, dict[int, str]]:
+    """Return the persuaders that were run from several thresholds: their specs, by threshold."""
+
+    def over(thresholds: Iterable[int], agent: Callable[..., str], *rest: object) -> dict[int, str]:
+        return {at_vp: agent(at_vp, *rest) for at_vp in thresholds}
+
+    every, later = EVERY_THRESHOLD, LATER_THRESHOLDS
+    return {
+        "permanent embargo": over(every, permanent),
+        **{f"embargoes: {moves}": over(later, embargoer, moves) for moves in BUDGETS},
+        "unlimited blocks": over(every, blocker),
+        "8 one-turn blocks": over(every, blocker, 8, 1),
+        **{f"force-accepts: {moves}": over(later, forcer, moves) for moves in BUDGETS},
+        "8, informed": over(later, forcer, 8, True),
+        "8, for one card": over(later, forcer, 8, False, 1),
+        "combined": over(every, combined),
+        "combined, both late": {at_vp: combined(at_vp, at_vp) for at_vp in every},
+    }
 
 
 _SPECS = [

@@ -10,7 +10,6 @@ from matplotlib.ticker import MaxNLocator
 from catan_diplo_baselines.studies.persuasion import cells as spec
 from catan_diplo_baselines.studies.persuasion.findings import margin
 from catan_diplo_baselines.studies.persuasion.published import COMBINED_WINS, FIGURES, TABLE_I
-from catan_diplo_baselines.studies.persuasion.tables import series
 from catan_diplo_baselines.studies.study import Cells, error_bars
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")  # Okabe and Ito's
@@ -23,7 +22,7 @@ Lines = Mapping[str, Mapping[int, str]]  # specs, by a line's name and the place
 
 def draw(cells: Cells) -> Figure:
     """Plot win rates and the moves made, with 95% intervals and any published values."""
-    lines = series()
+    lines = spec.by_threshold()
 
     def named(*starts: str) -> Lines:
         return {name: agents for name, agents in lines.items() if name.startswith(starts)}

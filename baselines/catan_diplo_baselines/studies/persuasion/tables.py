@@ -1,7 +1,7 @@
 """Our figures beside the published ones."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from catan_diplo_baselines.arena import Results
 from catan_diplo_baselines.arena.writeup import Sheet
@@ -9,7 +9,12 @@ from catan_diplo_baselines.studies.persuasion import cells as spec
 from catan_diplo_baselines.studies.persuasion.cells import PUBLISHED_GAMES
 from catan_diplo_baselines.studies.persuasion.findings import CRITICAL_Z, findings
 from catan_diplo_baselines.studies.persuasion.published import FIGURES, TABLE_I, Pair
-from catan_diplo_baselines.studies.study import Cells, findings_sheet, verdict
+from catan_diplo_baselines.studies.study import (
+    Cells,
+    findings_sheet,
+    judged,
+    verdict,
+)
 
 NEAR = 0.1  # counts agree within this share of the published one, whose error is not given
 HEADER = ("Cell", "Figure", "Published", "Ours", "95% interval", "Agree")
@@ -20,14 +25,12 @@ def tabulate(cells: Cells) -> list[Sheet]:
     others = [
         row for name, agent, figures in FIGURES for row in _beside(name, cells[agent], figures)
     ]
-    judged = [
+    compared = [
         findings_sheet(findings(cells), "Our win rates"),
         _table_i(cells),
         Sheet("Other published figures", HEADER, others, labels=2),
     ]
-    if cells[spec.BASELINE].games < PUBLISHED_GAMES:
-        judged = [sheet.without_verdicts(PUBLISHED_GAMES) for sheet in judged]
-    return [*judged, _by_threshold(cells), _checks(cells)]
+    return [*judged(cells, PUBLISHED_GAMES, *compared), _by_threshold(cells), _checks(cells)]
 
 
 def _table_i(cells: Cells) -> Sheet:
@@ -66,33 +69,13 @@ def _tolerance(column: str, published: float, games: int) -> float:
     return CRITICAL_Z * math.sqrt(published * (1 - published) * (1 / games + 1 / PUBLISHED_GAMES))
 
 
-def series() -> dict[str, dict[int, str]]:
-    """Return the persuaders that were run from several thresholds: their specs, by threshold."""
-
-    def over(thresholds: Iterable[int], agent: Callable[..., str], *rest: object) -> dict[int, str]:
-        return {at_vp: agent(at_vp, *rest) for at_vp in thresholds}
-
-    every, later = spec.EVERY_THRESHOLD, spec.LATER_THRESHOLDS
-    return {
-        "permanent embargo": over(every, spec.permanent),
-        **{f"embargoes: {moves}": over(later, spec.embargoer, moves) for moves in spec.BUDGETS},
-        "unlimited blocks": over(every, spec.blocker),
-        "8 one-turn blocks": over(every, spec.blocker, 8, 1),
-        **{f"force-accepts: {moves}": over(later, spec.forcer, moves) for moves in spec.BUDGETS},
-        "8, informed": over(later, spec.forcer, 8, True),
-        "8, for one card": over(later, spec.forcer, 8, False, 1),
-        "combined": over(every, spec.combined),
-        "combined, both late": {at_vp: spec.combined(at_vp, at_vp) for at_vp in every},
-    }
-
-
 def _by_threshold(cells: Cells) -> Sheet:
     def wins(agent: str | None) -> str:
         return f"{cells[agent].agents[0].win_rate:.3f}" if agent else ""
 
     rows = [
         [name, *(wins(agents.get(at_vp)) for at_vp in spec.EVERY_THRESHOLD)]
-        for name, agents in series().items()
+        for name, agents in spec.by_threshold().items()
     ]
     header = ["From VP", *map(str, spec.EVERY_THRESHOLD)]
     return Sheet("Win rates by threshold", header, rows)

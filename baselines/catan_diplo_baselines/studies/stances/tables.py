@@ -8,7 +8,13 @@ from catan_diplo_baselines.social.temperaments import CURVES, Temperament
 from catan_diplo_baselines.studies.deeds import rate
 from catan_diplo_baselines.studies.stances import cells as spec
 from catan_diplo_baselines.studies.stances.cells import DEEDS, SIDES, cell
-from catan_diplo_baselines.studies.study import Cells, Finding, findings_sheet
+from catan_diplo_baselines.studies.study import (
+    Cells,
+    Finding,
+    findings_sheet,
+    judged,
+    with_interval,
+)
 from catan_diplo_env.core.outlook import Stance
 
 # By temperament, the side that it likes and the other.
@@ -18,10 +24,8 @@ DRAWN = (Stance.WAR, Stance.ALLIANCE, Stance.NEUTRALITY)
 
 def tabulate(cells: Cells) -> list[Sheet]:
     """Return the findings, each game's rates, and the curves."""
-    findings = findings_sheet(_findings(cells), "Ours, per 100 turns")
-    if next(iter(cells.values())).games < spec.GAMES:
-        findings = findings.without_verdicts(spec.GAMES)
-    return [findings, *(_rates(cells, game) for game in spec.GAME_PLANS), _curves()]
+    findings = judged(cells, spec.GAMES, findings_sheet(_findings(cells), "Ours, per 100 turns"))
+    return [*findings, *(_rates(cells, game) for game in spec.GAME_PLANS), _curves()]
 
 
 def _findings(cells: Cells) -> Iterator[Finding]:
@@ -51,8 +55,7 @@ def _rates(cells: Cells, game: str) -> Sheet:
 
 
 def _text(estimate: Estimate) -> str:
-    low, high = estimate.ci
-    return f"{estimate.mean:.1f} ({low:.1f} to {high:.1f})" if estimate.mean else "0"
+    return with_interval(estimate, ".1f") if estimate.mean else "0"
 
 
 def _curves() -> Sheet:

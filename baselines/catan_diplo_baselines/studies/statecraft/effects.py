@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-from catan_diplo_baselines.arena.intervals import Values, difference_of
+from catan_diplo_baselines.arena.intervals import Estimate, Values, difference_of, mean_of
 from catan_diplo_baselines.studies.statecraft import cells as spec
 from catan_diplo_baselines.studies.study import Cells
 from catan_diplo_env.diplomacy_v0 import POWERS
@@ -17,9 +17,8 @@ SHAPIRO_SAMPLES = range(3, 5001)  # the sizes for which its p-value holds
 
 @dataclass(frozen=True)
 class Effect:
-    """A mean without a modifier, and the change with it."""
+    """The mean change that a modifier brings, and the test of it."""
 
-    plain: float
     change: float
     ci: tuple[float, float]
     test: str
@@ -41,7 +40,12 @@ def effect(modified: Values, plain: Values) -> Effect:
         test, p_value = "paired t", float(stats.ttest_rel(modified, plain).pvalue)
     else:
         test, p_value = "Wilcoxon", float(stats.wilcoxon(changes).pvalue)
-    return Effect(float(plain.mean()), estimate.mean, estimate.ci, test, p_value)
+    return Effect(estimate.mean, estimate.ci, test, p_value)
+
+
+def mean_by_game(values: Values) -> Estimate:
+    """Return the mean of a value for each game, no two of which share a deal."""
+    return mean_of(values, np.arange(len(values)))
 
 
 def column_of(cells: Cells, cell: str, column: str) -> Values:

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from catan_diplo_baselines.arena.intervals import mean_of
 from catan_diplo_baselines.arena.plots import BLUE, GREY
 from catan_diplo_baselines.studies.statecraft import cells as spec
 from catan_diplo_baselines.studies.statecraft import published
-from catan_diplo_baselines.studies.statecraft.effects import Effect, column_of, one_at_a_time
+from catan_diplo_baselines.studies.statecraft.effects import (
+    Effect,
+    column_of,
+    mean_by_game,
+    one_at_a_time,
+)
 from catan_diplo_baselines.studies.statecraft.tables import MEASURES, NAMES, ROWS
 from catan_diplo_baselines.studies.study import Cells, error_bars
 
@@ -20,9 +23,7 @@ def draw(cells: Cells) -> Figure:
     figure = Figure((13, 7), dpi=100, layout="constrained")
     figure.suptitle(f"Seven caeneus to 1910, {cells[spec.PLAIN].games:,} games a cell")
     plain, emotional, *others = grid = figure.subplots(2, 3).T.flatten()
-    centres = [
-        mean_of(each, np.arange(len(each))) for each in column_of(cells, spec.PLAIN, "score").T
-    ]
+    centres = [mean_by_game(each) for each in column_of(cells, spec.PLAIN, "score").T]
     means = [each.mean for each in centres]
     plain.barh(
         NAMES,

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from catan_diplo_baselines.arena.intervals import UNSEEN_GAMES, Estimate, Values, mean_of
+from catan_diplo_baselines.arena.intervals import UNSEEN_GAMES, Estimate, Values
 from catan_diplo_baselines.arena.writeup import Sheet
 from catan_diplo_baselines.studies.statecraft import cells as spec
 from catan_diplo_baselines.studies.statecraft import published
@@ -15,10 +15,18 @@ from catan_diplo_baselines.studies.statecraft.effects import (
     Effect,
     column_of,
     effect,
+    mean_by_game,
     one_at_a_time,
     spreads,
 )
-from catan_diplo_baselines.studies.study import Cells, Finding, findings_sheet, verdict
+from catan_diplo_baselines.studies.study import (
+    Cells,
+    Finding,
+    findings_sheet,
+    judged,
+    verdict,
+    with_interval,
+)
 from catan_diplo_env.diplomacy_v0 import POWERS
 
 NAMES = [power.title() for power in POWERS]
@@ -31,12 +39,9 @@ EVENEST = "Friedman evens them more than TFT"
 
 def tabulate(cells: Cells) -> list[Sheet]:
     """Return the findings, and then the thesis's tables in its order."""
-    judged = [findings_sheet(_findings(cells), "Ours"), _centres(cells)]
-    if cells[spec.PLAIN].games < spec.GAMES:
-        judged = [sheet.without_verdicts(spec.GAMES) for sheet in judged]
     strategies = [_one_strategy(cells, modifier) for modifier in (spec.TFT, spec.FRIEDMAN)]
     return [
-        *judged,
+        *judged(cells, spec.GAMES, findings_sheet(_findings(cells), "Ours"), _centres(cells)),
         _one_emotional(cells),
         *_moods(cells),
         _spreads(cells),
@@ -85,19 +90,11 @@ def _falls(claim: str, found: Effect) -> Finding:
 
 
 def _change(found: Effect) -> str:
-    return f"{found.change:+.2f} ({found.ci[0]:+.2f} to {found.ci[1]:+.2f})"
+    return with_interval(Estimate(found.change, found.ci), "+.2f")
 
 
 def _p(found: Effect) -> str:
     return f"{found.p_value:.3f}" if found.p_value >= 0.001 else "< 0.001"
-
-
-def _text(estimate: Estimate) -> str:
-    return f"{estimate.mean:.2f} ({estimate.ci[0]:.2f} to {estimate.ci[1]:.2f})"
-
-
-def _with_interval(values: Values) -> str:
-    return _text(mean_of(values, np.arange(len(values))))
 
 
 def _centres(cells: Cells) -> Sheet:
@@ -110,9 +107,9 @@ def _centres(cells: Cells) -> Sheet:
         (
             name,
             f"{published.PLAIN_CENTRES[seat]:.2f}",
-            _with_interval(plain[seat]),
+            with_interval(mean_by_game(plain[seat])),
             f"{published.EMOTIONAL_CENTRES[seat]:.2f}",
-            _with_interval(emotional[seat]),
+            with_interval(mean_by_game(emotional[seat])),
             verdict(near[seat]),
         )
         for seat, name in enumerate(NAMES)
@@ -176,7 +173,7 @@ def _spreads(cells: Cells) -> Sheet:
         (
             cell,
             f"{theirs:.3f}",
-            _with_interval(spreads(cells, cell)),
+            with_interval(mean_by_game(spreads(cells, cell))),
             *(
                 f"{column_of(cells, cell, name).mean():.1f}"
                 for name in ("defections", "dilemma_score")
@@ -204,7 +201,7 @@ def _variants(cells: Cells) -> Sheet:
     for variant in spec.VARIANTS:
         centres, stats = cells[variant].mean("score", 0), cells[variant].agents[0].stats
         figures = (f"{stats[name]:.1f}" for name in ("defections", "dilemma_score"))
-        rows.append([variant, _text(centres), *figures])
+        rows.append([variant, with_interval(centres), *figures])
     header = ("Modifier", "Centres", "Defections", "Dilemma score")
     return Sheet(
         "Not in the thesis: one power with less zeal, in every seat by turns", header, rows
