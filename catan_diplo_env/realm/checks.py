@@ -18,6 +18,8 @@ from catan_diplo_env.realm.rows import Row
 from catan_diplo_env.realm.rulers import permissions, tour
 from catan_diplo_env.realm.world import World, land_at, territories_in_land, units_in_land
 
+MAX_TOGETHER = 10_000  # each of them may look at all the others
+_GROUPS = {"populations": "territory", "units": "territory", "contingents": "unit"}
 _POSTS = {"general": "units", "governor": "territories"}
 _CURSORS = {"army": "units", "territory": "territories"}
 
@@ -29,7 +31,7 @@ def check_rows(data: Mapping[str, Any], minds: Sequence[str]) -> None:
     index = {
         name: dict(zip(numbers_in(data, name), data.get(name, ()), strict=True)) for name in LISTS
     }
-    for faults in (_repeats(data), _dangling(index, minds), _misfits(index)):
+    for faults in (_repeats(data), _crowds(data), _dangling(index, minds), _misfits(index)):
         if fault := next(faults, None):
             raise ValueError(f"Bad position: {fault}")
 
@@ -43,6 +45,13 @@ def _repeats(data: Mapping[str, Any]) -> Iterator[str]:
     keys["two personalities have the post"] = [(row["job"], row.get("post", 0)) for row in employed]
     for words, values in keys.items():
         yield from (f"{words} {value}" for value, times in Counter(values).items() if times > 1)
+
+
+def _crowds(data: Mapping[str, Any]) -> Iterator[str]:
+    for name, key in _GROUPS.items():
+        for number, count in Counter(row[key] for row in data.get(name, ())).most_common(1):
+            if count > MAX_TOGETHER:
+                yield f"{key} {number} has {count:,} {name}, and may have {MAX_TOGETHER:,}"
 
 
 def _dangling(index: Index, minds: Sequence[str]) -> Iterator[str]:

@@ -18,7 +18,7 @@ from catan_diplo_env.realm.catalogue import USUAL_PRICES, Ware
 from catan_diplo_env.realm.hexes import neighbours_of, square_of
 from catan_diplo_env.realm.naming import Names
 from catan_diplo_env.realm.options import Terms
-from catan_diplo_env.realm.position import AGENTS, LAND_WORDS, LANDS, MORTAL, NOTES
+from catan_diplo_env.realm.position import AGENTS, LAND_WORDS, LANDS, MAX_AGENTS, MORTAL, NOTES
 from catan_diplo_env.realm.reading import SHELVES, Realm
 from catan_diplo_env.realm.records import KINDS, Kind
 from catan_diplo_env.realm.world import Table, World
@@ -91,7 +91,7 @@ def _rooms(data: Data, dry_land: int, side: int, tables: MindTables) -> dict[int
     for name, (kind, _) in AGENTS.items():
         rooms[kind] = max(numbers_in(data, name), default=NOBODY) + 1
         if name in MORTAL:
-            usual = rooms[kind] + SPARE[name] * dry_land
+            usual = min(MAX_AGENTS, rooms[kind] + SPARE[name] * dry_land)
             rooms[kind] = max(rooms[kind], data.get("room", {}).get(name, usual))
     agents = np.array(list(rooms.values()))
     return rooms | {

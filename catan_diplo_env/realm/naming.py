@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from catan_diplo_env.realm.agents.minds import Holders, Minds
+from catan_diplo_env.realm.files import folded
 from catan_diplo_env.realm.hexes import square_of
 from catan_diplo_env.realm.position import AGENTS
 from catan_diplo_env.realm.reading import Realm
@@ -21,8 +22,8 @@ class Names:
     def find(self, among: str, name: str) -> int:
         """Return the number of one of the "lands" or "territories"."""
         if among not in self._numbers:
-            self._numbers[among] = {key.casefold(): number for key, number in self._keys(among)}
-        if (number := self._numbers[among].get(name.strip().casefold())) is None:
+            self._numbers[among] = {folded(key): number for key, number in self._keys(among)}
+        if (number := self._numbers[among].get(folded(name))) is None:
             raise ValueError(f"none of the {among} is called {name!r}")
         return number
 

@@ -28,6 +28,11 @@ def _as_plain(value: Any) -> Any:
     return value.tolist()
 
 
+def plain_data(value: Any) -> Any:
+    """Return a mapping as JSON data. One that holds itself, or is nested absurdly, is refused."""
+    return to_jsonable_python(value, fallback=_as_plain) if isinstance(value, Mapping) else value
+
+
 class Terms(Model):
     """The options that a position carries."""
 
@@ -62,9 +67,16 @@ class Options(Terms):
         None, description="A TOML file of minds, or its data"
     )
 
+    @field_validator("minds")
+    @classmethod
+    def _name_a_file(cls, value: Any) -> Any:
+        if value == "":
+            raise ValueError("the file's name is empty")
+        return value
+
     @field_validator("scenario", "minds", mode="before")
     @classmethod
     def _in_plain_values(cls, value: Any) -> Any:
         if isinstance(value, Mapping):
-            return to_jsonable_python(value, fallback=_as_plain)
+            return plain_data(value)
         return tuple(map(_as_text, value)) if isinstance(value, tuple | list) else _as_text(value)

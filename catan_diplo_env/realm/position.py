@@ -1,10 +1,11 @@
 """A world as JSON data: the form of a position, and reading one out of memory."""
 
 import copy
+from collections.abc import Sized
 from typing import Annotated, Any, Final, Literal
 
 import numpy as np
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.outlook import Stance
@@ -13,7 +14,7 @@ from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import TIDIED, Model
 from catan_diplo_env.realm.agents.minds import USUAL
 from catan_diplo_env.realm.catalogue import Facility, Ware
-from catan_diplo_env.realm.options import MAX_LANDS, MAX_TERRITORIES, MAX_TURNS, Terms
+from catan_diplo_env.realm.options import MAX_LANDS, MAX_TERRITORIES, MAX_TURNS, Terms, plain_data
 from catan_diplo_env.realm.reading import Realm
 from catan_diplo_env.realm.records import RECORDS, Kind, Land, Note
 from catan_diplo_env.realm.rows import Row, Rows
@@ -23,6 +24,7 @@ FORMAT: Final = 1
 MAX_AGENTS = 2_000_000  # of one kind
 
 Number = Annotated[int, Field(ge=0, lt=MAX_AGENTS)]
+Room = Annotated[int, Field(ge=0, le=MAX_AGENTS)]
 StanceName: Any = Annotated[Literal[tuple(each.label for each in Stance)], TIDIED]
 FacilityName: Any = Literal[tuple(each.label for each in Facility)]
 WareName: Any = Literal[tuple(each.label for each in Ware)]
@@ -56,7 +58,14 @@ _MODELS: dict[str, Any] = {name: rows.model for name, (_, rows) in AGENTS.items(
 
 
 def _list_of(model: Any, fewest: int = 0, most: int = MAX_AGENTS) -> Any:
-    return Annotated[list[model], Field(min_length=fewest, max_length=most)]
+    def counted(rows: Any) -> Any:
+        """Pydantic would check every row first."""
+        if isinstance(rows, Sized) and len(rows) > most:
+            raise ValueError(f"it may have at most {most:,} rows, not {len(rows):,}")
+        return rows
+
+    bounds = Field(min_length=fewest, max_length=most, fail_fast=True)
+    return Annotated[list[model], bounds, BeforeValidator(counted)]
 
 
 _Lands, _Notes = _list_of(LANDS.model, 2, MAX_LANDS), _list_of(NOTES.model)
@@ -71,8 +80,8 @@ class Position(Model):
     options: Terms = Field(default_factory=Terms)
     turn: int = Field(0, ge=0, le=MAX_TURNS)
     prices: dict[WareName, Annotated[float, Field(gt=0, le=1e6)]] = Field(default_factory=dict)
-    minds: dict[str, Any] = Field(default_factory=dict)
-    room: dict[Literal["populations", "units", "contingents"], Number] = Field(default_factory=dict)
+    minds: Annotated[dict[str, Any], BeforeValidator(plain_data)] = Field(default_factory=dict)
+    room: dict[Literal["populations", "units", "contingents"], Room] = Field(default_factory=dict)
     lands: _Lands  # type: ignore[valid-type]
     territories: _Territories  # type: ignore[valid-type]
     populations: _Populations = Field(default_factory=list)  # type: ignore[valid-type]

@@ -44,7 +44,7 @@ class Rows:
                 records[name][numbers] = [named.get(v, v) for v in values] if coded else values
 
     def of(self, records: Any) -> list[Row]:
-        """Return records as rows."""
+        """Return records as rows. A number that has outgrown its bound is given as the bound."""
         columns = [_column(records[name], about) for name, about in self.properties.items()]
         return [dict(zip(self.properties, row, strict=True)) for row in zip(*columns, strict=True)]
 
@@ -79,6 +79,8 @@ def _spread(rows: Sequence[Row], name: str, about: Property) -> Any:
 
 
 def _column(values: Any, about: Property) -> list[Any]:
+    if (values > about.most).any():
+        values = values.clip(max=about.most)
     if about.by:
         labels, rows = [member.label for member in about.by], list[Row]({} for _ in values)
         where = values.nonzero()

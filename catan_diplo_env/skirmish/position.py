@@ -149,6 +149,8 @@ def position_of(setup: Setup, memory: Bytes) -> dict[str, Any]:
 def _soldier_data(own: dict[str, Any]) -> dict[str, Any]:
     return {
         **{name: own[name] for name in _AS_THEY_ARE},
+        "kills": min(MAX_TEAM, own["kills"]),  # a position may have begun with that many
+        "signal": max(-STRONGEST, min(STRONGEST, own["signal"])),
         **dict(zip(("anxiety", "emotion", "shown"), own["feeling"], strict=True)),
         "fate": Fate(own["fate"]).label,
         "came_from": [own["last_x"], own["last_y"]],

@@ -3,6 +3,7 @@
 import json
 import pickle
 import re
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -193,6 +194,17 @@ def test_a_loop_of_events_ends_in_an_error_that_names_it(delivery, to):
             env.step(0)
 
 
+def test_events_that_multiply_without_a_loop_end_in_an_error_too():
+    behaviours = ["reproduction", "pay_taxes", "update_mood", "leave_fortress", "react_to_conquer"]
+    events = ["production", "tribute", "upgrade", "downgrade", "new_capital", "tax_change"]
+    chain = {
+        name: {"event": heard, "announce": {"event": told, "delivery": "synchronous", "to": "all"}}
+        for name, (heard, told) in zip(behaviours, pairwise(events), strict=True)
+    }
+    with pytest.raises(RuntimeError, match=r"A cascade of events: \w+ is raised"):
+        Trial(minds={"population": chain}).play()
+
+
 def test_without_room_an_effect_does_not_happen_in_part():
     world = Trial("population.migrate", "population.revolt")
     world.position["room"] = dict.fromkeys(world.position["room"], 0)
@@ -287,6 +299,9 @@ def test_a_saved_world_resumes_exactly_in_another_process(tmp_path):
     [
         ("[population", "minds.toml is not TOML"),
         ("a = " + "[" * 5000, "nested too deeply"),
+        ("a" + ".a" * 200_000 + " = 1", "nested too deeply"),
+        ("two_phase = " + ("{" + "a." * 90 + "a = ") * 50 + "1" + "}" * 50, "nested too deeply"),
+        ("a = " + "9" * 5000, "minds.toml .* thousands of digits"),
         ("#" * 2**21, "has over 1,048,576 bytes"),
         ("peasant.revolt = false", "'peasant' is unknown"),
         ("population.rebel = false", r"population has no behaviour 'rebel' \(choose from: repro"),
@@ -333,6 +348,8 @@ def test_minds_change_a_positions_own_and_take_numpys_numbers():
     assert "revolt" not in position["minds"]["population"]
     assert position["minds"]["population"]["migrate"]["property"]["happiness"] == {"max": 0.5}
     assert (list(position["minds"]["minds"]), position["units"][0]["mind"]) == (["odd"], "usual")
+    own = realm_v0.game(position=Trial().position | {"minds": change}).position()["minds"]
+    assert own["population"]["migrate"]["property"]["happiness"] == {"max": 0.5}
     whole = realm_v0.game(minds={"complete": True}).position()["minds"]
     assert whole["two_phase"] == ["start_of_turn", "end_of_turn"]
 

@@ -12,6 +12,7 @@ from catan_diplo_baselines.studies.almansur import scaling
 from catan_diplo_env import realm_v0
 from catan_diplo_env.realm_v0 import ACTIONS, FIELDS, Action
 from playing import run_python
+from realms.mutants import SCALE
 
 
 def act(game, *words, seat=SLICE):
@@ -25,7 +26,7 @@ def seen(game, name, seat=SLICE):
 
 
 def test_random_worlds_stay_valid_and_resume_exactly_under_bounds_checks():
-    games = 12 * int(os.environ.get("CATAN_DIPLO_TEST_SCALE", 1))
+    games = 12 * SCALE
     script = Path(__file__).with_name("realm_soak.py")
     assert int(run_python(script, games, env=os.environ | {"NUMBA_BOUNDSCHECK": "1"})) > 100
 
@@ -62,6 +63,15 @@ def test_money_is_set_aside_for_a_turns_decrees():
         "iron": 50,
         "mounts": 25,
     }
+
+
+def test_a_person_is_told_an_armys_status_and_what_the_next_level_costs():
+    world = Trial()
+    world.contingents()[0]["status"] = 0.4
+    game, prompt = act(world.game(), "", ""), realm_v0.RULES.presenter.prompt
+    assert "It is 90% fresh" in prompt(game.memory, SLICE, []).text
+    farm = ACTIONS.index("build farm")
+    assert prompt(act(game, "", "", "", "").memory, SLICE, [farm]).choices[0].label == "farm 750"
 
 
 def test_recruits_come_from_the_people():

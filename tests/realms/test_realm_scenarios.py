@@ -38,6 +38,10 @@ def european(cell):
     return f"{int(cell):,}".replace(",", ".") if cell.isdigit() else cell.replace(".", ",")
 
 
+def numbered_from(first):
+    return lambda rows: [["", *rows[0]], *([n, *row] for n, row in enumerate(rows[1:], first))]
+
+
 SAVED_AS = {
     "a byte-order mark": {"encoding": "utf-8-sig"},
     "semicolons": {"delimiter": ";"},
@@ -57,6 +61,8 @@ SAVED_AS = {
     "empty columns": {"change": lambda rows: [["", *row, "", ""] for row in rows]},
     "a title": {"delimiter": ";", "change": lambda rows: [["Name, x and y of 2 lands"], [], *rows]},
     "remarks": {"change": lambda rows: [[*rows[0], "Remarks"], *([*r, "1,5"] for r in rows[1:])]},
+    "pandas's index": {"change": numbered_from(0)},
+    "R's row names": {"change": numbered_from(1), "quoting": csv.QUOTE_ALL},
     "other columns first": {"change": lambda rows: [row[::-1] for row in rows]},
 }
 
@@ -79,6 +85,20 @@ def test_the_letter_case_of_names_and_files_does_not_matter(folder):
     edit(folder / FILES[0], "6X6,human", "6 x 6,HUMAN")
     paths = (folder / FILES[0]).rename(folder / "Lands.CSV"), folder / FILES[1]
     assert world_in(folder) == world_in(paths) == realm_v0.game(0).position()
+
+
+def test_a_name_is_the_same_however_its_accents_are_typed(folder):
+    for name, spelt in zip(FILES, ("Z\u00fcrich", "Zu\u0308rich"), strict=True):
+        (folder / name).write_text((folder / name).read_text().replace("Dice", spelt), "utf-8")
+    minds = {"minds": {"odd": {"lands": ["ZU\u0308RICH"]}}}
+    world = Trial(position=realm_v0.game(0, scenario=folder, minds=minds).position())
+    assert (world["I6"]["land"], world["I6"]["mind"]) == (DICE, "odd")
+
+
+def test_a_first_column_that_has_lost_its_header_is_not_taken_for_the_rows_numbers(folder):
+    rewrite(folder / FILES[1], lambda rows: [["", *rows[0]], *(["700", *r] for r in rows[1:])])
+    with pytest.raises(ValueError, match="row 2, column 1: '700' has no header"):
+        world_in(folder)
 
 
 def test_every_kind_of_column_is_read(tmp_path):
@@ -158,6 +178,9 @@ def test_other_files_get_a_message(folder):
         (b"name,capital\nA,6X6\n", "a world has 2 to 2,000 lands, not 1"),
         ("name\nSüd".encode("cp1252"), "not UTF-8 text, from line 2 on"),
         (b'name,capital\n"' + b"x" * 200_000, "row 2: .*field larger"),
+        (b"name,capital\n" + b"A\n" * 10**6, "row 2002, column name: .* at most 2,000 rows"),
+        (b"name,capital" + b"," * 20_000, "row 1: .* over 2,000,000 rows or 20,000 columns"),
+        (b"name,capital" + b"\n" * 2_000_001, "row 2000001: .* over 2,000,000 rows"),
     ]:
         (folder / FILES[0]).write_bytes(content)
         with pytest.raises(ValueError, match=message):
@@ -166,6 +189,8 @@ def test_other_files_get_a_message(folder):
         realm_v0.write_scenario(folder)
     for options, message in [
         ({"scenario": "QJ"}, "not a folder with lands.csv and territories.csv, nor one of two_l"),
+        ({"scenario": "~nobody_here/map"}, "not a folder"),
+        ({"minds": ""}, "minds: the file's name is empty"),
         ({"scenario": "QI", "lands": 3}, "not both"),
         ({"lands": 9, "territories": 8}, "9 lands need as many territories"),
         ({"position": Trial().position, "lands": 3}, "a position is a whole world"),
@@ -225,6 +250,12 @@ FAULTS = {
     "lands.0 has a decree pending that is not": lambda w: w["F6"].update(decree="build stables"),
     "has a decree and no ruler": lambda world: world["H5"].update(decree="recruit riders"),
     "has a post that is not its land's": lambda world: world.employ("general", 1),
+    "territory 9 has 10,001 populations": lambda world: world.position.update(
+        populations=[{"territory": 9, "quantity": 1}] * 10_001
+    ),
+    "units: it may have at most 2,000,000 rows": lambda world: world.position.update(
+        units=[world.army()] * 2_000_001
+    ),
     "every ruler is done": lambda w: [land.update(matter="done") for land in w.position["lands"]],
 }
 
@@ -235,6 +266,13 @@ def test_a_bad_position_is_named(message):
     FAULTS[message](world)
     with pytest.raises(ValueError, match=f"Bad position: .*{message}"):
         world.game()
+
+
+def test_a_number_that_outgrows_its_bound_is_saved_as_the_bound():
+    world = Trial()
+    world.land(SLICE).update(wares={"gold": 1e15, "food": 1e15}, wars_declared=2**30)
+    land = world.play(rival="declare war").game().position()["lands"][SLICE]
+    assert (land["wares"]["gold"], land["wars_declared"]) == (1e15, 2**30)
 
 
 def test_a_folder_is_never_taken_for_the_size_of_the_same_name(tmp_path, monkeypatch):

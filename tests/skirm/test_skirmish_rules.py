@@ -1,7 +1,10 @@
 """Skirmish's rules and observations: by scenes, and against a slow reading of the manual."""
 
+import functools
+import itertools
 import json
 import math
+import random
 
 import numpy as np
 import pytest
@@ -9,6 +12,7 @@ import pytest
 from catan_diplo_env import skirmish_v0
 from catan_diplo_env.skirmish_v0 import FIELDS, Action, Order
 from playing import moments, run_python
+from realms.mutants import SCALE, mutant, plays_on
 
 MOVES = {"ahead": (0, 1), "right": (1, 0), "back": (0, -1), "left": (-1, 0)}
 
@@ -189,3 +193,28 @@ for size in (1, 21, 200, 500):
     print(len(seen))
 """
     assert run_python("-c", script, timeout=200).split() == ["1", "21", "200", "500"]
+
+
+def test_a_position_at_its_bounds_can_be_saved_again():
+    loud = {"signal": 10_000, "shown": 10_000}
+    game = scene((4, 0, {"kills": 500}), (4, 0, loud), (4, 0), (4, 0))
+    assert game.resample_hidden(0, 0).position()["soldiers"][1]["signal"] == 10_000
+    while not game.over:
+        game.apply(Order.WAIT if game.seat else Order.FIRE)
+    assert (game.scores.tolist(), game.position()["soldiers"][0]["kills"]) == ([1, 1, 0, 0], 500)
+
+
+@functools.cache
+def under_way(seed):
+    return next(itertools.islice(moments(skirmish_v0, seed, team_size=3), 57, None)).position()
+
+
+def survives(seed):
+    chance = random.Random(seed)
+    position = mutant(under_way(seed % 4), chance, ["fighting", "disengaged", "dead"])
+    return plays_on(skirmish_v0, chance, 30, position=position)
+
+
+def test_a_damaged_position_is_refused_or_plays_on_and_can_be_saved():
+    taken = [survives(seed) for seed in range(150 * SCALE)]
+    assert 0 < sum(taken) < len(taken)

@@ -78,6 +78,10 @@ def test_in_a_rout_it_attacks_nobody_and_in_a_charge_it_does(stage):
         assert bool(scene.did(Kind.ATTACK)) == (tendency == Tendency.CHARGE)
 
 
+def test_a_disposition_may_be_named_in_any_letter_case():
+    assert [nerves(name).disposition for name in ("Irritable", "COWARDLY")] == [1, -1]
+
+
 @pytest.mark.parametrize("value", ["brave", "1.5", "True"])
 def test_a_bad_disposition_is_refused(value):
     with pytest.raises(ValueError, match="disposition"):

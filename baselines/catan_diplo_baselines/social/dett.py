@@ -23,7 +23,7 @@ from catan_diplo_env.core.compiler import (
 )
 from catan_diplo_env.core.events import Event, Kind
 from catan_diplo_env.core.outlook import Outlook, Tendency, allied
-from catan_diplo_env.core.validation import Model
+from catan_diplo_env.core.validation import TIDIED, Model
 
 COWARDLY, IRRITABLE = -1.0, 1.0
 DISPOSITIONS = {"cowardly": COWARDLY, "irritable": IRRITABLE}
@@ -36,9 +36,11 @@ DARING = 0.25  # the power to which each such step raises a move's potential ove
 
 
 def _read_disposition(value: Any) -> Any:
-    if isinstance(value, str) and value not in DISPOSITIONS:
+    if not isinstance(value, str):
+        return value
+    if value not in DISPOSITIONS:
         raise ValueError(f"must be cowardly, irritable or from -1 to 1, not {value!r:.60}")
-    return DISPOSITIONS.get(value, value)
+    return DISPOSITIONS[value]
 
 
 Anxiety = Annotated[float, Field(ge=0, le=1000)]
@@ -47,7 +49,7 @@ Anxiety = Annotated[float, Field(ge=0, le=1000)]
 class Parameters(Model):
     """The report gives the dispositions and the impressionability. The other constants are ours."""
 
-    disposition: Annotated[float, BeforeValidator(_read_disposition)] = Field(
+    disposition: Annotated[float, BeforeValidator(_read_disposition), TIDIED] = Field(
         -1.0, ge=-1, le=1, description="Its emotion at rest: -1 or `cowardly` to 1 or `irritable`"
     )
     impressionability: float = Field(

@@ -1,6 +1,7 @@
 """Minds as data: reading them from TOML, and changing the usual ones by them."""
 
 import functools
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,6 +13,7 @@ from catan_diplo_env.core.validation import member_of, validated
 from catan_diplo_env.realm.agents.records import Delivery, Reach, Topic
 from catan_diplo_env.realm.behaviours.repertoire import BEHAVIOURS
 from catan_diplo_env.realm.files import text_of
+from catan_diplo_env.realm.options import plain_data
 from catan_diplo_env.realm.records import Kind
 
 USUAL_MINDS = Path(__file__).parents[1] / "minds.toml"
@@ -20,6 +22,7 @@ USUAL = "usual"  # the name of the mind that an agent has unless it is given ano
 _DEEPEST = 4  # tables: a kind, a behaviour, its properties, and the bounds of one
 _NAMED = (1, 3)  # the depths of behaviours and of properties, any of which `false` takes out
 _REMOVABLE = ("property", "sensor", "announce", "min", "max")
+_LONG_KEY = re.compile(r"(?:\.[^.,\n]++){100}")  # tomllib's time goes by the square of its parts
 
 Data = dict[str, Any]
 Event = Annotated[Topic, member_of(Topic)]
@@ -135,12 +138,17 @@ class Minds:
 
 def read_minds(path: Path) -> Data:
     """Return the data of a TOML file."""
+    text = text_of(path, MAX_BYTES)
+    absurd = f"{path} is nested too deeply to be minds, or has a number of thousands of digits"
+    if _LONG_KEY.search(text):
+        raise ValueError(absurd)
     try:
-        return tomllib.loads(text_of(path, MAX_BYTES))
+        data: Data = plain_data(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
         raise ValueError(f"{path} is not TOML: {error}") from None
-    except RecursionError:
-        raise ValueError(f"{path} is nested too deeply to be minds") from None
+    except (RecursionError, ValueError):
+        raise ValueError(absurd) from None
+    return data
 
 
 @functools.cache

@@ -16,17 +16,20 @@ from catan_diplo_env.realm.agents.records import (
 from catan_diplo_env.realm.records import Agent
 from catan_diplo_env.realm.world import Table, World, message_at
 
+MOST_WORK = 10_000  # behaviours in a turn, for each event for which the world has room
+
 
 class Trouble(Named):
     """Why a turn cannot go on."""
 
-    LOOP, FLOOD = range(2)
+    LOOP, FLOOD, CASCADE = range(3)
 
 
 def _alarm(topic: Topic) -> Callable[[int], int]:
     name, advice = topic.label, "Look at the behaviours that raise or announce it"
     loop = f"A loop of events: {name} follows {LONGEST_CHAIN} that caused each other. {advice}"
     flood = f"A flood of events, or a loop of events that spreads: {name} finds no room. {advice}"
+    cascade = f"A cascade of events: {name} is raised in a turn that does not end. {advice}"
 
     @compiled
     def sound(trouble: int) -> int:
@@ -34,6 +37,8 @@ def _alarm(topic: Topic) -> Callable[[int], int]:
             raise BrokenGameError(loop)
         if trouble == Trouble.FLOOD:
             raise BrokenGameError(flood)
+        if trouble == Trouble.CASCADE:
+            raise BrokenGameError(cascade)
         return 0
 
     return sound
@@ -75,8 +80,10 @@ def take(world: World, queue: Queue, message: Message) -> None:
 @compiled_apart
 def send(world: World, delivery: int, topic: int, reach: int, number: int) -> Message:
     """Raise an event, and return it so that the caller can set its amount or narrow its kinds."""
-    post = world.post
-    if not post.spare.length and post.messages_used < world.shelves[Table.MESSAGES].room:
+    post, room = world.post, world.shelves[Table.MESSAGES].room
+    if world.behaviours_run + world.behaviours_blocked > MOST_WORK * room:
+        give_up(Trouble.CASCADE, topic)
+    if not post.spare.length and post.messages_used < room:
         _append(world, post.spare, post.messages_used)
         post.messages_used += 1
     if not post.spare.length or post.causes >= LONGEST_CHAIN:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from catan_diplo_env.realm.files import path_of
 from catan_diplo_env.realm.options import Options
 from catan_diplo_env.realm.scenarios.generator import SIZES, generated, like_qi
 from catan_diplo_env.realm.scenarios.scenario import (
@@ -38,7 +39,7 @@ def scenario_for(options: Options) -> Scenario:
     if name.lower() in _SIZES:
         return generated(_SIZES[name.lower()], options.map_seed)
     shipped = name.lower() == TWO_LANDS
-    folder = Path(__file__).with_name(TWO_LANDS) if shipped else Path(name).expanduser()
+    folder = Path(__file__).with_name(TWO_LANDS) if shipped else path_of(name)
     if not folder.is_dir():
         raise ValueError(
             f"Bad options: the scenario {name!r} is not a folder with {LANDS_FILE} and "

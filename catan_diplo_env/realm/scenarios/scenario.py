@@ -82,12 +82,14 @@ _HEADERS = {spelt: key for key in _KEYS for spelt in (key.replace("d_fish", "r_f
 def read_scenario(lands_path: Path, territories_path: Path) -> Scenario:
     """Return the scenario of two CSV files."""
     known = {key: key for key in (*_LAND_WORDS, "contingents")}
-    lands = Sheet(lands_path, ("name", "capital"), known, _LAND_WORDS)
+    lands = Sheet(lands_path, ("name", "capital"), known, _LAND_WORDS, MAX_LANDS)
     _check_length(lands, "name", "lands", MAX_LANDS)
     seats = _by_key(lands, "name", [key_of(line.text("name")) for line in lands.lines])
     founders = list(map(_founder, lands.lines))
     words = ("mov_class", "pe_name", "terr_name", *FACILITY_NAMES)
-    territories = Sheet(territories_path, TERRITORY_COLUMNS, _HEADERS, words, TERRAIN)
+    territories = Sheet(
+        territories_path, TERRITORY_COLUMNS, _HEADERS, words, MAX_TERRITORIES, TERRAIN
+    )
     _check_length(territories, "x", "territories", MAX_TERRITORIES)
     sites = [_site(line, seats, lands_path) for line in territories.lines]
     _check_scales(territories, sites)
@@ -99,7 +101,7 @@ def read_scenario(lands_path: Path, territories_path: Path) -> Scenario:
 
 
 def _check_length(sheet: Sheet, column: str, what: str, most: int) -> None:
-    if not 2 <= len(sheet.lines) <= most:
+    if len(sheet.lines) < 2:
         row = sheet.lines[-1].row if sheet.lines else 2
         sheet.refuse(row, column, f"a world has 2 to {most:,} {what}, not {len(sheet.lines):,}")
 

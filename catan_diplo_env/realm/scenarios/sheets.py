@@ -10,9 +10,10 @@ from itertools import islice
 from pathlib import Path
 from typing import NoReturn
 
-from catan_diplo_env.realm.files import text_of
+from catan_diplo_env.realm.files import folded, text_of
 
 MAX_BYTES, MAX_TITLE_ROWS = 2**27, 20
+MAX_ROWS, MAX_COLUMNS = 2_000_000, 20_000  # empty ones included, and more than a spreadsheet has
 REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks")  # columns that are not read
 SEPARATORS = ",;\t"
 _GAPS = re.compile(r"(?<=\d)[ \u00a0\u202f'\u2019_](?=\d{3}\b)")  # between thousands
@@ -29,7 +30,7 @@ _NUMBERS = {
 
 def key_of(words: str) -> str:
     """Return a header or a name without its letter case, and with one kind of gap."""
-    return re.sub(r"[\s_-]+", "_", words.strip().casefold())
+    return re.sub(r"[\s_-]+", "_", folded(words))
 
 
 class Sheet:
@@ -37,6 +38,7 @@ class Sheet:
 
     Attributes:
         columns: The keys of its headers.
+        lines: Its rows, but for the empty ones.
     """
 
     def __init__(
@@ -45,6 +47,7 @@ class Sheet:
         required: Collection[str],
         known: Mapping[str, str],
         words: Collection[str],
+        most_lines: int,
         shares: Collection[str] = (),
     ) -> None:
         """`known` maps each way of writing a header to its key. All but `words` hold numbers."""
@@ -57,11 +60,20 @@ class Sheet:
         self.columns = [self._column(header, known) for header in self._headers]
         if missing := [name for name in required if name not in self.columns]:
             self.refuse(self._header_row, missing[0], "this column is missing")
-        self.lines = [Line(self, row, cells) for row, cells in rows if any(cells)]
+        filled = (Line(self, row, self._unnumbered(row, own)) for row, own in rows if any(own))
+        self.lines = list(islice(filled, most_lines))
+        if extra := next(filled, None):
+            extra.refuse(next(iter(required)), f"this file may have at most {most_lines:,} rows")
 
     def refuse(self, row: int, column: str, fault: str) -> NoReturn:
         """Raise the error for a cell."""
         raise ValueError(f"{self.path}, row {row}, column {column}: {fault}")
+
+    def _unnumbered(self, row: int, cells: list[str]) -> list[str]:
+        """In a first column without a header, pandas numbers the rows from 0, and R from 1."""
+        count = row - self._header_row
+        numbered = not self._headers[0] and cells[0] in (str(count - 1), str(count))
+        return ["", *cells[1:]] if numbered else cells
 
     def _records(self, text: str, separator: str, strict: bool = False) -> Iterator[list[str]]:
         lines, row = io.StringIO(text, None), 1
@@ -69,6 +81,11 @@ class Sheet:
             for cells in csv.reader(
                 lines, delimiter=separator, skipinitialspace=True, strict=strict
             ):
+                if row > MAX_ROWS or len(cells) > MAX_COLUMNS:
+                    raise ValueError(
+                        f"{self.path}, row {row}: with the empty ones, it has over "
+                        f"{MAX_ROWS:,} rows or {MAX_COLUMNS:,} columns"
+                    )
                 yield [cell.strip() for cell in cells]
                 row += 1
         except csv.Error as error:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from catan_diplo_env.core.validation import validated
+from catan_diplo_env.realm.files import path_of
 from catan_diplo_env.realm.options import Options
 from catan_diplo_env.realm.scenarios.choice import OURS, TWO_LANDS, is_ours, scenario_for
 from catan_diplo_env.realm.scenarios.scenario import (
@@ -22,7 +23,7 @@ def write_scenario(folder: str | os.PathLike[str], **options: Any) -> None:
 
     The options are `scenario`, `lands`, `territories` and `map_seed`.
     """
-    chosen, folder = validated(Options, options, "options"), Path(folder).expanduser()
+    chosen, folder = validated(Options, options, "options"), path_of(folder)
     if not is_ours(chosen.scenario or TWO_LANDS):
         raise ValueError(f"Bad options: choose from {', '.join(OURS)}")
     if taken := [name for name in (LANDS_FILE, TERRITORIES_FILE) if (folder / name).exists()]:
