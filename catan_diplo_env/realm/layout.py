@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from catan_diplo_env.core.compiler import Bytes, view
+from catan_diplo_env.core.compiler.bits import WORD
 from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.table import ALIGNMENT
@@ -86,7 +87,7 @@ def _whiteboard_side(territories_per_land: float) -> int:
 
 
 def _rooms(data: Data, dry_land: int, side: int, tables: MindTables) -> dict[int, int]:
-    """Return how many records each shelf holds."""
+    """Return how many records each shelf holds or, if it has none, how many bytes."""
     rooms, lands = dict.fromkeys(range(KINDS), 1), len(data["lands"])
     for name, (kind, _) in AGENTS.items():
         rooms[kind] = max(numbers_in(data, name), default=NOBODY) + 1
@@ -104,6 +105,7 @@ def _rooms(data: Data, dry_land: int, side: int, tables: MindTables) -> dict[int
         Table.MESSAGES: int(agents.sum()) + 2 * (dry_land + lands),
         Table.TASKS: int((agents @ tables.most_rules).max()) + SPARE_TASKS,
         Table.LOG: 2 * (EVENTS_PER_LAND * lands + EVENTS_PER_TERRITORY * dry_land),
+        Table.CONTESTED: (rooms[Kind.TERRITORY] // WORD + 1) * np.int64().nbytes,
     }
 
 

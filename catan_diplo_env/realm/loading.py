@@ -11,7 +11,7 @@ from catan_diplo_env.core.validation import validated
 from catan_diplo_env.realm import checks
 from catan_diplo_env.realm.agents import life, whiteboards
 from catan_diplo_env.realm.agents.minds import Minds
-from catan_diplo_env.realm.catalogue import Plight
+from catan_diplo_env.realm.behaviours.hostilities import set_plight
 from catan_diplo_env.realm.layout import laid_out
 from catan_diplo_env.realm.naming import give_minds
 from catan_diplo_env.realm.options import Options
@@ -65,7 +65,6 @@ def setup(keywords: Mapping[str, Any], position: Any) -> Setup:
 def _link(memory: Bytes) -> int:
     """Work out all that follows from the properties. Lists are built from their ends."""
     world = view(World, memory)
-    world.contested = NOBODY
     for number in range(world.lands):
         land_at(world, number).territories = land_at(world, number).units = NOBODY
     _link_territories(world)
@@ -90,8 +89,7 @@ def _link_territories(world: World) -> None:
         territory = territory_at(world, number)
         territory.units = territory.populations = NOBODY
         life.annex(world, territory)
-        if territory.plight != Plight.PEACE:
-            world.contested = life.join_here(world, world.contested, Kind.TERRITORY, number)
+        set_plight(world, territory, territory.plight)
 
 
 @compiled

@@ -61,7 +61,7 @@ class Agent(Record):
 
     born: Int64  # after so many others
     number: Int32  # among its kind
-    next_here: Int32  # in its territory or its army; of a territory, among the contested
+    next_here: Int32  # in its territory or its army
     next_in_land: Int32
     commander: Int32  # its general or governor
     mind: Int32  # 0 is the usual one

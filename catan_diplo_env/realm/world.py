@@ -1,7 +1,9 @@
 """A world is one block of memory: this head, and behind it the arrays that its spans name."""
 
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from typing import Any, TypeVar
+
+import numpy as np
 
 from catan_diplo_env.core.compiler import (
     Array,
@@ -9,7 +11,6 @@ from catan_diplo_env.core.compiler import (
     Bytes,
     Float64,
     Int16,
-    Int32,
     Int64,
     Named,
     Record,
@@ -64,7 +65,7 @@ class Table(Named):
     """The numbers of the shelves. Those of the agents come first, by kind."""
 
     LANDS, TIES, NOTES, REFLEXES, RULES = range(KINDS, KINDS + 5)
-    PRECONDITIONS, MESSAGES, TASKS, LOG, TEXT = range(KINDS + 5, KINDS + 10)
+    PRECONDITIONS, MESSAGES, TASKS, LOG, CONTESTED, TEXT = range(KINDS + 5, KINDS + 11)
 
 
 class World(State):
@@ -84,7 +85,6 @@ class World(State):
     living: Int64  # lands that have a territory
     largest: Int64  # the most territories that one has
     leaders: Int64  # how many have that
-    contested: Int32  # the first territory that is invaded
 
     playing: Bool  # whether a turn is under way
     day: Int64
@@ -106,6 +106,13 @@ def log_of(world: World) -> Array[Event]:
     """Return the ring of social events."""
     shelf = world.shelves[Table.LOG]
     return array(Event, behind(world, shelf.offset, shelf.length))
+
+
+@compiled_view
+def contested(world: World) -> Any:
+    """Return the territories that are invaded, as a set in several words."""
+    shelf = world.shelves[Table.CONTESTED]
+    return behind(world, shelf.offset, shelf.length).view(np.int64)
 
 
 def _finder(record: type[R], table: int) -> Callable[[World, int], R]:
@@ -144,7 +151,6 @@ task_at = _finder(Task, Table.TASKS)
 populations_here = _follower(Population, Kind.POPULATION, "next_here")
 units_here = _follower(Unit, Kind.UNIT, "next_here")
 contingents_here = _follower(Contingent, Kind.CONTINGENT, "next_here")
-contested_territories = _follower(Territory, Kind.TERRITORY, "next_here")
 territories_in_land = _follower(Territory, Kind.TERRITORY, "next_in_land")
 units_in_land = _follower(Unit, Kind.UNIT, "next_in_land")
 

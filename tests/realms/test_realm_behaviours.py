@@ -472,3 +472,21 @@ def test_a_beaten_army_joins_the_one_to_which_it_flees():
     for name in ("H7", "I5", "I6"):
         world.raise_army(DICE, name, 100)
     assert len(world.put(SLICE, "H6", 900).play().armies(DICE)) == 3
+
+
+def test_conquests_go_on_side_by_side_anywhere_on_a_large_map():
+    hexes = [{"x": 0, "y": y, "land": {0: 0, 1: 1}.get(y)} for y in range(200)]
+    invaded = [2, 63, 64, 127, 128, 199]
+    position = {
+        "minds": only("hostile_action_manager.process_day_conquers"),
+        "lands": [{"capital": 0}, {"capital": 1}],
+        "territories": hexes,
+        "populations": [{"territory": y, "quantity": 4000} for y in invaded],
+        "units": [{"territory": y, "land": 0, "order": "conquer"} for y in invaded],
+        "contingents": [{"unit": n, "troop": "spearmen", "quantity": 100} for n in range(6)],
+    }
+    world = Trial(position=position).play()
+    subdued = {y: own["subdued"] for y, own in enumerate(world.position["territories"])}
+    assert subdued == approx({y: 30 / 40 * (y in invaded) for y in range(200)})
+    owned = [y for y, own in enumerate(world.play().position["territories"]) if own["land"] == 0]
+    assert owned == [0, *invaded]

@@ -1,7 +1,8 @@
 """The hostile action manager. Open country is subdued, and walls are starved out or stormed."""
 
 from catan_diplo_env.core import events
-from catan_diplo_env.core.compiler import compiled, compiled_apart, members
+from catan_diplo_env.core.compiler import all_members, bit, compiled, compiled_apart, members
+from catan_diplo_env.core.compiler.bits import WORD
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.realm.agents import life
 from catan_diplo_env.realm.agents.post import send, tell, tell_territory
@@ -25,7 +26,7 @@ from catan_diplo_env.realm.records import Agent, Kind, Territory, Unit
 from catan_diplo_env.realm.relations import at_war, report
 from catan_diplo_env.realm.world import (
     World,
-    contested_territories,
+    contested,
     home_of,
     land_at,
     numbers_of,
@@ -99,28 +100,31 @@ def _prevails(world: World, territory: Territory, land: int) -> bool:
 @compiled
 def _contest(world: World, territory: Territory, land: int, plight: int) -> None:
     territory.subdued *= territory.invader == land
-    territory.plight, territory.invader = plight, land
-    world.contested = life.join_here(world, world.contested, Kind.TERRITORY, territory.number)
+    territory.invader = land
+    set_plight(world, territory, plight)
     if plight == Plight.SIEGE:
         tell_territory(world, Delivery.SYNCHRONOUS, Topic.START_OF_SIEGE, territory)
 
 
 @compiled
-def lift(world: World, territory: Territory) -> None:
-    """Take a territory off the list of the contested."""
-    territory.plight = Plight.PEACE
-    world.contested = life.leave_here(world, world.contested, Kind.TERRITORY, territory.number)
+def set_plight(world: World, territory: Territory, plight: int) -> None:
+    """Change what is being done to a territory. It is among the contested unless it has peace."""
+    territory.plight = plight
+    word, own = territory.number // WORD, bit(territory.number % WORD)
+    others = contested(world)[word] & ~own
+    contested(world)[word] = others if plight == Plight.PEACE else others | own
 
 
 @compiled
 def process_day_conquers(world: World, manager: Agent, cue: Cue) -> None:
     """Go on subduing open country. With too few men a conquest is suspended."""
     _begin(world, Plight.CONQUEST)
-    for territory in contested_territories(world, world.contested):
+    for number in all_members(contested(world)):
+        territory = territory_at(world, number)
         if territory.plight == Plight.CONQUEST:
             pressure = _pressure(world, territory, territory.invader)
             if pressure < 1:
-                lift(world, territory)
+                set_plight(world, territory, Plight.PEACE)
                 continue
             pace = pressure * _led(world, territory, Skill.CONQUER, 1 / DAYS) / DAYS_TO_SUBDUE
             territory.subdued = clamped(territory.subdued + pace)
@@ -142,11 +146,12 @@ def _led(world: World, territory: Territory, skill: int, use: float) -> float:
 def process_day_sieges(world: World, manager: Agent, cue: Cue) -> None:
     """Go on with sieges, until the food or the walls give out. With too few men one is lifted."""
     _begin(world, Plight.SIEGE)
-    for territory in contested_territories(world, world.contested):
+    for number in all_members(contested(world)):
+        territory = territory_at(world, number)
         if territory.plight != Plight.SIEGE:
             continue
         if _pressure(world, territory, territory.invader) < 1:
-            lift(world, territory)
+            set_plight(world, territory, Plight.PEACE)
             tell_territory(world, Delivery.SYNCHRONOUS, Topic.SIEGE_CANCELED, territory)
         elif _is_starved(world, territory):
             _conquer(world, territory)
@@ -187,7 +192,7 @@ def _storm(world: World, territory: Territory) -> bool:
 def _conquer(world: World, territory: Territory) -> None:
     """Give a territory to its invader. Rebels set it free."""
     loser, winner = territory.land, territory.invader
-    lift(world, territory)
+    set_plight(world, territory, Plight.PEACE)
     life.dismiss(world, territory.commander)
     territory.taken, territory.subdued, territory.tax = True, 0.0, USUAL_TAX
     territory.works, territory.works_days = NOTHING, 0

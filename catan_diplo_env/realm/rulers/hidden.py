@@ -88,8 +88,7 @@ def _forget(world: World, seat: int, territory: Territory) -> None:
     if not in_sight:
         for people in populations_here(world, territory.populations):
             life.delete_population(world, people)
-        if territory.plight != Plight.PEACE:
-            hostilities.lift(world, territory)
+        hostilities.set_plight(world, territory, Plight.PEACE)
         copy(territory.facilities, territory.first_facilities)
         territory.tax, territory.invader, territory.subdued = USUAL_TAX, NOBODY, 0.0
         territory.emigrants = territory.rebels = 0.0
