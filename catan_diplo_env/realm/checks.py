@@ -18,8 +18,12 @@ from catan_diplo_env.realm.rows import Row
 from catan_diplo_env.realm.rulers import permissions, tour
 from catan_diplo_env.realm.world import World, land_at, territories_in_land, units_in_land
 
-MAX_TOGETHER = 10_000  # each of them may look at all the others
-_GROUPS = {"populations": "territory", "units": "territory", "contingents": "unit"}
+# The most in one place. Each may look at all the others, so that a turn takes their square.
+_MOST_TOGETHER = {
+    ("populations", "territory"): 100_000,
+    ("units", "territory"): 30_000,
+    ("contingents", "unit"): 100_000,
+}
 _POSTS = {"general": "units", "governor": "territories"}
 _CURSORS = {"army": "units", "territory": "territories"}
 
@@ -48,10 +52,10 @@ def _repeats(data: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _crowds(data: Mapping[str, Any]) -> Iterator[str]:
-    for name, key in _GROUPS.items():
+    for (name, key), most in _MOST_TOGETHER.items():
         for number, count in Counter(row[key] for row in data.get(name, ())).most_common(1):
-            if count > MAX_TOGETHER:
-                yield f"{key} {number} has {count:,} {name}, and may have {MAX_TOGETHER:,}"
+            if count > most:
+                yield f"{key} {number} has {count:,} {name}, and may have {most:,}"
 
 
 def _dangling(index: Index, minds: Sequence[str]) -> Iterator[str]:

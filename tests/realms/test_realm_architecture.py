@@ -13,6 +13,12 @@ from worlds import DICE, SLICE, Trial, only
 from catan_diplo_baselines.studies.almansur.outcome import findings_of
 from catan_diplo_baselines.studies.almansur.taxes import tax_experiment
 from catan_diplo_env import realm_v0
+from catan_diplo_env.core.compiler import Kernel, view
+from catan_diplo_env.core.compiler.memory import BYTES
+from catan_diplo_env.core.loops import INT
+from catan_diplo_env.realm.agents.post import send
+from catan_diplo_env.realm.agents.records import Delivery, Reach, Topic
+from catan_diplo_env.realm.world import World
 from playing import run_python
 
 
@@ -194,15 +200,31 @@ def test_a_loop_of_events_ends_in_an_error_that_names_it(delivery, to):
             env.step(0)
 
 
-def test_events_that_multiply_without_a_loop_end_in_an_error_too():
+def test_events_may_multiply_to_millions_of_behaviours():
     behaviours = ["reproduction", "pay_taxes", "update_mood", "leave_fortress", "react_to_conquer"]
     events = ["production", "tribute", "upgrade", "downgrade", "new_capital", "tax_change"]
     chain = {
         name: {"event": heard, "announce": {"event": told, "delivery": "synchronous", "to": "all"}}
         for name, (heard, told) in zip(behaviours, pairwise(events), strict=True)
     }
-    with pytest.raises(RuntimeError, match=r"A cascade of events: \w+ is raised"):
-        Trial(minds={"population": chain}).play()
+    game = Trial(minds={"population": chain}).game()
+    for seat in game.acting:
+        game.apply(realm_v0.Action.END_TURN, seat)
+    assert view(World, game.memory).behaviours_run > len(Trial().position["populations"]) ** 5
+
+
+@Kernel.taking(BYTES, INT)
+def raise_tribute_after(memory, behaviours):
+    world = view(World, memory)
+    world.behaviours_run = behaviours
+    return send(world, Delivery.DELAYED, Topic.TRIBUTE, Reach.ALL, 0).topic
+
+
+def test_events_that_multiply_for_over_a_billion_behaviours_end_in_an_error():
+    memory = realm_v0.game(0).memory.copy()
+    assert raise_tribute_after.run(memory, 10**9) == Topic.TRIBUTE
+    with pytest.raises(RuntimeError, match="A cascade of events: tribute is raised"):
+        raise_tribute_after.run(memory, 10**9 + 10**7)
 
 
 def test_without_room_an_effect_does_not_happen_in_part():
@@ -300,6 +322,8 @@ def test_a_saved_world_resumes_exactly_in_another_process(tmp_path):
         ("[population", "minds.toml is not TOML"),
         ("a = " + "[" * 5000, "nested too deeply"),
         ("a" + ".a" * 200_000 + " = 1", "nested too deeply"),
+        ("a" + """.",". '..' """ * 50_000 + " = 1", "nested too deeply"),
+        ("# " + ". " * 200 + "A remark. " * 200 + "\npeasant = 1", "'peasant' is unknown"),
         ("two_phase = " + ("{" + "a." * 90 + "a = ") * 50 + "1" + "}" * 50, "nested too deeply"),
         ("a = " + "9" * 5000, "minds.toml .* thousands of digits"),
         ("#" * 2**21, "has over 1,048,576 bytes"),

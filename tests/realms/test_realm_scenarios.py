@@ -250,8 +250,8 @@ FAULTS = {
     "lands.0 has a decree pending that is not": lambda w: w["F6"].update(decree="build stables"),
     "has a decree and no ruler": lambda world: world["H5"].update(decree="recruit riders"),
     "has a post that is not its land's": lambda world: world.employ("general", 1),
-    "territory 9 has 10,001 populations": lambda world: world.position.update(
-        populations=[{"territory": 9, "quantity": 1}] * 10_001
+    "territory 9 has 30,001 units, and may have 30,000": lambda world: world.position.update(
+        units=[{"territory": 9}] * 30_001
     ),
     "units: it may have at most 2,000,000 rows": lambda world: world.position.update(
         units=[world.army()] * 2_000_001

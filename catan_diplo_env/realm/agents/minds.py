@@ -22,7 +22,9 @@ USUAL = "usual"  # the name of the mind that an agent has unless it is given ano
 _DEEPEST = 4  # tables: a kind, a behaviour, its properties, and the bounds of one
 _NAMED = (1, 3)  # the depths of behaviours and of properties, any of which `false` takes out
 _REMOVABLE = ("property", "sensor", "announce", "min", "max")
-_LONG_KEY = re.compile(r"(?:\.[^.,\n]++){100}")  # tomllib's time goes by the square of its parts
+_KEY_PART = r"""[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
+# tomllib's time goes by the square of a key's parts.
+_LONG_KEY = re.compile(rf"(?:\.[ \t]*+(?:{_KEY_PART})[ \t]*+){{100}}")
 
 Data = dict[str, Any]
 Event = Annotated[Topic, member_of(Topic)]

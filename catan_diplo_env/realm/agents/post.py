@@ -16,7 +16,8 @@ from catan_diplo_env.realm.agents.records import (
 from catan_diplo_env.realm.records import Agent
 from catan_diplo_env.realm.world import Table, World, message_at
 
-MOST_WORK = 10_000  # behaviours in a turn, for each event for which the world has room
+# The most behaviours in a turn, and so many more for each event for which the world has room.
+MOST_WORK, WORK_PER_ROOM = 10**9, 10_000
 
 
 class Trouble(Named):
@@ -81,7 +82,7 @@ def take(world: World, queue: Queue, message: Message) -> None:
 def send(world: World, delivery: int, topic: int, reach: int, number: int) -> Message:
     """Raise an event, and return it so that the caller can set its amount or narrow its kinds."""
     post, room = world.post, world.shelves[Table.MESSAGES].room
-    if world.behaviours_run + world.behaviours_blocked > MOST_WORK * room:
+    if world.behaviours_run + world.behaviours_blocked > MOST_WORK + WORK_PER_ROOM * room:
         give_up(Trouble.CASCADE, topic)
     if not post.spare.length and post.messages_used < room:
         _append(world, post.spare, post.messages_used)
