@@ -1,15 +1,6 @@
 """What a soldier sees: itself, the teams' strength, and its nearest enemies and comrades."""
 
-from catan_diplo_env.core.compiler import (
-    Array,
-    Byte,
-    Bytes,
-    Record,
-    clear,
-    compiled,
-    field,
-    view,
-)
+from catan_diplo_env.core.compiler import Array, Byte, Bytes, Record, clear, compiled, field, view
 from catan_diplo_env.core.outlook import PERCENT
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.skirmish.battle import hit_chance

@@ -3,9 +3,7 @@
 from pydantic import Field
 
 from catan_diplo_env.core.validation import Model
-from catan_diplo_env.skirmish.state import (
-    MAX_TEAM,
-)
+from catan_diplo_env.skirmish.state import MAX_TEAM
 
 MAX_TICKS = 1_000_000
 

@@ -30,13 +30,7 @@ from catan_diplo_env.core.picture import (
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.skirmish import words
 from catan_diplo_env.skirmish.senses import shown_to
-from catan_diplo_env.skirmish.state import (
-    FAR_FROM_THE_LINE,
-    NEAR_THE_LINE,
-    Fate,
-    Team,
-    in_memory,
-)
+from catan_diplo_env.skirmish.state import FAR_FROM_THE_LINE, NEAR_THE_LINE, Fate, Team, in_memory
 
 SIZE = WIDTH, HEIGHT = 1072, 720
 TOP, BOTTOM, PER_METRE = 56, 664, 10  # the field's sides, and its scale across the line

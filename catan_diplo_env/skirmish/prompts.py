@@ -6,11 +6,7 @@ from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.presenter import Choice, Prompt
 from catan_diplo_env.skirmish import words
 from catan_diplo_env.skirmish.actions import ORDERS, Action, Order
-from catan_diplo_env.skirmish.state import (
-    Team,
-    in_memory,
-    team_of,
-)
+from catan_diplo_env.skirmish.state import Team, in_memory, team_of
 
 _ARROWS = {Team.RED: "→↘↓↙←↖↑↗", Team.BLUE: "←↖↑↗→↘↓↙"}  # of the moves, as the picture has them
 

@@ -13,13 +13,7 @@ from catan_diplo_env.realm.chance import Chance, luck
 from catan_diplo_env.realm.measures import clamped
 from catan_diplo_env.realm.records import Kind, Territory, Unit
 from catan_diplo_env.realm.relations import are_foes, at_war, has_foes_in, may_enter
-from catan_diplo_env.realm.world import (
-    World,
-    contingents_here,
-    home_of,
-    territory_at,
-    units_here,
-)
+from catan_diplo_env.realm.world import World, contingents_here, home_of, territory_at, units_here
 
 PLAIN, ROUGH = 8, 10  # days to enter a hex, and more for the most relief or swamp
 PER_ROAD = 0.15  # the share that a level of roads, where it starts, adds to its speed

@@ -4,15 +4,7 @@ from catan_diplo_env.core.action_set import ActionSet, allow
 from catan_diplo_env.core.compiler import Named, compiled, compiled_apart
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.realm.behaviours.territories import richness
-from catan_diplo_env.realm.catalogue import (
-    COMPANY,
-    NOTHING,
-    TOP_LEVEL,
-    Job,
-    Order,
-    Plight,
-    Ware,
-)
+from catan_diplo_env.realm.catalogue import COMPANY, NOTHING, TOP_LEVEL, Job, Order, Plight, Ware
 from catan_diplo_env.realm.measures import men_in, walls_of
 from catan_diplo_env.realm.records import Land, Territory, Unit
 from catan_diplo_env.realm.relations import at_war, may_enter, tie_of

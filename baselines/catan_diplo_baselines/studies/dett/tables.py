@@ -16,12 +16,7 @@ from catan_diplo_baselines.studies.dett.cells import (
     likeness,
     survival,
 )
-from catan_diplo_baselines.studies.study import (
-    Cells,
-    Finding,
-    findings_sheet,
-    judged,
-)
+from catan_diplo_baselines.studies.study import Cells, Finding, findings_sheet, judged
 
 Change = tuple[Estimate, Estimate]
 ENEMIES = [f"{share}%" for share in SHARES]

@@ -9,12 +9,7 @@ from catan_diplo_baselines.studies.persuasion import cells as spec
 from catan_diplo_baselines.studies.persuasion.cells import PUBLISHED_GAMES
 from catan_diplo_baselines.studies.persuasion.findings import CRITICAL_Z, findings
 from catan_diplo_baselines.studies.persuasion.published import FIGURES, TABLE_I, Pair
-from catan_diplo_baselines.studies.study import (
-    Cells,
-    findings_sheet,
-    judged,
-    verdict,
-)
+from catan_diplo_baselines.studies.study import Cells, findings_sheet, judged, verdict
 
 NEAR = 0.1  # counts agree within this share of the published one, whose error is not given
 HEADER = ("Cell", "Figure", "Published", "Ours", "95% interval", "Agree")
