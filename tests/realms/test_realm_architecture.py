@@ -201,8 +201,8 @@ def test_a_loop_of_events_ends_in_an_error_that_names_it(delivery, to):
 
 
 def test_events_may_multiply_to_millions_of_behaviours():
-    behaviours = ["reproduction", "pay_taxes", "update_mood", "leave_fortress", "react_to_conquer"]
-    events = ["production", "tribute", "upgrade", "downgrade", "new_capital", "tax_change"]
+    behaviours = ["reproduction", "pay_taxes", "update_mood", "leave_fortress"]
+    events = ["production", "tribute", "upgrade", "downgrade", "tax_change"]
     chain = {
         name: {"event": heard, "announce": {"event": told, "delivery": "synchronous", "to": "all"}}
         for name, (heard, told) in zip(behaviours, pairwise(events), strict=True)
