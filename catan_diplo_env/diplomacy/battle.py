@@ -22,7 +22,7 @@ from catan_diplo_env.core.compiler import (
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.diplomacy.convoys import overseas
 from catan_diplo_env.diplomacy.geography import FIRST_SEA, NOWHERE, PROVINCE, PROVINCES
-from catan_diplo_env.diplomacy.state import Diplomacy, Order, Verb
+from catan_diplo_env.diplomacy.state import Diplomacy, Order, Verb, aim_of
 
 
 class Verdict(Named):
@@ -96,7 +96,7 @@ def _enlist(battle: Battle, province: int, order: Order) -> None:
         helped.fleets |= bit(province - FIRST_SEA)
         helped.by_sea |= helped.power == front.power
     else:
-        front.aim = order.subject if order.target == NOWHERE else PROVINCE[order.target]
+        front.aim = aim_of(order)
         front.next, helped.first_supporter = helped.first_supporter, province
 
 

@@ -8,22 +8,19 @@ import numpy as np
 from catan_diplo_env.core.agent import Decision
 from catan_diplo_env.core.compiler import view
 from catan_diplo_env.core.validation import IllegalActionError
-from catan_diplo_env.diplomacy import words, written
+from catan_diplo_env.diplomacy import giving, listing, spelling, words, written
 from catan_diplo_env.diplomacy.actions import Action
-from catan_diplo_env.diplomacy.geography import PLACE_NAMES, POWER_NAMES, POWERS
+from catan_diplo_env.diplomacy.geography import POWER_NAMES, POWERS
 from catan_diplo_env.diplomacy.notation import read_order, read_power
 from catan_diplo_env.diplomacy.position import board_of
 from catan_diplo_env.diplomacy.refusals import fault_text
 from catan_diplo_env.diplomacy.state import Diplomacy
 from catan_diplo_env.diplomacy.words import Outcome
-from catan_diplo_env.diplomacy.written import TEXTS, Listing
 from catan_diplo_env.interfaces.game import Game
 
 Orders = Mapping[str, Iterable[str] | None]
 
 _EVERYONE = 2**POWERS - 1
-_WORD = np.int64().itemsize
-_PHRASES, _LISTING_WORDS = Listing.offset_of("phrases") // _WORD, Listing.dtype.itemsize // _WORD
 
 
 class DiplomacyGame(Game):
@@ -41,14 +38,7 @@ class DiplomacyGame(Game):
     def legal_orders(self, power: str | None = None) -> dict[str, list[str]]:
         """Return this phase's legal orders by province, for one power or for all."""
         seats = _EVERYONE if power is None else 1 << read_power(power)
-        if self.over:
-            return {}
-        listing = np.empty(_LISTING_WORDS, np.int64)
-        groups = written.list_orders.run(self.memory, seats, listing.view(np.uint8))
-        count, *bounds = listing[: 1 + 3 * groups].tolist()
-        texts = list(map(TEXTS.__getitem__, listing[_PHRASES : _PHRASES + count].tolist()))
-        each = iter(bounds)
-        return {PLACE_NAMES[province]: texts[next(each) : next(each)] for province in each}
+        return {} if self.over else listing.legal_orders(self.memory, seats)
 
     def play_orders(
         self, orders: Orders, illegal: Literal["raise", "void"] = "raise"
@@ -65,7 +55,7 @@ class DiplomacyGame(Game):
             raise IllegalActionError("The game is over, so there are no orders to give")
         given, phrases, voided = _read(orders)
         memory = self.memory.copy()
-        if any(faults := written.give(memory, phrases, finish=True)):
+        if any(faults := giving.give(memory, phrases, finish=True)):
             voided += self._explain(given, phrases, faults)
         if voided and illegal == "raise":
             first = voided[0]
@@ -90,7 +80,7 @@ class DiplomacyGame(Game):
         while game.phase == self.phase and (seat := game.seat) is not None:
             mask, action = game.action_mask(), int(Action.PASS)
             if not mask[Action.PASS]:
-                action = written.next_step.run(game.memory, seat, phrases, mask)
+                action = spelling.next_step.run(game.memory, seat, phrases, mask)
                 if seat in named:
                     yield game.observe(seat), mask, action
             game.apply(action)
@@ -103,7 +93,7 @@ class DiplomacyGame(Game):
         self, given: list[tuple[int, str]], phrases: list[bytes], faults: list[int]
     ) -> list[Outcome]:
         memory = self.memory.copy()
-        written.give(memory, phrases, finish=False)
+        giving.give(memory, phrases, finish=False)
         game = view(Diplomacy, memory)
         return [
             _voided(seat, text, fault_text(game, seat, read_order(text), fault))

@@ -14,7 +14,7 @@ from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.core.rules import Setup
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import validated
-from catan_diplo_env.diplomacy import atlas, turn, written
+from catan_diplo_env.diplomacy import atlas, giving, turn, written
 from catan_diplo_env.diplomacy.actions import TALK, Action
 from catan_diplo_env.diplomacy.geography import (
     BORDERS,
@@ -44,6 +44,7 @@ from catan_diplo_env.diplomacy.refusals import fault_text
 from catan_diplo_env.diplomacy.state import (
     LOG_SIZE,
     MAX_UNITS,
+    RETREATS,
     Conduct,
     Dealings,
     Dilemmas,
@@ -52,8 +53,8 @@ from catan_diplo_env.diplomacy.state import (
     Season,
     Stage,
     Verb,
+    moving,
 )
-from catan_diplo_env.diplomacy.words import RETREATS
 
 T = TypeVar("T")
 _OPENING = {"units": atlas.FIRST_UNITS}
@@ -113,12 +114,12 @@ def _load(memory: Bytes, position: Position) -> None:
     _load_centres(game, position)
     _load_units(game, position)
     _load_history(game, position)
-    with_press = game.press_rounds and game.season in (Season.SPRING, Season.FALL)
+    with_press = game.press_rounds and moving(game)
     begun = any(position.orders.values()) or position.drafts
     stage = position.stage if with_press else Stage.ORDER
     stage = (Stage.ORDER if begun else Stage.SPEAK) if stage is None else stage
     _require(stage == Stage.ORDER or not begun, "orders and drafts belong to the stage order")
-    written.give(memory, (), finish=False)  # which works out what can be ordered
+    giving.give(memory, (), finish=False)  # which works out what can be ordered
     if with_press:
         _load_press(memory, position, stage)
     game.stage = stage
@@ -211,7 +212,7 @@ def _load_orders(memory: Bytes, position: Position) -> None:
     given = [(seat, text) for seat, texts in _by_seat(position.orders) for text in texts]
     for _, text in given:
         _read(text)
-    faults = written.give(memory, (written.encoded(*order) for order in given), finish=False)
+    faults = giving.give(memory, (written.encoded(*order) for order in given), finish=False)
     for (seat, text), fault in zip(given, faults, strict=True):
         if fault:
             raise ValueError(f"{text}: {fault_text(game, seat, read_order(text), fault)}")

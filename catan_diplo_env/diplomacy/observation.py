@@ -49,6 +49,7 @@ from catan_diplo_env.diplomacy.state import (
     Stage,
     Unit,
     Verb,
+    aim_of,
     author_of,
     is_request,
     moving,
@@ -219,8 +220,7 @@ def _write_own_order(game: Diplomacy, seat: int, number: int, seen: Observation)
     if order.verb in (Verb.MOVE, Verb.VIA):
         seen.provinces[PROVINCE[order.target]].own_moves += 1
     elif order.verb == Verb.SUPPORT and number != game.powers[seat].at_hand:
-        aim = order.subject if order.target == NOWHERE else PROVINCE[order.target]
-        seen.provinces[aim].own_supports += 1
+        seen.provinces[aim_of(order)].own_supports += 1
 
 
 @compiled

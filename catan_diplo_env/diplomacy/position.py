@@ -7,7 +7,7 @@ from catan_diplo_env.core.compiler import Bytes, members, view
 from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.core.rules import Setup
 from catan_diplo_env.core.state import NOBODY, Status
-from catan_diplo_env.diplomacy.geography import FIRST_SEA, HOMES, NOWHERE, PLACE_NAMES, POWER_NAMES
+from catan_diplo_env.diplomacy.geography import FIRST_SEA, NOWHERE, PLACE_NAMES, POWER_NAMES
 from catan_diplo_env.diplomacy.notation import unit_text
 from catan_diplo_env.diplomacy.position_model import FORMAT
 from catan_diplo_env.diplomacy.state import (
@@ -20,6 +20,7 @@ from catan_diplo_env.diplomacy.state import (
     Season,
     Stage,
 )
+from catan_diplo_env.diplomacy.winter import adjustments_of
 from catan_diplo_env.diplomacy.words import order_text, pending_orders, phase_name
 
 
@@ -84,10 +85,8 @@ def refuges_of(game: Diplomacy, province: int) -> list[int]:
 def _pending(game: Any, seat: int) -> tuple[list[str], str | None]:
     orders, draft = pending_orders(game, seat)
     if game.season == Season.WINTER and game.status == Status.RUNNING:
-        power = game.powers[seat]
-        free_homes = int(HOMES[seat] & power.centres & ~game.land_units).bit_count()
-        builds = min(int(power.centres).bit_count() - int(power.units), free_homes)
-        orders += ["WAIVE"] * (builds - len(orders) - int(power.adjustments) if builds > 0 else 0)
+        builds, still_open = adjustments_of(game, seat), game.powers[seat].adjustments
+        orders += ["WAIVE"] * (int(builds - len(orders) - still_open) if builds > 0 else 0)
     return orders, draft
 
 

@@ -5,7 +5,7 @@ support then answer. Each stage is simultaneous, and what is said in it arrives 
 """
 
 from catan_diplo_env.core.action_set import ActionSet, allow
-from catan_diplo_env.core.compiler import bit, compiled, members
+from catan_diplo_env.core.compiler import bit, compiled, compiled_or_plain, members
 from catan_diplo_env.core.events import Kind, report, tallied
 from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.core.state import NOBODY
@@ -26,6 +26,7 @@ from catan_diplo_env.diplomacy.state import (
     Message,
     Reply,
     Verb,
+    aim_of,
     is_request,
     seat_after,
     steps_to,
@@ -158,7 +159,7 @@ def deliver(game: Diplomacy) -> None:
             report(game, Kind.DECLARE, cause, seat, message.addressee, 1).private = True
 
 
-@compiled
+@compiled_or_plain
 def asker_of(game: Diplomacy, seat: int) -> int:
     """Return the next power whose request this one has yet to answer, or NOBODY."""
     for steps in range(1, POWERS):
@@ -215,10 +216,9 @@ def judge_promises(game: Diplomacy) -> None:
 def _supports(game: Diplomacy, request: Message) -> bool:
     for province in game.provinces:
         order = province.order
-        if province.unit.power == request.addressee and order.verb == Verb.SUPPORT:
-            aim = order.subject if order.target == NOWHERE else PROVINCE[order.target]
-            if (order.subject, aim) == (request.subject, request.target):
-                return True
+        supports = province.unit.power == request.addressee and order.verb == Verb.SUPPORT
+        if supports and (order.subject, aim_of(order)) == (request.subject, request.target):
+            return True
     return False
 
 

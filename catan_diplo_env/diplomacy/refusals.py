@@ -16,11 +16,20 @@ from catan_diplo_env.diplomacy.geography import (
     REACHES,
     Arm,
 )
+from catan_diplo_env.diplomacy.giving import Fault
 from catan_diplo_env.diplomacy.notation import UNSAID, Phrase
 from catan_diplo_env.diplomacy.position import refuges_of
-from catan_diplo_env.diplomacy.state import Diplomacy, Result, Season, Stage, Unit, Verb
-from catan_diplo_env.diplomacy.words import RETREATS, is_idle, name_of, pending_orders, phase_name
-from catan_diplo_env.diplomacy.written import Fault
+from catan_diplo_env.diplomacy.state import (
+    RETREATS,
+    Diplomacy,
+    Result,
+    Season,
+    Stage,
+    Unit,
+    Verb,
+    unit_to_order,
+)
+from catan_diplo_env.diplomacy.words import is_idle, name_of, pending_orders, phase_name
 
 _SECOND_STEPS = (Action.TO, Action.IN_PLACE)
 _FIRST_STEPS = (Action.MOVE, Action.VIA, Action.SUPPORT, Action.CONVOY)
@@ -40,8 +49,7 @@ def fault_text(game: Diplomacy, seat: int, phrase: Phrase, fault: int) -> str:
         return f"there is no such order in the phase {phase_name(game)}"
     if phrase.verb == Verb.NONE:
         return "it has units to remove, not to build"
-    province, retreat = game.provinces[PROVINCE[phrase.place]], game.season in RETREATS
-    unit = province.dislodged if retreat else province.unit
+    unit, retreat = unit_to_order(game, PROVINCE[phrase.place]), game.season in RETREATS
     if fault == Fault.NO_SUCH_UNIT:
         return _no_unit(phrase.arm, phrase.place, "dislodged " if retreat else "")
     if fault == Fault.NO_SUCH_SUBJECT:
@@ -180,9 +188,8 @@ def _refuse_message(game: Diplomacy, seat: int, kind: Action) -> str:
 
 def _refuse_order(game: Diplomacy, seat: int, kind: Action, choice: int) -> str:
     at_hand, retreat = game.powers[seat].at_hand, game.season in RETREATS
-    province, draft = game.provinces[at_hand], pending_orders(game, seat)[1]
-    unit, order = province.dislodged if retreat else province.unit, province.order
-    if draft:
+    unit, order = unit_to_order(game, at_hand), game.provinces[at_hand].order
+    if draft := pending_orders(game, seat)[1]:
         if kind not in _SECOND_STEPS:
             return f"it has to finish the order {draft}"
         target = choice if kind == Action.TO else NOWHERE

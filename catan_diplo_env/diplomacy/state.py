@@ -11,12 +11,20 @@ from catan_diplo_env.core.compiler import (
     Named,
     Record,
     compiled,
+    compiled_or_plain,
     field,
 )
 from catan_diplo_env.core.compiler.bits import WORD
 from catan_diplo_env.core.events import MAX_TALLY
 from catan_diplo_env.core.state import State
-from catan_diplo_env.diplomacy.geography import CENTRE_COUNT, HOME_OF, NOWHERE, POWERS, PROVINCES
+from catan_diplo_env.diplomacy.geography import (
+    CENTRE_COUNT,
+    HOME_OF,
+    NOWHERE,
+    POWERS,
+    PROVINCE,
+    PROVINCES,
+)
 
 FIRST_YEAR = 1901
 MAX_PRESS_ROUNDS = 4
@@ -33,6 +41,9 @@ class Season(Named):
     FALL = 2
     FALL_RETREATS = 3
     WINTER = 4
+
+
+RETREATS = (Season.SPRING_RETREATS, Season.FALL_RETREATS)
 
 
 class Stage(Named):
@@ -221,34 +232,46 @@ class Diplomacy(State):
     log: Array[events.Event] = field(LOG_SIZE)
 
 
-@compiled
+@compiled_or_plain
 def moving(game: Diplomacy) -> bool:
     """Say whether this is a movement phase."""
     return game.season in (Season.SPRING, Season.FALL)
 
 
-@compiled
+@compiled_or_plain
+def unit_to_order(game: Diplomacy, province: int) -> Unit:
+    """Return a province's unit or, in a retreat phase, its dislodged one."""
+    if game.season in RETREATS:
+        return game.provinces[province].dislodged
+    return game.provinces[province].unit
+
+
+@compiled_or_plain
 def author_of(game: Diplomacy, province: int) -> int:
     """Return the power whose order a province holds, if it holds one."""
-    if game.season in (Season.SPRING_RETREATS, Season.FALL_RETREATS):
-        return game.provinces[province].dislodged.power
     built = game.provinces[province].order.verb == Verb.BUILD
-    return int(HOME_OF[province]) if built else game.provinces[province].unit.power
+    return int(HOME_OF[province]) if built else unit_to_order(game, province).power
 
 
 @compiled
+def aim_of(order: Order) -> int:
+    """Return the province into which a support is given."""
+    return order.subject if order.target == NOWHERE else int(PROVINCE[order.target])
+
+
+@compiled_or_plain
 def is_request(message: Message) -> bool:
     """Say whether a message asks for support."""
     return message.subject != NOWHERE
 
 
-@compiled
+@compiled_or_plain
 def seat_after(seat: int, steps: int) -> int:
     """Return the power that comes `steps` after another, in alphabetical order and round again."""
     return seat + steps if seat + steps < POWERS else seat + steps - POWERS
 
 
-@compiled
+@compiled_or_plain
 def steps_to(seat: int, other: int) -> int:
     """Return how many steps after `seat` the `other` power comes."""
     return other - seat if other >= seat else other - seat + POWERS

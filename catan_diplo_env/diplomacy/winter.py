@@ -3,7 +3,15 @@
 import numpy as np
 
 from catan_diplo_env.core.action_set import ActionSet, allow
-from catan_diplo_env.core.compiler import bit, compiled, has, local, members, popcount
+from catan_diplo_env.core.compiler import (
+    bit,
+    compiled,
+    compiled_or_plain,
+    has,
+    local,
+    members,
+    popcount,
+)
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.diplomacy.actions import Action
 from catan_diplo_env.diplomacy.conduct import change_hands, owner_of
@@ -43,13 +51,13 @@ def capture_centres(game: Diplomacy) -> None:
             change_hands(game, Cause.CENTER, seat, loser)
 
 
-@compiled
+@compiled_or_plain
 def free_homes(game: Diplomacy, seat: int) -> int:
     """Return the home centres that a power owns, and that have no unit."""
     return int(HOMES[seat] & game.powers[seat].centres & ~game.land_units)
 
 
-@compiled
+@compiled_or_plain
 def adjustments_of(game: Diplomacy, seat: int) -> int:
     """Return how many units a power can build or, if negative, must remove."""
     surplus = popcount(game.powers[seat].centres) - game.powers[seat].units

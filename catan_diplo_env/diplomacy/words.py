@@ -4,38 +4,40 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from catan_diplo_env.core.compiler import Bytes, in_python, view
+from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.diplomacy.actions import ACTION_NAMES, KIND, Action
 from catan_diplo_env.diplomacy.geography import (
     BUILDS,
     FIRST_COASTAL,
-    HOME_OF,
     NOWHERE,
     PLACE_NAMES,
     POWER_NAMES,
     POWERS,
 )
 from catan_diplo_env.diplomacy.notation import Phrase, unit_text
+from catan_diplo_env.diplomacy.press import asker_of
 from catan_diplo_env.diplomacy.state import (
+    RETREATS,
     Diplomacy,
     Message,
     Order,
-    Reply,
     Report,
     Result,
     Season,
     Stage,
     Unit,
     Verb,
+    author_of,
     is_request,
     moving,
+    seat_after,
+    unit_to_order,
 )
 
 COMPLETED = "COMPLETED"
 PHASE_LETTERS = ("SM", "SR", "FM", "FR", "WA")  # by season
-RETREATS = (Season.SPRING_RETREATS, Season.FALL_RETREATS)
 
 
 @dataclass(frozen=True)
@@ -86,9 +88,8 @@ def pending_orders(game: Any, seat: int) -> tuple[list[str], str | None]:
     """Return a power's whole orders so far, and the first step of another, if it has taken one."""
     retreat, orders, draft = game.season in RETREATS, [], None
     for number in game.provinces["order"]["verb"].nonzero()[0]:
-        province = game.provinces[number]
-        unit, order = province.dislodged if retreat else province.unit, province.order
-        if seat == (HOME_OF[number] if order.verb == Verb.BUILD else unit.power):
+        if author_of(game, number) == seat:
+            unit, order = unit_to_order(game, number), game.provinces[number].order
             text = order_text(unit, order, game.provinces, retreat)
             if number == game.powers[seat].at_hand:
                 draft = text
@@ -154,12 +155,10 @@ def wish_text(game: Diplomacy, subject: int, target: int) -> str:
 
 def message_text(game: Diplomacy, sender: int, message: Message) -> str:
     """Return a message that has been sent, without its reply."""
-    parties = POWER_NAMES[sender], POWER_NAMES[message.addressee]
-    if not in_python(is_request)(message):
-        return "{} declares {stance} to {}".format(*parties, stance=Stance(message.stance).label)
-    return "{} asks {} to support ".format(*parties) + wish_text(
-        game, message.subject, message.target
-    )
+    speaker, hearer = POWER_NAMES[sender], POWER_NAMES[message.addressee]
+    if not is_request(message):
+        return f"{speaker} declares {Stance(message.stance).label} to {hearer}"
+    return f"{speaker} asks {hearer} to support {wish_text(game, message.subject, message.target)}"
 
 
 def describe(memory: Bytes, seat: int, action: int) -> str:
@@ -168,7 +167,7 @@ def describe(memory: Bytes, seat: int, action: int) -> str:
     choice = action - kind
     if kind in (Action.ASK, Action.DECLARE):
         steps = choice % (POWERS - 1) + 1
-        return name.replace(f"power {steps}", POWER_NAMES[(seat + steps) % POWERS])
+        return name.replace(f"power {steps}", POWER_NAMES[seat_after(seat, steps)])
     if kind == Action.BUILD:
         return str(Phrase(Verb.BUILD, *BUILDS[choice]))
     if game.stage == Stage.ANSWER and kind in (Action.ACCEPT, Action.DECLINE):
@@ -185,11 +184,9 @@ def describe(memory: Bytes, seat: int, action: int) -> str:
 
 def next_request(game: Diplomacy, seat: int) -> list[str]:
     """Return the request that a power has to answer now, if there is one."""
-    for sender in ((seat + steps) % POWERS for steps in range(1, POWERS)):
-        message = game.powers[sender].messages[game.press_round]
-        if (message.addressee, message.reply) == (seat, Reply.NONE) and message.subject != NOWHERE:
-            return [message_text(game, sender, message)]
-    return []
+    if (sender := asker_of(game, seat)) == NOBODY:
+        return []
+    return [message_text(game, sender, game.powers[sender].messages[game.press_round])]
 
 
 def _describe_request(game: Diplomacy, seat: int, kind: Action, choice: int) -> str:
@@ -205,8 +202,7 @@ def _describe_request(game: Diplomacy, seat: int, kind: Action, choice: int) -> 
 def _describe_order(game: Diplomacy, seat: int, kind: Action, choice: int) -> str:
     if (at_hand := game.powers[seat].at_hand) == NOWHERE:
         return ""
-    province, retreat = game.provinces[at_hand], not in_python(moving)(game)
-    unit = name_of(province.dislodged if retreat else province.unit)
+    unit = name_of(unit_to_order(game, at_hand))
     if kind in (Action.SUPPORT, Action.CONVOY):
         other = game.provinces[choice + FIRST_COASTAL * (kind == Action.CONVOY)].unit
         return f"{unit} {kind.name[0]} {name_of(other)} ..." if other.power != NOBODY else ""
@@ -214,7 +210,7 @@ def _describe_order(game: Diplomacy, seat: int, kind: Action, choice: int) -> st
         draft = pending_orders(game, seat)[1]
         return f"{draft} - {PLACE_NAMES[choice]}" if draft and kind == Action.TO else draft or ""
     if kind == Action.MOVE:
-        return f"{unit} {'R' if retreat else '-'} {PLACE_NAMES[choice]}"
+        return f"{unit} {'-' if moving(game) else 'R'} {PLACE_NAMES[choice]}"
     if kind == Action.VIA:
         return f"{unit} - {PLACE_NAMES[FIRST_COASTAL + choice]} VIA"
     if kind == Action.DISBAND and choice == at_hand:

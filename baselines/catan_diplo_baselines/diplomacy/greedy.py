@@ -10,7 +10,7 @@ from catan_diplo_env.core.compiler import compiled, members
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.diplomacy.actions import KIND, Action
 from catan_diplo_env.diplomacy.geography import BUILDS, CENTRES, PLACES, PROVINCE
-from catan_diplo_env.diplomacy.state import Diplomacy, Season, Stage, Verb
+from catan_diplo_env.diplomacy.state import Diplomacy, Season, Stage, Verb, unit_to_order
 
 TIE_BREAK = 0.1
 GUARDED = 0.5  # moves added for a centre with another power's unit in it
@@ -41,8 +41,7 @@ def _cost(game: Diplomacy, seat: int, action: int) -> float:
         return -_remoteness(game, seat, unit.arm, unit.place)
     if kind not in (Action.HOLD, Action.MOVE):
         return 2.0 * FAR
-    province = game.provinces[at_hand]
-    unit = province.unit if province.dislodged.power == NOBODY else province.dislodged
+    unit = unit_to_order(game, at_hand)
     place = unit.place if kind == Action.HOLD else choice
     crowded = kind == Action.MOVE and _claimed(game, seat, PROVINCE[place])
     return FAR if crowded else _remoteness(game, seat, unit.arm, place)
@@ -52,9 +51,8 @@ def _cost(game: Diplomacy, seat: int, action: int) -> float:
 def _claimed(game: Diplomacy, seat: int, target: int) -> bool:
     """Say whether a unit of its own is going to a province, or may stay there."""
     there = game.provinces[target]
-    return (there.unit.power == seat and there.order.verb != Verb.MOVE) or ordered_into(
-        game, seat, target
-    )
+    may_stay = there.unit.power == seat and there.order.verb != Verb.MOVE
+    return may_stay or ordered_into(game, seat, target)
 
 
 @compiled

@@ -22,8 +22,8 @@ from catan_diplo_env.core.picture import (
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.diplomacy.geography import HOME_OF, NOWHERE
 from catan_diplo_env.diplomacy.presenter.europe import COLOURS, RADIUS, europe
-from catan_diplo_env.diplomacy.state import Result, Season, Verb
-from catan_diplo_env.diplomacy.words import RETREATS, last_reports
+from catan_diplo_env.diplomacy.state import RETREATS, Result, Season, Verb
+from catan_diplo_env.diplomacy.words import last_reports
 
 SUPPORT_DASH, CONVOY_DASH, RETREAT_DASH = 5, 2.5, 7
 HEAD, SWERVE = 11, 2.5  # pixels: an arrow's head, and how far it keeps to the right

@@ -17,9 +17,15 @@ from catan_diplo_env.diplomacy.geography import (
 )
 from catan_diplo_env.diplomacy.presenter.board import ASIDE
 from catan_diplo_env.diplomacy.presenter.europe import RADIUS, europe
-from catan_diplo_env.diplomacy.state import Diplomacy, Season, Stage
-from catan_diplo_env.diplomacy.words import (
+from catan_diplo_env.diplomacy.state import (
     RETREATS,
+    Diplomacy,
+    Season,
+    Stage,
+    seat_after,
+    unit_to_order,
+)
+from catan_diplo_env.diplomacy.words import (
     describe,
     name_of,
     next_request,
@@ -71,17 +77,15 @@ def _question(game: Diplomacy, seat: int) -> tuple[str, int]:
         return "There is nothing to order.", NOWHERE
     if draft := pending_orders(game, seat)[1]:
         return f"{draft} ... Click where that unit is to go.", power.at_hand
+    unit = name_of(unit_to_order(game, power.at_hand))
     if game.season in RETREATS:
-        unit = name_of(game.provinces[power.at_hand].dislodged)
         return f"{unit} is dislodged: click where it is to retreat.", power.at_hand
-    unit = name_of(game.provinces[power.at_hand].unit)
     return f"Order {unit}: click where it is to go, or a unit to help.", power.at_hand
 
 
 def _ring(game: Diplomacy, province: int) -> tuple[Shape, ...]:
-    retreating = game.season in RETREATS
-    unit = game.provinces[province].dislodged if retreating else game.provinces[province].unit
-    place = beside(europe().stands[unit.place], *(ASIDE if retreating else (0, 0)))
+    stand = europe().stands[unit_to_order(game, province).place]
+    place = beside(stand, *(ASIDE if game.season in RETREATS else (0, 0)))
     return Disc(place, RADIUS + 8, "", WHITE, 7), Disc(place, RADIUS + 8, "", INK, 3.5)
 
 
@@ -91,7 +95,7 @@ def _choice(memory: Bytes, seat: int, action: int, at_hand: int) -> Choice:
     if kind in (Action.DECLARE, Action.ASK):
         stance, steps = divmod(choice, POWERS - 1)
         group = "Ask" if kind == Action.ASK else f"Declare {Stance(stance).label} to"
-        return Choice(action, POWER_NAMES[(seat + steps + 1) % POWERS], group)
+        return Choice(action, POWER_NAMES[seat_after(seat, steps + 1)], group)
     if kind == Action.BUILD:
         return Choice(action, words, "Build", _spot(BUILDS[choice, 1]))
     if kind == Action.DISBAND:
