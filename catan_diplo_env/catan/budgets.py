@@ -1,5 +1,6 @@
 """Budgets, durations and thresholds of persuasion, as options, positions and specs write them."""
 
+import reprlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -29,12 +30,12 @@ class Scale:
         if self.endless and isinstance(value, str) and value.strip().lower() == self.endless:
             return self.endless
         try:
-            number = int(value) if isinstance(value, str) else value
-            return whole_number(number, "it", self.low, self.high)
+            whole = isinstance(value, str) or (isinstance(value, float) and value.is_integer())
+            return whole_number(int(value) if whole else value, "it", self.low, self.high)
         except (TypeError, ValueError):
-            word = f", or {self.endless}" if self.endless else ""
+            word, shown = f", or {self.endless}" if self.endless else "", reprlib.repr(value)
             raise ValueError(
-                f"must be a whole number from {self.low} to {self.high}{word}, not {value!r:.60}"
+                f"must be a whole number from {self.low} to {self.high}{word}, not {shown}"
             ) from None
 
     def read_by_seat(self, value: Any, info: ValidationInfo) -> Any:
@@ -50,7 +51,9 @@ class Scale:
         if isinstance(value, Mapping):
             if unknown := [name for name in value if name not in (*names, LEARNER)]:
                 choices = ", ".join([*names, LEARNER])
-                raise ValueError(f"unknown seat {unknown[0]!r} (choose from: {choices})")
+                raise ValueError(
+                    f"unknown seat {reprlib.repr(unknown[0])} (choose from: {choices})"
+                )
             if LEARNER in value:
                 return {name: self._read_for(name, each) for name, each in value.items()}
             value = [value.get(name) for name in names]

@@ -25,8 +25,24 @@ _THRESHOLD = "The leader's visible points from which it may; otherwise 0"
 TERRAIN_NAMES = (*(resource.label for resource in Resource), "desert")
 HARBOUR_NAMES = (*(resource.label for resource in Resource), "any")
 
-Terrain = Annotated[Literal["wood", "brick", "sheep", "wheat", "ore", "desert"], TIDIED]
-Harbour = Annotated[Literal["wood", "brick", "sheep", "wheat", "ore", "any"], TIDIED]
+_RULE_BOOK_NAMES = {
+    **{"lumber": "wood", "wool": "sheep", "grain": "wheat", "3:1": "any"},
+    **{"forest": "wood", "hills": "brick", "pasture": "sheep", "fields": "wheat"},
+    "mountains": "ore",
+}
+
+
+def our_name(name: Any) -> Any:
+    """Return our name for a resource, a tile or a card, as "wood" for "Lumber"."""
+    if not isinstance(name, str):
+        return name
+    tidied = "_".join(name.lower().split())
+    return _RULE_BOOK_NAMES.get(tidied, tidied)
+
+
+_RENAMED = BeforeValidator(our_name)
+Terrain = Annotated[Literal["wood", "brick", "sheep", "wheat", "ore", "desert"], _RENAMED]
+Harbour = Annotated[Literal["wood", "brick", "sheep", "wheat", "ore", "any"], _RENAMED]
 Number = Annotated[int, BeforeValidator(lambda number: NO_NUMBER if number is None else number)]
 
 

@@ -9,7 +9,7 @@ from catan_diplo_env.catan import box
 from catan_diplo_env.catan.box import Card, Resource
 from catan_diplo_env.catan.budgets import Moves, Points, Turns, TurnsLeft
 from catan_diplo_env.catan.island import CORNERS, EDGE_LIST, HEXES
-from catan_diplo_env.catan.options import MAX_OFFERS_PER_TURN, MAX_TURN_LIMIT, GivenBoard
+from catan_diplo_env.catan.options import MAX_OFFERS_PER_TURN, MAX_TURN_LIMIT, GivenBoard, our_name
 from catan_diplo_env.catan.state import MAX_PLEDGE_ROUNDS, Answer, Phase, Vote
 from catan_diplo_env.core.compiler import Named
 from catan_diplo_env.core.events import MAX_TALLY
@@ -26,11 +26,14 @@ AS_THEY_ARE = (
 
 def _by_name(names: type[Named]) -> BeforeValidator:
     """Let counts be written as {"ore": 2} as well as in a list."""
+    find: Any = member_of(names).func
 
     def listed(counts: Any) -> Any:
         if not isinstance(counts, Mapping):
             return counts
-        named = {member_of(names).func(label): n for label, n in counts.items()}  # type: ignore[call-arg]
+        named = {find(our_name(label)): count for label, count in counts.items()}
+        if len(named) < len(counts):
+            raise ValueError(f"a {names.__name__.lower()} is named twice")
         return [named.get(member, 0) for member in names]
 
     return BeforeValidator(listed)
@@ -42,11 +45,10 @@ def _edge(corners: tuple[int, int]) -> tuple[int, int]:
     return edge
 
 
-_Five = Annotated[
-    tuple[Annotated[int, Field(ge=0, le=box.SUPPLY)], ...], Field(min_length=5, max_length=5)
-]
-Resources = Annotated[_Five, _by_name(Resource)]
-Cards = Annotated[_Five, _by_name(Card)]
+_Count = Annotated[int, Field(ge=0, le=box.SUPPLY)]
+_FIVE = Field(min_length=box.RESOURCES, max_length=box.RESOURCES, fail_fast=True)
+Resources = Annotated[tuple[_Count, ...], _FIVE, _by_name(Resource)]
+Cards = Annotated[tuple[_Count, ...], _FIVE, _by_name(Card)]
 Corner = Annotated[int, Field(ge=0, lt=CORNERS)]
 Edge = Annotated[tuple[Corner, Corner], AfterValidator(_edge)]
 SeatNumber = Annotated[int, Field(ge=0, lt=box.MAX_SEATS)]
@@ -70,9 +72,7 @@ class BondData(Model):
     """What binds one player toward another, in turns left."""
 
     embargo: TurnsLeft = 0
-    blocks: Annotated[
-        tuple[TurnsLeft, ...], Field(min_length=5, max_length=5), _by_name(Resource)
-    ] = NO_CARDS
+    blocks: Annotated[tuple[TurnsLeft, ...], _FIVE, _by_name(Resource)] = NO_CARDS
     pledge: int = Field(0, ge=0, le=MAX_PLEDGE_ROUNDS * box.MAX_SEATS + 1)
 
 
@@ -112,9 +112,7 @@ class PlayerData(Model):
     pledge: int = Field(0, ge=0, le=MAX_PLEDGE_ROUNDS)
     forced: bool = False
     vote: Annotated[Vote, member_of(Vote)] = Vote.NONE
-    declined: Annotated[
-        tuple[Tally, ...], Field(min_length=5, max_length=5), _by_name(Resource)
-    ] = NO_CARDS
+    declined: Annotated[tuple[Tally, ...], _FIVE, _by_name(Resource)] = NO_CARDS
     toward: list[ConductData] = Field([], max_length=box.MAX_SEATS)
     bound: list[BondData] = Field([], max_length=box.MAX_SEATS)
     embargo: AppealData = Field(default_factory=AppealData)

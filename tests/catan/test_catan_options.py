@@ -75,6 +75,19 @@ def test_a_given_board_may_have_any_mix_of_tiles():
     assert each(game, "hand")[0] == cards(ore=6)
 
 
+@pytest.mark.parametrize(
+    "names",
+    [
+        {"wood": "Lumber", "sheep": " wool", "wheat": "GRAIN", "any": "3:1"},
+        {"wood": "Forest", "brick": "Hills", "sheep": "Pasture", "wheat": "Fields"},
+        {"ore": "Mountains", "desert": "Desert"},
+    ],
+)
+def test_a_given_board_may_use_the_rule_books_names(names):
+    board = {key: [names.get(each, each) for each in values] for key, values in BOARD.items()}
+    assert new_game(0, 4, board=board).position()["board"] == BOARD
+
+
 def test_forced_moves_are_played_unless_asked_for():
     position = written(TRADER, TRADER, seats=2)
     assert play(scene(TRADER, TRADER, seats=2), Action.END_TURN).legal_actions() == [Action.ROLL]
@@ -94,6 +107,7 @@ def test_by_default_nobody_persuades_and_the_durations_are_a_round_and_a_turn():
         (" 100 ", [100, 100, 100]),
         (" Unlimited ", [127, 127, 127]),
         (np.int8(2), [2, 2, 2]),
+        (np.array([1.0, 2.0, 3.0]), [1, 2, 3]),
         (np.array(2), [2, 2, 2]),
         ([1, None, "UNLIMITED"], [1, 0, 127]),
         ((np.uint64(1), "2 ", 0), [1, 2, 0]),

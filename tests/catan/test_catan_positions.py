@@ -75,6 +75,12 @@ def test_a_short_position_is_filled_in():
     assert (position["players"][0]["points"], position["players"][0]["road_length"]) == (4, 5)
 
 
+def test_cards_may_have_the_rule_books_names():
+    game = scene({"hand": {"Lumber": 1, "wool": 2, "Grain": 3}, "cards": {"Year of Plenty": 1}})
+    assert each(game, "hand")[0] == cards(wood=1, sheep=2, wheat=3)
+    assert each(game, "cards")[0] == [0, 0, 1, 0, 0]
+
+
 def test_a_position_shares_nothing_with_its_game():
     given = written({"hand": cards(ore=2)})
     original, game = copy.deepcopy(given), start(given)
@@ -124,7 +130,9 @@ def offered(*others, phase="answer", **facts):
         (written(options={"points_to_win": 0}), "points_to_win"),
         (written({"hand": [1, 2]}), "players.0.hand"),
         (written({"hand": {"ore": -1}}), "players.0.hand"),
+        (written({"hand": ["x"] * 10_000}), "players.0.hand.0: [^;]*(; [^;]*)?$"),
         (written({"hand": {"gold": 1}}), "'gold' is not one of"),
+        (written({"hand": {"ore": 1, "Ore": 2}}), "a resource is named twice"),
         (written({"hand": {"ore": 10}}, {"hand": {"ore": 10}}), "1 more ore than exist"),
         (written({"hand": {"ore": 1}}, bank=[19] * 5), "for the bank"),
         (written({"cards": {"monopoly": 2}, "played": {"monopoly": 1}}), "1 more monopoly"),
