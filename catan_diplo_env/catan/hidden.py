@@ -16,6 +16,7 @@ from catan_diplo_env.catan.state import (
     Phase,
     Player,
     Vote,
+    appeal_at_issue,
     total_points,
 )
 from catan_diplo_env.core import rng
@@ -165,8 +166,7 @@ def _coin(game: Catan) -> bool:
 
 @compiled
 def _redraw_vote(game: Catan, seat: int) -> None:
-    move = Move.BLOCK if game.rolled else Move.EMBARGO
-    free = game.phase in JOINING or entitled(game, seat, move)
+    free = game.phase in JOINING or entitled(game, seat, appeal_at_issue(game))
     game.players[seat].vote = Vote.YES if free and _coin(game) else Vote.NO
 
 

@@ -38,7 +38,6 @@ from catan_diplo_env.core.compiler import (
     Kernel,
     clear,
     compiled,
-    in_python,
     local,
     members,
     view,
@@ -116,7 +115,7 @@ def _empower(game: Any, seat: int, options: Options, data: PlayerData) -> None:
     for move, power in zip(Move, (data.embargo, data.block, data.force_accept), strict=True):
         player.made[move] = power.made
         moves = as_count(power.moves)
-        in_python(persuasion.grant)(player, move, moves, as_count(turns[move]), power.at_vp)
+        persuasion.grant(player, move, moves, as_count(turns[move]), power.at_vp)
 
 
 def _lay(game: Any, board: GivenBoard) -> None:
@@ -174,11 +173,8 @@ def _work_out(memory: Bytes) -> int:
     game = view(Catan, memory)
     given = local(Catan)
     for seat in range(game.seats):
-        player = game.players[seat]
-        given.players[seat].settlements, given.players[seat].cities = (
-            player.settlements,
-            player.cities,
-        )
+        player, pieces = game.players[seat], given.players[seat]
+        pieces.settlements, pieces.cities = player.settlements, player.cities
         player.settlements = player.cities = 0
     opening.deal(game)
     for seat in range(game.seats):

@@ -19,16 +19,17 @@ from catan_diplo_env.catan.state import (
     Phase,
     Player,
     Vote,
+    appeal_at_issue,
     opponents_of,
     seat_after,
 )
 from catan_diplo_env.core.action_set import ActionSet, allow
-from catan_diplo_env.core.compiler import bit, compiled, copy, members
+from catan_diplo_env.core.compiler import bit, compiled, compiled_or_plain, copy, members
 from catan_diplo_env.core.events import Kind, report
 from catan_diplo_env.core.state import NOBODY
 
 
-@compiled
+@compiled_or_plain
 def grant(player: Player, move: int, moves: int, turns: int, at_vp: int) -> None:
     """Give a seat a move's budget, duration and threshold, except those that options fix."""
     powers, fixed = player.powers, player.fixed
@@ -61,7 +62,7 @@ def await_voters(game: Catan) -> None:
     """Wait for everyone who has a vote to cast in this phase, and has not cast it."""
     if game.phase not in VOTING:
         return
-    move = Move.BLOCK if game.rolled else Move.EMBARGO
+    move = appeal_at_issue(game)
     voters = listeners(game) if game.phase in JOINING else critics(game, move) & ~game.audience
     for seat in members(voters):
         game.waiting |= (game.players[seat].vote == Vote.NONE) << seat

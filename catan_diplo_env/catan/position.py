@@ -21,7 +21,7 @@ from catan_diplo_env.catan.state import (
     Vote,
     total_points,
 )
-from catan_diplo_env.core.compiler import Bytes, in_python, members, view
+from catan_diplo_env.core.compiler import Bytes, members, view
 from catan_diplo_env.core.rules import Setup
 from catan_diplo_env.core.state import NOBODY
 
@@ -76,7 +76,7 @@ def _player_data(player: Player, seats: int) -> dict[str, Any]:
         "cities": list(members(player.cities)),
         "roads": [list(road) for road in roads_of(player)],
         "road_length": int(player.road_length),
-        "points": int(in_python(total_points)(player)),
+        "points": int(total_points(player)),
         "known_to_all": known[EVERYONE],
         "known_to": known[:seats],
         "give": _ints(player.terms.give),

@@ -7,18 +7,12 @@ from typing import Any
 import numpy as np
 
 from catan_diplo_env.catan import box
-from catan_diplo_env.catan.actions import (
-    EXCHANGES,
-    KIND,
-    OFFERS,
-    Action,
-    cards_in_words,
-)
+from catan_diplo_env.catan.actions import EXCHANGES, KIND, OFFERS, Action, cards_in_words
 from catan_diplo_env.catan.box import COST, Card, Item, Resource
 from catan_diplo_env.catan.island import EDGE_LIST, HALF
 from catan_diplo_env.catan.position import roads_of
 from catan_diplo_env.catan.position_model import NO_CARDS
-from catan_diplo_env.catan.state import Answer, Catan, Move, Phase, Player
+from catan_diplo_env.catan.state import Answer, Catan, Move, Phase, Player, seat_after
 from catan_diplo_env.catan.words import AT_OPPONENT, PLAYS, PURCHASES, TASKS, counted
 from catan_diplo_env.core.compiler import Bytes, has, members, popcount, view
 
@@ -110,7 +104,7 @@ def _refuse_negotiation(game: Catan, seat: int, kind: Action, choice: int) -> st
 
 def _refuse_choice(game: Catan, seat: int, kind: Action, choice: int) -> str:
     if kind == Action.TRADE_WITH:
-        other = (seat + choice + 1) % game.seats
+        other = seat_after(game, seat, choice + 1)
         if game.players[other].answer not in (Answer.ACCEPT, Answer.COUNTER):
             return "that player did not agree"
         if reason := _cannot_take(game, seat, other):
@@ -177,7 +171,7 @@ def _refuse_proposal(game: Catan, seat: int, kind: Action, choice: int) -> str:
     if all(_blocked(game, seat, others, give, get) for give, get in swaps):
         return "blocks leave it no trade to propose"
     if kind == Action.LEAVE_OUT:
-        return _refuse_leaving_out(game, seat, others, (seat + choice + 1) % game.seats)
+        return _refuse_leaving_out(game, seat, others, seat_after(game, seat, choice + 1))
     if kind == Action.PLEDGE:
         longest = counted(game.pledge_rounds, "round")
         return f"a pledge lasts at most {longest}" if game.pledge_rounds else "pledges are off"

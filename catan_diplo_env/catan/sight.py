@@ -1,7 +1,7 @@
 """What a viewer can see of the turn under way. A viewer of None sees everything."""
 
 from catan_diplo_env.catan.state import ANSWERED, Answer, Catan, Phase, total_points
-from catan_diplo_env.core.compiler import has, in_python
+from catan_diplo_env.core.compiler import has
 from catan_diplo_env.core.engine import seat_name
 from catan_diplo_env.core.state import Status
 
@@ -22,7 +22,7 @@ def phase_seen(game: Catan, viewer: int | None) -> Phase:
 def points_seen(game: Catan, seat: int, viewer: int | None) -> int:
     """Return a seat's points. Victory point cards are shown at the end."""
     shown = is_open(seat, viewer) or int(game.status) != Status.RUNNING
-    return int(in_python(total_points)(game.players[seat]) if shown else game.players[seat].points)
+    return int(total_points(game.players[seat]) if shown else game.players[seat].points)
 
 
 def answer_seen(game: Catan, seat: int, viewer: int | None) -> str:

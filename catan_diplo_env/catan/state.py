@@ -27,6 +27,7 @@ from catan_diplo_env.core.compiler import (
     Record,
     bit,
     compiled,
+    compiled_or_plain,
     field,
 )
 from catan_diplo_env.core.events import MAX_TALLY
@@ -266,7 +267,7 @@ class Catan(State):
     fixed_for_learner: Array[Powers] = field(MAX_SEATS)  # `Player.fixed`, if a learner sits there
 
 
-@compiled
+@compiled_or_plain
 def seat_after(game: Catan, seat: int, steps: int) -> int:
     """Return the seat that plays `steps` turns after `seat`, within one round."""
     later = seat + steps
@@ -285,10 +286,16 @@ def opponents_of(game: Catan, seat: int) -> int:
     return bit(game.seats) - 1 & ~bit(seat)
 
 
-@compiled
+@compiled_or_plain
 def total_points(player: Player) -> int:
     """Return a player's points, with the hidden ones."""
     return player.points + player.cards[Card.VICTORY_POINT]
+
+
+@compiled_or_plain
+def appeal_at_issue(game: Catan) -> int:
+    """Return the `Move` that a vote is about: an embargo before the roll, and a block after it."""
+    return Move.BLOCK if game.rolled else Move.EMBARGO
 
 
 @compiled

@@ -19,6 +19,7 @@ from catan_diplo_env.catan.state import (
     Phase,
     Powers,
     Vote,
+    appeal_at_issue,
 )
 from catan_diplo_env.catan.words import TASKS, counted, hex_in_words, lasting, terms_in_words
 from catan_diplo_env.core.compiler import Bytes, has, members, view
@@ -134,5 +135,5 @@ def _choices(game: Catan, seat: int, viewer: int | None) -> Iterator[str]:
         own_terms = answer in (DRAFT, Answer.COUNTER.label)
         yield f"{name}: {answer}" + f", {terms_in_words(player.terms)}" * own_terms
     if is_open(seat, viewer) and player.vote != Vote.NONE:
-        appeal = Move.BLOCK if game.rolled else Move.EMBARGO
+        appeal = Move(appeal_at_issue(game))
         yield f"{name} votes {Vote(player.vote).label} on the {appeal.label}"

@@ -10,7 +10,16 @@ from catan_diplo_env.catan.actions import (
 from catan_diplo_env.catan.box import Card, Item, Resource
 from catan_diplo_env.catan.island import EDGE_LIST, HEXES_AT
 from catan_diplo_env.catan.options import TERRAIN_NAMES
-from catan_diplo_env.catan.state import ENDLESS, Answer, Catan, Move, Phase, Terms
+from catan_diplo_env.catan.state import (
+    ENDLESS,
+    Answer,
+    Catan,
+    Move,
+    Phase,
+    Terms,
+    appeal_at_issue,
+    seat_after,
+)
 from catan_diplo_env.core.compiler import Bytes, members, view
 from catan_diplo_env.core.engine import seat_name
 from catan_diplo_env.core.presenter import listing
@@ -102,7 +111,7 @@ def describe(memory: Bytes, seat: int, action: int) -> str:
     player, kind = game.players[seat], Action(KIND[action])
     choice, answering = action - kind, game.phase == Phase.ANSWER and seat != game.current
     if kind in AT_OPPONENT and choice + 1 < game.seats:
-        other = (seat + choice + 1) % game.seats
+        other = seat_after(game, seat, choice + 1)
         name = name.replace(f"opponent {choice + 1}", seat_name(other))
         answer = game.players[other].answer
         if kind == Action.TRADE_WITH and game.phase == Phase.CHOOSE:
@@ -125,7 +134,7 @@ def describe(memory: Bytes, seat: int, action: int) -> str:
     elif kind == Action.BLOCK and answering:
         return appeal_in_words(game, seat, Move.BLOCK)
     elif kind in (Action.COMPLY, Action.DEFY) and game.persuader != NOBODY:
-        call = appeal_in_words(game, game.persuader, Move.BLOCK if game.rolled else Move.EMBARGO)
+        call = appeal_in_words(game, game.persuader, appeal_at_issue(game))
         return name.replace("the appeal", f"{seat_name(game.persuader)}'s appeal to {call}")
     return name
 
@@ -136,7 +145,7 @@ def _from_the_other_side(game: Catan, proposer: int) -> str:
     return f"give {cards_in_words(terms.get)} for {cards_in_words(terms.give)}{riders}"
 
 
-def appeal_in_words(game: Catan, persuader: int, move: Move) -> str:
+def appeal_in_words(game: Catan, persuader: int, move: int) -> str:
     """Return what a persuader calls for, as "embargo player_0 for 4 turns"."""
     target, turns = seat_name(game.current), lasting(game.players[persuader].powers.turns[move])
     if move == Move.EMBARGO:

@@ -86,13 +86,15 @@ def _second_step(supported: Order) -> int:
 
 
 @compiled
+def _shift(choices: _Choices, old: int, new: int) -> None:
+    choices.entries[new], choices.values[new] = choices.entries[old], choices.values[old]
+
+
+@compiled
 def _offer(choices: _Choices, entry: int, value: float) -> None:
     rank = choices.count
     while rank and choices.values[rank - 1] < value:
-        choices.entries[rank], choices.values[rank] = (
-            choices.entries[rank - 1],
-            choices.values[rank - 1],
-        )
+        _shift(choices, rank - 1, rank)
         rank -= 1
     choices.entries[rank], choices.values[rank] = entry, value
     choices.count += 1
@@ -111,10 +113,7 @@ def _draw(choices: _Choices, stream: rng.Stream) -> int:
     entry = choices.entries[rank]
     choices.count -= 1
     for later in range(rank, choices.count):
-        choices.entries[later], choices.values[later] = (
-            choices.entries[later + 1],
-            choices.values[later + 1],
-        )
+        _shift(choices, later + 1, later)
     return entry
 
 
@@ -179,10 +178,8 @@ def _order(game: Diplomacy, province: int, plan: _Plan, mind: DumbMind) -> int:
         elif _friend_at(game, unit.power, target, plan, mind) == NOWHERE:
             order.verb, order.target, plan.entering[target] = Verb.MOVE, place, 1 + province
         elif _needs_support(target, plan):
-            order.verb, order.subject = (
-                Verb.SUPPORT,
-                _friend_at(game, unit.power, target, plan, mind),
-            )
+            order.subject = _friend_at(game, unit.power, target, plan, mind)
+            order.verb = Verb.SUPPORT
     return NOWHERE
 
 

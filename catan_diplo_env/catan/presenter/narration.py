@@ -5,12 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from catan_diplo_env.catan.actions import (
-    KIND,
-    OFFERS,
-    Action,
-    cards_in_words,
-)
+from catan_diplo_env.catan.actions import KIND, OFFERS, Action, cards_in_words
 from catan_diplo_env.catan.box import Resource
 from catan_diplo_env.catan.sight import ending
 from catan_diplo_env.catan.state import JOINING, Answer, Catan, Move, Phase, Vote
@@ -152,5 +147,5 @@ def _ballot(game: Any, after: Any) -> Iterator[Remark]:
             yield Remark(f"{who} {countered if answer == Answer.COUNTER else answer.label + 's'}.")
     for seat, move in np.argwhere(after.players["made"] != game.players["made"]):
         if move != Move.FORCE_ACCEPT:
-            appeal = appeal_in_words(game, seat, Move(move))
+            appeal = appeal_in_words(game, seat, move)
             yield Remark(f"{seat_name(seat)} calls on the others to {appeal}.")

@@ -9,7 +9,7 @@ from catan_diplo_env.catan.actions import EXCHANGES, KIND, OFFERS, PLENTY, Actio
 from catan_diplo_env.catan.box import Resource
 from catan_diplo_env.catan.island import EDGE_LIST
 from catan_diplo_env.catan.presenter.island import CORNERS, outline_of, road_on
-from catan_diplo_env.catan.state import Catan, Phase
+from catan_diplo_env.catan.state import Catan, Phase, seat_after
 from catan_diplo_env.catan.words import (
     TASKS,
     corner_in_words,
@@ -73,7 +73,7 @@ def _choice(memory: Bytes, seat: int, action: int) -> Choice:
     if kind in _RIDERS:
         return Choice(action, _RIDERS[kind], f"{offer}: and")
     if kind == Action.LEAVE_OUT:
-        return Choice(action, seat_name((seat + choice + 1) % game.seats), "Offer: not to")
+        return Choice(action, seat_name(seat_after(game, seat, choice + 1)), "Offer: not to")
     if kind == Action.BANK:
         give, get = map(Resource, EXCHANGES[choice])
         return Choice(action, get.label, f"Bank: {game.players[seat].rates[give]} {give.label} for")

@@ -220,10 +220,8 @@ def _consider_longest_road(game: Catan, seat: int, plan: Plan) -> None:
         return
     if roads > AWARD_HORIZON and plan.goal != NO_GOAL:
         return
-    if (
-        PER_POINT * time_to(plan.economy, plan.hand, roads * PRICE[Item.ROAD]) - ROAD_LEAD
-        >= plan.rank
-    ):
+    soonest = time_to(plan.economy, plan.hand, roads * PRICE[Item.ROAD])
+    if PER_POINT * soonest - ROAD_LEAD >= plan.rank:
         return
     edges, trial = free_edges(game, road_starts(game, player)), local(Player)
     copy(trial, player)
@@ -235,15 +233,8 @@ def _consider_longest_road(game: Catan, seat: int, plan: Plan) -> None:
             gained = measure_road(game, trial) - player.road_length
             after = max(0, roads - gained)
             if gained and _has_room(game, player, ends & ~player.road_ends, after):
-                _consider(
-                    plan,
-                    Item.ROAD,
-                    1 + after,
-                    ends,
-                    (1 + after) * PRICE[Item.ROAD],
-                    PER_POINT,
-                    -ROAD_LEAD,
-                )
+                cost = (1 + after) * PRICE[Item.ROAD]
+                _consider(plan, Item.ROAD, 1 + after, ends, cost, PER_POINT, -ROAD_LEAD)
         trial.roads[half] = player.roads[half]
 
 

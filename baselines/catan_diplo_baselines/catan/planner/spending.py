@@ -95,9 +95,8 @@ def propose_cards(
     for pair in members(offsets_in(legal, Action.YEAR_OF_PLENTY, len(PLENTY))):
         cards = ONE[PLENTY[pair, 0]] + ONE[PLENTY[pair, 1]]
         if _completes(plan, cards):
-            merit = cards_left(plan.economy, plan.hand + cards, plan.cost) + scarcity(
-                plan, 0, cards
-            )
+            left = cards_left(plan.economy, plan.hand + cards, plan.cost)
+            merit = left + scarcity(plan, 0, cards)
             add(candidates, Action.YEAR_OF_PLENTY + pair, urge(Urge.PLAY_CARD, merit))
     for resource in members(offsets_in(legal, Action.MONOPOLY, RESOURCES)):
         haul = holders = 0
