@@ -17,8 +17,9 @@ from catan_diplo_env.diplomacy.game import DiplomacyGame
 from catan_diplo_env.diplomacy.geography import PLACE_NAMES as PLACES
 from catan_diplo_env.diplomacy.geography import POWER_NAMES as POWERS
 from catan_diplo_env.diplomacy.options import Options
-from catan_diplo_env.diplomacy.records import demonstrations, replay, saved_game
+from catan_diplo_env.diplomacy.records import demonstrations, replay
 from catan_diplo_env.diplomacy.rules import RULES
+from catan_diplo_env.diplomacy.saving import saved_game
 from catan_diplo_env.interfaces.face import Face
 
 __all__ = [

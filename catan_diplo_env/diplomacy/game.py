@@ -1,5 +1,7 @@
 """The forward model, with whole orders as text."""
 
+import itertools
+import reprlib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal
 
@@ -11,7 +13,7 @@ from catan_diplo_env.core.validation import IllegalActionError
 from catan_diplo_env.diplomacy import giving, listing, spelling, words, written
 from catan_diplo_env.diplomacy.actions import Action
 from catan_diplo_env.diplomacy.geography import POWER_NAMES, POWERS
-from catan_diplo_env.diplomacy.notation import read_order, read_power
+from catan_diplo_env.diplomacy.notation import orders_in, read_order, read_power
 from catan_diplo_env.diplomacy.position import board_of
 from catan_diplo_env.diplomacy.refusals import fault_text
 from catan_diplo_env.diplomacy.state import Diplomacy
@@ -70,8 +72,9 @@ class DiplomacyGame(Game):
 
         Powers that are not named are left out, and so is any press. The game does not change.
         """
-        played, named = self.clone(), set(map(read_power, orders))
+        played = self.clone()
         played.play_orders(orders)
+        named = set(map(read_power, orders))
         # As they were carried out, the orders leave no unit without one.
         spelled = [
             written.encoded(read_power(each.power), each.order) for each in played.outcomes()
@@ -111,7 +114,8 @@ def _read(orders: Orders) -> tuple[list[tuple[int, str]], list[bytes], list[Outc
         seat = read_power(power)
         for text in _listed(seat, texts):
             if not isinstance(text, str):
-                raise TypeError(f"An order is a text, such as 'A PAR - BUR', not {text!r:.60}")
+                shown = reprlib.repr(text)
+                raise TypeError(f"An order is a text, such as 'A PAR - BUR', not {shown}")
             try:
                 phrases.append(written.encoded(seat, text))
                 given.append((seat, text))
@@ -120,18 +124,18 @@ def _read(orders: Orders) -> tuple[list[tuple[int, str]], list[bytes], list[Outc
     return given, phrases, voided
 
 
-def _listed(seat: int, texts: object) -> Iterable[object]:
-    if isinstance(texts, list):
-        return texts
-    if isinstance(texts, str):
-        return [texts]
-    if texts is None:
-        return ()
-    if isinstance(texts, Mapping | bytes) or not isinstance(texts, Iterable):
-        name = POWER_NAMES[seat]
-        raise TypeError(f"{name}'s orders are a list, such as ['A PAR - BUR'], not {texts!r:.60}")
+def _listed(seat: int, texts: object) -> list[object]:
+    name = POWER_NAMES[seat]
+    if not isinstance(texts, list):
+        texts = orders_in(texts) if isinstance(texts, str) else () if texts is None else texts
+        if isinstance(texts, Mapping | bytes) or not isinstance(texts, Iterable):
+            shown = reprlib.repr(texts)
+            raise TypeError(f"{name}'s orders are a list, such as ['A PAR - BUR'], not {shown}")
+        texts = list(itertools.islice(texts, listing.MAX_LISTED + 1))
+    if len(texts) > listing.MAX_LISTED:
+        raise ValueError(f"{name} has over {listing.MAX_LISTED:,} orders in one phase")
     return texts
 
 
-def _voided(seat: int, text: Any, reason: str) -> Outcome:
+def _voided(seat: int, text: str, reason: str) -> Outcome:
     return Outcome(POWER_NAMES[seat], text, "illegal", False, reason)

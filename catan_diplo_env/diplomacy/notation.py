@@ -2,9 +2,11 @@
 
 import functools
 import re
+import reprlib
 from typing import NamedTuple
 
 from catan_diplo_env.diplomacy.geography import (
+    FIRST_SEA,
     FULL_NAMES,
     NOWHERE,
     PLACE,
@@ -18,36 +20,67 @@ from catan_diplo_env.diplomacy.state import Verb
 MAX_LENGTH = 200
 UNSAID = -1  # as an arm
 
-_ALIASES = {name.upper(): PLACE_NAMES[number] for number, name in enumerate(FULL_NAMES)} | {
-    **{"SAINT PETERSBURG": "STP", "MARSEILLE": "MAR", "ROMANIA": "RUM", "GULF OF LYONS": "LYO"},
-    **{"EASTERN MED": "EAS", "WESTERN MED": "WES", "HELIGOLAND BIGHT": "HEL"},
-    **dict.fromkeys(["MID-ATLANTIC", "MID ATLANTIC", "MID ATLANTIC OCEAN"], "MAO"),
-    **{"ECH": "ENG", "GOB": "BOT", "GOL": "LYO", "MID": "MAO", "NAT": "NAO", "NRG": "NWG"},
-    **{"ARMY": "A", "FLEET": "F", "TO": "-", "VIA CONVOY": "VIA", "BY CONVOY": "VIA"},
-    **dict.fromkeys(["HOLD", "HOLDS", "STAND", "STANDS"], "H"),
-    **dict.fromkeys(["SUPPORT", "SUPPORTS"], "S"),
-    **dict.fromkeys(["CONVOY", "CONVOYS"], "C"),
-    **dict.fromkeys(["RETREAT", "RETREATS", "RETREAT TO", "RETREATS TO"], "R"),
-    **dict.fromkeys(["DISBAND", "DISBANDS", "REMOVE"], "D"),
-    **dict.fromkeys(["MOVE", "MOVES", "MOVE TO", "MOVES TO"], "-"),
-    **dict.fromkeys(
-        ["AUSTRIAN", "ENGLISH", "FRENCH", "GERMAN", "ITALIAN", "RUSSIAN", "TURKISH"], ""
-    ),
+_SEAS = PLACE_NAMES[FIRST_SEA:PROVINCES]
+# What people write for each word of the notation, besides the provinces' full names. NOR and LIV
+# are missing because each can mean two provinces.
+_OTHER_WORDS = {
+    "": "THE, IN, AT, AUSTRIAN, ENGLISH, FRENCH, GERMAN, ITALIAN, RUSSIAN, TURKISH",
+    "A": "ARMY",
+    "F": "FLEET",
+    "H": "HOLD, HOLDS, TO HOLD, STAND, STANDS",
+    "-": "TO, MOVE, MOVES",
+    "VIA": "VIA CONVOY, BY CONVOY",
+    "S": "SUPPORT, SUPPORTS",
+    "C": "CONVOY, CONVOYS",
+    "R": "RETREAT, RETREATS",
+    "D": "DISBAND, DISBANDS, REMOVE, DESTROY",
+    "B": "BUILD, BUILDS",
+    "WAIVE": "WAIVE BUILD",
+    "ADR": "ADRIATIC",
+    "AEG": "AEGEAN",
+    "BAL": "BALTIC",
+    "BAR": "BARENTS",
+    "BLA": "BLACK",
+    "BOT": "GOB, BOTHNIA",
+    "EAS": "EASTERN MED",
+    "ENG": "ECH, CHANNEL",
+    "HEL": "HELGOLAND, HELIGOLAND, HELIGOLAND BIGHT",
+    "ION": "IONIAN",
+    "IRI": "IRISH",
+    "LVP": "LPL",
+    "LYO": "GOL, GULF OF LYONS",
+    "MAO": "MID, MID ATLANTIC, MID ATLANTIC OCEAN, MID - ATLANTIC, MID - ATLANTIC OCEAN",
+    "MAR": "MARSEILLE",
+    "NAO": "NAT, NORTH ATLANTIC",
+    "NWG": "NRG, NORWEGIAN",
+    "RUM": "ROMANIA",
+    "SKA": "SKAGERRACK",
+    "STP": "SAINT PETERSBURG",
+    "TYR": "TYROL",
+    "TYS": "TYN, TYRRHENIAN",
+    "WES": "WESTERN MED",
+}
+_ALIASES = {
+    **{name.upper(): PLACE_NAMES[number] for number, name in enumerate(FULL_NAMES)},
     **{f"{arm}{name}": f"{arm} {name}" for arm in "AF" for name in PLACE_NAMES[:PROVINCES]},
-    **{"NORTH ATLANTIC": "NAO", "BUILD": "B", "BUILDS": "B", "IN": "", "THE": ""},
+    **{other: word for word, others in _OTHER_WORDS.items() for other in others.split(", ")},
 }
 _ALIAS = re.compile(rf"\b({'|'.join(map(re.escape, sorted(_ALIASES, key=len, reverse=True)))})\b")
-_PUNCTUATION = re.compile(r"[\s().,;]+")
-_COAST = re.compile(r"(?: ?/ ?| )([NSEW])(?:C|ORTH COAST|OUTH COAST|AST COAST)\b")
-_ARROW = re.compile(r"=?>|[-\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}]+>?|\N{RIGHTWARDS ARROW}")
-_PLACE = r"[A-Z]{3}(?:/.C)?"
+_PUNCTUATION = re.compile(r"[\s().,;_\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}]+")
+_COAST = re.compile(r"(?: ?[/-] ?| )([NSEW])(?:C|ORTH COAST|OUTH COAST|AST COAST)\b")
+_ARROW = re.compile(
+    r"(?: *[-=>\N{HYPHEN}-\N{HORIZONTAL BAR}\N{MINUS SIGN}\N{RIGHTWARDS ARROW}"
+    r"\N{RIGHTWARDS DOUBLE ARROW}\N{LONG RIGHTWARDS ARROW}])+ *"
+)
+_SEPARATOR = re.compile(r"[,;\n]")
+_PLACE, _SEA = r"[A-Z]{3}(?:/.C)?", f"(?:{'|'.join(_SEAS)})"
 _ORDER = re.compile(
     rf"(?:(?P<first>[BD]) )?(?:(?P<arm>[AF]) )?(?P<place>{_PLACE})"
-    rf"(?: (?P<verb>[HBD])| (?P<way>-|R(?: -)?) (?P<target>{_PLACE})(?P<via> VIA)?"
+    rf"(?: (?P<verb>[HBD])| (?P<way>-|R(?: -)?) (?P<target>{_PLACE})(?P<via> VIA(?: {_SEA})*)?"
     rf"| (?P<help>[SC]) (?:(?P<other_arm>[AF]) )?(?P<other>{_PLACE})"
     rf"(?: H| - (?P<aim>{_PLACE})(?: VIA)?)?)?"
 )
-_ROUTE = re.compile(rf"^((?:A )?{_PLACE})(?: - {_PLACE})+ - ({_PLACE})$")  # a convoy, sea by sea
+_ROUTE = re.compile(rf"^((?:A )?{_PLACE})(?: - {_SEA})+ - ({_PLACE})$")  # a convoy, sea by sea
 _VERBS = {"H": Verb.HOLD, "B": Verb.BUILD, "D": Verb.DISBAND, "S": Verb.SUPPORT, "C": Verb.CONVOY}
 _SEATS = {name: seat for seat, name in enumerate(POWER_NAMES)}
 _LETTERS = {verb: letter for letter, verb in _VERBS.items()}
@@ -85,13 +118,14 @@ def unit_text(arm: int, place: int) -> str:
 def _tidied(text: object, what: str) -> str:
     if not isinstance(text, str) or len(text) > MAX_LENGTH:
         raise ValueError(f"{what} is a text of at most {MAX_LENGTH} characters")
-    words = _COAST.sub(r"/\1C ", _PUNCTUATION.sub(" ", text.upper()))
-    return " ".join(_ARROW.sub(" - ", _ALIAS.sub(lambda found: _ALIASES[found[0]], words)).split())
+    words = _ARROW.sub(" - ", _COAST.sub(r"/\1C ", _PUNCTUATION.sub(" ", text.upper())))
+    words = _ALIAS.sub(lambda found: _ALIASES[found[0]], words)
+    return " ".join(_ARROW.sub(" - ", words).split())  # which makes one arrow of "moves to"
 
 
 def _place(name: str | None) -> int:
     if name is not None and name not in PLACE:
-        raise ValueError(f"there is no place called {name}")
+        raise ValueError(f"there is no place called {name if name.isprintable() else repr(name)}")
     return NOWHERE if name is None else PLACE[name]
 
 
@@ -123,6 +157,20 @@ def read_order(text: str) -> Phrase:
     return Phrase(verb, *unit, *other, _place(found["target"] or found["aim"]), retreat)
 
 
+def entries_in(text: str) -> list[str]:
+    """Return the orders, units or places in a text, between commas, semicolons and line breaks."""
+    return list(filter(None, map(str.strip, _SEPARATOR.split(text))))
+
+
+def orders_in(text: str) -> list[str]:
+    """Return a text that reads as one order, whatever its punctuation, or else its entries."""
+    try:
+        read_order(text)
+    except ValueError:
+        return entries_in(text)
+    return [text]
+
+
 def read_place(text: str) -> int:
     """Return the place that a short or a full name stands for."""
     return _place(_tidied(text, "a place"))
@@ -131,7 +179,7 @@ def read_place(text: str) -> int:
 def read_unit(text: str) -> tuple[int, int]:
     """Return the arm and the place of a unit such as "F STP/SC"."""
     letter, _, name = _tidied(text, "a unit").partition(" ")
-    if letter not in ("A", "F"):
+    if letter not in ("A", "F") or not name:
         raise ValueError(f"{text!r} is not written like A PAR or F STP/SC")
     return _arm(letter), _place(name)
 
@@ -140,5 +188,6 @@ def read_power(name: str) -> int:
     """Return the seat of a power."""
     seat = _SEATS.get(name.strip().upper()) if isinstance(name, str) else None
     if seat is None:
-        raise ValueError(f"Unknown power {name!r} (choose from: {', '.join(POWER_NAMES)})")
+        choices = ", ".join(POWER_NAMES)
+        raise ValueError(f"Unknown power {reprlib.repr(name)} (choose from: {choices})")
     return seat

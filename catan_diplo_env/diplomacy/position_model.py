@@ -10,7 +10,7 @@ from catan_diplo_env.core.events import MAX_TALLY
 from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.core.validation import Model, member_of
 from catan_diplo_env.diplomacy.geography import PLACE_NAMES, POWER_NAMES, PROVINCE, PROVINCES
-from catan_diplo_env.diplomacy.notation import read_place, read_power
+from catan_diplo_env.diplomacy.notation import entries_in, read_place, read_power
 from catan_diplo_env.diplomacy.options import MAX_YEAR
 from catan_diplo_env.diplomacy.state import (
     FIRST_YEAR,
@@ -20,24 +20,37 @@ from catan_diplo_env.diplomacy.state import (
     Season,
     Stage,
 )
-from catan_diplo_env.diplomacy.words import COMPLETED, PHASE_LETTERS
+from catan_diplo_env.diplomacy.words import COMPLETED, PHASE_LETTERS, short_phase
 
 FORMAT: Final = 1
+_PHASE = re.compile(
+    r"(?P<season>S|F|W|SPRING|FALL|WINTER)[ ,]*(?P<year>[0-9]{4})[ ,]*"
+    r"(?P<kind>M|R|A|MOVEMENT|RETREATS?|ADJUSTMENTS?|)"
+)
 
 
 def read_phase(name: str) -> tuple[int | None, Season]:
-    """Return the year and the season of a phase such as "S1901M". A finished game has no year."""
+    """Return the year and the season of "S1901M" or "Spring 1901". A finished game has no year."""
+    name = name.strip().upper()
     if name == COMPLETED:
         return None, Season.WINTER
-    found = re.fullmatch(r"(.)([0-9]{4})(.)", name)
-    if not found or found[1] + found[3] not in PHASE_LETTERS or int(found[2]) < FIRST_YEAR:
-        raise ValueError(f"{name!r} is not written like S1901M, S1901R, F1901M, F1901R or W1901A")
-    return int(found[2]), Season(PHASE_LETTERS.index(found[1] + found[3]))
+    found = _PHASE.fullmatch(name.replace("AUTUMN", "FALL"))
+    start = found["season"][0] + found["kind"][:1] if found else None
+    fitting = [each for each in Season if start and PHASE_LETTERS[each].startswith(start)]
+    if not found or not fitting:
+        raise ValueError(
+            f"{name!r:.60} is not written like S1901M, S1901R, F1901M, F1901R or W1901A"
+        )
+    year, season = int(found["year"]), fitting[0]
+    if not (FIRST_YEAR, Season.SPRING) <= (year, season) < (MAX_YEAR, Season.WINTER):
+        shown = short_phase(year, season)
+        raise ValueError(f"{shown} is not between S{FIRST_YEAR}M and F{MAX_YEAR}R")
+    return year, season
 
 
 def _phase(name: str) -> str:
-    read_phase(name.strip().upper())
-    return name.strip().upper()
+    year, season = read_phase(name)
+    return COMPLETED if year is None else short_phase(year, season)
 
 
 def _seats(by_name: Any) -> Any:
@@ -50,11 +63,14 @@ def _seats(by_name: Any) -> Any:
 
 
 BY_POWER = BeforeValidator(_seats)
+OR_ONE_TEXT = BeforeValidator(lambda texts: entries_in(texts) if isinstance(texts, str) else texts)
+FEW = Field(max_length=PROVINCES)
 PhaseName = Annotated[str, AfterValidator(_phase)]
 PowerName = Annotated[str, AfterValidator(lambda name: POWER_NAMES[read_power(name)])]
 ProvinceName = Annotated[str, AfterValidator(lambda name: PLACE_NAMES[PROVINCE[read_place(name)]])]
-Texts = Annotated[list[str], Field(max_length=PROVINCES)]
-Provinces = Annotated[list[ProvinceName], Field(max_length=PROVINCES)]
+Texts = Annotated[list[str], FEW, OR_ONE_TEXT]
+Provinces = Annotated[list[ProvinceName], FEW, OR_ONE_TEXT]
+Retreats = Annotated[dict[str, Annotated[dict[str, Texts], FEW]], BY_POWER]
 Tally = Annotated[int, Field(ge=0, le=MAX_TALLY)]
 
 
@@ -90,6 +106,11 @@ class MoveData(Model):
     dislodged_from: ProvinceName | None = None
 
 
+Messages = Annotated[list[MessageData], FEW]
+Relations = Annotated[dict[str, RelationData], BY_POWER]
+Moves = Annotated[list[MoveData], FEW]
+
+
 class Position(Model):
     """A whole game."""
 
@@ -99,15 +120,13 @@ class Position(Model):
     year: int | None = Field(None, ge=FIRST_YEAR, le=MAX_YEAR)  # of a finished game
     units: Annotated[dict[str, Texts], BY_POWER]
     centers: Annotated[dict[str, Provinces], BY_POWER] | None = None
-    retreats: Annotated[dict[str, dict[str, Texts]], BY_POWER] = Field(default_factory=dict)
+    retreats: Retreats = Field(default_factory=dict)
     influence: Annotated[dict[str, Provinces], BY_POWER] = Field(default_factory=dict)
     stage: Annotated[Stage, member_of(Stage)] | None = None
     press_round: int = Field(0, ge=0, lt=MAX_PRESS_ROUNDS)
     silent: list[PowerName] = Field([], max_length=len(POWER_NAMES))
-    messages: Annotated[dict[str, list[MessageData]], BY_POWER] = Field(default_factory=dict)
+    messages: Annotated[dict[str, Messages], BY_POWER] = Field(default_factory=dict)
     orders: Annotated[dict[str, Texts], BY_POWER] = Field(default_factory=dict)
     drafts: Annotated[dict[str, str], BY_POWER] = Field(default_factory=dict)
-    relations: Annotated[dict[str, Annotated[dict[str, RelationData], BY_POWER]], BY_POWER] = Field(
-        default_factory=dict
-    )
-    last_moves: Annotated[dict[str, list[MoveData]], BY_POWER] = Field(default_factory=dict)
+    relations: Annotated[dict[str, Relations], BY_POWER] = Field(default_factory=dict)
+    last_moves: Annotated[dict[str, Moves], BY_POWER] = Field(default_factory=dict)

@@ -235,13 +235,13 @@ class Diplomacy(State):
 @compiled_or_plain
 def moving(game: Diplomacy) -> bool:
     """Say whether this is a movement phase."""
-    return game.season in (Season.SPRING, Season.FALL)
+    return int(game.season) in (Season.SPRING, Season.FALL)
 
 
 @compiled_or_plain
 def unit_to_order(game: Diplomacy, province: int) -> Unit:
     """Return a province's unit or, in a retreat phase, its dislodged one."""
-    if game.season in RETREATS:
+    if int(game.season) in RETREATS:  # Python compares NumPy's integers with names slowly
         return game.provinces[province].dislodged
     return game.provinces[province].unit
 
@@ -249,7 +249,7 @@ def unit_to_order(game: Diplomacy, province: int) -> Unit:
 @compiled_or_plain
 def author_of(game: Diplomacy, province: int) -> int:
     """Return the power whose order a province holds, if it holds one."""
-    built = game.provinces[province].order.verb == Verb.BUILD
+    built = int(game.provinces[province].order.verb) == Verb.BUILD
     return int(HOME_OF[province]) if built else unit_to_order(game, province).power
 
 

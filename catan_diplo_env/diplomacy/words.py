@@ -1,6 +1,6 @@
 """Orders, actions and their outcomes in words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -54,10 +54,23 @@ class Outcome:
     reason: str
 
 
+def short_phase(year: int, season: int) -> str:
+    """Return a phase as, say, "S1901M"."""
+    first, last = tuple(PHASE_LETTERS[season])
+    return f"{first}{year}{last}"
+
+
 def phase_name(game: Diplomacy) -> str:
-    """Return the phase as, say, "S1901M"."""
-    season, kind = tuple(PHASE_LETTERS[game.season])
-    return COMPLETED if game.status == Status.TERMINATED else f"{season}{game.year}{kind}"
+    """Return a game's phase in short, or `COMPLETED`."""
+    return COMPLETED if game.status == Status.TERMINATED else short_phase(game.year, game.season)
+
+
+def orders_by_power(outcomes: Iterable[Outcome]) -> dict[str, list[str]]:
+    """Return the orders that had these outcomes."""
+    orders: dict[str, list[str]] = {}
+    for outcome in outcomes:
+        orders.setdefault(outcome.power, []).append(outcome.order)
+    return orders
 
 
 def phase_in_words(game: Diplomacy) -> str:
