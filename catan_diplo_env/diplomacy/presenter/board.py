@@ -38,7 +38,7 @@ SEA, SEA_LINE, SEA_INK = "#e3edf2", "#9db7c8", "#44677f"
 LAND, BORDER, IMPASSABLE = "#f6f0df", "#6f6a5e", "#cfcbc0"
 TINTS = ("#efb78c", "#8fa9d6", "#a5daf7", "#b3b0ab", "#96d3b8", "#efcde0", "#f5eda0")  # by power
 ASIDE = (22, -19)  # where a dislodged unit stands, from its place
-LEGEND = (8, 104)
+LEGEND = (8, 62)
 _HULL = [(-16, -5), (-3, -5), (-3, -14), (7, -5), (16, -5), (11, 10), (-11, 10)]
 
 
