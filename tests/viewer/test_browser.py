@@ -207,6 +207,10 @@ def test_a_person_plays_catan_to_its_end_with_trades_and_persuasion(page, tmp_pa
             elif "force" not in done and person.buttons("force it").count():
                 person.press("force it")
                 shoot(page, "catan-force")
+                for key, cards in (("ArrowDown", "sheep"), ("ArrowUp", "wheat")):
+                    page.press("#controls select", key)
+                    asked = person.buttons("", "Force").all_text_contents()
+                    assert (len(asked), f"2 {cards}" in asked) == (14, True)
                 person.press("", "Force")
                 done.add("force")
             elif "counter" not in done and person.buttons("", "Counter: give").count():

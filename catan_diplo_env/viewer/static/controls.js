@@ -1,5 +1,7 @@
 // A person's choices: places on the picture, and buttons.
 
+const MOST_ALIKE = 5; // rows whose headings begin with the same word
+
 const button = (label, onclick) => html("button", { onclick }, label);
 const row = (className, ...children) => html("div", { className: `row ${className}` }, ...children);
 
@@ -22,7 +24,7 @@ function showChoices(story, send) {
   clearChoices(
     html("h2", {}, ...withBadges(text, story.seats)),
     row("main", ...main),
-    ...[...rows].map(([group, own]) => html("div", { className: "group" }, html("span", {}, group), row("", ...own.map(buttonOf)))),
+    ...[...grouped([...rows], ([heading]) => heading.split(" ")[0]).values()].flatMap((alike) => headedRows(alike, buttonOf)),
     ...(placed.length ? [list] : []),
   );
   byId("marks").append(...marks.map(drawn));
@@ -32,6 +34,17 @@ function showChoices(story, send) {
     spot.onclick = (event) => (weighty || own.length > 1 ? showMenu(event, own.map(buttonOf)) : buttonOf(own[0]).click());
     byId("spots").append(spot);
   }
+}
+
+/** Return rows of choices under their headings. Too many fold into one, whose heading is chosen. */
+function headedRows(rows, buttonOf) {
+  const headed = (heading, buttons) => html("div", { className: "group" }, heading, buttons);
+  if (rows.length <= MOST_ALIKE) return rows.map(([heading, own]) => headed(html("span", {}, heading), row("", ...own.map(buttonOf))));
+  const headings = html("select", { ariaLabel: "More choices" }, ...rows.map(([heading]) => html("option", {}, heading)));
+  const buttons = row("");
+  headings.onchange = () => buttons.replaceChildren(...rows[headings.selectedIndex][1].map(buttonOf));
+  headings.onchange();
+  return [headed(headings, buttons)];
 }
 
 /** Ask which of a place's choices is meant. */

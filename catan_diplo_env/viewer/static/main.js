@@ -101,7 +101,7 @@ const COMMANDS = [
 for (const [id, , command] of COMMANDS) if (id) byId(id).onclick = command;
 document.onkeydown = (event) => {
   const command = COMMANDS.find(([, key]) => key.toLowerCase() === event.key.toLowerCase())?.[2];
-  const pressing = event.key === " " && event.target.closest("#controls, #menu");
+  const pressing = event.target.closest(event.key === " " ? "#controls, #menu" : "#controls select");
   if (!command || pressing || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   command();
