@@ -1,83 +1,161 @@
-"""Files of games as JSON: one game, a list of them, or one on each line, gzipped or not."""
+"""JSON from users: one value, or a file of games, as a list or by lines, gzipped or not."""
 
 import gzip
 import io
 import itertools
 import json
+import re
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 MAX_CHARACTERS = 2**27  # of one game, or of a file that is not by lines
+MAX_CONTAINERS = 2**23  # lists and objects in those, each of which takes far more memory than text
+MAX_SAVED_VALUES = 2**20  # in a saved game, where each one that is wrong gets described
+MAX_DEPTH = 100
 GZIP_MAGIC = b"\x1f\x8b"
 FOREIGN = "is neither a replay file nor a saved game of Diplomacy"
+_CONTAINERS = frozenset([dict, list])
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 
 
 class BrokenOffError(ValueError):
     """A file that is cut off or damaged. So many of its games are `whole`."""
 
-    def __init__(self, path: Path, cause: str, whole: int) -> None:
-        super().__init__(f"{path} is {cause}" + f" after {whole} of its games" * bool(whole))
+    def __init__(self, place: str | Path, cause: str, whole: int) -> None:
+        super().__init__(f"{place} is {cause}" + f" after {whole} of its games" * bool(whole))
         self.whole = whole
+
+
+class Document(NamedTuple):
+    """One game of a file, not yet parsed.
+
+    Attributes:
+        number: Among the file's games, from 0.
+        line: From 1, if the file is by lines.
+    """
+
+    path: Path
+    number: int
+    line: int | None
+    text: str
+
+    @property
+    def place(self) -> str:
+        """Where it is, for a message."""
+        if not self.number:
+            return str(self.path)
+        where = f"line {self.line}" if self.line else f"game {self.number}"
+        return f"{self.path}, {where},"
+
+    def data(self) -> dict[str, Any]:
+        """Return the game as data."""
+        if not isinstance(data := parsed(self.text, self.place), dict):
+            raise ValueError(f"{self.place} {FOREIGN}")
+        if "phases" in data and self.text.count(",") > MAX_SAVED_VALUES:
+            raise ValueError(f"{self.place} has a saved game of over {MAX_SAVED_VALUES:,} values")
+        return data
+
+
+def parsed(text: str, what: str | Path) -> Any:
+    """Return JSON as data, within the limits of size and depth."""
+    _require_short(text, what)
+    if text.count("[") + text.count("{") > MAX_CONTAINERS:
+        raise ValueError(f"{what} has over {MAX_CONTAINERS:,} lists and objects in one piece")
+    try:
+        data = json.loads(text)
+    except RecursionError:
+        raise ValueError(f"{what} is not JSON of at most {MAX_DEPTH} levels") from None
+    except ValueError as error:
+        raise ValueError(f"{what} is cut off, or is not valid JSON ({error})") from None
+    require_shallow(data, what)
+    return data
+
+
+def require_shallow(data: object, what: str | Path) -> None:
+    """Refuse data so deeply nested that checking, copying or showing it might overflow."""
+    level = [data] if isinstance(data, dict | list) else []
+    for _ in range(MAX_DEPTH):
+        insides = (each.values() if isinstance(each, dict) else each for each in level)
+        deeper = (inside for inside in insides if not _CONTAINERS.isdisjoint(map(type, inside)))
+        level = [each for inside in deeper for each in inside if type(each) in _CONTAINERS]
+        if not level:
+            return
+    raise ValueError(f"{what} has over {MAX_DEPTH} levels, one inside another")
+
+
+def read_json(path: Path) -> Any:
+    """Return the one value in a file, which may be a pipe."""
+    with path.open("rb") as content, _as_text(content) as file:
+        return parsed(file.read(MAX_CHARACTERS), path)
 
 
 def is_gzip(path: Path) -> bool:
     """Say whether a file begins as a gzipped one does, however short it is."""
+    if path.is_fifo():
+        raise ValueError(f"{path} is a pipe, and games have to be in a file")
     with path.open("rb") as file:
         return GZIP_MAGIC.startswith(file.read(len(GZIP_MAGIC)))
 
 
-def texts_in(path: Path) -> Iterator[str]:
-    """Yield each game's text. Lines are not parsed, so a large file is quick to pass over."""
+def documents_in(path: Path) -> Iterator[Document]:
+    """Yield each game. Lines are not parsed, so a large file is quick to pass over."""
     whole = 0
     try:
         with (
             io.BufferedReader(gzip.open(path) if is_gzip(path) else io.FileIO(path)) as content,
-            io.TextIOWrapper(content, json.detect_encoding(content.peek(4)[:4]), "replace") as file,
+            _as_text(content) as file,
         ):
-            for text in _texts(file, path):
+            for line, text in _texts(file, path):
+                document = Document(path, whole, line, text)
                 if not text.endswith("}"):
-                    raise EOFError
-                yield text
+                    raise BrokenOffError(document.place, "cut off", whole)
+                yield document
                 whole += 1
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         cut = isinstance(error, EOFError) or repr(GZIP_MAGIC[:1]) in str(error)
         raise BrokenOffError(path, "cut off" if cut else f"damaged ({error})", whole) from None
 
 
-def _texts(file: io.TextIOBase, path: Path) -> Iterator[str]:
-    lines = (_within_limit(line, path) for line in iter(lambda: file.readline(MAX_CHARACTERS), ""))
-    lines = (line for line in lines if line)
-    if (first := next(lines, None)) is None:
-        return
-    if not first.startswith(("{", "[")):
+def _as_text(content: io.BufferedReader) -> io.TextIOWrapper:
+    return io.TextIOWrapper(content, json.detect_encoding(content.peek(4)[:4]), "replace")
+
+
+def _texts(file: io.TextIOBase, path: Path) -> Iterator[tuple[int | None, str]]:
+    lines = _lines(file, path)
+    line, first = next(lines, (0, ""))
+    if _is_one_object(first):
+        yield from itertools.chain([(line, first)], lines)
+    elif first.startswith(("{", "[")):
+        data = parsed("\n" * (line - 1) + f"{first}\n{file.read(MAX_CHARACTERS)}", path)
+        for game in data if isinstance(data, list) else [data]:
+            if not isinstance(game, dict):
+                raise ValueError(f"{path} {FOREIGN}")
+            yield None, json.dumps(game, separators=(",", ":"))
+    elif first:
         raise ValueError(f"{path} {FOREIGN}")
-    if first.startswith("{") and first.endswith("}"):
-        yield from itertools.chain([first], lines)
-    else:
-        data = _loaded(_within_limit(first + file.read(MAX_CHARACTERS), path), path, 0)
-        games = data if isinstance(data, list) else [data]
-        if not all(isinstance(game, dict) for game in games):
-            raise ValueError(f"{path} {FOREIGN}")
-        yield from map(json.dumps, games)
 
 
-def _within_limit(text: str, path: Path) -> str:
+def _is_one_object(line: str) -> bool:
+    """The first line of a longer one may end in a brace too."""
+    if not (line.startswith("{") and line.endswith("}")):
+        return False
+    bare = _STRING.sub("", line)
+    return bare.count("{") <= bare.count("}")
+
+
+def _lines(file: io.TextIOBase, path: Path) -> Iterator[tuple[int, str]]:
+    """Yield those that are not blank, with their numbers."""
+    most = 0
+    for number, line in enumerate(iter(lambda: file.readline(MAX_CHARACTERS), ""), 1):
+        _require_short(line, path)
+        if number > most and number > (most := path.stat().st_size):  # it may have grown
+            raise ValueError(f"{path} {FOREIGN}: it unpacks to more lines than it has bytes")
+        if text := line.removeprefix("\ufeff").strip():  # each of some joined files had a mark
+            yield number, text
+
+
+def _require_short(text: str, what: str | Path) -> None:
     if len(text) >= MAX_CHARACTERS:
-        raise ValueError(f"{path} has over {MAX_CHARACTERS:,} characters in one piece")
-    return text.strip()
-
-
-def _loaded(text: str, path: Path, number: int) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise BrokenOffError(path, f"cut off, or is not JSON ({error})", number) from None
-
-
-def document_of(text: str, path: Path, number: int) -> dict[str, Any]:
-    """Return one of a file's games as data."""
-    if not isinstance(data := _loaded(text, path, number), dict):
-        raise ValueError(f"{path} {FOREIGN}")
-    return data
+        raise ValueError(f"{what} has over {MAX_CHARACTERS:,} characters in one piece")

@@ -4,11 +4,12 @@ The file is gzip, with one member for each game, which is one line of JSON. So g
 its end, by any number of processes, and an accident leaves the earlier ones whole.
 """
 
+import errno
 import gzip
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any, Final, Literal, Self
+from typing import Annotated, Any, Final, Literal, Self, TypeVar
 
 from pydantic import Field, model_validator
 
@@ -16,18 +17,21 @@ from catan_diplo_env import games
 from catan_diplo_env.core.outlook import STRONGEST
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import MAX_SEED, IllegalActionError, Model, validated
-from catan_diplo_env.interfaces.documents import document_of, is_gzip, texts_in
+from catan_diplo_env.interfaces.documents import Document, documents_in, is_gzip
 from catan_diplo_env.interfaces.game import Game
 
 FORMAT: Final = "catan-diplo-replay-1"
 _FAMILY = "catan-diplo-replay-"
 
+T = TypeVar("T")
+
+Many = Annotated[list[T], Field(fail_fast=True)]  # or a million faults would each be described
 PathLike = str | os.PathLike[str]
 Count = Annotated[int, Field(ge=0)]
 Word = Annotated[int, Field(ge=0, le=MAX_SEED)]
 Strength = Annotated[int, Field(ge=-STRONGEST, le=STRONGEST)]
 Ending = Literal["finished", "truncated", "forfeited", "unfinished"]
-Feelings = dict[str, float | list[float] | str]
+Feelings = dict[str, float | Many[float] | str]
 
 
 class Player(Model):
@@ -55,7 +59,7 @@ class Thought(Model):
     step: Count
     seat: Count
     value: float
-    chances: list[tuple[Count, float]] = Field(min_length=1)
+    chances: Many[tuple[Count, float]] = Field(min_length=1)
 
 
 class Replay(Model):
@@ -77,23 +81,24 @@ class Replay(Model):
     seed: Word
     slot: Count
     episode: Count
-    players: list[Player]
+    players: Many[Player]
     position: dict[str, Any]
     chance: tuple[Word, Word]
-    seats: list[Count]
-    actions: list[Count]
-    expressions: dict[Count, list[tuple[Count, Strength, Strength, Strength]]]
+    seats: Many[Count]
+    actions: Many[Count]
+    expressions: dict[Count, Many[tuple[Count, Strength, Strength, Strength]]]
     ending: Ending
-    scores: list[float]
+    scores: Many[float]
     labels: dict[str, str]
-    changes: list[Change]
-    thoughts: list[Thought]
+    changes: Many[Change]
+    thoughts: Many[Thought]
 
     @model_validator(mode="after")
     def _check_seats(self) -> Self:
-        named = [*self.seats, *(c.seat for c in self.changes), *(t.seat for t in self.thoughts)]
+        named = [max(self.seats, default=0), *(change.seat for change in self.changes)]
+        named += [thought.seat for thought in self.thoughts]
         named += [seat for each in self.expressions.values() for seat, *_ in each]
-        if len(self.seats) != len(self.actions) or max(named, default=0) >= len(self.players):
+        if len(self.seats) != len(self.actions) or max(named) >= len(self.players):
             raise ValueError("its seats do not fit its players and actions")
         return self
 
@@ -112,6 +117,9 @@ class Replay(Model):
             )
         if self.expressions and not game.rules.express:
             raise ValueError(f"The replay has expressions, which {self.game} does not take")
+        weighed = (action for thought in self.thoughts for action, _ in thought.chances)
+        if (last := max(weighed, default=0)) >= len(game.rules.actions):
+            raise ValueError(f"The replay has a thought of action {last}, which {self.game} lacks")
         game._set_chance(*self.chance)
         return game
 
@@ -140,18 +148,18 @@ class Replay(Model):
 
 def read_replays(path: PathLike) -> Iterator[Replay]:
     """Yield the games of a replay file. If it is cut off, a ValueError follows the whole ones."""
-    path = Path(path).expanduser()
-    for number, text in enumerate(texts_in(path)):
-        yield replay_of(document_of(text, path, number), path, number)
+    for document in documents_in(Path(path).expanduser()):
+        yield replay_of(document.data(), document)
 
 
-def replay_of(data: dict[str, Any], path: Path, number: int) -> Replay:
-    """Return one game of a file."""
+def replay_of(data: dict[str, Any], document: Document) -> Replay:
+    """Return one game of a file, from its data."""
+    path = document.path
     if not str(data.get("format")).startswith(_FAMILY):
         raise ValueError(f"{path} is not a replay file")
     if data["format"] != FORMAT:
         raise ValueError(f"{path} has the format {data['format']!r:.60}, from a later release")
-    return validated(Replay, data, f"game {number} of {path}")
+    return validated(Replay, data, f"game {document.number} of {path}")
 
 
 class ReplayFile:
@@ -161,20 +169,26 @@ class ReplayFile:
         if not isinstance(path, str | os.PathLike):
             raise TypeError(f"record must be the path of a file, not {path!r:.60}")
         self._path = Path(path).expanduser().absolute()
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        self.add(b"")
+        if not self._path.parent.exists():
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+        if not self._path.is_fifo():  # which would wait for a reader
+            self.add(b"")
         try:
             if not is_gzip(self._path):
                 raise ValueError(f"{self._path} is not a replay file, as they are written")
-            for number, text in enumerate(texts_in(self._path)):
-                if not number:
-                    replay_of(document_of(text, self._path, 0), self._path, 0)
+            for document in documents_in(self._path):
+                if not document.number:
+                    replay_of(document.data(), document)
         except ValueError as error:
             raise ValueError(f"{error}, so no game can be added to it") from None
 
     def add(self, packed: bytes) -> None:
         """Add games in one write, so that those of other processes cannot come between."""
         with self._path.open("ab", buffering=0) as file:
-            if (written := file.write(packed)) < len(packed):
+            try:
+                written = file.write(packed)
+            except OSError as error:
+                raise OSError(error.errno, error.strerror, str(self._path)) from None
+            if written < len(packed):
                 file.truncate(file.tell() - written)
-                raise OSError(f"There is no room for another game in {self._path}")
+                raise OSError(errno.ENOSPC, "No room for another game", str(self._path))

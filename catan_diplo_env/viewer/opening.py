@@ -6,7 +6,7 @@ from typing import Any
 
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import whole_number
-from catan_diplo_env.interfaces.documents import FOREIGN, BrokenOffError, document_of, texts_in
+from catan_diplo_env.interfaces.documents import FOREIGN, BrokenOffError, documents_in
 from catan_diplo_env.interfaces.replay import PathLike, Replay, replay_of
 from catan_diplo_env.viewer.page import page_of
 from catan_diplo_env.viewer.story import story_of
@@ -25,25 +25,25 @@ def replay_page(
     if isinstance(source, Replay):
         return page_of(story_of(source, "", rules))
     path = Path(source).expanduser()
-    if game is None:
-        count_games(path)
     number = whole_number(game or 0, "game", 0, 2**62)
-    if (text := next(itertools.islice(texts_in(path), number, None), None)) is None:
+    if (document := next(itertools.islice(documents_in(path), number, None), None)) is None:
         held = f"its games are 0 to {count - 1}" if (count := count_games(path)) else "it is empty"
         raise ValueError(f"{path} has no game {number}: {held}")
-    if "phases" in (data := document_of(text, path, number)):
+    if not (data := document.data()).keys() & {"phases", "format"}:
+        raise ValueError(f"{document.place} {FOREIGN}")
+    if game is None:
+        count_games(path)
+    if "phases" in data:
         from catan_diplo_env.viewer.saved import story_of_saved  # imports Diplomacy
 
         return page_of(story_of_saved(data))
-    if "format" not in data:
-        raise ValueError(f"{path} {FOREIGN}")
-    return page_of(story_of(replay_of(data, path, number), f"Game {number}: ", rules))
+    return page_of(story_of(replay_of(data, document), f"Game {number}: ", rules))
 
 
 def count_games(path: Path) -> int:
     """Return the number of games in a file that is whole."""
     try:
-        return sum(1 for _ in texts_in(path))
+        return sum(1 for _ in documents_in(path))
     except BrokenOffError as error:
         rest = ". Those games still open by their numbers, from 0" * bool(error.whole)
         raise ValueError(f"{error}{rest}") from None

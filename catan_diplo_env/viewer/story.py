@@ -52,10 +52,12 @@ class _Minds:
         self._considered: defaultdict[int, list[Data]] = defaultdict(list)
 
     def consider(self, step: int, game: Game) -> None:
+        """Note any thought about the decision that a game stands at."""
         if thought := self._thoughts.get(step):
             self._considered[thought.seat].append(_in_words(thought, game))
 
     def news(self, step: int | None) -> Data:
+        """Return what is new by a step or, given None, all that is left."""
         felt: defaultdict[int, Feelings] = defaultdict(dict)
         while self._changes and (step is None or self._changes[-1].step <= step):
             change = self._changes.pop()

@@ -284,6 +284,10 @@ def test_saved_games_open_as_people_keep_them(tmp_path, encoding):
     assert replay_page(path) == page
     path.write_text(f"{json.dumps(saved | {'id': 1})}\n{json.dumps(saved)}\n", encoding)
     assert replay_page(path, 1) == page
+    path.write_text(f"\n{json.dumps(saved | {'id': '{'})}\n\ufeff{json.dumps(saved)}", encoding)
+    assert replay_page(path, 1) == page
+    path.write_text(json.dumps(saved).replace("}, ", "}\n, "), encoding)
+    assert replay_page(path) == page
     path.write_bytes(gzip.compress(json.dumps([saved], indent=1).encode(encoding)))
     assert replay_page(path) == page
 
