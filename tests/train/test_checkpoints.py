@@ -1,17 +1,19 @@
 """Policy files and checkpoints."""
 
+import json
+import random
 from pathlib import Path
 
 import pytest
 import safetensors.torch
 import torch
-from learners import history, trainer_for
+from learners import SMALL, history, trainer_for
 
 import commons
 from catan_diplo_baselines import arena
 from catan_diplo_env import catan_v0
 from catan_diplo_env.agents import policies_for
-from catan_diplo_train import checkpoint
+from catan_diplo_train import checkpoint, run
 from catan_diplo_train.checkpoint import Checkpoint
 from catan_diplo_train.learner import Clock
 from catan_diplo_train.networks import PolicyAgent
@@ -19,16 +21,22 @@ from catan_diplo_train.networks import PolicyAgent
 CATAN = catan_v0.RULES
 
 
-def saved(folder, **changes):
+def saved(folder, learned=False, **changes):
     trainer, path = trainer_for(CATAN, steps=1000, **changes), folder / "p.safetensors"
-    history(trainer, "policy/kl")
+    if learned:
+        history(trainer, "policy/kl")
     checkpoint.save(trainer, Clock(steps=1000), CATAN, path, whole_run=True)
     return trainer, path
 
 
+def contents(path):
+    with safetensors.safe_open(path, "pt") as file:
+        return safetensors.torch.load(path.read_bytes()), file.metadata()
+
+
 @pytest.mark.parametrize("network", ["graph", "mlp"])
 def test_a_saved_policy_plays_as_it_did(tmp_path, network):
-    trainer, path = saved(tmp_path, network=network)
+    trainer, path = saved(tmp_path, learned=True, network=network)
     chance = torch.get_rng_state()
     batch = catan_v0.batch(8, seed=0, opponents={"player_1": path})
     assert torch.equal(chance, torch.get_rng_state())
@@ -40,7 +48,7 @@ def test_a_saved_policy_plays_as_it_did(tmp_path, network):
 
 
 def test_a_checkpoint_restores_all_that_was_learned(tmp_path):
-    (trainer, path), fresh = saved(tmp_path), trainer_for(CATAN, seed=1)
+    (trainer, path), fresh = saved(tmp_path, learned=True), trainer_for(CATAN, seed=1)
     Checkpoint.read(path, CATAN).restore(fresh)
     for part in ("policy", "aids"):
         torch.testing.assert_close(*(getattr(each, part).state_dict() for each in (trainer, fresh)))
@@ -60,6 +68,7 @@ def test_a_failed_write_leaves_the_earlier_file(tmp_path, monkeypatch):
     with pytest.raises(OSError, match="No space"):
         checkpoint.save(trainer, Clock(), CATAN, path, whole_run=False)
     assert path.read_bytes() == before
+    assert list(tmp_path.iterdir()) == [path]
 
 
 def test_a_diverged_network_is_not_saved(tmp_path):
@@ -88,6 +97,59 @@ def test_a_damaged_or_foreign_file_gets_a_message(tmp_path):
             checkpoint.load(path, CATAN)
 
 
+def test_a_checkpoint_with_any_tensor_spoiled_is_refused(tmp_path):
+    (trainer, path), chance = saved(tmp_path, learned=True, width=4), random.Random(0)
+    tensors, metadata = contents(path)
+    faults = [
+        (lambda name, own: {name: own.flatten()[:0]}, "do not fit"),
+        (lambda name, own: {name: own[None]}, "do not fit"),
+        (lambda name, own: {f"{name}s": own}, "do not fit"),
+        (lambda name, own: {}, "do not fit"),
+        (lambda name, own: {name: own * torch.nan}, "not finite"),
+        (lambda name, own: {name: own.double() + 1e300}, "not finite"),
+    ]
+    for prefix in (checkpoint.POLICY, checkpoint.AIDS, checkpoint.OPTIMISER):
+        names = [n for n in sorted(tensors) if n.startswith(prefix) and "latest" not in n]
+        for spoiled, message in faults:
+            name, rest = chance.choice(names), dict(tensors)
+            safetensors.torch.save_file(spoiled(name, rest.pop(name)) | rest, path, metadata)
+            with pytest.raises(ValueError, match=message):
+                Checkpoint.read(path, CATAN).restore(trainer)
+
+
+def test_metadata_is_checked_before_any_network_is_built(tmp_path):
+    _, path = saved(tmp_path)
+    tensors, metadata = contents(path)
+    for key, change, message in [
+        ("settings", {"width": 4096, "depth": 16}, "do not fit"),
+        ("settings", {"teacher": "x" * 2**24}, "over 16,777,216 characters"),
+        ("settings", {"minutes": float("nan")}, "minutes"),
+        ("clock", {"steps": -1}, "steps"),
+        ("clock", {"seconds": float("inf")}, "seconds"),
+        ("clock", {"taught": {"steps": 2000}}, "imitation ends later"),
+    ]:
+        changed = json.dumps(json.loads(metadata[key]) | change)
+        safetensors.torch.save_file(tensors, path, metadata | {key: changed})
+        with pytest.raises(ValueError, match=message):
+            Checkpoint.read(path, CATAN)
+
+
+def test_a_policy_that_was_halved_in_size_loads(tmp_path):
+    trainer, path = saved(tmp_path)
+    tensors, metadata = contents(path)
+    safetensors.torch.save_file({name: own.half() for name, own in tensors.items()}, path, metadata)
+    weights = checkpoint.load(path, CATAN).trunk[0].weight
+    assert torch.equal(weights, trainer.policy.trunk[0].weight.half().float())
+
+
+def test_a_run_reads_a_policy_once_in_all_its_roles(tmp_path, monkeypatch):
+    (_, path), read, reads = saved(tmp_path), Checkpoint.read, []
+    monkeypatch.setattr(Checkpoint, "read", lambda *given: reads.append(given) or read(*given))
+    roles = {"opponents": {str(path): 1, "random": 1}, "teacher": str(path), "lookahead": 0}
+    run.train(CATAN, SMALL, roles, {"steps": 1, "evaluation_games": 0}, out=tmp_path / "run")
+    assert len(reads) == 1
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -112,7 +174,7 @@ def test_a_policy_refuses_a_game_that_it_never_saw_by_the_options_name(tmp_path,
 
 
 def test_a_saved_policy_can_be_a_teacher_and_an_opponent(tmp_path):
-    _, path = saved(tmp_path)
+    _, path = saved(tmp_path, learned=True)
     league = {"opponents": {str(path): 1}, "options": {"turn_limit": 4}, "steps": 600}
     for changes in ({"teacher": str(path), "lookahead": 0}, {}):
         assert history(trainer_for(CATAN, **league, **changes), f"win_rate/{path}")

@@ -12,8 +12,11 @@ from catan_diplo_baselines import arena
 from catan_diplo_env import catan_v0
 from catan_diplo_train import contest
 from catan_diplo_train.cli import main
+from catan_diplo_train.errors import message_for
 from catan_diplo_train.terminal import read_options
 from playing import run_python
+
+HUGE = "--rollout 4096 --minibatch 9999999 --node-width 512 --node-depth 16"
 
 
 def test_arena_prints_json(command):
@@ -95,6 +98,23 @@ def test_a_scheduler_without_dask_names_the_extra(command, monkeypatch):
         command("arena catan greedy random --scheduler tcp://127.0.0.1:0")
 
 
+@pytest.mark.parametrize(
+    ("error", "message"),
+    [
+        (ModuleNotFoundError(name="torch"), "this needs torch. Install the train extra"),
+        (RuntimeError("DefaultCPUAllocator: not enough memory"), "Out of memory"),
+        (MemoryError(), "Out of memory"),
+    ],
+)
+def test_what_the_machine_lacks_is_named(error, message):
+    assert message_for(error).startswith(message)
+
+
+def test_a_bug_keeps_its_traceback():
+    for error in (RuntimeError("shapes differ"), ModuleNotFoundError(name="ours"), KeyError()):
+        assert message_for(error) is None
+
+
 def test_agents_lists_bots_with_their_parameters(command):
     listing = command("agents")
     assert all(word in listing for word in ("catan", "greedy", "random", "noise=0.0", "learned"))
@@ -150,6 +170,16 @@ def test_agents_lists_bots_with_their_parameters(command):
         ("train diplomacy --records .", "no move to imitate"),
         ("arena catan learned+tft random", "no modifiers"),
         ("trian", "train"),
+        ("arena catan greedy random --games 10.000", "10.000 is not a whole number"),
+        ("arena catan ~no-such-user/a.safetensors random", "home directory"),
+        ("arena catan learned random --option autopilot=[1]", "Cannot read the agent spec"),
+        (f"arena catan greedy random --option board={'[' * 101}{']' * 101}", "over 100 levels"),
+        ("train catan --device privateuseone", "device 'privateuseone'"),
+        ("train catan --clip 1e300", "clip: must be above 0 and at most"),
+        ("train catan --config .", r"\.: Is a directory"),
+        (f"train catan {HUGE}", "need at least [\\d,]+ GB"),
+        ("play catan --position /dev/null", "not valid JSON"),
+        ("replay /dev/null --list", "is empty"),
     ],
 )
 def test_bad_input_gets_a_message_and_leaves_nothing_behind(command, tmp_path, line, message):

@@ -41,6 +41,12 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, saved):
     assert read_config(tmp_path / "saved") == read_config(tmp_path / "clean")
 
 
+def test_a_file_may_list_thousands_of_records(tmp_path):
+    records = [f"../games/{number}.json" for number in range(5000)]
+    (path := tmp_path / "a.toml").write_text(f"records = {records}", encoding="utf-8")
+    assert [each.as_posix() for each in read_config(path)["records"]] == records
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
@@ -52,7 +58,12 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, saved):
         (b"imitation = true", "imitation: true is not a value"),
         (b"minutes = nan", "minutes"),
         (b"width = 0", "width: must be at least 1"),
-        (b"#" * 2**21, "more than"),
+        (b"#" * 2**21, "more than 1,048,576 bytes"),
+        (b"a." * 500_000 + b"a = 1", "key of over 100 levels"),
+        (b"""a . "b\\"".'c'.""" * 50_000 + b"a = 1", "key of over 100 levels"),
+        (b"a = " + b"[" * 101 + b"]" * 101, "over 100 levels"),
+        (b"a = " + b"[" * 100_000, "not valid TOML"),
+        (b"steps = " + b"9" * 9000, "not valid TOML"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

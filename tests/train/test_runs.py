@@ -1,5 +1,6 @@
 """`catan-diplo train` from start to finish."""
 
+import gzip
 import json
 import os
 import signal
@@ -21,6 +22,7 @@ from catan_diplo_train.config import settings_for
 from catan_diplo_train.hardware import Hardware
 from catan_diplo_train.learner import Clock
 from catan_diplo_train.networks import PolicyAgent
+from catan_diplo_train.recorded import Recordings
 from catan_diplo_train.sb3 import Sb3Learner
 from playing import run_python
 
@@ -107,6 +109,11 @@ def test_sb3_trains_resumes_and_plays_in_the_arena(command):
     assert "4 games" in command("arena catan a/policy.safetensors greedy --games 4")
 
 
+def test_sb3s_divergence_is_called_by_its_name(command):
+    with pytest.raises(SystemExit, match="diverged"):
+        command(f"train catan --algo sb3 --steps 999 --value-weight 1e300 {SHORT}")
+
+
 def test_the_file_of_an_sb3_run_plays_as_maskable_ppo_does(tmp_path):
     settings = settings_for(catan_v0.RULES, SMALL, {"algo": "sb3", "steps": 1024})
     learner, path = (
@@ -129,9 +136,11 @@ def test_it_imitates_recorded_games(command):
     text = json.dumps(diplomacy_v0.saved_game([OPENING]))
     Path("games/one.JSON").write_text(text, encoding="utf-16")
     Path("games/more.jsonl").write_text(f"{text}\r\n\r\n{text}", encoding="utf-8-sig")
-    line = f"train diplomacy --records games games/one.JSON {TINY} --evaluation-games 0".replace(
-        "--evaluation-games 8", ""
-    )
+    Path("games/list.json.gz").write_bytes(gzip.compress(f"[{text},\n{text}]".encode()))
+    records = {"records": ["games", "games/one.JSON"]}
+    recordings = Recordings(diplomacy_v0.RULES, settings_for(diplomacy_v0.RULES, records), 0)
+    assert len(recordings._places) == 6
+    line = f"train diplomacy --records games {TINY}".replace("-games 8", "-games 0")
     command(f"{line} --imitation 1 --steps 12000 --out a")
     agent = PolicyAgent(checkpoint.load("a/policy.safetensors", diplomacy_v0.RULES))
     game, played = diplomacy_v0.game(last_year=1910), set()
@@ -150,7 +159,7 @@ def test_it_imitates_recorded_games(command):
     }
 
     Path("games/more.jsonl").write_text(f"{text}\n{text[:-9]}\n")
-    with pytest.raises(SystemExit, match=r"more\.jsonl, line 2"):
+    with pytest.raises(SystemExit, match=r"more\.jsonl, line 2, is cut off"):
         command(f"{line} --out b")
     assert not Path("b").exists()
 

@@ -1,6 +1,6 @@
 """Policies and runs on disk: safetensors files, which hold no code and are agent specs."""
 
-import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Final, Literal, TypeVar
@@ -14,12 +14,15 @@ from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.validation import Model, validated
 from catan_diplo_train.learner import Clock, Learner
 from catan_diplo_train.networks import Policy, PolicyAgent, network_for
-from catan_diplo_train.settings import DIVERGED, Settings
+from catan_diplo_train.settings import DIVERGED, Settings, differences
+from catan_diplo_train.writing import write_whole
 
 N = TypeVar("N", bound=nn.Module)
 
 FORMAT: Final = "catan-diplo-policy-1"
 POLICY, AIDS, OPTIMISER = "policy/", "aids/", "optimiser/"  # how the tensors' names begin
+MAX_METADATA = 2**24  # characters
+MISFIT = "The weights in {} do not fit its network"
 
 
 class Header(Model):
@@ -43,42 +46,71 @@ class Checkpoint:
     @classmethod
     def read(cls, path: Path | str, rules: Rules[Any]) -> "Checkpoint":
         """Read a file that was trained on this version of this game."""
-        if not Path(path).is_file():
+        if not (path := Path(path)).is_file():
             raise FileNotFoundError(f"There is no policy file at {path}")
         try:
             with safetensors.safe_open(path, "pt") as file:
-                metadata = file.metadata() or {}
+                header = _header_of(file.metadata() or {}, path, rules)
                 tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
         except safetensors.SafetensorError as error:
             raise ValueError(f"{path} is cut off, or is not a safetensors file ({error})") from None
-        if not metadata.get("format", "").startswith("catan-diplo"):
-            raise ValueError(f"{path} was not written by `catan-diplo train`")
-        header = validated(Header, metadata, f"metadata in {path}")
-        if header.game != rules.title:
-            raise ValueError(f"{path} plays {header.game}, not {rules.title}")
-        return cls(Path(path), header, tensors)
+        # A small file may claim a trunk that would take minutes to build.
+        if header.settings.least_weights > sum(each.numel() for each in tensors.values()):
+            raise ValueError(MISFIT.format(path))
+        return cls(path, header, tensors)
 
     def fill(self, network: N, prefix: str = POLICY) -> N:
         """Give a network its weights."""
-        try:
-            network.load_state_dict(self._under(prefix))
-        except RuntimeError:
-            raise ValueError(f"The weights in {self.path} do not fit its network") from None
+        network.load_state_dict(self._like(network.state_dict(), prefix))
         return network
 
     def restore(self, learner: Learner) -> None:
         """Give a learner all that it had learned."""
         self.fill(learner.policy)
         self.fill(learner.aids, AIDS)
-        moments: dict[int, dict[str, Tensor]] = {}
-        for name, tensor in self._under(OPTIMISER).items():
-            number, moment = name.split("/")
-            moments.setdefault(int(number), {})[moment] = tensor
-        learner.optimiser.load_state_dict(learner.optimiser.state_dict() | {"state": moments})
+        groups, state = learner.optimiser.param_groups, {}
+        for number, weights in enumerate(each for group in groups for each in group["params"]):
+            if self._under(prefix := f"{OPTIMISER}{number}/"):
+                moments = {"step": torch.zeros(()), "exp_avg": weights, "exp_avg_sq": weights}
+                state[number] = self._like(moments, prefix)
+        learner.optimiser.load_state_dict(learner.optimiser.state_dict() | {"state": state})
+
+    def _like(self, models: Mapping[str, Tensor], prefix: str) -> dict[str, Tensor]:
+        """Return tensors named and shaped as these. Fused Adam would write past a short one."""
+        found = self._under(prefix)
+        if _shapes(found) != _shapes(models) or any(own.is_complex() for own in found.values()):
+            raise ValueError(MISFIT.format(self.path))
+        found = {name: own.to(models[name].dtype) for name, own in found.items()}
+        if not _finite(found):
+            raise ValueError(f"{self.path} is damaged: some of its numbers are not finite")
+        return found
 
     def _under(self, prefix: str) -> dict[str, Tensor]:
         named = self.tensors.items()
         return {name.removeprefix(prefix): own for name, own in named if name.startswith(prefix)}
+
+
+def _header_of(metadata: dict[str, str], path: Path, rules: Rules[Any]) -> Header:
+    if not metadata.get("format", "").startswith("catan-diplo"):
+        raise ValueError(f"{path} was not written by `catan-diplo train`")
+    _require_brief(metadata, path)
+    header = validated(Header, metadata, f"metadata in {path}")
+    if header.game != rules.title:
+        raise ValueError(f"{path} plays {header.game:.60}, not {rules.title}")
+    return header
+
+
+def _require_brief(metadata: dict[str, str], path: Path) -> None:
+    if sum(map(len, metadata.values())) > MAX_METADATA:
+        raise ValueError(f"The settings for {path} are over {MAX_METADATA:,} characters")
+
+
+def _shapes(tensors: Mapping[str, Tensor]) -> dict[str, torch.Size]:
+    return {name: own.shape for name, own in tensors.items()}
+
+
+def _finite(tensors: Mapping[str, Tensor]) -> bool:
+    return all(own.isfinite().all() for own in tensors.values())
 
 
 def save(learner: Learner, clock: Clock, rules: Rules[Any], path: Path, whole_run: bool) -> None:
@@ -96,19 +128,10 @@ def save(learner: Learner, clock: Clock, rules: Rules[Any], path: Path, whole_ru
         for number, moments in learner.optimiser.state_dict()["state"].items():
             tensors |= {f"{OPTIMISER}{number}/{name}": own for name, own in moments.items()}
     packed = {name: tensor.cpu().contiguous() for name, tensor in tensors.items()}
-    if not all(tensor.isfinite().all() for tensor in packed.values()):
+    if not _finite(packed):
         raise ValueError(DIVERGED)
+    _require_brief(header, path)
     write_whole(path, safetensors.torch.save(packed, header))
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Replace a file in one step, once its new content is on the disk."""
-    partial = path.with_name(f"{path.name}.partial")
-    with partial.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
 
 
 def load(path: Path | str, rules: Rules[Any]) -> Policy:
@@ -136,11 +159,3 @@ class SavedAgent(PolicyAgent):
         if trained and (setup.teams != trained.teams or (setup.talk and not trained.talk)):
             then, now = (each.options.model_dump() for each in (trained, setup))
             raise ValueError(f"{self._path} was trained with {differences(then, now)}")
-
-
-def differences(then: dict[str, Any], now: dict[str, Any]) -> str:
-    """Name each value that has changed, with what it was and what it is."""
-    changed = [name for name in then | now if then.get(name) != now.get(name)]
-    return "; ".join(
-        f"{name}={then.get(name)!s:.200}, not {now.get(name)!s:.200}" for name in changed
-    )

@@ -7,15 +7,16 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
 
-from cyclopts import App, CycloptsError, Parameter
-from pydantic import ValidationError
+from cyclopts import App, Parameter
 from rich.table import Table
 
 from catan_diplo_train.contest import Flags, PlayFlags, WorkFlags, check_writable, hold, write_up
+from catan_diplo_train.errors import message_for
 from catan_diplo_train.settings import Tuning
 from catan_diplo_train.terminal import (
     Options,
     Specs,
+    Whole,
     dated,
     expanded,
     plain_console,
@@ -24,14 +25,6 @@ from catan_diplo_train.terminal import (
 )
 
 INTERRUPTED = 130
-TRAIN_EXTRA = (
-    "torch",
-    "safetensors",
-    "tensorboard",
-    "filelock",
-    "stable_baselines3",
-    "sb3_contrib",
-)
 DEFAULT_FLAGS = Flags()
 
 app = App(
@@ -88,7 +81,7 @@ def train(
 
 
 @app.command
-def arena(game: str, /, *agents: str, games: int = 1000, flags: Flags = DEFAULT_FLAGS) -> None:
+def arena(game: str, /, *agents: str, games: Whole = 1000, flags: Flags = DEFAULT_FLAGS) -> None:
     """Play agents against each other, with the seats rotated, and print win rates.
 
     Args:
@@ -108,7 +101,7 @@ def compare(
     second: str,
     /,
     *opponents: str,
-    games: int = 1000,
+    games: Whole = 1000,
     flags: Flags = DEFAULT_FLAGS,
 ) -> None:
     """Play two agents on the same deals against the same opponents, and test the difference.
@@ -126,7 +119,7 @@ def compare(
 
 
 @app.command
-def ladder(game: str, /, *agents: str, games: int = 1000, flags: Flags = DEFAULT_FLAGS) -> None:
+def ladder(game: str, /, *agents: str, games: Whole = 1000, flags: Flags = DEFAULT_FLAGS) -> None:
     """Play a round robin, and print ratings and each pair's result.
 
     Args:
@@ -145,7 +138,7 @@ def study(
     /,
     *,
     quick: bool = False,
-    games: int | None = None,
+    games: Whole | None = None,
     out: Path | None = None,
     flags: PlayFlags = DEFAULT_FLAGS,
 ) -> None:
@@ -172,7 +165,7 @@ def benchmark(
     game: str,
     /,
     *agents: str,
-    games: int | None = None,
+    games: Whole | None = None,
     autopilot: str | None = None,
     out: Path | None = None,
     flags: WorkFlags = DEFAULT_FLAGS,
@@ -203,7 +196,7 @@ def replay(
     file: Path,
     /,
     *,
-    game: int | None = None,
+    game: Whole | None = None,
     out: Path | None = None,
     listing: Annotated[bool, Parameter(name="--list")] = False,
 ) -> None:
@@ -230,11 +223,11 @@ def play(
     *,
     opponents: Specs = None,
     seat: str = "0",
-    seed: int | None = None,
+    seed: Whole | None = None,
     options: Options = None,
     position: Path | None = None,
     record: Path | None = None,
-    port: int = 0,
+    port: Whole = 0,
     browser: Annotated[bool, Parameter(negative="--no-browser")] = True,
 ) -> None:
     """Play against agents in your browser, until Ctrl-C.
@@ -267,7 +260,7 @@ def play(
 
 
 @app.command
-def train_search(out: Path, /, *, rounds: int = 80, seed: int = 0) -> None:
+def train_search(out: Path, /, *, rounds: Whole = 80, seed: Whole = 0) -> None:
     """Train a value network for Catan's `search`, and save it after each round.
 
     Args:
@@ -311,26 +304,9 @@ def main() -> None:
     """Run the command. Bad input gets a message and a failing status, not a traceback."""
     try:
         app(sys.argv[1:], exit_on_error=False, print_error=False, verbose=False)
-    except CycloptsError as error:
-        if isinstance(error.__cause__, ValidationError):
-            from catan_diplo_env.core.validation import faults_of
-
-            sys.exit(f"Error: Bad settings: {faults_of(Tuning, error.__cause__)}")
-        sys.exit(f"Error: {error}")
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
-    except ModuleNotFoundError as error:
-        if error.name == "distributed":
-            sys.exit(f"Error: {error}")
-        if error.name not in TRAIN_EXTRA:
+    except Exception as error:
+        if (message := message_for(error)) is None:
             raise
-        advice = 'Install the train extra: pip install "catan-diplo-env[train]"'
-        sys.exit(f"Error: this needs {error.name}. {advice}")
-    except (ValueError, OSError, MemoryError) as error:
-        sys.exit(f"Error: {error}")
-    except RuntimeError as error:
-        from catan_diplo_env.core.validation import BrokenGameError
-
-        if not isinstance(error, BrokenGameError):
-            raise
-        sys.exit(f"Error: {error}")
+        sys.exit(f"Error: {message}")

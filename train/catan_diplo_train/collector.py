@@ -10,6 +10,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from catan_diplo_env.agents import AgentLike
 from catan_diplo_env.core.loops import Integers
 from catan_diplo_train.hardware import Hardware
 from catan_diplo_train.league import Opponent, Scoreboard, share_out
@@ -24,7 +25,7 @@ from catan_diplo_train.tables import Lane
 class Guidance:
     """A teacher that names every move, and makes the `followed` share of them."""
 
-    teacher: str
+    teacher: AgentLike
     followed: float
 
 

@@ -1,21 +1,24 @@
 """Putting settings together: the game's defaults, then a TOML file, then the flags."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from catan_diplo_env.agents import resolve
+from catan_diplo_env.agents import Experts
 from catan_diplo_env.core.agent import PythonAgent
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import require_known, validated
-from catan_diplo_train.checkpoint import differences
-from catan_diplo_train.settings import MIXED, PAST, SELF, STAND_INS, Settings
+from catan_diplo_env.interfaces.documents import MAX_DEPTH, require_shallow
+from catan_diplo_train.settings import MIXED, PAST, SELF, STAND_INS, Settings, differences
 
 Changes = Mapping[str, Any]
 
 DEFAULTS = Path(__file__).with_name("configs")
 MAX_FILE_BYTES = 2**20
+# tomllib takes quadratic time and memory over the parts of a dotted key, so it must not see one.
+_DOTTED = re.compile(rb"""(?:\.[ \t]*(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*)++""")
 FREE_ON_RESUMING = {
     *("minutes", "steps", "device", "precision", "lanes"),
     *("learning_rate", "imitation_rate", "critic_rate"),
@@ -39,12 +42,15 @@ def read_config(path: Path) -> dict[str, Any]:
         content = file.read(MAX_FILE_BYTES + 1)
     if len(content) > MAX_FILE_BYTES:
         raise ValueError(f"{path} is not a config: it has more than {MAX_FILE_BYTES:,} bytes")
+    if any(key.count(b".") >= MAX_DEPTH for key in _DOTTED.findall(content)):
+        raise ValueError(f"{path} has a key of over {MAX_DEPTH} levels")
     try:
         table = tomllib.loads(content.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise ValueError(f"{path} is not UTF-8 text, as TOML has to be") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise ValueError(f"{path} is not valid TOML: {error}") from None
+    require_shallow(table, path)
     return _checked(table, f"settings in {path}")
 
 
@@ -52,8 +58,16 @@ def _checked(change: Changes, what: str) -> dict[str, Any]:
     return validated(Settings, change, what).model_dump(exclude_unset=True)
 
 
-def settings_for(rules: Rules[Any], *changes: Changes, before: Settings | None = None) -> Settings:
-    """Return a game's defaults, or the settings of a run to resume, with some changed in turn."""
+def settings_for(
+    rules: Rules[Any],
+    *changes: Changes,
+    before: Settings | None = None,
+    agents: Experts | None = None,
+) -> Settings:
+    """Return a game's defaults, or the settings of a run to resume, with some changed in turn.
+
+    The agents that they name are checked, and stay loaded in `agents`.
+    """
     given: dict[str, Any] = {}
     for change in changes:
         given = _merged(given, _checked(change, "settings"))
@@ -61,7 +75,7 @@ def settings_for(rules: Rules[Any], *changes: Changes, before: Settings | None =
     values = _merged(before.model_dump() if before else defaults, given)
     if values.get("algo") == "sb3":
         values = _for_sb3(values, given)
-    settings = _tidied(rules, validated(Settings, values, "settings"))
+    settings = _tidied(rules, validated(Settings, values, "settings"), agents or Experts(rules))
     _require_room(settings)
     if before and (changed := differences(_fixed(rules, before), _fixed(rules, settings))):
         raise ValueError(f"The run to resume has {changed}")
@@ -106,35 +120,29 @@ def _require_room(settings: Settings) -> None:
         raise ValueError("A lookahead compares actions: it needs 2 or more, or 0 to do without")
 
 
-def _tidied(rules: Rules[Any], settings: Settings) -> Settings:
+def _tidied(rules: Rules[Any], settings: Settings, agents: Experts) -> Settings:
     """Check all that names an option or an agent, and spell each as the game does."""
     require_known(settings.options, [*rules.options.model_fields, *STAND_INS])
     setup = rules.setup(settings.game_options, None)
     known = setup.options.model_dump(mode="json")
     options = {name: known[name] for name in settings.game_options}
     for name in (name for name in STAND_INS if name in settings.options):
-        options[name] = resolve(str(settings.options[name]), rules).spec
+        options[name] = agents[str(settings.options[name])].spec
     if "comrades" in options and setup.team_size == 1:
         raise ValueError("comrades fill the policy's team, and these games have no teams")
     opponents: dict[str, float] = {}
     for name, weight in settings.opponents.items():
         word = name.strip().lower()
-        spec = word if word in (MIXED, SELF, PAST) else resolve(name, rules).spec
+        spec = word if word in (MIXED, SELF, PAST) else agents[name].spec
         opponents[spec] = opponents.get(spec, 0.0) + weight
     if not any(opponents.values()):
         raise ValueError("The league needs an opponent with a weight above 0")
-    teacher = settings.teacher and resolve(settings.teacher, rules).spec
-    measures = [resolve(spec, rules) for spec in settings.yardsticks]
+    teacher = settings.teacher and agents[settings.teacher].spec
+    measures = [agents[spec] for spec in settings.yardsticks]
     for policy in (agent for agent in measures if isinstance(agent, PythonAgent)):
         policy.require_fit(setup, settings.autopilot is not None)
-    yardsticks = [agent.spec for agent in measures]
-    tidy = {
-        "options": options,
-        "opponents": opponents,
-        "teacher": teacher,
-        "yardsticks": yardsticks,
-    }
-    return settings.model_copy(update=tidy)
+    tidy = {"options": options, "opponents": opponents, "teacher": teacher}
+    return settings.model_copy(update=tidy | {"yardsticks": [agent.spec for agent in measures]})
 
 
 def _fixed(rules: Rules[Any], settings: Settings) -> dict[str, Any]:

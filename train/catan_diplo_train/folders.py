@@ -7,10 +7,12 @@ from pathlib import Path
 import filelock
 
 from catan_diplo_train.terminal import dated, expanded
+from catan_diplo_train.writing import PARTIAL
 
 RUNS = Path("runs")
 POLICY_FILE, CHECKPOINT_FILE, LOCK_FILE = "policy.safetensors", "checkpoint.safetensors", ".lock"
-EVALUATION_FILE, REPLAY_FILE = "evaluation.json", "evaluation.replay"
+SETTINGS_FILE, EVALUATION_FILE = "settings.json", "evaluation.json"
+REPLAY_FILE = "evaluation.replay"
 
 
 def choose(game: str, out: Path | str | None, resume: bool) -> Path:
@@ -33,7 +35,7 @@ def choose(game: str, out: Path | str | None, resume: bool) -> Path:
 
 
 def _require_unused(folder: Path) -> None:
-    spare = (LOCK_FILE, f"{CHECKPOINT_FILE}.partial")  # all that a kill at the very start leaves
+    spare = (LOCK_FILE, CHECKPOINT_FILE + PARTIAL)  # all that a kill at the very start leaves
     if folder.exists() and (
         not folder.is_dir() or any(p.name not in spare for p in folder.iterdir())
     ):

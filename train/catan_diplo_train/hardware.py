@@ -103,7 +103,7 @@ def choose_device(name: str) -> torch.device:
     try:
         probe = torch.zeros(1, device=name)
         probe.item()
-    except (RuntimeError, AssertionError) as error:  # torch asserts on a build without CUDA
+    except (RuntimeError, AssertionError, ImportError) as error:  # each kind fails in its own way
         raise ValueError(f"Cannot use the device {name!r}: {str(error).splitlines()[0]}") from None
     if probe.is_cuda:
         torch.cuda.set_device(probe.device)

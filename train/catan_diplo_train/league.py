@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.utils import parameters_to_vector, vector_to_parameters
 
-from catan_diplo_env.agents import resolve
+from catan_diplo_env.agents import Experts
 from catan_diplo_env.core import agent
 from catan_diplo_env.core.agent import CompiledAgent, PythonAgent
 from catan_diplo_env.core.engine import Engine
@@ -40,7 +40,7 @@ class PastSelves(nn.Module):
 
     def renew(self, policy: Policy, done: float) -> None:
         """Keep the present weights if they are due, and become a self of any time so far."""
-        if (due := int(done * PAST_SELVES)) != self.latest:
+        if (due := int(done * PAST_SELVES)) != self.latest or not self.weights[due].any():
             self.weights[due] = parameters_to_vector(policy.parameters()).detach()
             self.latest.fill_(due)
         self.agent.policy, kept = copy.deepcopy(policy), self.weights.any(dim=1).nonzero()
@@ -63,20 +63,18 @@ class Opponent:
     network: agent.Policy | None
 
 
-def league_of(rules: Rules[Any], settings: Settings, past: PastSelves) -> list[Opponent]:
+def league_of(
+    rules: Rules[Any], settings: Settings, past: PastSelves, agents: Experts
+) -> list[Opponent]:
     """Return the members that have a weight."""
-    priors = {spec: resolve(spec, rules) for spec in settings.priors}
-    bots = {
-        spec: own
-        for spec, own in settings.priors.items()
-        if isinstance(priors[spec], CompiledAgent)
-    }
+    priors = {spec: agents[spec] for spec in settings.priors}
+    bots = {spec: own for spec, own in settings.priors.items() if _is_bot(spec, agents)}
     if settings.opponents.get(MIXED) and not bots:
         raise ValueError(f"{MIXED} draws each seat from the league's bots, and there are none")
     shared = settings.environment
-    if _is_bot(settings.teacher, rules) and not settings.autopilot:
+    if _is_bot(settings.teacher, agents) and not settings.autopilot:
         shared["adviser"] = settings.teacher
-    elif settings.lookahead and not _is_bot(settings.autopilot, rules):
+    elif settings.lookahead and not _is_bot(settings.autopilot, agents):
         raise ValueError("A lookahead needs a bot as its teacher or autopilot: set lookahead to 0")
 
     def member(name: str, weight: float) -> Opponent:
@@ -94,8 +92,8 @@ def league_of(rules: Rules[Any], settings: Settings, past: PastSelves) -> list[O
     return [member(name, weight) for name, weight in settings.opponents.items() if weight]
 
 
-def _is_bot(spec: str | None, rules: Rules[Any]) -> bool:
-    return bool(spec and isinstance(resolve(spec, rules), CompiledAgent))
+def _is_bot(spec: str | None, agents: Experts) -> bool:
+    return bool(spec and isinstance(agents[spec], CompiledAgent))
 
 
 def share_out(games: int, league: Sequence[Opponent]) -> Mapping[Opponent, int]:

@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import torch
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, model_validator
 from torch import nn
 
 from catan_diplo_train.hardware import Hardware
@@ -23,9 +23,15 @@ class Report(NamedTuple):
 class Clock(BaseModel):
     """How far a run has come, and how far it had when imitation ended."""
 
-    steps: int = 0
-    seconds: float = 0.0
+    steps: int = Field(0, ge=0, lt=2**62)
+    seconds: float = Field(0.0, ge=0, allow_inf_nan=False)
     taught: "Clock | None" = None
+
+    @model_validator(mode="after")
+    def _check_order(self) -> Self:
+        if self.taught and (self.taught.steps > self.steps or self.taught.seconds > self.seconds):
+            raise ValueError("its imitation ends later than the run has come")
+        return self
 
     def done(self, settings: Settings) -> float:
         """Return the share of the run that is over."""
@@ -35,10 +41,8 @@ class Clock(BaseModel):
 
     def stages(self, settings: Settings) -> tuple[float, float]:
         """Return the shares of imitation and of PPO that are over. Imitation never starts again."""
-        done, share = (
-            self.done(settings),
-            settings.imitation * bool(settings.teacher or settings.records),
-        )
+        done = self.done(settings)
+        share = settings.imitation * bool(settings.teacher or settings.records)
         if self.taught is None and done < share:
             return done / share, 0.0
         self.taught = self.taught or self.model_copy()

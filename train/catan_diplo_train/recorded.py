@@ -1,9 +1,12 @@
 """Recorded games as decisions to imitate. Only a few games are in memory at a time."""
 
 import json
+import tempfile
+import weakref
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
@@ -11,37 +14,36 @@ import torch
 from catan_diplo_env.core.agent import Decision
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.games import face_of
+from catan_diplo_env.interfaces.documents import Document, documents_in
 from catan_diplo_train.ppo import Lessons
 from catan_diplo_train.settings import Settings
 from catan_diplo_train.terminal import expanded
+from catan_diplo_train.writing import writing_to
 
-SUFFIXES = (".json", ".jsonl")
+SUFFIXES = (".json", ".jsonl", ".json.gz", ".jsonl.gz")  # of the files that are read in a folder
 GAMES_AT_A_TIME = 16
 
 
-class Place(NamedTuple):
-    """Where a game is stored: in a whole file, or in one of its lines."""
-
-    path: Path
-    line: int = 0
-    start: int = 0
-    length: int = -1
-
-    def __str__(self) -> str:
-        return f"{self.path}, line {self.line}" if self.line else str(self.path)
-
-
 class Recordings:
-    """The decisions of some recorded games, again and again, in an order that follows a seed."""
+    """The decisions of some recorded games, again and again, in an order that follows a seed.
+
+    The games wait in a temporary file, packed, where any of them can be reached at once.
+    """
 
     def __init__(self, rules: Rules[Any], settings: Settings, seed: int) -> None:
-        self._read = getattr(face_of(rules.name), "demonstrations", None)
-        if self._read is None:
+        if not hasattr(face := face_of(rules.name), "demonstrations"):
             raise ValueError(f"{rules.title} has no format for recorded games")
-        self._options, self._chance = settings.game_options, np.random.default_rng(seed)
-        places = [place for path in settings.records for place in _games_in(path)]
-        # Playing each game through finds any fault before training starts.
-        self._places = [place for place in places if sum(1 for _ in self._decisions(place))]
+        self._read, self._options = face.demonstrations, settings.game_options
+        self._chance = np.random.default_rng(seed)
+        self._store = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, self._store.close)
+        self._places = [
+            self._keep(document.text)
+            for path in settings.records
+            for file in _files_in(expanded(path))
+            for document in documents_in(file)
+            if self._has_moves(document)
+        ]
         if not self._places:
             raise ValueError(
                 f"There is no move to imitate in {', '.join(map(str, settings.records))}"
@@ -55,35 +57,31 @@ class Recordings:
         observations, masks, actions = (column.to(device) for column in columns)
         return Lessons(observations, masks, actions[:, None])
 
+    def _has_moves(self, document: Document) -> bool:
+        """Playing a game through finds any fault before training starts."""
+        saved = document.data()
+        try:
+            return sum(1 for _ in self._read(saved, **self._options)) > 0
+        except ValueError as error:
+            raise ValueError(f"{document.place} has a game that cannot be read: {error}") from None
+
+    def _keep(self, text: str) -> tuple[int, int]:
+        with writing_to(Path(tempfile.gettempdir())):
+            place = self._store.tell(), self._store.write(zlib.compress(text.encode(), 1))
+            self._store.flush()
+        return place
+
     def _stream(self) -> Iterator[Decision]:
         while True:
             for number in self._chance.permutation(len(self._places)):
-                yield from self._decisions(self._places[number])
-
-    def _decisions(self, place: Place) -> Iterator[Decision]:
-        assert self._read is not None
-        with place.path.open("rb") as file:
-            file.seek(place.start)
-            text = file.read(place.length)
-        try:
-            saved = json.loads(text)
-            if not isinstance(saved, dict):
-                raise ValueError("expected one saved game, as a JSON object")
-            yield from self._read(saved, **self._options)
-        except (ValueError, RecursionError) as error:
-            raise ValueError(f"Cannot read the game in {place}: {error}") from None
+                start, length = self._places[number]
+                self._store.seek(start)
+                text = zlib.decompress(self._store.read(length)).decode()
+                yield from self._read(json.loads(text), **self._options)
 
 
-def _games_in(path: Path) -> Iterator[Place]:
-    path = expanded(path)
-    if path.is_dir():
-        for file in sorted(path.rglob("*")):
-            if file.suffix.lower() in SUFFIXES and not file.name.startswith("."):
-                yield from _games_in(file)
-    elif path.suffix.lower() == ".jsonl":
-        with path.open("rb") as lines:
-            for number, line in enumerate(lines, 1):
-                if line.strip():
-                    yield Place(path, number, lines.tell() - len(line), len(line))
-    else:
-        yield Place(path)
+def _files_in(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    named = (file for file in sorted(path.rglob("*")) if file.name.lower().endswith(SUFFIXES))
+    return [file for file in named if not file.name.startswith(".") and not file.is_dir()]

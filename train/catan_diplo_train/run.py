@@ -1,6 +1,5 @@
-"""A training run from start to finish: its folder, its checkpoints and its evaluation."""
+"""A training run from start to finish: its folder, its checkpoints, and stopping it."""
 
-import json
 import signal
 import threading
 from collections.abc import Iterator
@@ -13,19 +12,21 @@ import torch
 from rich.console import Console
 
 from catan_diplo_baselines import arena
+from catan_diplo_env.agents import Experts
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.games import rules_of
 from catan_diplo_train import checkpoint, folders
 from catan_diplo_train.checkpoint import Checkpoint
 from catan_diplo_train.config import Changes, settings_for
-from catan_diplo_train.folders import CHECKPOINT_FILE, EVALUATION_FILE, POLICY_FILE, REPLAY_FILE
+from catan_diplo_train.evaluation import discard_evaluation, evaluate
+from catan_diplo_train.folders import CHECKPOINT_FILE, POLICY_FILE, SETTINGS_FILE
 from catan_diplo_train.hardware import Hardware, World, joined_world
 from catan_diplo_train.learner import Clock, Learner
 from catan_diplo_train.logbook import Logbook
+from catan_diplo_train.memory import require_memory
 from catan_diplo_train.settings import Settings
 from catan_diplo_train.trainer import Trainer
-
-EVALUATION_SEEDS = 2**63  # and above. Those of training are all below
+from catan_diplo_train.writing import write_json
 
 
 def train(
@@ -55,9 +56,10 @@ def train(
         if resume:
             world.from_first(lambda: folders.claim(folder, claims))
             saved = world.from_first(lambda: Checkpoint.read(folder / CHECKPOINT_FILE, rules))
-        settings = settings_for(rules, *changes, before=saved.header.settings if saved else None)
+        before, agents = saved.header.settings if saved else None, Experts(rules)
+        settings = settings_for(rules, *changes, before=before, agents=agents)
         clock = saved.header.clock if saved else Clock()
-        learner = _learner(rules, settings, world, clock)
+        learner = _learner(rules, settings, world, clock, agents)
         if saved:
             saved.restore(learner)
         else:
@@ -72,18 +74,22 @@ def train(
             raise KeyboardInterrupt
         console.print(f"Saved {folder / POLICY_FILE} after {clock.steps:,} decisions")
         measured = world.rank == 0 and settings.evaluation_games and settings.yardsticks
-        return _evaluate(rules, settings, clock, folder, console) if measured else {}
+        return evaluate(rules, settings, clock.steps, folder, console) if measured else {}
 
 
-def _learner(rules: Rules[Any], settings: Settings, world: World, clock: Clock) -> Learner:
+def _learner(
+    rules: Rules[Any], settings: Settings, world: World, clock: Clock, agents: Experts
+) -> Learner:
     """Each process, and each stretch of a run, has games of its own."""
     entropy = np.random.SeedSequence([settings.seed, world.rank, clock.steps])
     seed, hardware = int(entropy.generate_state(1)[0]), Hardware.chosen(settings, world)
+    if hardware.device.type == "cpu":  # a GPU reports its own shortage
+        require_memory(rules, settings)
     if settings.algo == "sb3":
         from catan_diplo_train.sb3 import Sb3Learner
 
         return Sb3Learner(rules, settings, hardware, seed)
-    return Trainer(rules, settings, hardware, seed)
+    return Trainer(rules, settings, hardware, seed, agents)
 
 
 def _follow(
@@ -95,9 +101,9 @@ def _follow(
     def save() -> None:
         checkpoint.save(learner, clock, rules, folder / CHECKPOINT_FILE, whole_run=True)
         checkpoint.save(learner, clock, rules, folder / POLICY_FILE, whole_run=False)
-        for name in (EVALUATION_FILE, REPLAY_FILE) if clock.steps > first else ():
-            (folder / name).unlink(missing_ok=True)  # which was of an earlier policy
-        _write_json(folder / "settings.json", settings.model_dump(mode="json"))
+        if clock.steps > first:
+            discard_evaluation(folder)
+        write_json(folder / SETTINGS_FILE, settings.model_dump(mode="json"))
 
     with _interruption() as interrupted, ExitStack() as stack:
         world.from_first(save)
@@ -115,33 +121,6 @@ def _follow(
     return clock.done(settings) == 1
 
 
-def _evaluate(
-    rules: Rules[Any], settings: Settings, clock: Clock, folder: Path, console: Console
-) -> dict[str, arena.Results]:
-    results, seed = {}, EVALUATION_SEEDS + settings.seed
-    recording: dict[str, Any] = {
-        "record": folder / REPLAY_FILE,
-        "record_games": settings.evaluation_replays,
-    }
-    (folder / REPLAY_FILE).unlink(missing_ok=True)
-    for name in settings.yardsticks:
-        agents = [str(folder / POLICY_FILE), name]
-        with console.status(f"Playing {name}"):
-            results[name] = arena.play(
-                rules,
-                agents,
-                settings.evaluation_games,
-                seed,
-                settings.options,
-                **(recording if settings.evaluation_replays else {}),
-            )
-    with Logbook(folder, None, Console(quiet=True)) as logbook:
-        rates = {f"evaluation/{name}": [each.agents[0].win_rate] for name, each in results.items()}
-        logbook.note(rates, clock.steps, 1)
-    _write_json(folder / EVALUATION_FILE, {name: each.as_dict() for name, each in results.items()})
-    return results
-
-
 @contextmanager
 def _interruption() -> Iterator[threading.Event]:
     """Turn the first Ctrl-C, and SIGTERM, into a request to stop after the update under way."""
@@ -152,9 +131,8 @@ def _interruption() -> Iterator[threading.Event]:
 
     def request(number: int, _: object) -> None:
         requested.set()
-        if (
-            number == signal.SIGINT and not torch.distributed.is_initialized()
-        ):  # torchrun repeats it
+        repeated = torch.distributed.is_initialized()  # by torchrun
+        if number == signal.SIGINT and not repeated:
             signal.signal(number, previous[number])
 
     previous: dict[int, Any] = {
@@ -165,7 +143,3 @@ def _interruption() -> Iterator[threading.Event]:
     finally:
         for number, handler in previous.items():
             signal.signal(number, handler)
-
-
-def _write_json(path: Path, data: object) -> None:
-    checkpoint.write_whole(path, f"{json.dumps(data, indent=2)}\n".encode())

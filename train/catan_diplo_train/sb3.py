@@ -16,7 +16,7 @@ from catan_diplo_train.hardware import Hardware
 from catan_diplo_train.learner import Learner, Report
 from catan_diplo_train.networks import TwinPerceptron
 from catan_diplo_train.networks.base import Features
-from catan_diplo_train.settings import Settings
+from catan_diplo_train.settings import DIVERGED, Settings
 
 MIN_MINIBATCH = 2  # SB3 normalises the advantages in each
 
@@ -73,10 +73,8 @@ class Sb3Learner(Learner):
         )
         model.set_logger(Logger(None, []))
         # Our network takes over SB3's layers, so what one learns the other saves.
-        self.policy, theirs = (
-            TwinPerceptron(rules, settings.shape).to(hardware.device),
-            model.policy,
-        )
+        theirs = model.policy
+        self.policy = TwinPerceptron(rules, settings.shape).to(hardware.device)
         self.policy.actor = nn.Sequential(theirs.mlp_extractor.policy_net, theirs.action_net)
         self.policy.critic = nn.Sequential(theirs.mlp_extractor.value_net, theirs.value_net)
         self.optimiser = theirs.optimizer
@@ -87,7 +85,12 @@ class Sb3Learner(Learner):
         model.lr_schedule = lambda _: settings.learning_rate * (1 - reinforced)
         model.ent_coef = settings.entropy_weight * (1 - reinforced)
         decisions = settings.games * settings.rollout
-        model.learn(decisions, results, reset_num_timesteps=False)
+        try:
+            model.learn(decisions, results, reset_num_timesteps=False)
+        except ValueError as error:
+            if str(error).startswith("Expected parameter"):  # of a distribution, which is NaN
+                raise ValueError(DIVERGED) from None
+            raise
         logged = {name: [float(value)] for name, value in model.logger.name_to_value.items()}
         return Report(decisions, logged | ({"games/result": results.seen} if results.seen else {}))
 

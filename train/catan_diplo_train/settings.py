@@ -11,6 +11,7 @@ DIVERGED = "Training has diverged. The last checkpoint is sound: resume with low
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Positive = Annotated[float, Field(gt=0)]
+Step = Annotated[float, Field(gt=0, le=1e30)]  # torch takes it as a float32
 Weight = Annotated[float, Field(ge=0)]
 
 
@@ -31,6 +32,11 @@ class Shape(BaseModel):
     """Units for each node of the graph."""
     node_depth: int = Field(2, ge=1, le=16)
     """Rounds in which each node hears from those around it."""
+
+    @property
+    def least_weights(self) -> int:
+        """The weights between the trunk's layers, which the network has in any game."""
+        return (self.depth - 1) * self.width**2
 
     @field_validator("*", mode="before")
     @classmethod
@@ -54,7 +60,7 @@ class Tuning(Shape):
 
     teacher: str | None = None
     """The spec of the agent that it imitates first."""
-    records: list[Path] = []
+    records: list[Path] = Field([], fail_fast=True)
     """Recorded games to imitate instead: JSON or JSON Lines files, or folders of them."""
     imitation: Fraction = 0.1
     """The share of the run, at its start, in which it imitates."""
@@ -67,9 +73,9 @@ class Tuning(Shape):
     """Decisions in each gradient step."""
     epochs: int = Field(1, ge=1)
     """Passes over each rollout."""
-    learning_rate: Positive = 1e-3
+    learning_rate: Step = 1e-3
     """Adam's first step size in PPO. It falls linearly to zero."""
-    imitation_rate: Positive = 2e-3
+    imitation_rate: Step = 2e-3
     """Adam's step size while it imitates."""
     gamma: float = Field(1.0, gt=0, le=1)
     """The discount from one turn to the next."""
@@ -81,9 +87,9 @@ class Tuning(Shape):
     """Judge this many actions of a decision by where they lead, not one by its return."""
     temperature: Weight = 0.001
     """With a lookahead, the loss of reward that makes an action e times less likely."""
-    critic_rate: Positive = 1e-3
+    critic_rate: Step = 1e-3
     """With a lookahead, Adam's first step size for the critic."""
-    clip: Positive = 0.2
+    clip: Step = 0.2
     """How far an update may change an action's chance."""
     value_weight: Weight = 1.0
     """The weight of the value loss."""
@@ -106,7 +112,7 @@ class Tuning(Shape):
     """With 2, half of the games step while the network decides in the others: a GPU's default."""
     checkpoint_seconds: Positive = 30.0
     """The time between checkpoints."""
-    yardsticks: list[str] = ["random"]
+    yardsticks: list[str] = Field(["random"], fail_fast=True)
     """The agents against which the policy is measured at the end."""
     evaluation_games: int = Field(2000, ge=0, le=10**8)
     """Games against each of them."""
@@ -147,3 +153,11 @@ class Settings(Tuning):
     def autopilot(self) -> str | None:
         """The agent that makes the policy's board moves, if any."""
         return str(self.options["autopilot"]) if "autopilot" in self.options else None
+
+
+def differences(then: dict[str, Any], now: dict[str, Any]) -> str:
+    """Name each value that has changed, with what it was and what it is."""
+    changed = [name for name in then | now if then.get(name) != now.get(name)]
+    return "; ".join(
+        f"{name}={then.get(name)!s:.200}, not {now.get(name)!s:.200}" for name in changed
+    )

@@ -1,13 +1,25 @@
 """Reading flags, and printing, for all commands."""
 
-import json
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 
-from cyclopts import Parameter
+from cyclopts import Parameter, Token, convert
 from rich.console import Console
 
+from catan_diplo_train.settings import STAND_INS
+
+
+def _whole_number(_: object, tokens: Sequence[Token]) -> int:
+    """Cyclopts would round 1.5, and so take 10.000 for ten."""
+    if "." in (text := tokens[0].value) and "e" not in text.lower():
+        raise ValueError(f"{text} is not a whole number")
+    number: int = convert(int, tokens)
+    return number
+
+
+Whole = Annotated[int, Parameter(converter=_whole_number)]
 Options = Annotated[list[str] | None, Parameter(name="--option", json_list=False)]
 Specs = Annotated[list[str] | None, Parameter(consume_multiple=True, json_list=False)]
 
@@ -19,16 +31,16 @@ def plain_console(stderr: bool = False) -> Console:
 
 def read_options(pairs: list[str] | None) -> dict[str, Any]:
     """Read NAME=VALUE pairs. Values stay text for the game to read, but JSON objects and lists."""
+    from catan_diplo_env.interfaces.documents import parsed
+
     options: dict[str, Any] = {}
     for pair in pairs or ():
         name, equals, value = (part.strip() for part in pair.partition("="))
         name = name.lower().replace("-", "_")
         if not equals or name in options:
             raise ValueError(f"Write each option once, as NAME=VALUE, not {pair!r}")
-        try:
-            options[name] = json.loads(value) if value.startswith(("{", "[")) else value
-        except (ValueError, RecursionError) as error:
-            raise ValueError(f"The option {name} is not valid JSON: {error}") from None
+        nested = value.startswith(("{", "[")) and name not in STAND_INS
+        options[name] = parsed(value, f"The option {name}") if nested else value
     return options
 
 

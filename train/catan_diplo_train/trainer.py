@@ -8,6 +8,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from catan_diplo_env.agents import Experts
+from catan_diplo_env.core.agent import PythonAgent
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_train import lookahead, ppo
 from catan_diplo_train.collector import Collector, Guidance
@@ -30,14 +32,23 @@ class Trainer(Learner):
     """A policy, its optimiser, and the games that it learns from."""
 
     def __init__(
-        self, rules: Rules[Any], settings: Settings, hardware: Hardware, seed: int
+        self,
+        rules: Rules[Any],
+        settings: Settings,
+        hardware: Hardware,
+        seed: int,
+        agents: Experts | None = None,
     ) -> None:
+        agents = agents or Experts(rules)
+        teacher = agents[settings.teacher] if settings.teacher else None
+        self._teacher = teacher.policy if isinstance(teacher, PythonAgent) else settings.teacher
         torch.manual_seed(seed)
         self.settings, self.hardware, device = settings, hardware, hardware.device
         self.policy = network_for(rules, settings.shape).to(device)
         self.past = PastSelves(self.policy)
         self.aids = nn.ModuleDict({PAST: self.past} if settings.opponents.get(PAST) else {})
-        self.collector = Collector(league_of(rules, settings, self.past), settings, hardware, seed)
+        league = league_of(rules, settings, self.past, agents)
+        self.collector = Collector(league, settings, hardware, seed)
         self.recordings = Recordings(rules, settings, seed) if settings.records else None
         centre(self.policy, self.collector.lanes[0].observations.to(device))
         self._network = hardware.shared(self.policy)
@@ -74,10 +85,8 @@ class Trainer(Learner):
 
     def _play(self, imitated: float, reinforced: float) -> Rollout:
         """The teacher makes ever fewer of the moves, so the policy also learns to recover."""
-        if imitated < 1 and self.settings.teacher:
-            return self.collector.collect(
-                self.policy, Guidance(self.settings.teacher, 1 - imitated)
-            )
+        if imitated < 1 and self._teacher:
+            return self.collector.collect(self.policy, Guidance(self._teacher, 1 - imitated))
         if self.settings.opponents.get(PAST):
             self.past.renew(self.policy, reinforced)
         return self.collector.collect(self.policy)

@@ -1,7 +1,6 @@
 """The commands for seeing games: `replay` and `play`."""
 
 import itertools
-import json
 import signal
 import threading
 import webbrowser
@@ -10,9 +9,12 @@ from typing import Any
 
 from catan_diplo_env.core.validation import require_known
 from catan_diplo_env.games import rules_of
+from catan_diplo_env.interfaces.documents import read_json
 from catan_diplo_env.viewer import Server, count_games, read_replays, replay_page
 from catan_diplo_train.contest import check_writable
+from catan_diplo_train.settings import STAND_INS
 from catan_diplo_train.terminal import plain_console
+from catan_diplo_train.writing import write_whole
 
 MOST_SCORES = 7  # in a row, from which they are summed
 STOPS = ("SIGTERM", "SIGHUP")  # which end a game as Ctrl-C does, where the system has them
@@ -20,21 +22,19 @@ STOPS = ("SIGTERM", "SIGHUP")  # which end a game as Ctrl-C does, where the syst
 
 def write_page(file: Path, game: int | None, out: Path | None) -> None:
     """Write one game's page. Nothing but another page is replaced."""
-    page, number = replay_page(file, game), "" if game is None else f"-{game}"
-    out = out or file.with_name(f"{file.name}{number}.html")
+    out = out or Path(f"{file}.html" if game is None else f"{file}-{game}.html")
     if out.suffix.lower() not in (".html", ".htm") or out.resolve() == file.resolve():
         raise ValueError(f"A page needs a file of its own that ends in .html, unlike {out}")
+    page = replay_page(file, game)
     check_writable(out)
-    out.write_text(page, encoding="utf-8")
+    write_whole(out.resolve(), page.encode())
     count = count_games(file) if game is None else 1
     plain_console().print(f"Wrote {out}" + f", of game 0 of {count:,}: see --game" * (count > 1))
 
 
 def list_games(file: Path) -> None:
     """Print each game's number, its ending, and the scores of each run of seats with one agent."""
-    console = plain_console()
-    if not file.stat().st_size:
-        raise ValueError(f"{file} is empty")
+    console, replay = plain_console(), None
     for number, replay in enumerate(read_replays(file)):
         seats = zip(replay.players, replay.scores, strict=True)
         runs = [
@@ -42,6 +42,8 @@ def list_games(file: Path) -> None:
             for spec, run in itertools.groupby(seats, lambda seat: seat[0].spec)
         ]
         console.print(f"{number}: {replay.game}, {replay.ending}: {'; '.join(runs)}")
+    if replay is None:
+        raise ValueError(f"{file} is empty")
 
 
 def _scores(scores: list[float]) -> str:
@@ -53,12 +55,8 @@ def _scores(scores: list[float]) -> str:
 def server_for(game: str, options: dict[str, Any], position: Path | None, **more: Any) -> Server:
     """Return the server of a game with options from the command line."""
     rules = rules_of(game)
-    require_known(options, [*rules.options.model_fields, "autopilot", "comrades", "skip_forced"])
-    try:
-        data = position and json.loads(position.read_bytes())
-    except (ValueError, RecursionError) as error:
-        raise ValueError(f"{position} does not hold a position as JSON: {error}") from None
-    return Server(rules, position=data, **options, **more)
+    require_known(options, [*rules.options.model_fields, *STAND_INS, "skip_forced"])
+    return Server(rules, position=position and read_json(position), **options, **more)
 
 
 def serve(server: Server, browser: bool) -> None:

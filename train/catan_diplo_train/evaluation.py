@@ -1,0 +1,47 @@
+"""The closing evaluation of a run: its policy against each yardstick."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+
+from catan_diplo_baselines import arena
+from catan_diplo_env.core.rules import Rules
+from catan_diplo_train.folders import EVALUATION_FILE, POLICY_FILE, REPLAY_FILE
+from catan_diplo_train.logbook import Logbook
+from catan_diplo_train.settings import Settings
+from catan_diplo_train.writing import replacing, write_json
+
+EVALUATION_SEEDS = 2**63  # and above. Those of training are all below
+
+
+def evaluate(
+    rules: Rules[Any], settings: Settings, steps: int, folder: Path, console: Console
+) -> dict[str, arena.Results]:
+    """Play the folder's policy, and put the results there in place of any earlier ones."""
+    results, games, seed = {}, settings.evaluation_games, EVALUATION_SEEDS + settings.seed
+    with ExitStack() as stack:
+        recording: dict[str, Any] = {}
+        if settings.evaluation_replays:
+            file = stack.enter_context(replacing(folder / REPLAY_FILE))
+            recording = {"record": file, "record_games": settings.evaluation_replays}
+        for name in settings.yardsticks:
+            agents = [str(folder / POLICY_FILE), name]
+            with console.status(f"Playing {name}"):
+                results[name] = arena.play(
+                    rules, agents, games, seed, settings.options, **recording
+                )
+    write_json(folder / EVALUATION_FILE, {name: each.as_dict() for name, each in results.items()})
+    if not recording:
+        (folder / REPLAY_FILE).unlink(missing_ok=True)
+    with Logbook(folder, None, Console(quiet=True)) as logbook:
+        rates = {f"evaluation/{name}": [each.agents[0].win_rate] for name, each in results.items()}
+        logbook.note(rates, steps, 1)
+    return results
+
+
+def discard_evaluation(folder: Path) -> None:
+    """Remove an evaluation, once the policy has moved on."""
+    for name in (EVALUATION_FILE, REPLAY_FILE):
+        (folder / name).unlink(missing_ok=True)

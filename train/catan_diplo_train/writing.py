@@ -1,0 +1,46 @@
+"""Writing files so that a kill or a full disk loses nothing that was there."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+PARTIAL = ".partial"  # ends the name of a file until it is whole
+
+
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """Add the file's name to an error that has none, as that of a full disk."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno and not error.filename:
+            error.filename = str(path)
+        raise
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a new path to write. Once all of it is on the disk, it replaces `path` in one step."""
+    partial = path.with_name(path.name + PARTIAL)
+    with writing_to(path):
+        partial.unlink(missing_ok=True)
+        try:
+            yield partial
+            with partial.open("ab") as file:
+                os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace a file's content in one step."""
+    with replacing(path) as partial:
+        partial.write_bytes(content)
+
+
+def write_json(path: Path, data: object) -> None:
+    """Replace a file with some data as JSON, in one step."""
+    write_whole(path, f"{json.dumps(data, indent=2)}\n".encode())
