@@ -14,7 +14,7 @@ from catan_diplo_env.core.bot import Bot, OnWholeGame
 from catan_diplo_env.core.engine import seat_name
 from catan_diplo_env.core.layout import LEARNER, RANDOM_SEAT
 from catan_diplo_env.core.rules import Rules, Setup
-from catan_diplo_env.core.validation import whole_number
+from catan_diplo_env.core.validation import brief, whole_number
 
 Pool = Mapping[Any, float]
 Place = AgentLike | Pool | None  # None leaves the place to a learner
@@ -60,7 +60,9 @@ def lineup_with_learners(
         others = list(opponents)
         if len(others) != setup.teams - 1 or None in others:
             needed, each = setup.teams - 1, ", one for each team" * (setup.team_size > 1)
-            raise ValueError(f"A list of opponents needs {needed} agents{each}, not {others!r:.80}")
+            raise ValueError(
+                f"A list of opponents needs {needed} agents{each}, not {brief(others)}"
+            )
     else:
         others = [opponents] * (setup.teams - 1)
     if isinstance(seat, str) and seat != "random":
@@ -116,7 +118,7 @@ def _seats_called(name: object, rules: Rules[Any], setup: Setup) -> range:
         if str(name).strip().lower() == each.lower():
             return own
     names = [f"{seat_name(0)} to {seat_name(seats[-1])}", *rules.roles]
-    raise ValueError(f"Unknown seat {name!r} (choose from: {', '.join(names)})")
+    raise ValueError(f"Unknown seat {brief(name)} (choose from: {', '.join(names)})")
 
 
 def _by_name(opponents: Mapping[Any, Any], rules: Rules[Any], setup: Setup) -> list[Place]:
@@ -149,6 +151,6 @@ def _choices(holder: Place) -> list[tuple[Any, float]]:
     usable = all(isinstance(w, Real) and 0 <= float(w) <= MAX_WEIGHT for w in weights)
     if not usable or not any(weights) or None in holder:
         raise ValueError(
-            f"A pool maps agents to weights from 0 to {MAX_WEIGHT}, not all 0: {holder!r:.80}"
+            f"A pool maps agents to weights from 0 to {MAX_WEIGHT}, not all 0: {brief(holder)}"
         )
     return list(holder.items())

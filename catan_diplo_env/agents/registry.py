@@ -27,7 +27,7 @@ from catan_diplo_env.core.agent import (
 from catan_diplo_env.core.bot import Bot, Modifier
 from catan_diplo_env.core.layout import MAX_PARTS
 from catan_diplo_env.core.rules import Rules
-from catan_diplo_env.core.validation import validated
+from catan_diplo_env.core.validation import brief, validated
 
 AgentLike = str | os.PathLike[str] | Bot | Policy
 Loader = Callable[[], Any]
@@ -55,7 +55,7 @@ def resolve(agent: AgentLike, rules: Rules[Any]) -> AnyAgent:
     if callable(agent):
         return PythonAgent(getattr(agent, "__name__", type(agent).__name__), agent)
     if not isinstance(agent, str | os.PathLike):
-        raise TypeError(f"An agent is a spec, a path, a Bot or a callable, not {agent!r:.60}")
+        raise TypeError(f"An agent is a spec, a path, a Bot or a callable, not {brief(agent)}")
     spec = os.fspath(agent).strip()
     if load := _loader_of(Path(spec)):
         policy = load(Path(spec).expanduser(), rules)
@@ -113,9 +113,9 @@ def register(part: Bot | Modifier) -> None:
     """Let specs name a bot or a modifier in this process, in place of any registered before."""
     kind = "agent" if isinstance(part, Bot) else "modifier"
     if not isinstance(part, Bot | Modifier):
-        raise TypeError(f"Only a Bot or a Modifier can be registered, not {part!r:.60}")
+        raise TypeError(f"Only a Bot or a Modifier can be registered, not {brief(part)}")
     if not (part.name.isidentifier() and part.name.islower()) or keyword.iskeyword(part.name):
-        raise ValueError(f"{part.name!r} cannot stand in a spec: use a name such as my_{kind}")
+        raise ValueError(f"{brief(part.name)} cannot stand in a spec: use a name such as my_{kind}")
     for name in (name for rival in _NAMESAKES[kind] for name in _entry_points(_GROUPS[rival])):
         game, _, installed = name.rpartition(".")
         if installed == part.name and (not game or part.game in (None, game)):
@@ -147,7 +147,7 @@ def _find(kind: str, name: str, game: str) -> Any:
     if name not in entries:
         known = [name for rival in _NAMESAKES[kind] for name in _entries(rival, game)]
         choices = ", ".join(known) or "none"
-        raise ValueError(f"Unknown {kind} {name!r} for {game} (choose from: {choices})")
+        raise ValueError(f"Unknown {kind} {brief(name)} for {game} (choose from: {choices})")
     return entries[name]()
 
 

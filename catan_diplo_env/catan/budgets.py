@@ -1,6 +1,5 @@
 """Budgets, durations and thresholds of persuasion, as options, positions and specs write them."""
 
-import reprlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -11,7 +10,7 @@ from pydantic import PlainSerializer, PlainValidator, ValidationInfo
 from catan_diplo_env.catan.box import MAX_POINTS
 from catan_diplo_env.catan.state import ENDLESS
 from catan_diplo_env.core.engine import seat_name
-from catan_diplo_env.core.validation import whole_number
+from catan_diplo_env.core.validation import brief, whole_number
 
 MAX_COUNT = 100
 LEARNER = "learner"  # as a key: whichever seats learners take
@@ -33,7 +32,7 @@ class Scale:
             whole = isinstance(value, str) or (isinstance(value, float) and value.is_integer())
             return whole_number(int(value) if whole else value, "it", self.low, self.high)
         except (TypeError, ValueError):
-            word, shown = f", or {self.endless}" if self.endless else "", reprlib.repr(value)
+            word, shown = f", or {self.endless}" if self.endless else "", brief(value)
             raise ValueError(
                 f"must be a whole number from {self.low} to {self.high}{word}, not {shown}"
             ) from None
@@ -51,9 +50,7 @@ class Scale:
         if isinstance(value, Mapping):
             if unknown := [name for name in value if name not in (*names, LEARNER)]:
                 choices = ", ".join([*names, LEARNER])
-                raise ValueError(
-                    f"unknown seat {reprlib.repr(unknown[0])} (choose from: {choices})"
-                )
+                raise ValueError(f"unknown seat {brief(unknown[0])} (choose from: {choices})")
             if LEARNER in value:
                 return {name: self._read_for(name, each) for name, each in value.items()}
             value = [value.get(name) for name in names]

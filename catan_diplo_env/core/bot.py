@@ -12,7 +12,7 @@ from catan_diplo_env.core.compiler.records import Field
 from catan_diplo_env.core.events import Event
 from catan_diplo_env.core.outlook import CIRCLE, Outlook
 from catan_diplo_env.core.rng import Stream
-from catan_diplo_env.core.validation import Model
+from catan_diplo_env.core.validation import Model, brief
 
 
 class Mind(Record):
@@ -143,7 +143,7 @@ def _check(code: Bot | Modifier) -> None:
     """Refuse now what would fail obscurely in a game, or corrupt one."""
     mind = code.mind
     if not (isinstance(mind, type) and issubclass(mind, Mind)):
-        raise TypeError(f"The mind of {code.name} must be a subclass of Mind, not {mind!r:.60}")
+        raise TypeError(f"The mind of {code.name} must be a subclass of Mind, not {brief(mind)}")
     for name, (function, arguments) in hooks_of(code).items():
         try:
             inspect.signature(function).bind(*arguments)

@@ -8,6 +8,7 @@ from catan_diplo_env.core.events import Event, Kind
 from catan_diplo_env.core.layout import Slot, Table, block
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY
+from catan_diplo_env.core.validation import brief
 
 ANY_CAUSE = -1
 
@@ -32,10 +33,10 @@ def read_deed(text: object, rules: Rules[Any]) -> tuple[str, tuple[int, int]]:
     kind, colon, cause = (re.sub(r"[\s-]+", "_", part.strip()) for part in parts)
     if kind not in kinds:
         raise ValueError(
-            f"Cannot count {text!r:.60}: write KIND or KIND:CAUSE (kinds: {', '.join(kinds)})"
+            f"Cannot count {brief(text)}: write KIND or KIND:CAUSE (kinds: {', '.join(kinds)})"
         )
     if colon and cause not in causes:
-        raise ValueError(f"Unknown cause {cause!r:.60} (choose from: {', '.join(causes)})")
+        raise ValueError(f"Unknown cause {brief(cause)} (choose from: {', '.join(causes)})")
     return kind + colon + cause, (kinds[kind], causes.get(cause, ANY_CAUSE))
 
 

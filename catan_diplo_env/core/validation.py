@@ -2,6 +2,7 @@
 
 import contextlib
 import operator
+import reprlib
 import secrets
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, TypeVar
@@ -18,6 +19,13 @@ MAX_FAULTS_SHOWN = 5
 _INTEGERS = (int, np.int64)
 _OUT_OF_RANGE = ("greater_than", "greater_than_equal", "less_than", "less_than_equal")
 _BOUNDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
+_BRIEF = reprlib.Repr()
+_BRIEF.maxlevel, _BRIEF.maxstring, _BRIEF.maxother = 2, 80, 80
+
+
+def brief(value: object) -> str:
+    """Quote a user's value in a message, however long or deeply nested it is."""
+    return _BRIEF.repr(value)
 
 
 class Model(pydantic.BaseModel):
@@ -47,9 +55,9 @@ def member_of(names: type[Named]) -> pydantic.BeforeValidator:
     """Return a validator that reads a member of an enumeration by its label."""
 
     def find(label: Any) -> Named:
-        key = str(label).strip().upper()
+        key = (label if isinstance(label, str) else brief(label)).strip().upper()
         if key not in names.__members__:
-            raise ValueError(f"{label!r} is not one of {', '.join(n.label for n in names)}")
+            raise ValueError(f"{brief(label)} is not one of {', '.join(n.label for n in names)}")
         return names[key]
 
     return pydantic.BeforeValidator(find)
@@ -75,7 +83,7 @@ def require_known(options: Mapping[str, Any], known: Sequence[str]) -> None:
     """Raise a ValueError for an option that is not among those `known`."""
     if unknown := [name for name in options if name not in known]:
         raise ValueError(
-            f"Bad options: {unknown[0]!r} is unknown (choose from: {', '.join(known)})"
+            f"Bad options: {brief(unknown[0])} is unknown (choose from: {', '.join(known)})"
         )
 
 
@@ -88,17 +96,17 @@ def _fault(model: type[pydantic.BaseModel], fault: Mapping[str, Any]) -> str:
     place = ".".join(map(str, fault["loc"]))
     if fault["type"] == "extra_forbidden":
         choices = f" (choose from: {', '.join(model.model_fields) or 'none'})"
-        return f"{place!r} is unknown{choices if len(fault['loc']) == 1 else ''}"
+        return f"{brief(place)} is unknown{choices if len(fault['loc']) == 1 else ''}"
     if fault["type"] == "missing":
         return f"{place} is missing"
     if fault["type"] == "value_error":
         message = str(fault["ctx"]["error"])
     elif fault["type"] in ("bool_parsing", "bool_type"):
-        message = f"must be true or false, not {fault['input']!r:.60}"
+        message = f"must be true or false, not {brief(fault['input'])}"
     elif fault["type"] in _OUT_OF_RANGE and (bounds := _bounds(model, place)):
-        message = f"must be {bounds}, not {fault['input']!r:.60}"
+        message = f"must be {bounds}, not {brief(fault['input'])}"
     else:
-        message = f"{fault['msg'][0].lower()}{fault['msg'][1:]}, not {fault['input']!r:.60}"
+        message = f"{fault['msg'][0].lower()}{fault['msg'][1:]}, not {brief(fault['input'])}"
     return f"{place}: {message}" if place else message
 
 
@@ -117,7 +125,7 @@ def _integer(value: Any, what: str) -> int:
     if not isinstance(value, bool) and not len(getattr(value, "shape", ())):
         with contextlib.suppress(TypeError):
             return operator.index(value)
-    raise TypeError(f"{what} must be one whole number, not {value!r:.60}")
+    raise TypeError(f"{what} must be one whole number, not {brief(value)}")
 
 
 def whole_number(value: Any, what: str, low: int, high: int) -> int:

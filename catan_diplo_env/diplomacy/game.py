@@ -1,7 +1,6 @@
 """The forward model, with whole orders as text."""
 
 import itertools
-import reprlib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from catan_diplo_env.core.agent import Decision
 from catan_diplo_env.core.compiler import view
-from catan_diplo_env.core.validation import IllegalActionError
+from catan_diplo_env.core.validation import IllegalActionError, brief
 from catan_diplo_env.diplomacy import giving, listing, spelling, words, written
 from catan_diplo_env.diplomacy.actions import Action
 from catan_diplo_env.diplomacy.geography import POWER_NAMES, POWERS
@@ -52,7 +51,7 @@ class DiplomacyGame(Game):
         An illegal order raises an error and changes nothing, or is voided and returned.
         """
         if illegal not in ("raise", "void"):
-            raise ValueError(f"illegal must be 'raise' or 'void', not {illegal!r}")
+            raise ValueError(f"illegal must be 'raise' or 'void', not {brief(illegal)}")
         if self.over:
             raise IllegalActionError("The game is over, so there are no orders to give")
         given, phrases, voided = _read(orders)
@@ -62,7 +61,7 @@ class DiplomacyGame(Game):
         if voided and illegal == "raise":
             first = voided[0]
             raise IllegalActionError(
-                f"{first.power} cannot order {first.order!r:.80}: {first.reason}"
+                f"{first.power} cannot order {brief(first.order)}: {first.reason}"
             )
         self._take_over(memory)
         return voided
@@ -114,7 +113,7 @@ def _read(orders: Orders) -> tuple[list[tuple[int, str]], list[bytes], list[Outc
         seat = read_power(power)
         for text in _listed(seat, texts):
             if not isinstance(text, str):
-                shown = reprlib.repr(text)
+                shown = brief(text)
                 raise TypeError(f"An order is a text, such as 'A PAR - BUR', not {shown}")
             try:
                 phrases.append(written.encoded(seat, text))
@@ -129,7 +128,7 @@ def _listed(seat: int, texts: object) -> list[object]:
     if not isinstance(texts, list):
         texts = orders_in(texts) if isinstance(texts, str) else () if texts is None else texts
         if isinstance(texts, Mapping | bytes) or not isinstance(texts, Iterable):
-            shown = reprlib.repr(texts)
+            shown = brief(texts)
             raise TypeError(f"{name}'s orders are a list, such as ['A PAR - BUR'], not {shown}")
         texts = list(itertools.islice(texts, listing.MAX_LISTED + 1))
     if len(texts) > listing.MAX_LISTED:

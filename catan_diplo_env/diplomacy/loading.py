@@ -13,7 +13,7 @@ from catan_diplo_env.core.compiler.memory import BYTES
 from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.core.rules import Setup
 from catan_diplo_env.core.state import NOBODY, Status
-from catan_diplo_env.core.validation import validated
+from catan_diplo_env.core.validation import brief, validated
 from catan_diplo_env.diplomacy import atlas, giving, turn, written
 from catan_diplo_env.diplomacy.actions import TALK, Action
 from catan_diplo_env.diplomacy.geography import (
@@ -99,7 +99,7 @@ def _read(order: str) -> Phrase:
     try:
         return read_order(order)
     except ValueError as error:
-        raise ValueError(f"{order!r:.80}: {error}") from None
+        raise ValueError(f"{brief(order)}: {error}") from None
 
 
 def _by_seat(by_name: Mapping[str, T]) -> Iterator[tuple[int, T]]:

@@ -2,9 +2,9 @@
 
 import functools
 import re
-import reprlib
 from typing import NamedTuple
 
+from catan_diplo_env.core.validation import brief
 from catan_diplo_env.diplomacy.geography import (
     FIRST_SEA,
     FULL_NAMES,
@@ -180,7 +180,7 @@ def read_unit(text: str) -> tuple[int, int]:
     """Return the arm and the place of a unit such as "F STP/SC"."""
     letter, _, name = _tidied(text, "a unit").partition(" ")
     if letter not in ("A", "F") or not name:
-        raise ValueError(f"{text!r} is not written like A PAR or F STP/SC")
+        raise ValueError(f"{brief(text)} is not written like A PAR or F STP/SC")
     return _arm(letter), _place(name)
 
 
@@ -189,5 +189,5 @@ def read_power(name: str) -> int:
     seat = _SEATS.get(name.strip().upper()) if isinstance(name, str) else None
     if seat is None:
         choices = ", ".join(POWER_NAMES)
-        raise ValueError(f"Unknown power {reprlib.repr(name)} (choose from: {choices})")
+        raise ValueError(f"Unknown power {brief(name)} (choose from: {choices})")
     return seat

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from catan_diplo_env.core.events import MAX_TALLY
 from catan_diplo_env.core.outlook import Stance
-from catan_diplo_env.core.validation import Model, member_of
+from catan_diplo_env.core.validation import Model, brief, member_of
 from catan_diplo_env.diplomacy.geography import PLACE_NAMES, POWER_NAMES, PROVINCE, PROVINCES
 from catan_diplo_env.diplomacy.notation import entries_in, read_place, read_power
 from catan_diplo_env.diplomacy.options import MAX_YEAR
@@ -39,7 +39,7 @@ def read_phase(name: str) -> tuple[int | None, Season]:
     fitting = [each for each in Season if start and PHASE_LETTERS[each].startswith(start)]
     if not found or not fitting:
         raise ValueError(
-            f"{name!r:.60} is not written like S1901M, S1901R, F1901M, F1901R or W1901A"
+            f"{brief(name)} is not written like S1901M, S1901R, F1901M, F1901R or W1901A"
         )
     year, season = int(found["year"]), fitting[0]
     if not (FIRST_YEAR, Season.SPRING) <= (year, season) < (MAX_YEAR, Season.WINTER):

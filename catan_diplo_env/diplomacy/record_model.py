@@ -4,14 +4,13 @@ import functools
 import json
 import os
 import re
-import reprlib
 from collections.abc import Iterable, Mapping, Sized
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 
-from catan_diplo_env.core.validation import validated
+from catan_diplo_env.core.validation import brief, validated
 from catan_diplo_env.diplomacy.geography import PLACE_NAMES, POWER_NAMES
 from catan_diplo_env.diplomacy.listing import MAX_LISTED
 from catan_diplo_env.diplomacy.notation import orders_in, read_place, read_unit, unit_text
@@ -127,7 +126,7 @@ def phases_of(saved: Saved) -> list[Phase]:
 
 def _read(name: object) -> Any:
     if not isinstance(name, str | os.PathLike) or _JSON_TEXT.match(str(name)):
-        shown = reprlib.repr(name)
+        shown = brief(name)
         raise TypeError(f"A saved game is a dict, as from json.loads, or a path, not {shown}")
     with Path(name).expanduser().open("rb") as file:
         content = file.read(MAX_BYTES + 1)

@@ -118,7 +118,7 @@ def documents_in(path: Path) -> Iterator[Document]:
         raise BrokenOffError(path, "cut off" if cut else f"damaged ({error})", whole) from None
 
 
-def _as_text(content: io.BufferedReader) -> io.TextIOWrapper:
+def _as_text(content: "io.BufferedReader[Any]") -> io.TextIOWrapper:
     return io.TextIOWrapper(content, json.detect_encoding(content.peek(4)[:4]), "replace")
 
 

@@ -12,7 +12,7 @@ from catan_diplo_env.core.engine import NOT_STARTED
 from catan_diplo_env.core.loops import Integers
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import Status
-from catan_diplo_env.core.validation import action_number, are_actions, whole_number
+from catan_diplo_env.core.validation import action_number, are_actions, brief, whole_number
 from catan_diplo_env.interfaces import assembly
 from catan_diplo_env.interfaces.table_env import TableEnv
 
@@ -73,13 +73,13 @@ class SimultaneousEnv(TableEnv, ParallelEnv):  # type: ignore[misc]
     def _in_order(self, actions: Mapping[str, Any]) -> Integers:
         if not isinstance(actions, Mapping):
             example = {self.agents[0]: 0}
-            raise TypeError(f"Actions come by agent, as in {example}, not {actions!r:.60}")
+            raise TypeError(f"Actions come by agent, as in {example}, not {brief(actions)}")
         count = self._episodes.engine.action_count
         if list(actions) == self.possible_agents and are_actions(actions.values(), count):
             return np.fromiter(actions.values(), np.int64, len(actions))
         if unknown := [agent for agent in actions if agent not in self._seats]:
             known = textwrap.shorten(", ".join(self._seats), 100)
-            raise ValueError(f"Unknown agent {unknown[0]!r} (choose from: {known})")
+            raise ValueError(f"Unknown agent {brief(unknown[0])} (choose from: {known})")
         return np.array(
             [
                 action_number(actions[a], count) if a in actions else loops.LEFT_OUT

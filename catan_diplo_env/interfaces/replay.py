@@ -16,7 +16,7 @@ from pydantic import Field, model_validator
 from catan_diplo_env import games
 from catan_diplo_env.core.outlook import STRONGEST
 from catan_diplo_env.core.rules import Rules
-from catan_diplo_env.core.validation import MAX_SEED, IllegalActionError, Model, validated
+from catan_diplo_env.core.validation import MAX_SEED, IllegalActionError, Model, brief, validated
 from catan_diplo_env.interfaces.documents import Document, documents_in, is_gzip
 from catan_diplo_env.interfaces.game import Game
 
@@ -158,7 +158,7 @@ def replay_of(data: dict[str, Any], document: Document) -> Replay:
     if not str(data.get("format")).startswith(_FAMILY):
         raise ValueError(f"{path} is not a replay file")
     if data["format"] != FORMAT:
-        raise ValueError(f"{path} has the format {data['format']!r:.60}, from a later release")
+        raise ValueError(f"{path} has the format {brief(data['format'])}, from a later release")
     return validated(Replay, data, f"game {document.number} of {path}")
 
 
@@ -167,7 +167,7 @@ class ReplayFile:
 
     def __init__(self, path: PathLike) -> None:
         if not isinstance(path, str | os.PathLike):
-            raise TypeError(f"record must be the path of a file, not {path!r:.60}")
+            raise TypeError(f"record must be the path of a file, not {brief(path)}")
         self._path = Path(path).expanduser().absolute()
         if not self._path.parent.exists():
             self._path.parent.mkdir(parents=True, exist_ok=True)

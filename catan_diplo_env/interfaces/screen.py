@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.engine import Engine
 from catan_diplo_env.core.labels import text_of
+from catan_diplo_env.core.validation import brief
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -33,7 +34,9 @@ class Screen:
     def __init__(self, engine: Engine, mode: str | None) -> None:
         modes = MODES if engine.rules.presenter else MODES[:2]
         if mode is not None and mode not in modes:
-            raise RenderModeError(f"Unknown render_mode {mode!r} (choose from: {', '.join(modes)})")
+            raise RenderModeError(
+                f"Unknown render_mode {brief(mode)} (choose from: {', '.join(modes)})"
+            )
         self.metadata = RENDERING | {"render_modes": modes}
         self._engine, self._mode = engine, mode
         self._window: Figure | None = None

@@ -7,6 +7,7 @@ from typing import Any
 from catan_diplo_env.core.compiler import Bytes, Kernel, compiled, view
 from catan_diplo_env.core.compiler.memory import BYTES
 from catan_diplo_env.core.state import NOBODY, Status
+from catan_diplo_env.core.validation import brief
 from catan_diplo_env.realm.agents.minds import USUAL
 from catan_diplo_env.realm.catalogue import NOTHING
 from catan_diplo_env.realm.hexes import steps_between
@@ -66,7 +67,7 @@ def _dangling(index: Index, minds: Sequence[str]) -> Iterator[str]:
                 if row.get(key) is not None and row[key] not in index[among]:
                     yield f"{name}.{number}.{key}: none of the {among} has the number {row[key]}"
             if row.get("mind", USUAL) not in minds:
-                yield f"{name}.{number}.mind: {row['mind']!r} is not one of {', '.join(minds)}"
+                yield f"{name}.{number}.mind: {brief(row['mind'])} is not one of {', '.join(minds)}"
 
 
 def _misfits(index: Index) -> Iterator[str]:

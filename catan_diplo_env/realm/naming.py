@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from catan_diplo_env.core.validation import brief
 from catan_diplo_env.realm.agents.minds import Holders, Minds
 from catan_diplo_env.realm.files import folded
 from catan_diplo_env.realm.hexes import square_of
@@ -24,7 +25,7 @@ class Names:
         if among not in self._numbers:
             self._numbers[among] = {folded(key): number for key, number in self._keys(among)}
         if (number := self._numbers[among].get(folded(name))) is None:
-            raise ValueError(f"none of the {among} is called {name!r}")
+            raise ValueError(f"none of the {among} is called {brief(name)}")
         return number
 
     def _keys(self, among: str) -> list[tuple[str, int]]:

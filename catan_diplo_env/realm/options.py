@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field, field_validator
 from pydantic_core import to_jsonable_python
 
-from catan_diplo_env.core.validation import MAX_SEED, Model
+from catan_diplo_env.core.validation import MAX_SEED, Model, brief
 
 MAX_LANDS, MAX_TERRITORIES, MAX_TURNS = 2000, 200_000, 1_000_000
 
@@ -24,7 +24,7 @@ def _as_text(value: Any) -> Any:
 
 def _as_plain(value: Any) -> Any:
     if not isinstance(value, np.generic | np.ndarray):
-        raise ValueError(f"{value!r:.60} is not a value that TOML could hold")
+        raise ValueError(f"{brief(value)} is not a value that TOML could hold")
     return value.tolist()
 
 

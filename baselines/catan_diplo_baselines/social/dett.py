@@ -23,7 +23,7 @@ from catan_diplo_env.core.compiler import (
 )
 from catan_diplo_env.core.events import Event, Kind
 from catan_diplo_env.core.outlook import Outlook, Tendency, allied
-from catan_diplo_env.core.validation import TIDIED, Model
+from catan_diplo_env.core.validation import TIDIED, Model, brief
 
 COWARDLY, IRRITABLE = -1.0, 1.0
 DISPOSITIONS = {"cowardly": COWARDLY, "irritable": IRRITABLE}
@@ -39,7 +39,7 @@ def _read_disposition(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     if value not in DISPOSITIONS:
-        raise ValueError(f"must be cowardly, irritable or from -1 to 1, not {value!r:.60}")
+        raise ValueError(f"must be cowardly, irritable or from -1 to 1, not {brief(value)}")
     return DISPOSITIONS[value]
 
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, StrictFloat, create_model, model_validator
 
-from catan_diplo_env.core.validation import member_of, validated
+from catan_diplo_env.core.validation import brief, member_of, validated
 from catan_diplo_env.realm.agents.records import Delivery, Reach, Topic
 from catan_diplo_env.realm.behaviours.repertoire import BEHAVIOURS
 from catan_diplo_env.realm.files import text_of
@@ -37,7 +37,7 @@ class _Strict(BaseModel):
     @classmethod
     def _require_table(cls, data: Any) -> Any:
         if not isinstance(data, dict):
-            raise ValueError(f"write a table of {', '.join(cls.model_fields)}, not {data!r:.60}")
+            raise ValueError(f"write a table of {', '.join(cls.model_fields)}, not {brief(data)}")
         return data
 
 
@@ -124,7 +124,7 @@ class Minds:
             known = [behaviour.__name__ for behaviour in BEHAVIOURS[kind]]
             if unknown := [name for name in data.get(kind.label, {}) if name not in known]:
                 raise ValueError(
-                    f"Bad {self.what}: {prefix}{kind.label} has no behaviour {unknown[0]!r} "
+                    f"Bad {self.what}: {prefix}{kind.label} has no behaviour {brief(unknown[0])} "
                     f"(choose from: {', '.join(known)})"
                 )
 

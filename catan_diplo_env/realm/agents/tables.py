@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from catan_diplo_env.core.state import NOBODY
+from catan_diplo_env.core.validation import brief
 from catan_diplo_env.realm.agents.minds import Bounds, Entry, Minds
 from catan_diplo_env.realm.agents.records import (
     TOPICS,
@@ -105,7 +106,7 @@ class MindTables:
         if about.refers:
             return NOBODY if word == "none" else self._find(about.refers, value)
         if not about.labels:
-            raise ValueError(f"{name} is a number, or true or false, and not {value!r}")
+            raise ValueError(f"{name} is a number, or true or false, and not {brief(value)}")
         numbers = {label or "none": number for number, label in about.labels.items()}
         return _known(numbers, word, name)  # type: ignore[no-any-return]
 
@@ -125,7 +126,7 @@ def _span_of(about: Property) -> tuple[float, float]:
 def _known(choices: dict[str, Any], name: str, what: str) -> Any:
     if name not in choices:
         raise ValueError(
-            f"there is no {what} {name!r} (choose from: {', '.join(choices) or 'none'})"
+            f"there is no {what} {brief(name)} (choose from: {', '.join(choices) or 'none'})"
         )
     return choices[name]
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from catan_diplo_env.core.compiler import Named
+from catan_diplo_env.core.validation import brief
 from catan_diplo_env.realm.catalogue import Estate, Facility, Race, Resource
 from catan_diplo_env.realm.hexes import FURTHEST
 from catan_diplo_env.realm.options import MAX_LANDS, MAX_TERRITORIES
@@ -123,16 +124,16 @@ def _by_key(sheet: Sheet, column: str, keys: list[K]) -> dict[K, int]:
     numbers: dict[K, int] = {}
     for number, (line, key) in enumerate(zip(sheet.lines, keys, strict=True)):
         if numbers.setdefault(key, number) != number:
-            line.refuse(column, f"row {sheet.lines[numbers[key]].row} has {key!r:.60} too")
+            line.refuse(column, f"row {sheet.lines[numbers[key]].row} has {brief(key)} too")
     return numbers
 
 
 def _founder(line: Line) -> Founder:
     capital, race = line.text("capital"), line.cells.get("race", Race.HUMAN.label)
     if not (place := re.fullmatch(r"(\d{1,4})\s*[xX\u00d7]\s*(\d{1,4})", capital)):
-        line.refuse("capital", f"{capital!r:.60} is not a place such as 6X5")
+        line.refuse("capital", f"{brief(capital)} is not a place such as 6X5")
     if key_of(race).upper() not in Race.__members__:
-        line.refuse("race", f"{race!r:.60} is not one of {', '.join(_labels(Race))}")
+        line.refuse("race", f"{brief(race)} is not one of {', '.join(_labels(Race))}")
     return Founder(
         line.text("name"),
         (int(place[1]), int(place[2])),
@@ -155,9 +156,9 @@ def _whole(line: Line, column: str, least: int, most: int) -> int:
 def _site(line: Line, seats: Mapping[str, int], lands_path: Path) -> Site:
     ground, owner = line.text("mov_class"), line.cells.get("pe_name")
     if (sea := _SEA.get(ground.lower())) is None:
-        line.refuse("mov_class", f"{ground!r:.60} is neither L, for land, nor S, for sea")
+        line.refuse("mov_class", f"{brief(ground)} is neither L, for land, nor S, for sea")
     if owner and key_of(owner) not in seats:
-        line.refuse("pe_name", f"{owner!r:.60} is not a name in {lands_path}")
+        line.refuse("pe_name", f"{brief(owner)} is not a name in {lands_path}")
     site = Site(
         _whole(line, "x", 0, FURTHEST),
         _whole(line, "y", 0, FURTHEST),

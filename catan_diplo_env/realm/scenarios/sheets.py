@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NoReturn
 
+from catan_diplo_env.core.validation import brief
 from catan_diplo_env.realm.files import folded, text_of
 
 MAX_BYTES, MAX_TITLE_ROWS = 2**27, 20
@@ -141,7 +142,7 @@ class Line:
         for place, cell in enumerate(cells):
             if cell and not any(sheet.columns[place : place + 1]):
                 self.refuse(
-                    str(place + 1), f"{cell!r:.60} has no header. Is a decimal comma unquoted?"
+                    str(place + 1), f"{brief(cell)} has no header. Is a decimal comma unquoted?"
                 )
 
     def refuse(self, column: str, fault: str) -> NoReturn:
@@ -167,9 +168,9 @@ class Line:
     def _parsed(self, column: str) -> float:
         cell, digits = self.cells[column], self.digits(column)
         if cell.endswith("%") and column not in self._sheet.shares:
-            self.refuse(column, f"{cell!r:.60} is a percentage, and this is a quantity")
+            self.refuse(column, f"{brief(cell)} is a percentage, and this is a quantity")
         if not (marks := _marks_that_fit(digits)):
-            self.refuse(column, f"{cell!r:.60} is not a number")
+            self.refuse(column, f"{brief(cell)} is not a number")
         mark = self._sheet.decimal_mark if _UNCLEAR.fullmatch(digits) else marks[0]
         if not mark:
             self.refuse(
