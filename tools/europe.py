@@ -26,7 +26,7 @@ SMALLEST_ISLAND = 130  # square pixels
 WOBBLE, WAVELENGTH = 2.2, 7  # pixels, of inland borders
 TOLERANCE = 1.6
 ROOM = 26  # pixels around a unit, which are enough
-WATER, IMPASSABLE = 0, 1
+IMPASSABLE = 1  # water is 0, and the provinces follow
 
 
 def project(degrees):

@@ -52,6 +52,9 @@ def build_table(
     """Lay out a table, loading or compiling the kernels whose addresses it holds."""
     if len(rules.actions) > MAX_ACTIONS:
         raise ValueError(f"A game has at most {MAX_ACTIONS} actions, not {len(rules.actions)}")
+    for agent in lineup.agents:
+        if isinstance(agent, CompiledAgent):
+            _require_room(agent, setup.seats, rules.local)
     blocks, routines = _Blocks(Table.dtype.itemsize), routines_of(rules)
     agents = np.stack([agent_record(rules, agent) for agent in lineup.agents])
     for number, agent in enumerate(lineup.agents):
@@ -59,7 +62,6 @@ def build_table(
         if rules.welcome and number in lineup.learners:
             agents["welcome"][number] = routines.welcome.address
         if isinstance(agent, CompiledAgent):
-            _require_room(agent, setup.seats, rules.local)
             agents["fresh_mind"][number] = blocks.add(agent.fresh_mind)
     cumulative = lineup.odds.cumsum(axis=1)
     fields = {

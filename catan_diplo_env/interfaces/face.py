@@ -23,7 +23,7 @@ class Face:
     """Every interface to one game.
 
     Each takes the game's options, `position=`, and the `Settings` that all games have. All
-    but `game` take `opponents=`, `seat=`, `autopilot=`, `adviser=` and `record=`.
+    but `game` take `opponents=`, `seat=`, `comrades=`, `autopilot=`, `adviser=` and `record=`.
     """
 
     def __init__(self, rules: Rules[Any], model: type[Game] = Game) -> None:

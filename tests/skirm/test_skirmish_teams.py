@@ -10,6 +10,7 @@ import pytest
 from catan_diplo_baselines import arena
 from catan_diplo_baselines.studies.dett.cells import count
 from catan_diplo_env import skirmish_v0
+from catan_diplo_env.agents import modifiers_for
 from catan_diplo_env.skirmish_v0 import FIELDS, Action, Order
 from catan_diplo_env.viewer import read_replays
 from catan_diplo_train import run
@@ -181,3 +182,11 @@ def test_a_positions_feelings_pass_unless_a_bot_renews_them():
     env = skirmish_v0.parallel_env(position={"soldiers": soldiers}, opponents="obedient")
     steps = env.reset(seed=0), env.step(dict.fromkeys(env.agents, Order.WAIT))
     assert [step[0]["player_1"]["observation"][FIELDS["fear"].index] for step in steps] == [100, 0]
+
+
+def test_every_modifier_plays_on_a_game_that_is_laid_out_in_parts():
+    stack = "+".join(["obedient", *modifiers_for("skirmish")])
+    result = arena.play("skirmish", [stack, "random"], 2, options={"team_size": 3, "ticks": 5})
+    assert result.agents[0].spec == stack
+    with pytest.raises(ValueError, match="joss tells at most 8 seats apart, not 10"):
+        skirmish_v0.env(opponents={"blue": "obedient+joss"}, team_size=5)

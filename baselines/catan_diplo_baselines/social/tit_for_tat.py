@@ -17,12 +17,12 @@ from catan_diplo_env.core.compiler import (
     compiled,
     copy,
     field,
+    head_of,
     local,
     members,
 )
 from catan_diplo_env.core.events import Event, Kind
 from catan_diplo_env.core.outlook import CIRCLE, Outlook
-from catan_diplo_env.core.state import State
 
 NO_CANDIDATE = -1
 WHIMS = 2**24
@@ -126,10 +126,11 @@ def _open(candidates: Candidates, place: int, licence: _Licence) -> bool:
 
 
 @compiled
-def note_sneaking(game: State, seat: int, event: Event, mind: Joss) -> None:
+def note_sneaking(game: object, seat: int, event: Event, mind: Joss) -> None:
     """As `keep_count`, but a sneak repays nothing, not even a defection made at the same time."""
-    if mind.heard != game.events_written:
-        mind.heard = game.events_written
+    written = head_of(game).events_written
+    if mind.heard != written:
+        mind.heard = written
         copy(mind.due, mind.grudges)
     if event.kind == Kind.DEFECT and event.actor == seat:
         repaid = min(event.amount, mind.due[event.target], mind.grudges[event.target])

@@ -25,7 +25,16 @@ from catan_diplo_env.core.compiler.jit import (
     in_python,
     is_plain,
 )
-from catan_diplo_env.core.compiler.memory import array, behind, clear, copy, local, scratch, view
+from catan_diplo_env.core.compiler.memory import (
+    array,
+    behind,
+    clear,
+    copy,
+    head_of,
+    local,
+    scratch,
+    view,
+)
 from catan_diplo_env.core.compiler.records import (
     Array,
     Bool,
@@ -71,6 +80,7 @@ __all__ = [
     "copy",
     "field",
     "has",
+    "head_of",
     "in_python",
     "is_plain",
     "linked",

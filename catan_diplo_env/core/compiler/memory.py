@@ -74,6 +74,21 @@ def behind(record: Record, offset: int, size: int) -> Bytes:
     raise TypeError("behind() is for compiled code; in Python, slice the block")
 
 
+def _type_head(game: Any) -> Any:
+    return (game[0] if isinstance(game, types.BaseTuple) else game)(game)
+
+
+def _lower_head(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    in_parts = isinstance(signature.args[0], types.BaseTuple)
+    return builder.extract_value(values[0], 0) if in_parts else values[0]
+
+
+@primitive(_type_head, _lower_head)
+def head_of(game: Any) -> Any:
+    """Return any game's state record: the game itself, or the first part of a tuple."""
+    return game[0] if isinstance(game, tuple) else game
+
+
 def _lower_scratch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     record = signature.return_type
     with builder.goto_entry_block():
