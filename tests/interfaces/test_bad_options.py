@@ -16,8 +16,8 @@ MONSTERS = {
 
 
 @pytest.mark.parametrize("monster", MONSTERS)
-def test_a_huge_or_deeply_nested_value_gets_a_short_message(face, monster):
-    for name in [*SHARED, *face.rules.options.model_fields]:
+def test_a_huge_or_deeply_nested_value_gets_a_short_message(shown, monster):
+    for name in [*SHARED, *shown.rules.options.model_fields]:
         with pytest.raises((ValueError, TypeError, OSError)) as caught:
-            face.batch(1, **{name: MONSTERS[monster]})
+            shown.batch(1, **{name: MONSTERS[monster]})
         assert len(str(caught.value)) < 1000 or caught.match("File name too long"), name
