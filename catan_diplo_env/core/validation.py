@@ -37,12 +37,12 @@ class Model(pydantic.BaseModel):
 
     @pydantic.field_validator("*", mode="before")
     @classmethod
-    def _refuse_booleans_as_numbers(cls, value: Any, info: pydantic.ValidationInfo) -> Any:
-        if (
-            isinstance(value, bool)
-            and cls.model_fields[info.field_name or ""].annotation is not bool
-        ):
+    def _refuse_doubtful_numbers(cls, value: Any, info: pydantic.ValidationInfo) -> Any:
+        kind = cls.model_fields[info.field_name or ""].annotation
+        if isinstance(value, bool) and kind is not bool:
             raise ValueError(f"{value} is not a value for it")
+        if isinstance(value, str) and value.endswith(".000") and kind in (int, int | None):
+            raise ValueError(f"write {brief(value)} without its point, which might mark thousands")
         return value
 
 

@@ -10,7 +10,7 @@ from catan_diplo_env.core.compiler import bit, clear, compiled, has, local, memb
 from catan_diplo_env.core.state import Status
 from catan_diplo_env.diplomacy import press, turn
 from catan_diplo_env.diplomacy.geography import POWERS, PROVINCES
-from catan_diplo_env.diplomacy.state import Diplomacy, Reply, Stage, Verb, author_of, is_request
+from catan_diplo_env.diplomacy.state import Diplomacy, Reply, Stage, author_of, is_request
 
 
 @compiled
@@ -69,7 +69,7 @@ def _redraw_orders(game: Diplomacy, observer: int) -> None:
     at_hand, adjustments = own.at_hand, own.adjustments
     for province in range(PROVINCES):
         if author_of(game, province) != observer:
-            game.provinces[province].order.verb = Verb.NONE
+            clear(game.provinces[province].order)
     turn.muster(game)
     own.at_hand, own.adjustments = at_hand, adjustments
     _finish_at_random(game, turn.undecided(game) & ~game.waiting & ~bit(observer))

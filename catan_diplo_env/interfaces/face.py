@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from catan_diplo_env.core.bot import Bot
 from catan_diplo_env.core.rules import Rules
+from catan_diplo_env.core.validation import brief, whole_number
 from catan_diplo_env.interfaces.aec import AecEnv
 from catan_diplo_env.interfaces.assembly import assemble
 from catan_diplo_env.interfaces.batch import Batch
@@ -39,6 +40,9 @@ class Face:
         Each `game` is a fresh guess at the true one, in which the bot's seat is to act.
         """
         name = name or getattr(search, "__name__", type(search).__name__)
+        if not isinstance(name, str):
+            raise TypeError(f"A search's name is text, not {brief(name)}")
+        version = whole_number(version, "version", 0, 2**63)
         try:
             inspect.signature(search).bind("game", "rng")
         except TypeError:

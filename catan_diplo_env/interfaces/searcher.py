@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 from weakref import WeakKeyDictionary
 
+import cloudpickle
 import numpy as np
 
 from catan_diplo_env.core import rng
@@ -28,6 +29,13 @@ class Searching(OnWholeGame):
     search: Search
     model: type[Game]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # As a decorator, the bot takes its function's name, by which pickle would look for that.
+        return _unpickled, (cloudpickle.dumps((self.name, self.search, self.model)),)
+
+    def __deepcopy__(self, memo: object) -> "Searching":
+        return self
+
     def __call__(self, game: Lent, seat: int, legal: ActionSet, mind: Mind) -> int:
         """Return the search's action."""
         engine, row = borrowed(game)
@@ -47,3 +55,7 @@ class Searching(OnWholeGame):
         except (TypeError, ValueError) as error:
             raise type(error)(f"The agent {self.name} failed. {error}") from None
         return action
+
+
+def _unpickled(fields: bytes) -> Searching:
+    return Searching(*cloudpickle.loads(fields))

@@ -97,8 +97,14 @@ def test_a_bad_answer_is_named_and_undoes_the_step(answer, error, words):
     assert env.position() == before
 
 
-def test_a_copy_of_its_environment_plays_on_alike():
-    env = catan_v0.gym_env(opponents=LOOK)
+@catan_v0.searcher
+def decorated(game, rng):
+    return rng.choice(game.legal_actions())
+
+
+@pytest.mark.parametrize("bot", [LOOK, decorated], ids=["named", "decorated"])
+def test_a_copy_of_its_environment_plays_on_alike(bot):
+    env = catan_v0.gym_env(opponents=bot)
     seen, _ = env.reset(seed=0)
     twin = pickle.loads(pickle.dumps(env))
     for _ in range(5):
@@ -111,6 +117,10 @@ def test_a_copy_of_its_environment_plays_on_alike():
 def test_what_cannot_work_is_refused_at_once():
     with pytest.raises(TypeError, match=r"function of \(game, rng\)"):
         catan_v0.searcher(lambda game: 0)
+    with pytest.raises(TypeError, match="name is text"):
+        catan_v0.searcher(look, 3)
+    with pytest.raises(TypeError, match="version"):
+        catan_v0.searcher(look, version="x")
     with pytest.raises(ValueError, match="cannot be an autopilot"):
         catan_v0.gym_env(autopilot=LOOK)
     with pytest.raises(ValueError, match="plays catan, not diplomacy"):

@@ -119,8 +119,10 @@ def test_bad_arguments_are_refused_and_leave_nothing_behind(arguments, message, 
 
 def test_one_file_is_not_two_seeds(command):
     shutil.copy(policies_for("catan")["learned"].path, "own.safetensors")
-    with pytest.raises(SystemExit, match="are the same file"):
-        command("benchmark catan own.safetensors", str(Path("own.safetensors").absolute()))
+    shutil.copy("own.safetensors", "copy.safetensors")
+    for other in (str(Path("own.safetensors").absolute()), "copy.safetensors"):
+        with pytest.raises(SystemExit, match="are the same file"):
+            command("benchmark catan own.safetensors", other)
 
 
 def test_an_autopilot_is_named_and_is_not_standard():

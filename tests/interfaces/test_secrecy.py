@@ -35,6 +35,7 @@ def test_a_resampled_game_keeps_no_trace_of_the_true_secrets(face):
         direct = game.resample_hidden(seat, seed=1)
         roundabout = game.resample_hidden(seat, seed=2).resample_hidden(seat, seed=1)
         assert direct.position() == roundabout.position()
+        assert np.array_equal(direct.memory, roundabout.memory)
         assert direct.events() == []
 
 

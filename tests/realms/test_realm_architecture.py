@@ -18,8 +18,10 @@ from catan_diplo_env.core.compiler.memory import BYTES
 from catan_diplo_env.core.loops import INT
 from catan_diplo_env.realm.agents.post import send
 from catan_diplo_env.realm.agents.records import Delivery, Reach, Topic
-from catan_diplo_env.realm.world import World
-from playing import run_python
+from catan_diplo_env.realm.reading import Realm
+from catan_diplo_env.realm.records import Kind
+from catan_diplo_env.realm.world import Table, World
+from playing import moments, run_python
 
 
 def test_the_tax_experiment_takes_the_published_course():
@@ -274,10 +276,19 @@ def test_what_fog_hides_is_neither_shown_nor_kept_by_resampling(secret):
     for _ in range(4):
         assert np.array_equal(*(game.observe(SLICE) for game in games))
         assert np.array_equal(*(game.pixels(SLICE) for game in games))
-        one, other = (game.resample_hidden(SLICE, 1).position() for game in games)
-        assert one == other
+        assert np.array_equal(*(game.resample_hidden(SLICE, 1).memory for game in games))
         for game in games:
             game.apply(realm_v0.Action.NEXT, SLICE)
+
+
+def test_a_resampled_world_holds_no_more_in_its_memory_than_its_position_says():
+    unread = (Kind.TERRITORY, Table.TEXT)  # a lost territory's old link, and the order of keys
+    for game in moments(realm_v0, 0, every=10):
+        guess = game.resample_hidden(SLICE, 2)
+        games = guess, realm_v0.game(0, position=guess.position())
+        worlds = [Realm(each.resample_hidden(SLICE, 1).memory) for each in games]
+        for shelf in {*Kind, *Table}.difference(unread):
+            assert np.array_equal(*(world.bytes_of(shelf) for world in worlds)), shelf
 
 
 def test_without_fog_a_land_sees_all_armies():

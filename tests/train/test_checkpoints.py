@@ -1,6 +1,7 @@
 """Policy files and checkpoints."""
 
 import json
+import os
 import random
 from pathlib import Path
 
@@ -13,7 +14,7 @@ import commons
 from catan_diplo_baselines import arena
 from catan_diplo_env import catan_v0
 from catan_diplo_env.agents import policies_for
-from catan_diplo_train import checkpoint, run
+from catan_diplo_train import checkpoint, folders, run
 from catan_diplo_train.checkpoint import Checkpoint
 from catan_diplo_train.learner import Clock
 from catan_diplo_train.networks import PolicyAgent
@@ -189,3 +190,16 @@ def test_the_shipped_policies_are_small_and_beat_a_prior(game, prior, options, g
     learned, _ = arena.play(game, [" Learned", prior], games, options=options).agents
     assert (learned.spec, learned.version) == ("learned", "1")
     assert learned.win_rate > least
+
+
+def test_the_latest_run_of_a_game_is_found_whatever_its_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    runs = {"catan-old": "catan_v0", "first": "catan_v0", "catan-like": "realm_v0"}
+    for age, (name, game) in enumerate(runs.items()):
+        path = folders.RUNS / name / folders.CHECKPOINT_FILE
+        path.parent.mkdir(parents=True)
+        safetensors.torch.save_file({}, path, {"game": game})
+        os.utime(path, (age, age))
+    assert folders.choose("catan", None, resume=True).name == "first"
+    with pytest.raises(FileNotFoundError, match="no run of skirmish"):
+        folders.choose("skirmish", None, resume=True)

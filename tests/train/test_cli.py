@@ -200,3 +200,25 @@ import catan_diplo_baselines.arena
 print({"torch", "matplotlib", "openskill", "dask"} & set(sys.modules))
 """
     assert run_python("-c", script).endswith("set()\nset()")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "train catan --steps 1.000",
+        "arena catan greedy random --option turn_limit=1.000",
+        "arena catan greedy random --seed 1.5",
+        "arena catan greedy random --threads 1.5",
+        "arena catan greedy random --record a --record-games 10.000",
+        "arena catan greedy random --games 4.5e0",
+    ],
+)
+def test_a_whole_number_is_never_rounded(command, line):
+    with pytest.raises(SystemExit, match=r"not a whole number|might mark thousands"):
+        command(line)
+
+
+def test_a_position_of_null_is_refused(command):
+    Path("null.json").write_text("null")
+    with pytest.raises(SystemExit, match="holds null"):
+        command("play catan --position null.json --no-browser")

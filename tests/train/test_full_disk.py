@@ -60,3 +60,22 @@ def test_a_page_and_a_replay_stay_as_they_were(command):
         with pytest.raises(SystemExit, match=message), room_for(len(before["a"]) + 100):
             command(line)
         assert files_in(".") == before
+
+
+def test_earlier_results_stay_and_new_ones_are_all_there_or_not_at_all(command):
+    match = "arena catan greedy random --games 8 --option turn_limit=4 --csv a.csv --plot a.svg"
+    command(match)
+    before = files_in(".")
+    with pytest.raises(SystemExit, match=r"a\.csv: File too.*a\.svg: File too"), room_for(300):
+        command(f"{match} --seed 1")
+    assert files_in(".") == before
+    with pytest.raises(SystemExit, match="File too large"), room_for(20_000):
+        command("study dett --games 2 --out study")
+    assert not files_in("study")
+
+
+def test_a_file_is_written_through_its_link(command):
+    Path("link.csv").symlink_to("real.csv")
+    command("arena catan greedy random --games 2 --option turn_limit=4 --csv link.csv")
+    assert Path("link.csv").is_symlink()
+    assert Path("real.csv").read_text().startswith("match,")

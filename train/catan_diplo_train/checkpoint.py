@@ -12,10 +12,10 @@ from torch import Tensor, nn
 
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.validation import Model, validated
+from catan_diplo_env.interfaces.writing import write_whole
 from catan_diplo_train.learner import Clock, Learner
 from catan_diplo_train.networks import Policy, PolicyAgent, network_for
 from catan_diplo_train.settings import DIVERGED, Settings, differences
-from catan_diplo_train.writing import write_whole
 
 N = TypeVar("N", bound=nn.Module)
 

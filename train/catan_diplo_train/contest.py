@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 from cyclopts import Parameter
 from rich.progress import Progress
 
-from catan_diplo_train.terminal import Options, expanded, plain_console, read_options
+from catan_diplo_train.terminal import Options, Whole, expanded, plain_console, read_options
 
 if TYPE_CHECKING:
     from catan_diplo_baselines.arena import Report
@@ -37,7 +37,7 @@ class WorkFlags:
         json: Print JSON instead of tables.
     """
 
-    threads: int | None = None
+    threads: Whole | None = None
     scheduler: str | None = None
     json: bool = False
 
@@ -51,7 +51,7 @@ class PlayFlags(WorkFlags):
         seed: The same seed gives the same games.
     """
 
-    seed: int = 0
+    seed: Whole = 0
 
 
 @Parameter(name="*")
@@ -73,7 +73,7 @@ class Flags(PlayFlags):
     csv: Path | None = None
     plot: Path | None = None
     record: Path | None = None
-    record_games: int | None = None
+    record_games: Whole | None = None
 
 
 def hold(contest: Callable[..., "Report"], total_games: int, flags: Flags) -> None:
@@ -87,8 +87,15 @@ def hold(contest: Callable[..., "Report"], total_games: int, flags: Flags) -> No
         contest, seed=flags.seed, options=options, count=flags.count or (), **recording
     )
     report = _play(contest, total_games, flags)
-    writers = {csv: report.write_csv, plot: lambda path: report.figure().savefig(path)}
+    writers = {csv: report.write_csv, plot: lambda path: _write_plot(report, path)}
     _give_out(report, flags.json, {path: write for path, write in writers.items() if path})
+
+
+def _write_plot(report: "Report", path: Path) -> None:
+    from catan_diplo_env.interfaces.writing import replacing
+
+    with replacing(path) as new:
+        report.figure().savefig(new, format=path.suffix[1:].lower())
 
 
 def write_up(

@@ -8,10 +8,10 @@ from rich.console import Console
 
 from catan_diplo_baselines import arena
 from catan_diplo_env.core.rules import Rules
+from catan_diplo_env.interfaces.writing import replacing, write_json
 from catan_diplo_train.folders import EVALUATION_FILE, POLICY_FILE, REPLAY_FILE
 from catan_diplo_train.logbook import Logbook
 from catan_diplo_train.settings import Settings
-from catan_diplo_train.writing import replacing, write_json
 
 EVALUATION_SEEDS = 2**63  # and above. Those of training are all below
 

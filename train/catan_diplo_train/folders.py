@@ -5,9 +5,10 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import filelock
+import safetensors
 
+from catan_diplo_env.interfaces.writing import PARTIAL
 from catan_diplo_train.terminal import dated, expanded
-from catan_diplo_train.writing import PARTIAL
 
 RUNS = Path("runs")
 POLICY_FILE, CHECKPOINT_FILE, LOCK_FILE = "policy.safetensors", "checkpoint.safetensors", ".lock"
@@ -20,7 +21,7 @@ def choose(game: str, out: Path | str | None, resume: bool) -> Path:
     if out is None and not resume:
         return dated(RUNS, game)
     if out is None:
-        found = RUNS.glob(f"{game}-*/{CHECKPOINT_FILE}")
+        found = (path for path in RUNS.glob(f"*/{CHECKPOINT_FILE}") if _is_of(game, path))
         if not (latest := max(found, key=lambda path: path.stat().st_mtime, default=None)):
             raise FileNotFoundError(f"There is no run of {game} in {RUNS}: name one with --out")
         return latest.parent
@@ -32,6 +33,15 @@ def choose(game: str, out: Path | str | None, resume: bool) -> Path:
     if not resume:
         _require_unused(folder)
     return folder
+
+
+def _is_of(game: str, checkpoint: Path) -> bool:
+    """A damaged file counts, so that it gets its message and no older run is taken instead."""
+    try:
+        with safetensors.safe_open(checkpoint, "pt") as file:
+            return bool((file.metadata() or {}).get("game", "").rpartition("_v")[0] == game)
+    except safetensors.SafetensorError:
+        return True
 
 
 def _require_unused(folder: Path) -> None:

@@ -15,10 +15,10 @@ from catan_diplo_env.core.agent import Decision
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.games import face_of
 from catan_diplo_env.interfaces.documents import Document, documents_in
+from catan_diplo_env.interfaces.writing import writing_to
 from catan_diplo_train.ppo import Lessons
 from catan_diplo_train.settings import Settings
 from catan_diplo_train.terminal import expanded
-from catan_diplo_train.writing import writing_to
 
 SUFFIXES = (".json", ".jsonl", ".json.gz", ".jsonl.gz")  # of the files that are read in a folder
 GAMES_AT_A_TIME = 16

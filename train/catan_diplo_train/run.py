@@ -15,6 +15,7 @@ from catan_diplo_baselines import arena
 from catan_diplo_env.agents import Experts
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.games import rules_of
+from catan_diplo_env.interfaces.writing import write_json
 from catan_diplo_train import checkpoint, folders
 from catan_diplo_train.checkpoint import Checkpoint
 from catan_diplo_train.config import Changes, settings_for
@@ -26,7 +27,6 @@ from catan_diplo_train.logbook import Logbook
 from catan_diplo_train.memory import require_memory
 from catan_diplo_train.settings import Settings
 from catan_diplo_train.trainer import Trainer
-from catan_diplo_train.writing import write_json
 
 
 def train(

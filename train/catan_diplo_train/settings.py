@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
 MIXED, SELF, PAST = "mixed", "self", "past"  # the members of a league that have no spec
 STAND_INS = ("autopilot", "comrades")  # the options that are specs, and not the game's
@@ -40,7 +40,10 @@ class Shape(BaseModel):
 
     @field_validator("*", mode="before")
     @classmethod
-    def _refuse_booleans(cls, value: object) -> object:
+    def _refuse_doubtful_numbers(cls, value: object, info: ValidationInfo) -> object:
+        kind = cls.model_fields[info.field_name or ""].annotation
+        if isinstance(value, str) and value.endswith(".000") and kind in (int, int | None):
+            raise ValueError(f"write {value} without its point, which might mark thousands")
         if isinstance(value, bool):
             raise ValueError(f"{str(value).lower()} is not a value for it")
         return value

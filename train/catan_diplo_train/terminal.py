@@ -13,7 +13,7 @@ from catan_diplo_train.settings import STAND_INS
 
 def _whole_number(_: object, tokens: Sequence[Token]) -> int:
     """Cyclopts would round 1.5, and so take 10.000 for ten."""
-    if "." in (text := tokens[0].value) and "e" not in text.lower():
+    if "." in (text := tokens[0].value) and ("e" not in text.lower() or float(text) % 1):
         raise ValueError(f"{text} is not a whole number")
     number: int = convert(int, tokens)
     return number

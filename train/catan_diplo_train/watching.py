@@ -10,11 +10,11 @@ from typing import Any
 from catan_diplo_env.core.validation import require_known
 from catan_diplo_env.games import rules_of
 from catan_diplo_env.interfaces.documents import read_json
+from catan_diplo_env.interfaces.writing import write_whole
 from catan_diplo_env.viewer import Server, count_games, read_replays, replay_page
 from catan_diplo_train.contest import check_writable
 from catan_diplo_train.settings import STAND_INS
 from catan_diplo_train.terminal import plain_console
-from catan_diplo_train.writing import write_whole
 
 MOST_SCORES = 7  # in a row, from which they are summed
 STOPS = ("SIGTERM", "SIGHUP")  # which end a game as Ctrl-C does, where the system has them
@@ -27,7 +27,7 @@ def write_page(file: Path, game: int | None, out: Path | None) -> None:
         raise ValueError(f"A page needs a file of its own that ends in .html, unlike {out}")
     page = replay_page(file, game)
     check_writable(out)
-    write_whole(out.resolve(), page.encode())
+    write_whole(out, page.encode())
     count = count_games(file) if game is None else 1
     plain_console().print(f"Wrote {out}" + f", of game 0 of {count:,}: see --game" * (count > 1))
 
@@ -56,7 +56,10 @@ def server_for(game: str, options: dict[str, Any], position: Path | None, **more
     """Return the server of a game with options from the command line."""
     rules = rules_of(game)
     require_known(options, [*rules.options.model_fields, *STAND_INS, "skip_forced"])
-    return Server(rules, position=position and read_json(position), **options, **more)
+    start = position and read_json(position)
+    if position and start is None:
+        raise ValueError(f"{position} holds null, and not a position")
+    return Server(rules, position=start, **options, **more)
 
 
 def serve(server: Server, browser: bool) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 
 from catan_diplo_baselines.arena.records import deal_and_rotation
 from catan_diplo_env.core.engine import seat_name
+from catan_diplo_env.interfaces.writing import replacing
 
 if TYPE_CHECKING:
     from catan_diplo_baselines.arena.results import Results
@@ -22,7 +23,10 @@ def write_csv(matches: Sequence["Results"], path: str | os.PathLike[str]) -> Non
     """Write the games of matches that have the same seats and columns."""
     names, seats = ["agent", *matches[0].columns], range(matches[0].records.seats)
     by_seat = [f"{seat_name(seat)}_{name}" for seat in seats for name in names]
-    with Path(path).open("w", newline="", encoding="utf-8", errors="backslashreplace") as file:
+    with (
+        replacing(Path(path)) as partial,
+        partial.open("w", newline="", encoding="utf-8", errors="backslashreplace") as file,
+    ):
         writer = csv.writer(file)
         writer.writerow(["match", "game", "deal", "rotation", "truncated", "steps", *by_seat])
         for number, match in enumerate(matches):

@@ -4,6 +4,7 @@ import abc
 import json
 import re
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,6 +12,8 @@ from typing import TYPE_CHECKING, Any
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.table import Column, Table
 from rich.text import Text
+
+from catan_diplo_env.interfaces.writing import replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -83,14 +86,16 @@ class Writeup(abc.ABC):
         """Return the results as JSON data."""
 
     def save(self, folder: Path | str) -> None:
-        """Write the data, the tables and the plots to `FILES` in a folder."""
+        """Write the data, the tables and the plots to `FILES` in a folder: all, or none."""
         folder = Path(folder)
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / DATA).write_text(f"{json.dumps(self.as_dict(), indent=1)}\n", encoding="utf-8")
         sheets = [sheet.markdown() for sheet in self.sheets()]
         parts = [f"# {self.title}", self.heading, *sheets, f"![Plots]({PLOT})\n"]
-        (folder / REPORT).write_text("\n\n".join(parts), "utf-8", "backslashreplace")
-        self.figure().savefig(folder / PLOT)
+        with ExitStack() as stack:
+            report, data, plot = (stack.enter_context(replacing(folder / name)) for name in FILES)
+            data.write_text(f"{json.dumps(self.as_dict(), indent=1)}\n", encoding="utf-8")
+            report.write_text("\n\n".join(parts), "utf-8", "backslashreplace")
+            self.figure().savefig(plot, format="png")
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         yield Text(f"{self.title}\n{self.heading}")

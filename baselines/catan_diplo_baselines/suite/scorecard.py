@@ -1,5 +1,6 @@
 """Playing a suite, and the figures that it gives."""
 
+import filecmp
 import itertools
 import os
 from collections.abc import Mapping, Sequence
@@ -191,8 +192,10 @@ def _entrants(venue: Venue, agents: Sequence[AgentLike]) -> list[AnyAgent]:
     entrants = venue.admit_each_once(agents)
     paths = [Path(each.spec).expanduser() for each in entrants if _is_own_policy(each)]
     for one, other in itertools.combinations(filter(os.path.isfile, paths), 2):
-        if one.samefile(other):
-            raise ValueError(f"Name each agent once: {one} and {other} are the same file")
+        if filecmp.cmp(one, other, shallow=False):
+            raise ValueError(
+                f"Name each agent once: {one} and {other} are the same file, or copies"
+            )
     return entrants
 
 

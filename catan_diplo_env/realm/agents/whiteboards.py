@@ -6,7 +6,7 @@ again, so a note stays until one about a hex a whole side away takes its place.
 
 from typing import Any
 
-from catan_diplo_env.core.compiler import compiled, compiled_apart, compiled_or_plain, copy
+from catan_diplo_env.core.compiler import clear, compiled, compiled_apart, compiled_or_plain, copy
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.realm.measures import men_in, people_in, walls_of
 from catan_diplo_env.realm.properties import MOST_TIMES
@@ -72,6 +72,7 @@ def wipe(world: World, land: int) -> None:
     """Take every note off a land's whiteboard."""
     side = world.whiteboard_side
     for number in range(note_number(side, land, 0, 0), note_number(side, land + 1, 0, 0)):
+        clear(note_at(world, number))
         note_at(world, number).territory = NOBODY
 
 

@@ -29,6 +29,7 @@ from catan_diplo_env.realm.measures import men_of, people_in, walls_of
 from catan_diplo_env.realm.records import MOST_LEVELS, Kind, Land, Note, Territory, Unit
 from catan_diplo_env.realm.rulers.actions import Action, Matter
 from catan_diplo_env.realm.rulers.permissions import Refusal, on_army
+from catan_diplo_env.realm.rulers.traces import erase_traces
 from catan_diplo_env.realm.standings import HEARSAY, find_candidates
 from catan_diplo_env.realm.world import (
     World,
@@ -49,7 +50,6 @@ GLOOMIEST = 0.6  # the lowest mood that is drawn
 @compiled
 def resample_hidden(world: World, seat: int) -> None:
     """Forget first, and then draw, so that nothing of the secrets decides what is drawn."""
-    world.behaviours_run = world.behaviours_blocked = 0
     _redraw_personalities(world, seat)
     for number in numbers_of(world, Kind.TERRITORY):
         _forget(world, seat, territory_at(world, number))
@@ -64,6 +64,7 @@ def resample_hidden(world: World, seat: int) -> None:
     for number in range(world.lands):
         if number != seat:
             _redraw_knowledge(world, land_at(world, number))
+    erase_traces(world)
 
 
 @compiled

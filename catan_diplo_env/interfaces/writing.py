@@ -23,6 +23,10 @@ def writing_to(path: Path) -> Iterator[None]:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a new path to write. Once all of it is on the disk, it replaces `path` in one step."""
+    if path.exists() and not path.is_file():  # such as a pipe, which keeps nothing
+        yield path
+        return
+    path = path.resolve() if path.is_symlink() else path
     partial = path.with_name(path.name + PARTIAL)
     with writing_to(path):
         partial.unlink(missing_ok=True)
