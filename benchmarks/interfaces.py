@@ -39,6 +39,8 @@ GAMES = {
 }
 # For the arena's largest size. Short games leave more of the time to our overhead.
 SHORT = {"turn_limit": 2}
+# At the largest size, so many worlds of the odd scenario would take 27 GB.
+SMALLER = {"scenario": "FTS4"}
 ORDER = ("game", "batch", "AEC", "Parallel", "Gymnasium", "vector", "SB3", "arena")
 now = time.perf_counter
 
@@ -219,6 +221,10 @@ def untrained(face, folder):
     return checkpoint.SavedAgent(path, face.RULES)
 
 
+def fitted(options, size):
+    return options | SMALLER if size == SIZES[-1] and "scenario" in options else options
+
+
 def cells(name, folder):
     """Yield each row's name, and a function that measures it in one game."""
     face, (bot, unusual) = face_of(name), GAMES[name]
@@ -233,10 +239,13 @@ def cells(name, folder):
         for interface, drive in (SINGLE | MANY).items():
             for size in SIZES[: 1 if interface in SINGLE else None]:
                 if drive is not drive_parallel or hasattr(face, "parallel_env"):
-                    measure = functools.partial(time_steps, drive, face, size, options)
+                    measure = functools.partial(
+                        time_steps, drive, face, size, fitted(options, size)
+                    )
                     yield (interface, size, kind), measure
         for size in SIZES:
-            yield ("arena", size, kind), functools.partial(time_arena, face, size, bot, options)
+            measure = functools.partial(time_arena, face, size, bot, fitted(options, size))
+            yield ("arena", size, kind), measure
 
 
 def main(*, only: str = "") -> int:

@@ -1,5 +1,6 @@
 """From options, and perhaps a position, to the memory with which a game starts."""
 
+import functools
 from collections.abc import Iterator, Mapping
 from operator import itemgetter
 from typing import Any
@@ -43,17 +44,26 @@ from catan_diplo_env.core.compiler import (
     view,
 )
 from catan_diplo_env.core.compiler.memory import BYTES
-from catan_diplo_env.core.rules import Setup
+from catan_diplo_env.core.rules import OPENINGS_KEPT, Setup
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import validated
 
 
 def setup(keywords: Mapping[str, Any], data: Any) -> Setup:
     """Return the starting state. Keyword options override those that a position carries."""
-    position = None if data is None else validated(Position, data, "position")
-    if position is not None:
-        keywords = {"players": len(position.players), **position.options, **keywords}
-    options = validated(Options, keywords, "options")
+    if data is None:
+        return _opening(validated(Options, keywords, "options"))
+    position = validated(Position, data, "position")
+    keywords = {"players": len(position.players), **position.options, **keywords}
+    return _built(validated(Options, keywords, "options"), position)
+
+
+@functools.lru_cache(OPENINGS_KEPT)
+def _opening(options: Options) -> Setup:
+    return _built(options, None)
+
+
+def _built(options: Options, position: Position | None) -> Setup:
     memory = np.zeros(Catan.dtype.itemsize, np.uint8)
     game: Any = view(Catan, memory)
     _set_up(game, options, options.board or (position.board if position else None))

@@ -98,6 +98,9 @@ class Options(Model):
     force_accepts: MovesBySeat = Field(None, description="A seat's budget for a game; otherwise 0")
     force_accept_at_vp: PointsBySeat = Field(None, description=_THRESHOLD)
 
+    def __hash__(self) -> int:
+        return hash(self.model_dump_json())  # pydantic's own fails on a field that holds a list
+
     def fixed_powers(self, seat: int, learning: bool) -> list[list[int]]:
         """Return a seat's budgets, durations and thresholds, each by move: a count, or OPEN."""
         rows = [

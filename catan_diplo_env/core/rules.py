@@ -18,6 +18,8 @@ from catan_diplo_env.core.validation import Model
 
 G = TypeVar("G")
 
+OPENINGS_KEPT = 8  # setups of each game, so that a new game for each episode costs little
+
 
 @dataclass(frozen=True, eq=False)
 class Setup:
@@ -45,6 +47,9 @@ class Setup:
     talk: Sequence[int] = ()
     handover: int = NO_ACTION
     team_size: int = 1
+
+    def __post_init__(self) -> None:
+        self.start.flags.writeable = False  # games with the same options share a setup
 
     @property
     def teams(self) -> int:

@@ -11,7 +11,7 @@ from catan_diplo_env.core.action_set import ActionSet, allows
 from catan_diplo_env.core.compiler import Bytes, Kernel, bit, local, members, view
 from catan_diplo_env.core.compiler.memory import BYTES
 from catan_diplo_env.core.outlook import Stance
-from catan_diplo_env.core.rules import Setup
+from catan_diplo_env.core.rules import OPENINGS_KEPT, Setup
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import brief, validated
 from catan_diplo_env.diplomacy import atlas, giving, turn, written
@@ -57,13 +57,22 @@ from catan_diplo_env.diplomacy.state import (
 )
 
 T = TypeVar("T")
-_OPENING = {"units": atlas.FIRST_UNITS}
 
 
 def setup(keywords: Mapping[str, Any], data: Any) -> Setup:
     """Return the starting state. Keyword options override those that a position carries."""
-    position = validated(Position, _OPENING if data is None else data, "position")
-    options = validated(Options, {**position.options, **keywords}, "options")
+    if data is None:
+        return _opening(validated(Options, keywords, "options"))
+    position = validated(Position, data, "position")
+    return _built(validated(Options, {**position.options, **keywords}, "options"), position)
+
+
+@functools.lru_cache(OPENINGS_KEPT)
+def _opening(options: Options) -> Setup:
+    return _built(options, validated(Position, {"units": atlas.FIRST_UNITS}, "position"))
+
+
+def _built(options: Options, position: Position) -> Setup:
     memory = _blank().copy()
     game: Any = view(Diplomacy, memory)
     game.press_rounds, game.last_year = options.press_rounds * options.press, options.last_year

@@ -1,11 +1,12 @@
 """From options, and a scenario or a position, to the world with which every episode begins."""
 
+import functools
 from collections.abc import Mapping
 from typing import Any
 
 from catan_diplo_env.core.compiler import Bytes, Kernel, compiled, view
 from catan_diplo_env.core.compiler.memory import BYTES
-from catan_diplo_env.core.rules import Setup
+from catan_diplo_env.core.rules import OPENINGS_KEPT, Setup
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import validated
 from catan_diplo_env.realm import checks
@@ -17,7 +18,7 @@ from catan_diplo_env.realm.naming import give_minds
 from catan_diplo_env.realm.options import Options
 from catan_diplo_env.realm.position import Position
 from catan_diplo_env.realm.records import Kind
-from catan_diplo_env.realm.scenarios.choice import scenario_for
+from catan_diplo_env.realm.scenarios.choice import names_ours, scenario_for
 from catan_diplo_env.realm.scenarios.founding import founded
 from catan_diplo_env.realm.standings import take_stock
 from catan_diplo_env.realm.world import (
@@ -40,25 +41,36 @@ def setup(keywords: Mapping[str, Any], position: Any) -> Setup:
     """Return the starting world. Keyword options override those that a position carries."""
     if position is None:
         options = validated(Options, keywords, "options")
-        data, minds = founded(scenario_for(options)), Minds(options.minds)
-    else:
-        data = validated(Position, position, "position").model_dump(exclude_unset=True)
-        options = validated(Options, {**data.get("options", {}), **keywords}, "options")
-        if named := [name for name in _OF_SCENARIOS if getattr(options, name) is not None]:
-            raise ValueError(f"Bad options: a position is a whole world, so it takes no {named[0]}")
-        minds = Minds(data.get("minds"))
-        minds = minds if options.minds is None else Minds(options.minds, minds.data)
-        checks.check_rows(data, list(minds.entries))
+        unchanging = names_ours(options) and options.minds is None  # a user's files may be edited
+        return _kept_opening(options) if unchanging else _opening(options)
+    data = validated(Position, position, "position").model_dump(exclude_unset=True)
+    options = validated(Options, {**data.get("options", {}), **keywords}, "options")
+    if named := [name for name in _OF_SCENARIOS if getattr(options, name) is not None]:
+        raise ValueError(f"Bad options: a position is a whole world, so it takes no {named[0]}")
+    minds = Minds(data.get("minds"))
+    minds = minds if options.minds is None else Minds(options.minds, minds.data)
+    checks.check_rows(data, list(minds.entries))
+    return _built(data, options, minds, dealt=True)
+
+
+def _opening(options: Options) -> Setup:
+    return _built(founded(scenario_for(options)), options, Minds(options.minds), dealt=False)
+
+
+_kept_opening = functools.lru_cache(OPENINGS_KEPT)(_opening)
+
+
+def _built(data: dict[str, Any], options: Options, minds: Minds, dealt: bool) -> Setup:
     realm = laid_out(data, options, minds)
     _link.run(realm.memory)
-    if position is None:
-        _look_round.run(realm.memory)
-    else:
+    if dealt:
         checks.check_decrees(realm)
+    else:
+        _look_round.run(realm.memory)
     if options.minds is not None:
         give_minds(realm, minds)
     log_size = int(realm.world.shelves[Table.LOG].room)
-    return Setup(options, len(realm.lands), realm.memory, log_size, dealt=position is not None)
+    return Setup(options, len(realm.lands), realm.memory, log_size, dealt)
 
 
 @Kernel.taking(BYTES)

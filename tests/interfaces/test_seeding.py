@@ -169,3 +169,8 @@ def test_without_a_seed_games_differ(face):
     first.reset()
     second.reset()
     assert first.position(0) != second.position(0)
+
+
+def test_a_game_leaves_nothing_to_the_next_with_the_same_options(face):
+    first, second = (list(through_game(face, turn_limit=LIMIT)) for _ in range(2))
+    assert first == second

@@ -34,6 +34,11 @@ def each_cell(change):
     return lambda rows: [rows[0], *([change(cell) for cell in row] for row in rows[1:])]
 
 
+def in_column(rows, name, value):
+    column = rows[0].index(name)
+    return [rows[0], *([*row[:column], value, *row[column + 1 :]] for row in rows[1:])]
+
+
 def european(cell):
     return f"{int(cell):,}".replace(",", ".") if cell.isdigit() else cell.replace(".", ",")
 
@@ -275,8 +280,15 @@ def test_a_number_that_outgrows_its_bound_is_saved_as_the_bound():
     assert (land["wares"]["gold"], land["wars_declared"]) == (1e15, 2**30)
 
 
+def test_each_game_reads_the_files_as_they_are_then(folder):
+    for each in (2, 5):
+        rewrite(folder / "lands.csv", lambda rows, new=each: in_column(rows, "contingents", new))
+        assert len(world_in(folder)["contingents"]) == 2 * each
+
+
 def test_a_folder_is_never_taken_for_the_size_of_the_same_name(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    assert realm_v0.game(scenario="final").seats == 60
     realm_v0.write_scenario("final", lands=3)
     assert [realm_v0.game(scenario=own).seats for own in (Path("final"), "./final")] == [3, 3]
     with pytest.raises(ValueError, match="both a scenario of ours and a folder here"):

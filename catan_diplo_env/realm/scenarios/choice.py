@@ -22,6 +22,19 @@ def is_ours(scenario: object) -> bool:
     return str(scenario).lower() in map(str.lower, OURS)
 
 
+def names_ours(options: Options) -> bool:
+    """Say whether options name a scenario of ours, and refuse a name that a folder has too."""
+    name = options.scenario
+    if name is None:
+        return not (options.lands or options.territories)
+    if is_ours(name) and Path(str(name), LANDS_FILE).exists():
+        raise ValueError(
+            f"Bad options: {name!r} is both a scenario of ours and a folder here. Write "
+            f"'./{name}' for the folder, or rename that"
+        )
+    return is_ours(name)
+
+
 def scenario_for(options: Options) -> Scenario:
     """Return the scenario, read or generated."""
     name = TWO_LANDS if options.scenario is None else options.scenario
@@ -31,11 +44,6 @@ def scenario_for(options: Options) -> Scenario:
         return generated(like_qi(options.lands or 2, options.territories), options.map_seed)
     if isinstance(name, tuple):
         return read_scenario(Path(name[0]), Path(name[1]))
-    if is_ours(options.scenario) and Path(name, LANDS_FILE).exists():
-        raise ValueError(
-            f"Bad options: {name!r} is both a scenario of ours and a folder here. Write "
-            f"'./{name}' for the folder, or rename that"
-        )
     if name.lower() in _SIZES:
         return generated(_SIZES[name.lower()], options.map_seed)
     shipped = name.lower() == TWO_LANDS
