@@ -56,7 +56,7 @@ def build_table(
         if isinstance(agent, CompiledAgent):
             _require_room(agent, setup.seats, rules.local)
     blocks, routines = _Blocks(Table.dtype.itemsize), routines_of(rules)
-    agents = np.stack([agent_record(rules, agent) for agent in lineup.agents])
+    agents = np.array([agent_record(rules, agent) for agent in lineup.agents], Agent.dtype)
     for number, agent in enumerate(lineup.agents):
         agents["pilot"][number] = lineup.pilot_of(number)
         if rules.welcome and number in lineup.learners:
@@ -163,7 +163,8 @@ class _Blocks:
 
 
 def _words(actions: Sequence[int]) -> NDArray[np.int64]:
-    members = np.isin(np.arange(MAX_ACTIONS), actions)
+    members = np.zeros(MAX_ACTIONS, bool)
+    members[list(actions)] = True
     return np.packbits(members, bitorder="little").view("<i8")
 
 

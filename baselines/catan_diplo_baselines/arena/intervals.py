@@ -42,7 +42,7 @@ def share_of(shares: Values, deals: Deals) -> Estimate:
     The interval is Wilson's, for as many independent games as would give the variance between the
     deals. That number is drawn towards the true number of games, as far as the evidence is thin.
     """
-    mean, games, residuals = float(shares.mean()), len(shares), _residuals(shares, deals)
+    games, (mean, residuals) = len(shares), _centred(shares, deals)
     independent = games * mean * (1 - mean)
     if len(residuals) < 2 or independent <= 0:
         return _wilson(mean, games, math.sqrt(UNSEEN_GAMES))
@@ -53,13 +53,13 @@ def share_of(shares: Values, deals: Deals) -> Estimate:
 
 def mean_of(counts: Values, deals: Deals) -> Estimate:
     """Estimate the mean of a count, which one game can change by 1 at the least."""
-    estimate = _widest(counts, deals, max(1.0, float(counts.std())))
+    estimate = _widest(counts, deals, 1.0, [counts])
     return Estimate(estimate.mean, estimate.ci)
 
 
 def difference_of(first: Values, second: Values, deals: Deals, step: float) -> Difference:
     """Estimate the mean of `first - second`, which one game can change by `step` at the least."""
-    return _widest(first - second, deals, max(step, math.hypot(first.std(), second.std())))
+    return _widest(first - second, deals, step, [first, second])
 
 
 def across_runs(pooled: Estimate, means: Values) -> Estimate:
@@ -71,12 +71,13 @@ def across_runs(pooled: Estimate, means: Values) -> Estimate:
     return Estimate(pooled.mean, (pooled.mean - below, pooled.mean + above))
 
 
-def _widest(values: Values, deals: Deals, swing: float) -> Difference:
-    """Keep every mean that one of the tests cannot rule out."""
-    mean, games, residuals = float(values.mean()), len(values), _residuals(values, deals)
+def _widest(values: Values, deals: Deals, step: float, sides: list[Values]) -> Difference:
+    """Keep every mean that one of the tests cannot rule out. The values come from `sides`."""
+    games, (mean, residuals) = len(values), _centred(values, deals)
     if len(residuals) < 2:
         return Difference(mean, (-math.inf, math.inf), 1.0)
     # Games of a kind that was not seen, each of which adds or takes `swing`.
+    swing = max(step, math.hypot(*(side.std() for side in sides)))
     tests = [_score_test(mean, 0, sign * swing / games) for sign in (1, -1)]
     if variance := _scatter(residuals) / games**2:
         skew = float((residuals**3).sum() / (residuals**2).sum()) / games
@@ -101,8 +102,10 @@ def _score_test(mean: float, variance: float, slope: float) -> Difference:
     return Difference(mean, (mean + shift - reach, mean + shift + reach), p_value)
 
 
-def _residuals(values: Values, deals: Deals) -> Values:
-    return np.asarray(np.bincount(deals, values - values.mean()), np.float64)
+def _centred(values: Values, deals: Deals) -> tuple[float, Values]:
+    """The mean, and each deal's sum of its games' distances from it."""
+    mean = float(values.sum()) / len(values)
+    return mean, np.asarray(np.bincount(deals, values - mean), np.float64)
 
 
 def _scatter(residuals: Values) -> float:

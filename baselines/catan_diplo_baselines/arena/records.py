@@ -1,5 +1,6 @@
 """What is kept of each game of a match."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -56,7 +57,7 @@ class Records:
         """The number of games with one deal."""
         return self.seats if self.rotated else 1
 
-    @property
+    @functools.cached_property
     def deals(self) -> NDArray[np.int64]:
         """Each game's deal."""
         return deal_and_rotation(np.arange(len(self)), self.rotations)[0]
@@ -72,7 +73,7 @@ class Records:
     ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Return the games in which one of some places holds a seat, and that place in each."""
         holders = (seat - deal_and_rotation(np.arange(len(self)), self.rotations)[1]) % self.seats
-        games = np.flatnonzero(np.isin(holders, places))
+        games = np.flatnonzero(np.bincount(places, minlength=self.seats)[holders])
         return games, holders[games]
 
     def __len__(self) -> int:

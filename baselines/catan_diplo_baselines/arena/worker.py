@@ -151,10 +151,8 @@ def play_games(job: Job | _Parcel, start: int, stop: int) -> tuple[Records, floa
     statistics = engine.rules.statistics(engine.setup, rows[:, engine.state])
     by_seat = {"win": wins, "score": statistics["score"], **statistics, **watched}
     held = (rotations[:, None] + np.arange(teams)) % teams
-    by_place = {
-        name: np.take_along_axis(_by_team(values, size), held, 1)
-        for name, values in by_seat.items()
-    }
+    by_game = np.arange(len(rows))[:, None]
+    by_place = {name: _by_team(values, size)[by_game, held] for name, values in by_seat.items()}
     if schedule.targets:
         by_place |= schedule.targets.columns(engine.counts(rows) / size, held)
     truncated = slots["state"]["status"] == Status.TRUNCATED
