@@ -86,34 +86,29 @@ def _second_step(supported: Order) -> int:
 
 
 @compiled
-def _shift(choices: _Choices, old: int, new: int) -> None:
-    choices.entries[new], choices.values[new] = choices.entries[old], choices.values[old]
-
-
-@compiled
 def _offer(choices: _Choices, entry: int, value: float) -> None:
-    rank = choices.count
-    while rank and choices.values[rank - 1] < value:
-        _shift(choices, rank - 1, rank)
+    rank, entries, values = choices.count, choices.entries, choices.values
+    while rank and values[rank - 1] < value:
+        entries[rank], values[rank] = entries[rank - 1], values[rank - 1]
         rank -= 1
-    choices.entries[rank], choices.values[rank] = entry, value
+    entries[rank], values[rank] = entry, value
     choices.count += 1
 
 
 @compiled
 def _draw(choices: _Choices, stream: rng.Stream) -> int:
     """Take out a choice: the best, or by chance one that is nearly as good."""
-    rank = 0
+    rank, entries, values = 0, choices.entries, choices.values
     while rank + 1 < choices.count:
-        value = choices.values[rank]
-        gap = (value - choices.values[rank + 1]) / abs(value) if value else 1.0
+        value = values[rank]
+        gap = (value - values[rank + 1]) / abs(value) if value else 1.0
         if rng.uniform(stream) >= STEP_CHANCE * (1 - GAP_WEIGHT * gap):
             break
         rank += 1
-    entry = choices.entries[rank]
+    entry = entries[rank]
     choices.count -= 1
     for later in range(rank, choices.count):
-        _shift(choices, later + 1, later)
+        entries[later], values[later] = entries[later + 1], values[later + 1]
     return entry
 
 
