@@ -23,6 +23,23 @@ PUBLISHED = {
 }
 BORDER, INTERIOR, PUBLISHED_GROWTH, GROWTH_TOLERANCE = "H6", "I5", 0.026, 0.002
 COLLAPSED, DESERTED = 0.05, 0.1  # a loyalty, and a share of the first people
+# By title, the fields of a `Timing` with their headers. One sheet would not fit a terminal.
+WORLD_SHEETS = {
+    "The worlds, and the behaviours of a turn": {
+        "lands": "Lands",
+        "territories": "Territories",
+        "agents": "Agents",
+        "behaviours": "Idle",
+        "blocked": "Blocked",
+        "ruled_behaviours": "With stewards",
+    },
+    "Scaling, in milliseconds": {
+        "importing": "Import",
+        "cloning": "Clone",
+        "idle_turn": "Idle turn",
+        "ruled_turn": "Stewards' turn",
+    },
+}
 
 
 def findings_of(course: Course) -> Iterator[Finding]:
@@ -86,7 +103,7 @@ class Almansur(Writeup):
     def sheets(self) -> list[Sheet]:
         """Return the findings, the territories that the thesis follows, and the timings."""
         findings = findings_sheet(findings_of(self.course), "Ours")
-        return [findings, self._territories(), self._worlds(), self._targets()]
+        return [findings, self._territories(), *self._worlds(), self._targets()]
 
     def _territories(self) -> Sheet:
         rows = [
@@ -97,11 +114,18 @@ class Almansur(Writeup):
         header = ("Territory", "Turn", "People", "Loyalty", "Stability")
         return Sheet("The tax experiment, with the published figures in brackets", header, rows)
 
-    def _worlds(self) -> Sheet:
-        sizes, idle = ("Lands", "Territories", "Agents"), ("Idle turn", "Behaviours", "Blocked")
-        header = ("World", *sizes, "Import", "Clone", *idle, "Stewards' turn", "Behaviours")
-        rows = [(name, *map(_figure, timing)) for name, timing in self.timings.items()]
-        return Sheet("Scaling, in milliseconds", header, rows)
+    def _worlds(self) -> list[Sheet]:
+        return [
+            Sheet(
+                title,
+                ("World", *columns.values()),
+                [
+                    (name, *(_figure(getattr(timing, key)) for key in columns))
+                    for name, timing in self.timings.items()
+                ],
+            )
+            for title, columns in WORLD_SHEETS.items()
+        ]
 
     def _targets(self) -> Sheet:
         qi, tenfold = self.timings[QI], self.timings[TENFOLD]
