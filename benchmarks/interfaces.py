@@ -231,7 +231,7 @@ def cells(name, folder):
     opponents = {
         "bots": {"opponents": bot},
         "a callable": {"opponents": WORK.wrapped(last_legal)},
-        "a checkpoint": {"opponents": WORK.wrapped(untrained(face, folder))},
+        "a policy": {"opponents": WORK.wrapped(untrained(face, folder))},
         "bots, odd options": {"opponents": bot, **unusual},
     }
     yield ("game", 1, "none"), functools.partial(time_steps, drive_game, face, 1, {})
