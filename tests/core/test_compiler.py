@@ -11,10 +11,12 @@ from catan_diplo_env.core import action_set, rng
 from catan_diplo_env.core.action_set import MAX_ACTIONS, ActionSet
 from catan_diplo_env.core.compiler import (
     Array,
+    Float32,
     Int8,
     Int64,
     Kernel,
     Record,
+    add_scaled,
     array,
     behind,
     compiled,
@@ -223,3 +225,25 @@ def test_threads_that_first_use_a_kernel_together_get_the_same_code():
         first, *others = pool.map(Kernel._result.func, [kernel] * 4)
     assert all(other is first for other in others)
     assert kernel.run(1) == 2
+
+
+class Layer(Record):
+    units: Array[Float32] = field(24)
+    level: Float32
+    weights: Array[Array[Float32]] = field(2, 24)
+
+
+@Kernel.taking(BYTES)
+def add_second_row(memory):
+    layer = view(Layer, memory)
+    add_scaled(layer.units, layer.level, layer.weights[1])
+    return 0
+
+
+def test_vector_arithmetic_rounds_as_numpy_does():
+    floats = np.random.default_rng(0).normal(size=Layer.dtype.itemsize // 4).astype(np.float32)
+    expected = floats.copy()
+    layer = view(Layer, expected.view(np.uint8))
+    layer.units += layer.level * layer.weights[1]
+    add_second_row.run(floats.view(np.uint8))
+    assert floats.tolist() == expected.tolist()

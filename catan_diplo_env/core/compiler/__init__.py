@@ -51,6 +51,7 @@ from catan_diplo_env.core.compiler.records import (
     UInt64,
     field,
 )
+from catan_diplo_env.core.compiler.vectors import add_scaled
 
 __all__ = [
     "Array",
@@ -67,6 +68,7 @@ __all__ = [
     "Named",
     "Record",
     "UInt64",
+    "add_scaled",
     "all_members",
     "array",
     "behind",

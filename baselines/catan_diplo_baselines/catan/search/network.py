@@ -13,8 +13,8 @@ from catan_diplo_env.core.compiler import (
     Array,
     Float32,
     Record,
+    add_scaled,
     behind,
-    compiled,
     compiled_apart,
     copy,
     field,
@@ -68,17 +68,11 @@ def strength_of(network: Network, prospects: Prospects) -> float:
     copy(units.first, network.first_bias)
     for number, byte in enumerate(behind(prospects, 0, INPUTS)):
         if byte:
-            _add(units.first, ROOTS[byte], network.first[number])
+            add_scaled(units.first, ROOTS[byte], network.first[number])
     copy(units.second, network.second_bias)
     for number, level in enumerate(units.first):
         if level > 0:
-            _add(units.second, level, network.second[number])
+            add_scaled(units.second, level, network.second[number])
     for number, level in enumerate(units.second):
         strength += max(0.0, level) * network.last[number]
     return strength
-
-
-@compiled
-def _add(units: Array[float], level: float, weights: Array[float]) -> None:
-    for number in range(len(units)):
-        units[number] += level * weights[number]
