@@ -102,6 +102,8 @@ def main(*, rounds: int = 3, only: str = "") -> int:
         only: Only the comparisons whose name holds this text, and no memory or start-up figures.
     """
     chosen = [each for each in COMPARISONS if only in each.work]
+    if not chosen:
+        sys.exit(f"No name holds {only!r}: {'; '.join(each.work for each in COMPARISONS)}")
     workloads = list(dict.fromkeys(side for each in chosen for side in (each.ours, each.theirs)))
     runs = defaultdict(list)
     for workload in workloads * rounds:

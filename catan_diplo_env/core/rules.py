@@ -29,7 +29,7 @@ class Setup:
         options: The validated options.
         seats: The number of seats.
         start: The state from which every episode begins. A game of varying size keeps its arrays
-            behind its record, so no size enters a dtype.
+            behind its record, so no size enters a dtype. It is made read-only.
         log_size: The number of events in the game's ring.
         dealt: Whether `start` is a position under way, which `Rules.reset` must leave alone.
         shared: Read-only tables that all games of a batch use.

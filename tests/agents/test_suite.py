@@ -67,6 +67,8 @@ def test_a_scenario_is_the_arenas_match_and_the_means_are_over_scenarios():
     assert lines["all"].score.mean == pytest.approx(np.mean(scores))
     assert lines["held out"].score.mean == pytest.approx(np.mean(scores[2:]))
     assert card.lines(1)["planner"].win_rate.mean == 0.25
+    with pytest.raises(TypeError, match="An agent's index"):
+        card.lines("planner")
     assert card.across_policies() is None
 
 

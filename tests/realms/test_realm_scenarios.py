@@ -293,3 +293,5 @@ def test_a_folder_is_never_taken_for_the_size_of_the_same_name(tmp_path, monkeyp
     assert [realm_v0.game(scenario=own).seats for own in (Path("final"), "./final")] == [3, 3]
     with pytest.raises(ValueError, match="both a scenario of ours and a folder here"):
         realm_v0.game(scenario="final")
+    with pytest.raises(ValueError, match="both a scenario of ours and a folder here"):
+        realm_v0.write_scenario("copy", scenario="final")

@@ -22,6 +22,7 @@ from catan_diplo_baselines.suite import tables
 from catan_diplo_baselines.suite.scenarios import SEED, Suite, suite_of
 from catan_diplo_env.agents import AgentLike
 from catan_diplo_env.core.agent import AnyAgent, PythonAgent
+from catan_diplo_env.core.validation import whole_number
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -82,6 +83,7 @@ class Scorecard(Writeup):
 
     def lines(self, agent: int) -> dict[str, Line]:
         """Return an agent's figures by scenario, and their means as "held out" and "all"."""
+        agent = whole_number(agent, "An agent's index", 0, len(self.matches) - 1)
         return {name: self._line([agent], group) for name, group in self._groups().items()}
 
     def across_policies(self) -> dict[str, Line] | None:

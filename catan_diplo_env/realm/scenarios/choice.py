@@ -17,22 +17,18 @@ OURS = (TWO_LANDS, *SIZES)
 _SIZES = {name.lower(): size for name, size in SIZES.items()}
 
 
-def is_ours(scenario: object) -> bool:
-    """Say whether a scenario is named as one that comes with the package, in any letter case."""
-    return str(scenario).lower() in map(str.lower, OURS)
-
-
 def names_ours(options: Options) -> bool:
     """Say whether options name a scenario of ours, and refuse a name that a folder has too."""
     name = options.scenario
     if name is None:
         return not (options.lands or options.territories)
-    if is_ours(name) and Path(str(name), LANDS_FILE).exists():
+    ours = str(name).lower() in map(str.lower, OURS)
+    if ours and Path(str(name), LANDS_FILE).exists():
         raise ValueError(
             f"Bad options: {name!r} is both a scenario of ours and a folder here. Write "
             f"'./{name}' for the folder, or rename that"
         )
-    return is_ours(name)
+    return ours
 
 
 def scenario_for(options: Options) -> Scenario:

@@ -9,7 +9,7 @@ from typing import Any
 from catan_diplo_env.core.validation import validated
 from catan_diplo_env.realm.files import path_of
 from catan_diplo_env.realm.options import Options
-from catan_diplo_env.realm.scenarios.choice import OURS, TWO_LANDS, is_ours, scenario_for
+from catan_diplo_env.realm.scenarios.choice import OURS, names_ours, scenario_for
 from catan_diplo_env.realm.scenarios.scenario import (
     LANDS_FILE,
     TERRITORIES_FILE,
@@ -24,10 +24,10 @@ def write_scenario(folder: str | os.PathLike[str], **options: Any) -> None:
     The options are `scenario`, `lands`, `territories` and `map_seed`.
     """
     chosen, folder = validated(Options, options, "options"), path_of(folder)
-    if not is_ours(chosen.scenario or TWO_LANDS):
-        raise ValueError(f"Bad options: choose from {', '.join(OURS)}")
     if taken := [name for name in (LANDS_FILE, TERRITORIES_FILE) if (folder / name).exists()]:
         raise FileExistsError(f"{folder} has a {taken[0]} already")
+    if chosen.scenario and not names_ours(chosen):
+        raise ValueError(f"Bad options: choose from {', '.join(OURS)}")
     lands, sites = scenario_for(chosen)
     figures = sorted({key for site in sites for key in site.figures})
     folder.mkdir(parents=True, exist_ok=True)
