@@ -26,6 +26,12 @@ def extent(context: Any, builder: Any, kind: Any, value: Any) -> tuple[Any, Any]
     return builder.bitcast(items.data, cgutils.voidptr_t), builder.mul(items.nitems, items.itemsize)
 
 
+def check_room(context: Any, builder: Any, size: Any, room: Any) -> None:
+    """Under bounds checks, emit one that `size` bytes fit in `room`."""
+    if context.enable_boundscheck:
+        cgutils.do_boundscheck(context, builder, size, builder.add(room, room.type(1)))
+
+
 def _array_at(context: Any, builder: Any, kind: Any, address: Any, size: Any) -> Any:
     items = context.make_array(kind)(context, builder)
     step = cgutils.intp_t(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
@@ -39,8 +45,7 @@ def _array_at(context: Any, builder: Any, kind: Any, address: Any, size: Any) ->
 
 def _lower_view(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     address, size = extent(context, builder, signature.args[1], values[1])
-    if context.enable_boundscheck:
-        cgutils.do_boundscheck(context, builder, size.type(signature.return_type.size - 1), size)
+    check_room(context, builder, size.type(signature.return_type.size), size)
     return builder.bitcast(address, context.get_value_type(signature.return_type))
 
 
@@ -128,8 +133,7 @@ def clear(target: object) -> None:
 def _lower_copy(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     target, room = extent(context, builder, signature.args[0], values[0])
     source, size = extent(context, builder, signature.args[1], values[1])
-    if context.enable_boundscheck:
-        cgutils.do_boundscheck(context, builder, size, builder.add(room, room.type(1)))
+    check_room(context, builder, size, room)
     cgutils.raw_memcpy(builder, target, source, size, 1)
     return context.get_dummy_value()
 

@@ -6,7 +6,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from catan_diplo_env.core.compiler.memory import extent
+from catan_diplo_env.core.compiler.memory import check_room, extent
 from catan_diplo_env.core.compiler.primitive import primitive
 from catan_diplo_env.core.compiler.records import Array
 
@@ -23,8 +23,7 @@ def _lower_add_scaled(context: Any, builder: Any, signature: Any, values: Any) -
     kind, factor = signature.args[0], values[1]
     target, size = extent(context, builder, kind, values[0])
     source, room = extent(context, builder, signature.args[2], values[2])
-    if context.enable_boundscheck:
-        cgutils.do_boundscheck(context, builder, size, builder.add(room, room.type(1)))
+    check_room(context, builder, size, room)
     vector = ir.VectorType(factor.type, LANES)
     first = builder.insert_element(vector(ir.Undefined), factor, cgutils.int32_t(0))
     factors = builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, LANES)(0))
