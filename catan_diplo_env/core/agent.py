@@ -99,7 +99,8 @@ class Lineup:
 
     Attributes:
         agents: Who may be seated. The first entry, None, stands for the caller.
-        odds: For each place, each agent's chance of taking it.
+        odds: For each place, each agent's chance of taking it. The places of several games may
+            follow each other, and a batch's games then take them in turn.
         first_seat: The seat of the first place, or `RANDOM_SEAT`. The others follow in seat order.
         learners: The agents that options for learners apply to: the caller, or its stand-ins.
         pilot: The agent that shares their seats, and makes their board moves.

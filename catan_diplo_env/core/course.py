@@ -93,9 +93,10 @@ def _fill_seats(table: Table, slot: Slot, stream: rng.Stream) -> None:
     agents = len(agents_of(table))
     drawn = rng.below(stream, table.seat_count)
     first = drawn if slot.first_seat == RANDOM_SEAT else slot.first_seat
+    own = slot.index * table.seat_count * agents % len(odds)
     for place in range(table.seat_count):
         ticket, agent = rng.uniform(stream), 0
-        while ticket >= odds[place * agents + agent].cumulative:
+        while ticket >= odds[own + place * agents + agent].cumulative:
             agent += 1
         seat = seat_at(first, place, table.seat_count, table.team_size)
         seats_of(table, slot)[seat].agent = agent

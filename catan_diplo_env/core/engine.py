@@ -21,7 +21,7 @@ from catan_diplo_env.core.routines import routines_of
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.table import Settings, agent_record, build_table, row_size, slice_of
-from catan_diplo_env.core.threads import in_parts
+from catan_diplo_env.core.threads import grain_size, in_parts
 from catan_diplo_env.core.validation import IllegalActionError, action_number
 
 MAX_EMPTY_EPISODES = 1000
@@ -110,6 +110,8 @@ class Engine:
         self.table = build_table(rules, setup, lineup, settings, deeds)
         _BY_TABLE[self.table.ctypes.data] = self
         self.row_size = row_size(self.table)
+        with_bots = any(isinstance(agent, CompiledAgent) for agent in lineup.agents)
+        self.grain_size = grain_size(self.row_size, with_bots)
         head = view(Table, self.table)
         head.all_at_once = all_at_once
         if caller_reads_events:
@@ -204,7 +206,7 @@ class Engine:
             lambda part: run(self.table, rows, games[part], True),
             len(games),
             threads,
-            self.row_size,
+            self.grain_size,
         )
         self.serve(rows, games)
         return self.results(rows, games)
@@ -245,7 +247,7 @@ class Engine:
         ]
         return [(agent, turns) for agent, turns in shares if len(turns)]
 
-    def advise(self, rows: Bytes, agent: AnyAgent) -> Integers:
+    def advise(self, rows: Bytes, agent: AnyAgent, threads: int = 1) -> Integers:
         """Return what `agent` would do at each game's pending decision."""
         if isinstance(agent, PythonAgent):
             return self._ask(agent, rows, np.arange(len(rows)))
@@ -254,7 +256,13 @@ class Engine:
         fresh, actions = agent.fresh_mind, np.empty(len(rows), np.int64)
         resident = self.lineup.pilot is not None and agent == self.lineup.agents[self.lineup.pilot]
         start = NO_BYTES if resident else fresh
-        loops.advise_games.run(self.table, rows, record, start, fresh.copy(), actions)
+        run = loops.advise_games.run
+        in_parts(
+            lambda part: run(self.table, rows[part], record, start, fresh.copy(), actions[part]),
+            len(rows),
+            1 if agent.in_python else threads,
+            grain_size(self.row_size, with_bots=True),
+        )
         return actions
 
     def preview(self, rows: Bytes, games: Integers, actions: Integers, threads: int) -> Preview:
@@ -268,7 +276,7 @@ class Engine:
             own = (array[part] for array in (games, actions, *preview))
             return loops.preview_games.run(self.table, rows, rows[0].copy(), routine, *own)
 
-        in_parts(look, len(games), threads)
+        in_parts(look, len(games), threads, self.grain_size)
         return preview
 
     def mask(self, row: Bytes, seat: int) -> NDArray[np.int8]:

@@ -103,7 +103,7 @@ class Table(Record):
     start: Span
     shared: Span
     agents: Span
-    odds: Span  # by place, then agent
+    odds: Span  # by place, then agent. If several games' follow each other, games take them in turn
     deeds: Span
     # In each row.
     state: Span

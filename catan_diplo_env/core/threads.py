@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 # Waking a thread costs about as much as stepping this many games, or large ones of so many bytes.
 MIN_GAMES_PER_THREAD, MIN_BYTES_PER_THREAD = 256, 2**22
+MIN_GAMES_WITH_BOTS = 64  # whose moves make a step several times as long
 SHARE_PER_ROUND = 0.9
 MAX_THREADS = 1024
 
@@ -17,12 +18,18 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def in_parts(work: Callable[[slice], int], count: int, threads: int, row_size: int = 1) -> int:
+def grain_size(row_size: int, with_bots: bool) -> int:
+    """Return the fewest games that are worth handing to a thread."""
+    games = MIN_GAMES_WITH_BOTS if with_bots else MIN_GAMES_PER_THREAD
+    return min(games, MIN_BYTES_PER_THREAD // row_size or 1)
+
+
+def in_parts(work: Callable[[slice], int], count: int, threads: int, fewest: int) -> int:
     """Run `work` on slices of `range(count)`, some of them on this thread, and add the results.
 
     Each thread takes the next slice when it is free, so one that starts late holds nobody up.
+    Only the last slice is shorter than `fewest`.
     """
-    fewest = min(MIN_GAMES_PER_THREAD, MIN_BYTES_PER_THREAD // row_size or 1)
     threads = min(threads, count // fewest)
     if threads <= 1:
         return work(slice(0, count))

@@ -80,7 +80,7 @@ class Batch:
 
         It remembers nothing of the games so far, unless it is the adviser or the autopilot.
         """
-        return self._engine.advise(self._fleet.rows, self._experts[agent])
+        return self._engine.advise(self._fleet.rows, self._experts[agent], self._fleet.threads)
 
     def preview(self, games: ArrayLike, actions: ArrayLike) -> Preview:
         """Try `actions[k]` in a copy of `games[k]`, and let the bots finish that turn.

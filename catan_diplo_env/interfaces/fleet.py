@@ -124,7 +124,7 @@ class Fleet(RowOwner):
                 lambda part: run(table, rows, games[part], actions[part], *arrays),
                 len(games),
                 self.threads,
-                engine.row_size,
+                engine.grain_size,
             )
         if over:
             ended = games[(step.seat if games is self.everyone else step.seat[games]) == NOBODY]

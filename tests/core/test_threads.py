@@ -15,7 +15,7 @@ def test_every_item_is_worked_on_once(count, threads):
         visits[part] += 1
         return len(visits[part])
 
-    assert in_parts(work, count, threads) == count
+    assert in_parts(work, count, threads, 256) == count
     assert (visits == 1).all()
 
 
@@ -27,4 +27,4 @@ def test_an_error_in_any_part_reaches_the_caller(failing):
         return 0
 
     with pytest.raises(KeyError):
-        in_parts(work, 4096, 2)
+        in_parts(work, 4096, 2, 256)
