@@ -2,9 +2,11 @@
 
 import torch
 
+from catan_diplo_env import catan_v0
 from catan_diplo_train.config import settings_for
 from catan_diplo_train.hardware import Hardware
 from catan_diplo_train.learner import Clock
+from catan_diplo_train.networks import Shape, network_for
 from catan_diplo_train.trainer import Trainer
 
 CPU = torch.device("cpu")
@@ -14,10 +16,34 @@ TINY = "--games 16 --rollout 8 --minibatch 64 --width 16 --node-width 4 --evalua
 
 
 def trainer_for(rules, device=CPU, bf16=False, lanes=1, **changes):
-    settings = settings_for(rules, SMALL, changes)
+    settings = settings_for(rules, SMALL, {"device": "cpu"}, changes)  # the same defaults anywhere
     return Trainer(rules, settings, Hardware(device, bf16, lanes == 2), settings.seed)
 
 
 def history(trainer, name):
     """Train to the end, and return the values noted under a name in each update that has any."""
     return [values[name] for values in trainer.run(Clock()) if name in values]
+
+
+def midgame(face, steps=150):
+    batch = face.batch(64, seed=0)
+    batch.reset()
+    for _ in range(steps):
+        step = batch.step(
+            batch.expert_actions("greedy(noise=0.3)" if face is catan_v0 else "random")
+        )
+    return batch, torch.from_numpy(step.observation), torch.from_numpy(step.action_mask)
+
+
+def scrambled(face, network):
+    torch.manual_seed(0)
+    policy = network_for(face.RULES, Shape(network=network, width=16, node_width=8))
+    for parameter in policy.parameters():
+        torch.nn.init.normal_(parameter, std=0.3)
+    return policy
+
+
+def chances_and_gradients(policy, observations, masks):
+    log_chances, values = policy(observations, masks)
+    loss = (log_chances * masks).mean() + values.square().mean()
+    return [log_chances.exp(), values, *torch.autograd.grad(loss, list(policy.parameters()))]

@@ -1,8 +1,11 @@
 """The networks, and the graphs that they are built from."""
 
+from contextlib import nullcontext
+
 import numpy as np
 import pytest
 import torch
+from learners import chances_and_gradients, midgame, scrambled
 
 import commons
 from catan_diplo_env import catan_v0, diplomacy_v0
@@ -11,24 +14,6 @@ from catan_diplo_train.networks import PolicyAgent, Shape, network_for
 from catan_diplo_train.sb3 import ScaledObservation
 
 FACES = [catan_v0, diplomacy_v0]
-
-
-def midgame(face, steps=150):
-    batch = face.batch(64, seed=0)
-    batch.reset()
-    for _ in range(steps):
-        step = batch.step(
-            batch.expert_actions("greedy(noise=0.3)" if face is catan_v0 else "random")
-        )
-    return batch, torch.from_numpy(step.observation), torch.from_numpy(step.action_mask)
-
-
-def scrambled(face, network):
-    torch.manual_seed(0)
-    policy = network_for(face.RULES, Shape(network=network, width=16, node_width=8))
-    for parameter in policy.parameters():
-        torch.nn.init.normal_(parameter, std=0.3)
-    return policy
 
 
 @pytest.mark.parametrize("network", ["graph", "mlp", "sb3"])
@@ -43,6 +28,30 @@ def test_chances_cover_just_the_legal_actions_whatever_else_is_in_the_batch(face
         assert torch.allclose(alone, log_chances[row], atol=1e-3)
         assert torch.allclose(value, values[row], atol=1e-3)
     assert masks[range(64), PolicyAgent(policy)(observations.numpy(), masks.numpy())].all()
+
+
+@pytest.mark.parametrize("face", FACES, ids=lambda face: face.RULES.name)
+def test_scoring_all_pairs_gives_what_scoring_the_legal_ones_does(face, monkeypatch):
+    (_, observations, masks), policy = midgame(face), scrambled(face, "graph")
+    legal = chances_and_gradients(policy, observations, masks)
+    monkeypatch.setattr("catan_diplo_train.networks.graph.fixed_shapes", lambda _: True)
+    monkeypatch.setattr("catan_diplo_train.networks.pairs.fixed_shapes", lambda _: True)
+    monkeypatch.delattr("catan_diplo_train.networks.graph.LegalPairs")
+    every = chances_and_gradients(policy, observations, masks)
+    torch.testing.assert_close(every, legal, rtol=1e-3, atol=1e-3)
+
+
+@pytest.mark.parametrize("network", ["graph", "mlp", "sb3"])
+@pytest.mark.parametrize("face", FACES, ids=lambda face: face.RULES.name)
+def test_off_the_cpu_a_network_never_waits_for_its_device(face, network, monkeypatch):
+    """A meta tensor has no data, so whatever would wait for a GPU's raises."""
+    monkeypatch.setattr(torch, "autocast", lambda *_, **__: nullcontext())  # it knows no meta
+    policy, (_, *seen) = scrambled(face, network).to("meta"), midgame(face, steps=1)
+    with torch.device("meta"):
+        observations, masks = (torch.empty(each.shape, dtype=each.dtype) for each in seen)
+    chances, *_ = chances_and_gradients(policy, observations, masks)
+    assert chances.shape == masks.shape
+    assert policy.best_actions(observations, masks).shape == (len(masks),)
 
 
 def test_neglect_lifts_a_dead_action_as_hard_as_an_even_choice_would_take_it():

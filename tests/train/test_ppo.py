@@ -28,7 +28,7 @@ def random_rollout(seed, length=40, games=5, seats=3):
     for now in range(length - 1):
         turns[now + 1] = ~ended[now] * (turns[now] + chance.choice([0, 0, 1, 3], games))
     return SimpleNamespace(
-        values=torch.tensor(chance.normal(size=turns.shape), dtype=torch.float32),
+        values=chance.normal(size=turns.shape).astype(np.float32),
         seats=chance.integers(seats, size=turns.shape),
         own=chance.random(turns.shape) < 0.9,
         rewards=chance.normal(size=(length, games, seats)).astype(np.float32),
@@ -66,7 +66,7 @@ def test_advantages_follow_each_seats_own_decisions(seed):
 def test_a_cut_off_game_is_bootstrapped_for_every_seat_and_a_finished_one_is_not(options, extra):
     trainer = trainer_for(commons.RULES, options={"players": 3, **options})
     trainer.policy.value.bias.data[:] = 100  # the value of every view
-    rollout = trainer.collector.collect(trainer.policy)
+    rollout = trainer.collector.collect()
     assert rollout.ended.any()
     assert np.abs(rollout.rewards[rollout.ended] - extra).max() <= 2
 
@@ -77,7 +77,7 @@ def test_every_decision_of_self_play_is_learned_from_once_with_all_that_it_earne
     trainer = trainer_for(rules, opponents={"self": 1}, options=short, games=1, rollout=7)
     played = learned = paid = credited = 0
     while True:
-        rollout = trainer.collector.collect(trainer.policy, Guidance("greedy", 1.0))
+        rollout = trainer.collector.collect(Guidance("greedy", 1.0))
         end = rollout.ended[:, 0].argmax() if rollout.ended.any() else rollout.moments[-2]
         rollout.values[:], rollout.turns[:] = 0, np.arange(len(rollout.turns))[:, None]
         earned, known = (each[: end + 1] for each in ppo.estimate_advantages(rollout, 1, 0))
@@ -146,8 +146,8 @@ def test_it_learns_its_teachers_moves_and_then_stops_asking():
 
 def test_the_teacher_names_every_move_and_makes_its_share_of_the_policys():
     trainer = trainer_for(CATAN, opponents={"planner": 1, "past": 1})
-    rollout = trainer.collector.collect(trainer.policy, Guidance("planner", 1.0))
-    assert rollout.masks.gather(2, rollout.actions)[4:].all()
+    rollout = trainer.collector.collect(Guidance("planner", 1.0))
+    assert rollout.masks.gather(2, rollout.beside(rollout.actions))[4:].all()
     against_bots, against_network = np.split(rollout.own[4:], 2, axis=1)
     assert against_bots.all()
     assert 0.1 < against_network.mean() < 0.4
@@ -172,7 +172,7 @@ def test_past_selves_stay_as_they_were():
     selves = []
     for _ in range(60):
         trainer.past.renew(trainer.policy, 0.99)
-        selves.append(trainer.past.agent.policy.value.weight)
+        selves.append(trainer.past.agent.policy.value.weight.clone())
     assert any(torch.equal(each, first) for each in selves)
     assert not any(torch.equal(each, trainer.policy.value.weight) for each in selves)
     trainer.past.renew(trainer.policy, 0.15)  # as when the run is made longer
@@ -186,10 +186,11 @@ def test_divergence_is_called_by_its_name():
 
 @pytest.mark.parametrize("rules", [CATAN, diplomacy_v0.RULES], ids=str)
 @pytest.mark.parametrize("lanes", [1, 2])
-def test_a_number_of_steps_and_a_seed_give_the_same_policy_again(rules, lanes):
+@pytest.mark.parametrize("device", DEVICES, ids=str)
+def test_a_number_of_steps_and_a_seed_give_the_same_policy_again(rules, lanes, device):
     weights = []
     for seed in (0, 0, 1):
-        trainer = trainer_for(rules, lanes=lanes, steps=1500, seed=seed)
+        trainer = trainer_for(rules, device, lanes=lanes, steps=1500, seed=seed)
         history(trainer, "policy/kl")
         weights.append(trainer.policy.actions.shared)
     assert torch.equal(*weights[:2])
@@ -200,13 +201,12 @@ def test_a_number_of_steps_and_a_seed_give_the_same_policy_again(rules, lanes):
 def test_two_lanes_keep_each_decision_with_its_own_view(device):
     trainer = trainer_for(CATAN, device, lanes=2)
     trainer.update(0, 0)
-    rollout = trainer.collector.collect(trainer.policy)
+    rollout = trainer.collector.collect()
     own = torch.from_numpy(rollout.own).to(device)
     log_chances, _ = trainer.policy(rollout.observations[own], rollout.masks[own])
     assert rollout.observations.device.type == device.type
-    assert torch.allclose(
-        log_chances.gather(1, rollout.actions[own]), rollout.log_chances[own], 1e-3
-    )
+    actions, then = (rollout.beside(each)[own] for each in (rollout.actions, rollout.log_chances))
+    assert torch.allclose(log_chances.gather(1, actions), then, 1e-3)
     seats = rollout.observations[own][:, catan_v0.FIELDS["seat"].index].argmax(dim=1)
     assert np.array_equal(seats.cpu(), rollout.seats[rollout.own])
 

@@ -1,9 +1,7 @@
 """Playing the league's games with the policy."""
 
-from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import torch
@@ -11,14 +9,17 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from catan_diplo_env.agents import AgentLike
+from catan_diplo_env.core.engine import Preview
 from catan_diplo_env.core.loops import Integers
+from catan_diplo_train import lookahead
+from catan_diplo_train.cuda_graphs import GraphedByRow
 from catan_diplo_train.hardware import Hardware
-from catan_diplo_train.league import Opponent, Scoreboard, share_out
+from catan_diplo_train.lane import Lane
+from catan_diplo_train.league import League, Scoreboard, share_out
 from catan_diplo_train.networks import Policy
 from catan_diplo_train.networks.base import FORBIDDEN
 from catan_diplo_train.rollout import Rollout
 from catan_diplo_train.settings import DIVERGED, Settings
-from catan_diplo_train.tables import Lane
 
 
 @dataclass(frozen=True)
@@ -30,129 +31,140 @@ class Guidance:
 
 
 class Collector:
-    """The league's games, which go on from one rollout to the next."""
+    """The league's games, which go on from one rollout to the next.
+
+    Only the thread that collects uses the device. Workers only step games.
+    """
 
     def __init__(
-        self, league: Sequence[Opponent], settings: Settings, hardware: Hardware, seed: int
+        self,
+        league: League,
+        policy: Policy,
+        critic: lookahead.Critic | None,
+        settings: Settings,
+        hardware: Hardware,
+        seed: int,
     ) -> None:
+        self._engine, self._policy, self._critic = league.engine, policy, critic
         self._settings, self._hardware = settings, hardware
-        half, pinned = settings.games // 2, hardware.device.type == "cuda"
+        half = settings.games // 2
         sizes = [half, settings.games - half] if hardware.overlap else [settings.games]
         self.lanes = [
-            Lane(share_out(size, league), number * half, seed, torch.get_num_threads(), pinned)
+            Lane(league.engine, share_out(size, league.members), number * half, seed, hardware)
             for number, size in enumerate(sizes)
         ]
         self.scoreboard = Scoreboard()
+        self._branches = min(max(1, settings.lookahead), league.engine.action_count)
+        self._graphed_act = GraphedByRow(self._act)
         self._last: Rollout | None = None
 
     def summaries(self) -> Tensor:
         """Return some games' summaries as they would be after this turn, to centre a critic on."""
-        table = self.lanes[0].tables[0]
-        games, actions = np.arange(len(table.batch)), table.step.action_mask.argmax(axis=1)
-        summaries = table.batch.preview(games, actions).summary
+        lane = self.lanes[0]
+        games, actions = np.arange(len(lane.batch)), lane.step.action_mask.argmax(axis=1)
+        summaries = lane.batch.preview(games, actions).summary
         return torch.as_tensor(summaries, device=self._hardware.device)
 
     @torch.no_grad()
-    def collect(self, policy: Policy, guidance: Guidance | None = None) -> Rollout:
+    def collect(self, guidance: Guidance | None = None) -> Rollout:
         """Play one rollout. With two lanes, a worker steps one while the other is decided on."""
-        rollout = self._begin(1 if guidance else max(1, self._settings.lookahead))
-        stepping: dict[Lane, Future[None]] = {}
-        with ThreadPoolExecutor(1) as worker, self._hardware.autocast():
+        rollout = self._begin(1 if guidance else self._branches)
+        stepping: dict[Lane, Future[Preview | None]] = {}
+        with ThreadPoolExecutor(len(self.lanes)) as workers:
             for now in rollout.moments:
                 for lane in self.lanes:
                     if lane in stepping:
-                        stepping.pop(lane).result()
-                    if now > rollout.moments.start:
-                        self._settle(lane, policy, rollout, now - 1)
-                    actions = self._decide(lane, policy, rollout, now)
+                        self._settle(lane, rollout, now - 1, stepping.pop(lane).result())
+                    actions = self._decide(lane, rollout, now)
                     if guidance:
                         taught = rollout.actions[now, lane.games, 0]
                         self._guide(lane, guidance, actions[:, 0], taught)
                     if self._hardware.overlap:
-                        stepping[lane] = worker.submit(_play, lane, actions, rollout, now)
+                        stepping[lane] = workers.submit(_play, lane, actions, rollout, now)
                     else:
-                        _play(lane, actions, rollout, now)
-            for last in stepping.values():
-                last.result()
+                        self._settle(lane, rollout, now, _play(lane, actions, rollout, now))
+            for lane, last in stepping.items():
+                self._settle(lane, rollout, rollout.moments[-1], last.result())
         return rollout
 
-    def _decide(self, lane: Lane, policy: Policy, rollout: Rollout, now: int) -> Integers:
-        """Draw each game's actions. Copying them back waits until the buffers have been read."""
-        at = now, lane.games
-        observations = rollout.observations[at].copy_(lane.observations, non_blocking=True)
-        masks = rollout.masks[at].copy_(lane.masks, non_blocking=True)
-        rollout.seats[at], rollout.turns[at] = lane.step.seat, lane.turns()
-        own = rollout.own[at] = lane.decides()
+    def _act(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        with self._hardware.autocast():
+            log_chances, values = self._policy(observations, masks)
+        drawn = draw(log_chances, self._branches)
+        return drawn, log_chances.gather(1, drawn), values
+
+    def _decide(self, lane: Lane, rollout: Rollout, now: int) -> Integers:
+        """Draw each game's actions. Once this returns, the lane's buffers have been read."""
+        at, own = (now, lane.games), lane.decides()
+        rollout.seats[at], rollout.turns[at], rollout.own[at] = lane.step.seat, lane.turns, own
         if own.any():
-            games = slice(None) if own.all() else rollout.beside(own.nonzero()[0])
-            log_chances, rollout.values[at][games] = policy(observations[games], masks[games])
-            drawn = rollout.actions[at][games] = draw(log_chances, rollout.actions.shape[2])
-            rollout.log_chances[at][games] = log_chances.gather(1, drawn)
-        actions = rollout.actions[at].cpu().numpy().copy()
-        log_chances = rollout.log_chances[at].cpu()
-        if log_chances.isnan().any():
-            raise ValueError(DIVERGED)
-        rollout.tried[at] = own[:, None] & (log_chances.numpy() > FORBIDDEN / 2)
-        for table in lane.tables:
-            table.answer(actions[table.games, 0])
+            observations = rollout.observations[at].copy_(lane.observations, non_blocking=True)
+            masks = rollout.masks[at].copy_(lane.masks, non_blocking=True)
+            games = slice(None) if own.all() else own.nonzero()[0]
+            rows = games if isinstance(games, slice) else rollout.beside(games)
+            acted = self._graphed_act(observations[rows], masks[rows])
+            drawn, log_chances, values = (each.cpu().numpy() for each in acted)
+            if np.isnan(log_chances).any():
+                raise ValueError(DIVERGED)
+            branches = slice(rollout.actions.shape[2])
+            rollout.actions[at][games], rollout.values[at][games] = drawn[:, branches], values
+            rollout.log_chances[at][games] = log_chances[:, branches]
+            rollout.tried[at][games] = log_chances[:, branches] > FORBIDDEN / 2
+        actions = rollout.actions[at].copy()
+        lane.answer(actions[:, 0])
         return actions
 
-    def _guide(self, lane: Lane, guidance: Guidance, played: Integers, taught: Tensor) -> None:
-        advice = np.concatenate(
-            [each.batch.expert_actions(guidance.teacher) for each in lane.tables]
-        )
-        taught.copy_(torch.from_numpy(advice))
-        own = lane.decides()
-        np.copyto(played, advice, where=own & (torch.rand(len(advice)).numpy() < guidance.followed))
+    def _guide(self, lane: Lane, guidance: Guidance, played: Integers, taught: Integers) -> None:
+        taught[:] = lane.batch.expert_actions(guidance.teacher)
+        followed = torch.rand(len(taught)).numpy() < guidance.followed
+        np.copyto(played, taught, where=lane.decides() & followed)
 
-    def _settle(self, lane: Lane, policy: Policy, rollout: Rollout, then: int) -> None:
-        """Note what a lane's last actions earned.
+    def _settle(self, lane: Lane, rollout: Rollout, then: int, preview: Preview | None) -> None:
+        """Note where a lane's last branches led, and what its last actions earned.
 
         A game that was cut off would have gone on, so each seat also earns the value of its last
         view. One that was terminated earns nothing more.
         """
-        at, ended = (then, lane.games), lane.step.terminated | lane.step.truncated
-        rollout.rewards[at], rollout.ended[at] = lane.step.rewards, ended
-        rollout.closing[at] = ended | (lane.turns() != rollout.turns[at])
-        for table in (table for table in lane.tables if len(table.step.ended)):
-            step, rewards = table.step, rollout.rewards[at][table.games]
+        at, step = (then, lane.games), lane.step
+        if self._critic and preview:
+            lookahead.judge(rollout, at, preview, self._critic, self._settings.decision_cost)
+        if then == rollout.moments[-1]:
+            return
+        rollout.rewards[at], rollout.ended[at] = step.rewards, step.terminated | step.truncated
+        rollout.closing[at] = rollout.ended[at] | (lane.turns != rollout.turns[at])
+        if len(step.ended):
             if (cut := step.truncated[step.ended]).any():
-                rewards[step.ended[cut]] += self._values(policy, step.ended_observation[cut])
-            self.scoreboard.record(table.opponent.name, step, table.close_games())
+                rollout.rewards[at][step.ended[cut]] += self._values(step.ended_observation[cut])
+            self.scoreboard.record(lane.opponents[step.ended], step, lane.close_games())
 
-    def _values(self, policy: Policy, views: NDArray[np.uint8]) -> NDArray[np.float32]:
+    def _values(self, views: NDArray[np.uint8]) -> NDArray[np.float32]:
         observations = torch.as_tensor(views, device=self._hardware.device).flatten(0, 1)
-        masks = observations.new_zeros(len(observations), len(policy.kinds), dtype=torch.int8)
-        values: Tensor = policy(observations, masks)[1]
+        masks = observations.new_zeros(len(observations), len(self._policy.kinds), dtype=torch.int8)
+        *_, values = self._graphed_act(observations, masks)
         return values.view(views.shape[:2]).cpu().numpy()
 
     def _begin(self, branches: int) -> Rollout:
         """Nothing is taken up from imitation into a lookahead, since it has too few branches."""
-        settings, engine = self._settings, self.lanes[0].tables[0].opponent.engine
-        size, before = (settings.rollout, settings.games, branches), self._last
-        self._last = Rollout.blank(engine, size, settings.lookahead > 0, self._hardware.device)
+        settings, before = self._settings, self._last
+        size = settings.rollout, settings.games, branches
+        self._last = Rollout.blank(self._engine, size, bool(self._critic), self._hardware.device)
         if before and before.tried.shape == self._last.tried.shape:
             self._last.take_up(before)
         return self._last
 
 
-def _play(lane: Lane, actions: Integers, rollout: Rollout, now: int) -> None:
+def _play(lane: Lane, actions: Integers, rollout: Rollout, now: int) -> Preview | None:
     """Look down the branches, and take the first. At the rollout's last moment, only look."""
-    for table in lane.tables:
-        if rollout.branches:
-            games, branch = rollout.tried[now, lane.games][table.games].nonzero()
-            preview = table.batch.preview(games, actions[table.games][games, branch])
-            columns: Sequence[NDArray[Any]] = rollout.branches
-            for column, values in zip(columns, preview, strict=True):
-                column[now, lane.games][table.games][games, branch] = values
-        if now < rollout.moments[-1]:
-            table.batch.step(actions[table.games, 0], out=table.step)
+    preview = lane.preview(actions, rollout.tried[now, lane.games]) if rollout.branches else None
+    if now < rollout.moments[-1]:
+        lane.play(actions[:, 0])
+    return preview
 
 
 def draw(log_chances: Tensor, count: int) -> Tensor:
     """Draw `count` actions for each row, without putting any back. Masked ones come last.
 
-    The first is a plain draw from the chances: they race, each with an exponential clock.
+    The first is a plain draw from the chances. This is the Gumbel-top-k trick.
     """
     clocks = torch.rand_like(log_chances).clamp_(min=torch.finfo().tiny).log_().neg_()
     return (log_chances - clocks.log_()).topk(count, dim=1).indices

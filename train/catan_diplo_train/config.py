@@ -11,6 +11,7 @@ from catan_diplo_env.core.agent import PythonAgent
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import require_known, validated
 from catan_diplo_env.interfaces.documents import MAX_DEPTH, require_shallow
+from catan_diplo_train.hardware import names_gpu
 from catan_diplo_train.settings import MIXED, PAST, SELF, STAND_INS, Settings, differences
 
 Changes = Mapping[str, Any]
@@ -20,7 +21,7 @@ MAX_FILE_BYTES = 2**20
 # tomllib takes quadratic time and memory over the parts of a dotted key, so it must not see one.
 _DOTTED = re.compile(rb"""(?:\.[ \t]*(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*)++""")
 FREE_ON_RESUMING = {
-    *("minutes", "steps", "device", "precision", "lanes"),
+    *("minutes", "steps", "device", "precision", "lanes", "threads"),
     *("learning_rate", "imitation_rate", "critic_rate"),
     *("checkpoint_seconds", "yardsticks", "evaluation_games", "evaluation_replays"),
 }
@@ -71,7 +72,11 @@ def settings_for(
     given: dict[str, Any] = {}
     for change in changes:
         given = _merged(given, _checked(change, "settings"))
-    defaults = _merged(_defaults(rules.name), _defaults(given.get("algo", "ppo")))
+    defaults = _defaults(rules.name)
+    if given.get("algo") == "sb3":
+        defaults = _merged(defaults, _defaults("sb3"))
+    elif names_gpu(given.get("device", "auto")):
+        defaults = _merged(defaults, _defaults(f"{rules.name}-gpu"))
     values = _merged(before.model_dump() if before else defaults, given)
     if values.get("algo") == "sb3":
         values = _for_sb3(values, given)

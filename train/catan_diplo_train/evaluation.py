@@ -4,11 +4,15 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+import torch
 from rich.console import Console
 
 from catan_diplo_baselines import arena
+from catan_diplo_env.agents import AgentLike, resolve
+from catan_diplo_env.core.agent import PythonAgent
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.interfaces.writing import replacing, write_json
+from catan_diplo_train.device_agent import on_device
 from catan_diplo_train.folders import EVALUATION_FILE, POLICY_FILE, REPLAY_FILE
 from catan_diplo_train.logbook import Logbook
 from catan_diplo_train.settings import Settings
@@ -17,7 +21,12 @@ EVALUATION_SEEDS = 2**63  # and above. Those of training are all below
 
 
 def evaluate(
-    rules: Rules[Any], settings: Settings, steps: int, folder: Path, console: Console
+    rules: Rules[Any],
+    settings: Settings,
+    device: torch.device,
+    steps: int,
+    folder: Path,
+    console: Console,
 ) -> dict[str, arena.Results]:
     """Play the folder's policy, and put the results there in place of any earlier ones."""
     results, games, seed = {}, settings.evaluation_games, EVALUATION_SEEDS + settings.seed
@@ -26,11 +35,12 @@ def evaluate(
         if settings.evaluation_replays:
             file = stack.enter_context(replacing(folder / REPLAY_FILE))
             recording = {"record": file, "record_games": settings.evaluation_replays}
+        policy = _entrant(str(folder / POLICY_FILE), rules, device)
         for name in settings.yardsticks:
-            agents = [str(folder / POLICY_FILE), name]
+            agents = [policy, _entrant(name, rules, device)]
             with console.status(f"Playing {name}"):
                 results[name] = arena.play(
-                    rules, agents, games, seed, settings.options, **recording
+                    rules, agents, games, seed, settings.options, settings.threads, **recording
                 )
     write_json(folder / EVALUATION_FILE, {name: each.as_dict() for name, each in results.items()})
     if not recording:
@@ -39,6 +49,13 @@ def evaluate(
         rates = {f"evaluation/{name}": [each.agents[0].win_rate] for name, each in results.items()}
         logbook.note(rates, steps, 1)
     return results
+
+
+def _entrant(spec: str, rules: Rules[Any], device: torch.device) -> AgentLike:
+    """On a CPU a network stays a spec, which the arena plays on all cores."""
+    if device.type != "cpu" and isinstance(agent := resolve(spec, rules), PythonAgent):
+        return on_device(agent, device).policy
+    return spec
 
 
 def discard_evaluation(folder: Path) -> None:

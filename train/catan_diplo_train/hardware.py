@@ -9,8 +9,9 @@ from typing import Any, TypeVar, cast
 
 import torch
 import torch.distributed as dist
-from torch import nn
+from torch import Tensor, nn
 
+from catan_diplo_env.core.threads import available_cores
 from catan_diplo_train.settings import Settings
 
 T = TypeVar("T")
@@ -48,6 +49,18 @@ class World:
             dist.all_reduce(values)
         return values.tolist()
 
+    def average(self, tensor: Tensor) -> Tensor:
+        """Return the mean of every process's tensor, in place."""
+        if self.size > 1:
+            dist.all_reduce(tensor.div_(self.size))
+        return tensor
+
+    def share(self, network: nn.Module) -> None:
+        """Give every process's network the weights of the first one's."""
+        if self.size > 1:
+            for tensor in network.state_dict().values():
+                dist.broadcast(tensor, 0)
+
 
 @contextmanager
 def joined_world() -> Iterator[World]:
@@ -71,6 +84,7 @@ class Hardware:
     bf16: bool = False
     overlap: bool = False
     world: World = World()
+    threads: int = 1  # that step the games
 
     @classmethod
     def chosen(cls, settings: Settings, world: World) -> "Hardware":
@@ -79,7 +93,7 @@ class Hardware:
         auto = settings.precision == "auto"
         bf16 = bf16_pays(device) if auto else settings.precision == "bf16"
         overlap = settings.lanes == 2 if settings.lanes else device.type != "cpu"
-        return cls(device, bf16, overlap, world)
+        return cls(device, bf16, overlap, world, settings.threads or _free_threads(device))
 
     def __str__(self) -> str:
         processes = f", in {self.world.size} processes" if self.world.size > 1 else ""
@@ -87,17 +101,26 @@ class Hardware:
 
     def autocast(self) -> AbstractContextManager[object]:
         """Return the context in which to call a network."""
-        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.bf16)
+        # A CUDA graph would keep reading the cached casts of weights that have since changed.
+        return torch.autocast(self.device.type, torch.bfloat16, self.bf16, cache_enabled=False)
 
-    def shared(self, network: nn.Module) -> nn.Module:
-        """Return the network as the processes train it together, from the first one's weights."""
-        return network if self.world.size == 1 else nn.parallel.DistributedDataParallel(network)
+
+def _free_threads(device: torch.device) -> int:
+    """On a CPU the games take turns with torch. Beside a GPU they get this process's cores."""
+    if device.type == "cpu":
+        return torch.get_num_threads()
+    return max(1, available_cores() // int(os.environ.get("LOCAL_WORLD_SIZE", "1")))
+
+
+def names_gpu(name: str) -> bool:
+    """Say whether the setting `device` stands for a CUDA GPU."""
+    return torch.cuda.is_available() if name == "auto" else name.startswith("cuda")
 
 
 def choose_device(name: str) -> torch.device:
     """Return the named device or, for "auto", any GPU. Under `torchrun` each takes its own."""
     if name == "auto":
-        name = "cuda" if torch.cuda.is_available() else "cpu"
+        name = "cuda" if names_gpu(name) else "cpu"
     if name == "cuda":
         name = f"cuda:{os.environ.get('LOCAL_RANK', '0')}"
     try:

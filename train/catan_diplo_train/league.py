@@ -1,6 +1,7 @@
 """Whom the policy plays: priors, itself and its past selves, and how it does against each."""
 
 import copy
+import dataclasses
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,17 +11,19 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
-from torch.nn.utils import parameters_to_vector, vector_to_parameters
+from torch.nn.utils import parameters_to_vector
 
 from catan_diplo_env.agents import Experts
 from catan_diplo_env.core import agent
 from catan_diplo_env.core.agent import CompiledAgent, PythonAgent
 from catan_diplo_env.core.engine import Engine
+from catan_diplo_env.core.layout import LEARNER
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.interfaces.assembly import assemble
 from catan_diplo_env.interfaces.step import Step
-from catan_diplo_train.networks import Policy, PolicyAgent
-from catan_diplo_train.settings import MIXED, SELF, Settings
+from catan_diplo_train.device_agent import DeviceAgent, on_device
+from catan_diplo_train.networks import Policy
+from catan_diplo_train.settings import MIXED, PAST, SELF, Settings
 
 PAST_SELVES = 10  # kept over a whole run
 
@@ -33,19 +36,26 @@ class PastSelves(nn.Module):
 
     def __init__(self, policy: Policy) -> None:
         super().__init__()
-        self.agent = PolicyAgent(policy)
+        self.agent = DeviceAgent(copy.deepcopy(policy), PAST)
         blank = torch.zeros(PAST_SELVES, sum(each.numel() for each in policy.parameters()))
         self.register_buffer("weights", blank.to(policy.kinds.device))
         self.register_buffer("latest", torch.tensor(-1))
 
+    def follow(self, policy: Policy) -> None:
+        """Become the policy as it is now."""
+        self.agent.policy.load_state_dict(policy.state_dict())
+
+    @torch.no_grad()
     def renew(self, policy: Policy, done: float) -> None:
         """Keep the present weights if they are due, and become a self of any time so far."""
         if (due := int(done * PAST_SELVES)) != self.latest or not self.weights[due].any():
-            self.weights[due] = parameters_to_vector(policy.parameters()).detach()
+            self.weights[due] = parameters_to_vector(policy.parameters())
             self.latest.fill_(due)
-        self.agent.policy, kept = copy.deepcopy(policy), self.weights.any(dim=1).nonzero()
+        self.follow(policy)  # for its buffers
+        kept, own = self.weights.any(dim=1).nonzero(), list(self.agent.policy.parameters())
         drawn = self.weights[int(kept[int(torch.randint(len(kept), ()))])]
-        vector_to_parameters(drawn, self.agent.policy.parameters())
+        for weights, part in zip(own, drawn.split([each.numel() for each in own]), strict=True):
+            weights.copy_(part.view_as(weights))
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,21 +63,26 @@ class Opponent:
     """A member of the league. It has all the other seats of its games.
 
     Attributes:
-        engine: Bots play inside it. Otherwise every seat is a learner's.
+        odds: Those of its games' lineup. Unless it is a bot, every seat is a learner's.
         network: Who then plays the other seats, unless the policy does.
     """
 
     name: str
     weight: float
-    engine: Engine
+    odds: NDArray[np.float64]
     network: agent.Policy | None
 
 
-def league_of(
-    rules: Rules[Any], settings: Settings, past: PastSelves, agents: Experts
-) -> list[Opponent]:
-    """Return the members that have a weight."""
-    priors = {spec: agents[spec] for spec in settings.priors}
+@dataclass(frozen=True)
+class League:
+    """The members that have a weight, and an engine that can seat every bot among them."""
+
+    engine: Engine
+    members: Sequence[Opponent]
+
+
+def league_of(rules: Rules[Any], settings: Settings, past: PastSelves, agents: Experts) -> League:
+    """Return the league, with its networks on the device of the past selves."""
     bots = {spec: own for spec, own in settings.priors.items() if _is_bot(spec, agents)}
     if settings.opponents.get(MIXED) and not bots:
         raise ValueError(f"{MIXED} draws each seat from the league's bots, and there are none")
@@ -76,20 +91,39 @@ def league_of(
         shared["adviser"] = settings.teacher
     elif settings.lookahead and not _is_bot(settings.autopilot, agents):
         raise ValueError("A lookahead needs a bot as its teacher or autopilot: set lookahead to 0")
+    engine = assemble(rules, bots, "random", **shared) if bots else assemble(rules, **shared)
 
     def member(name: str, weight: float) -> Opponent:
-        if name == MIXED or name in bots:
-            engine = assemble(rules, bots if name == MIXED else name, "random", **shared)
-            return Opponent(name, weight, engine, None)
+        if name == MIXED:
+            return Opponent(name, weight, engine.lineup.odds, None)
+        if name in bots:
+            number = [each and each.spec for each in engine.lineup.agents].index(name)
+            return Opponent(name, weight, _odds_against(number, engine), None)
         if "comrades" in shared:
             raise ValueError(f"With comrades the league is all bots: take out {name}")
-        engine, prior = assemble(rules, **shared), priors.get(name)
-        if isinstance(prior, PythonAgent):
-            prior.require_fit(engine.setup, engine.lineup.piloted)
-            return Opponent(name, weight, engine, prior.policy)
-        return Opponent(name, weight, engine, None if name == SELF else past.agent)
+        odds = _odds_against(LEARNER, engine)
+        if name in (SELF, PAST):
+            return Opponent(name, weight, odds, None if name == SELF else past.agent)
+        prior = agents[name]
+        assert isinstance(prior, PythonAgent)
+        prior.require_fit(engine.setup, engine.lineup.piloted)
+        return Opponent(name, weight, odds, on_device(prior, past.weights.device).policy)
 
-    return [member(name, weight) for name, weight in settings.opponents.items() if weight]
+    return League(engine, [member(*each) for each in settings.opponents.items() if each[1]])
+
+
+def _odds_against(number: int, engine: Engine) -> NDArray[np.float64]:
+    """Give one agent of the lineup every place outside the policy's team."""
+    odds = engine.lineup.odds.copy()
+    odds[engine.setup.team_size :] = np.arange(odds.shape[1]) == number
+    return odds
+
+
+def seated(engine: Engine, counts: Mapping[Opponent, int]) -> Engine:
+    """Return the engine of a batch with so many games against each opponent, in this order."""
+    odds = np.concatenate([np.tile(each.odds, (count, 1)) for each, count in counts.items()])
+    lineup = dataclasses.replace(engine.lineup, odds=odds)
+    return Engine(engine.rules, engine.setup, lineup, engine.settings)
 
 
 def _is_bot(spec: str | None, agents: Experts) -> bool:
@@ -112,12 +146,15 @@ class Scoreboard:
     def __init__(self) -> None:
         self._values: defaultdict[str, list[float]] = defaultdict(list)
 
-    def record(self, opponent: str, step: Step, own: NDArray[np.bool_]) -> None:
+    def record(self, opponents: NDArray[np.object_], step: Step, own: NDArray[np.bool_]) -> None:
         """Note a step's ended games. `own` says, by ended game and seat, where the policy sat."""
         statistics = {"win": step.ended_result, "result": step.ended_result}
         statistics |= step.ended_statistics
-        self._values[f"win_rate/{opponent}"] += statistics.pop("win")[own].tolist()
-        self._values[f"score/{opponent}"] += statistics["score"][own].tolist()
+        wins = statistics.pop("win")
+        for opponent in dict.fromkeys(opponents):
+            seats = own & (opponents == opponent)[:, None]
+            self._values[f"win_rate/{opponent}"] += wins[seats].tolist()
+            self._values[f"score/{opponent}"] += statistics["score"][seats].tolist()
         for name, values in statistics.items():
             self._values[f"games/{name}"] += values[own].tolist()
 

@@ -5,19 +5,19 @@ tell a good one from a bad one. Branches of one game share their dice, which tak
 of the comparison. A critic values where each branch ends.
 """
 
-import dataclasses
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
+from catan_diplo_env.core.engine import Preview
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_train.networks.base import Features, layer
 from catan_diplo_train.ppo import EPSILON
-from catan_diplo_train.rollout import Rollout
+from catan_diplo_train.rollout import Flags, Floats, Rollout
 
 CRITIC_WIDTH = 128
-CHUNK = 4096  # branches that the critic values at once
 FLATTENING = 0.5  # a branch counts by this power of its chance, so a rare good one can catch up
 UNLIKELY = -20.0  # a log-probability below which nothing more is earned for staying random
 
@@ -47,17 +47,21 @@ class Critic(nn.Module):
 
 
 @torch.no_grad()
-def judged(rollout: Rollout, critic: Critic, cost: float) -> tuple[Rollout, Tensor]:
-    """Return the rollout with the worth of each move made as its value, and that of each branch."""
+def judge(
+    rollout: Rollout, at: tuple[int, slice], preview: Preview, critic: Critic, cost: float
+) -> None:
+    """Note the worth of each branch that some games tried at one moment.
+
+    That of the move made becomes the decision's value. Each further decision has a `cost`.
+    """
     assert rollout.branches is not None
-    branches, tried = rollout.branches, rollout.tried
-    summaries = rollout.beside(branches.summary[tried])
-    ahead = torch.cat([critic(chunk) for chunk in summaries.split(CHUNK)])
-    worths = torch.zeros_like(rollout.log_chances)
-    worths[rollout.beside(tried)] = ahead * rollout.beside(~branches.terminated[tried])
-    worths += rollout.beside(branches.reward * tried)
-    costs = cost * rollout.beside(branches.decisions * tried)
-    return dataclasses.replace(rollout, values=worths[..., 0]), worths - costs
+    branches, tried = rollout.branches, rollout.tried[at]
+    forecasts = critic(rollout.beside(preview.summary)).cpu().numpy()
+    worths = preview.reward + forecasts * ~preview.terminated
+    branches.worths[at][tried] = worths - cost * preview.decisions
+    games, first = tried[:, 0], np.flatnonzero(tried.nonzero()[1] == 0)
+    rollout.values[at][games], branches.forecasts[at][games] = worths[first], forecasts[first]
+    branches.summaries[at][games] = preview.summary[first]
 
 
 def compared(log_chances: Tensor, worths: Tensor, known: Tensor, temperature: float) -> Tensor:
@@ -72,15 +76,12 @@ def compared(log_chances: Tensor, worths: Tensor, known: Tensor, temperature: fl
     return weights * gains / (spread + EPSILON)
 
 
-@torch.no_grad()
-def outcomes(
-    rollout: Rollout, critic: Critic, errors: Tensor, known: Tensor
-) -> tuple[Tensor, Tensor]:
+def outcomes(rollout: Rollout, errors: Floats, known: Flags) -> tuple[Tensor, Tensor]:
     """Return the summaries that play really came to, and what followed each: the critic's lesson.
 
     The first branch is what happened, if no learner had more to decide in its turn.
     """
     assert rollout.branches is not None
-    real = known & rollout.beside(rollout.closing)
-    summaries = rollout.beside(rollout.branches.summary[:, :, 0])[real]
-    return summaries, critic(summaries) + errors[real]
+    branches, real = rollout.branches, known & rollout.closing
+    returns = branches.forecasts[real] + errors[real]
+    return rollout.beside(branches.summaries[real]), rollout.beside(returns)

@@ -28,10 +28,6 @@ class Lessons(NamedTuple):
     advantages: Tensor | None = None
     returns: Tensor | None = None
 
-    def pick(self, rows: Tensor) -> "Lessons":
-        """Return some of the decisions."""
-        return Lessons._make(None if x is None else x.index_select(0, rows) for x in self)
-
 
 def estimate_advantages(
     rollout: Rollout, gamma: float, decay: float, cost: float = 0.0
@@ -43,7 +39,7 @@ def estimate_advantages(
     one, but for the `cost` of each. Nothing carries over the end of a game. A seat's last decision
     waits for the next rollout if neither its next one nor the end has been seen.
     """
-    values, (moments, games, seats) = rollout.values.cpu().numpy(), rollout.rewards.shape
+    values, (moments, games, seats) = rollout.values, rollout.rewards.shape
     advantages, known = np.zeros_like(values), np.zeros_like(rollout.own)
     earned, next_value, next_advantage, next_turn = np.zeros((4, games, seats), np.float32)
     seen = np.zeros((games, seats), np.bool_)
@@ -73,8 +69,10 @@ def normalised_advantages(rollout: Rollout, settings: Settings) -> Tensor:
 
 def lessons_of(rollout: Rollout, advantages: Tensor, errors: Tensor) -> Lessons:
     """Return a rollout's decisions, given by how much each value fell short of its return."""
-    played = (rollout.observations, rollout.masks, rollout.actions, rollout.log_chances)
-    return Lessons._make(x.flatten(0, 1) for x in (*played, advantages, rollout.values + errors))
+    drawn = rollout.beside(rollout.actions), rollout.beside(rollout.log_chances)
+    returns = rollout.beside(rollout.values) + errors
+    columns = (rollout.observations, rollout.masks, *drawn, advantages, returns)
+    return Lessons._make(column.flatten(0, 1) for column in columns)
 
 
 def explained_variance(values: Tensor, errors: Tensor) -> Tensor:

@@ -1,22 +1,45 @@
 """Experience, as it is kept between playing and learning."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from catan_diplo_env.core.engine import Engine, Preview
+from catan_diplo_env.core.compiler import Bytes
+from catan_diplo_env.core.engine import Engine
 from catan_diplo_env.core.loops import Integers
 
 Flags = NDArray[np.bool_]
+Floats = NDArray[np.float32]
+
+
+class Branches(NamedTuple):
+    """What a lookahead found, by moment and game.
+
+    Attributes:
+        worths: By branch too: what it would earn, less the cost of its further decisions.
+        summaries: Where the first branch ended.
+        forecasts: The critic's value of that.
+    """
+
+    worths: Floats
+    summaries: Bytes
+    forecasts: Floats
+
+    @classmethod
+    def blank(cls, engine: Engine, by_branch: tuple[int, ...]) -> "Branches":
+        """Return arrays of zeros."""
+        shape, size = by_branch[:-1], engine.rules.summary_record().dtype.itemsize
+        summaries = np.zeros((*shape, size), np.uint8)
+        return cls(np.zeros(by_branch, np.float32), summaries, np.zeros(shape, np.float32))
 
 
 @dataclass(frozen=True)
 class Rollout:
-    """Decisions, by moment and game. The tensors stay on the device.
+    """Decisions, by moment and game. The observations and masks stay on the device.
 
     The first moments, one for each seat, hold what the rollout before left open. The last holds
     the decisions that come next, which are valued but not played.
@@ -24,6 +47,7 @@ class Rollout:
     Attributes:
         actions: By branch too. The first was played or, while it imitates, is the teacher's.
         log_chances: Of each of those, when it was drawn.
+        values: The policy's or, with a lookahead, the worth of the move that was made.
         seats: Whose decision it was.
         turns: The turn in which it fell.
         own: Whether the policy made it, and not another network.
@@ -36,17 +60,17 @@ class Rollout:
 
     observations: Tensor
     masks: Tensor
-    actions: Tensor
-    log_chances: Tensor
-    values: Tensor
+    actions: Integers
+    log_chances: Floats
+    values: Floats
     seats: Integers
     turns: Integers
     own: Flags
     closing: Flags
     tried: Flags
-    rewards: NDArray[np.float32]
+    rewards: Floats
     ended: Flags
-    branches: Preview | None
+    branches: Branches | None
 
     @classmethod
     def blank(
@@ -54,13 +78,13 @@ class Rollout:
     ) -> "Rollout":
         """Return room for so many moments of play, games and branches."""
         shape = (engine.seats + size[0] + 1, size[1])
-        by_branch = (*shape, min(size[2], engine.action_count))
+        by_branch = (*shape, size[2])
         return cls(
             torch.empty(*shape, engine.observation_size, dtype=torch.uint8, device=device),
             torch.empty(*shape, engine.action_count, dtype=torch.int8, device=device),
-            torch.zeros(by_branch, dtype=torch.int64, device=device),
-            torch.zeros(by_branch, device=device),
-            torch.zeros(shape, device=device),
+            np.zeros(by_branch, np.int64),
+            np.zeros(by_branch, np.float32),
+            np.zeros(shape, np.float32),
             np.indices(shape)[0] % engine.seats,
             np.zeros(shape, np.int64),
             np.zeros(shape, np.bool_),
@@ -68,7 +92,7 @@ class Rollout:
             np.zeros(by_branch, np.bool_),
             np.zeros((*shape, engine.seats), np.float32),
             np.zeros(shape, np.bool_),
-            Preview.blank(engine.rules, by_branch) if lookahead else None,
+            Branches.blank(engine, by_branch) if lookahead else None,
         )
 
     @property
@@ -78,7 +102,7 @@ class Rollout:
 
     def beside(self, array: NDArray[Any]) -> Tensor:
         """Return an array as a tensor on the device."""
-        return torch.as_tensor(array, device=self.values.device)
+        return torch.as_tensor(array, device=self.masks.device)
 
     def take_up(self, before: "Rollout") -> None:
         """Begin with each seat's last decision, if neither its next nor the end has been seen."""

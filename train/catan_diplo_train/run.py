@@ -59,6 +59,9 @@ def train(
         before, agents = saved.header.settings if saved else None, Experts(rules)
         settings = settings_for(rules, *changes, before=before, agents=agents)
         clock = saved.header.clock if saved else Clock()
+        if settings.threads:
+            claims.callback(torch.set_num_threads, torch.get_num_threads())
+            torch.set_num_threads(settings.threads)
         learner = _learner(rules, settings, world, clock, agents)
         if saved:
             saved.restore(learner)
@@ -73,8 +76,9 @@ def train(
             console.print(f"Stopped after {clock.steps:,} decisions. To go on, add --resume")
             raise KeyboardInterrupt
         console.print(f"Saved {folder / POLICY_FILE} after {clock.steps:,} decisions")
-        measured = world.rank == 0 and settings.evaluation_games and settings.yardsticks
-        return evaluate(rules, settings, clock.steps, folder, console) if measured else {}
+        if world.rank or not (settings.evaluation_games and settings.yardsticks):
+            return {}
+        return evaluate(rules, settings, learner.hardware.device, clock.steps, folder, console)
 
 
 def _learner(

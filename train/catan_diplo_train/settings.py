@@ -113,6 +113,8 @@ class Tuning(Shape):
     """`auto` takes bf16 on a GPU that has it, and on a CPU where a quick timing favours it."""
     lanes: int | None = Field(None, ge=1, le=2)
     """With 2, half of the games step while the network decides in the others: a GPU's default."""
+    threads: int | None = Field(None, ge=1, le=1024)
+    """Threads in each process. By default torch's or, beside a GPU, its share of the cores."""
     checkpoint_seconds: Positive = 30.0
     """The time between checkpoints."""
     yardsticks: list[str] = Field(["random"], fail_fast=True)

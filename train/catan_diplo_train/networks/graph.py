@@ -15,6 +15,7 @@ from catan_diplo_env.core.fields import upper_bounds
 from catan_diplo_env.core.graph import ABSENT, Graph, distances
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_train.networks.base import FORBIDDEN, ActionHead, Features, Policy, layer, stack
+from catan_diplo_train.networks.pairs import AllPairs, LegalPairs, Pairs, fixed_shapes, sum_marked
 from catan_diplo_train.settings import Shape
 
 SCORER_WIDTH = PARTY_WIDTH = 64
@@ -50,9 +51,9 @@ class GraphNetwork(Policy):
         with torch.autocast("cpu", enabled=False):  # where its thin products are quicker in fp32
             nodes, summary = self.board(observations)
         hidden = self.trunk(torch.cat([self.features(observations), summary.float()], dim=1))
-        games, actions = (masks * self.scorer.aimed).nonzero(as_tuple=True)
-        scores = self.scorer(observations, games, actions, hidden, nodes)
-        logits = self.actions(hidden).float().index_put_((games, actions), scores, accumulate=True)
+        pairs = self.scorer.pairs(masks)
+        scores = self.scorer(observations, pairs, hidden, nodes)
+        logits = pairs.add(self.actions(hidden).float(), scores)
         logits = logits.index_add_(1, self.parties.actions, self.parties(observations))
         return self.among_kinds(logits, masks), self.value(hidden).squeeze(1)
 
@@ -96,12 +97,9 @@ class Board(nn.Module):
             around = (reach @ nodes.view(len(reach), -1)).view_as(nodes)
             nodes = own(nodes).addmm_(around, heard.to(around.dtype)).relu_()
         nodes = nodes.unflatten(0, (-1, games))
-        mark, node, game = by_byte[self.focus].nonzero(as_tuple=True)
-        marked = nodes.new_zeros(games * len(self.focus), nodes.shape[2]).index_add_(
-            0, game * len(self.focus) + mark, _pick(nodes, node, game)
-        )
+        marked = sum_marked(nodes, by_byte[self.focus] != 0)
         mean = nodes.sum(dim=0) / len(nodes)  # whose gradient is cheaper than that of `mean`
-        return nodes, torch.cat([mean, marked.view(games, -1)], dim=1)
+        return nodes, torch.cat([mean, marked.flatten(1)], dim=1)
 
 
 class Parties(nn.Module):
@@ -148,17 +146,23 @@ class Scorer(nn.Module):
 
     traits: Tensor
     aimed: Tensor
+    actions: Tensor
     aims: Tensor
+    incidence: Tensor
     details: Tensor
     scales: Tensor
 
     def __init__(self, graph: Graph, scales: np.ndarray, kinds: Tensor, shape: Shape) -> None:
         super().__init__()
+        aimed = (np.c_[graph.aims, graph.details] != ABSENT).any(axis=1)
+        hits = graph.aims[aimed, :, None] == np.arange(len(graph.links))
         _constants(
             self,
             traits=np.c_[kinds.numpy(), graph.traits],
-            aimed=(np.c_[graph.aims, graph.details] != ABSENT).any(axis=1),
+            aimed=aimed,
+            actions=np.flatnonzero(aimed),
             aims=graph.aims,
+            incidence=hits.sum(axis=1, dtype=float),
             details=graph.details.clip(min=0),
             scales=_scales_of(graph.details, scales),
         )
@@ -167,24 +171,20 @@ class Scorer(nn.Module):
         self.first = layer(inputs, SCORER_WIDTH, gain=1)
         self.last = layer(SCORER_WIDTH, self.traits.shape[1], gain=0)
 
-    def forward(
-        self, observations: Tensor, games: Tensor, actions: Tensor, trunk: Tensor, nodes: Tensor
-    ) -> Tensor:
-        """Return a logit for `actions[k]` in `games[k]`."""
-        aims, traits = self.aims.index_select(0, actions), self.traits.index_select(0, actions)
-        aiming, slot = (aims != ABSENT).nonzero(as_tuple=True)
-        aimed_at = nodes.new_zeros(len(actions), nodes.shape[2]).index_add_(
-            0, aiming, _pick(nodes, aims[aiming, slot], games[aiming])
-        )
-        details = observations[games[:, None], self.details[actions]]
-        inputs = torch.cat([aimed_at.float(), details * self.scales[actions], traits], dim=1)
-        hidden = self.first(inputs).float() + self.context(trunk).float().index_select(0, games)
+    def pairs(self, masks: Tensor) -> Pairs:
+        """Return the pairs of a game and an action to score: at least the legal ones that aim."""
+        if fixed_shapes(masks):
+            return AllPairs(self.actions, self.incidence)
+        return LegalPairs(masks * self.aimed, self.aims)
+
+    def forward(self, observations: Tensor, pairs: Pairs, trunk: Tensor, nodes: Tensor) -> Tensor:
+        """Return a logit for each pair."""
+        aimed_at, traits = pairs.aimed_at(nodes), pairs.by_action(self.traits).to(nodes.dtype)
+        details = pairs.observed(observations, self.details) * pairs.by_action(self.scales)
+        parts = aimed_at, details.to(nodes.dtype), traits.expand(*aimed_at.shape[:-1], -1)
+        hidden = self.first(torch.cat(parts, dim=-1)) + pairs.by_game(self.context(trunk))
         by_trait: Tensor = self.last(hidden.relu_())
-        return (by_trait.float() * traits).sum(dim=1)
-
-
-def _pick(nodes: Tensor, node: Tensor, game: Tensor) -> Tensor:
-    return nodes.flatten(0, 1).index_select(0, node * nodes.shape[1] + game)
+        return (by_trait * traits).sum(dim=-1, dtype=torch.float32)
 
 
 def _scales_of(index: np.ndarray, scales: np.ndarray) -> np.ndarray:

@@ -1,0 +1,34 @@
+"""Policies that play beside the one being trained: opponents, teachers and yardsticks."""
+
+import copy
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from catan_diplo_env.core.agent import PythonAgent
+from catan_diplo_env.core.compiler import Bytes
+from catan_diplo_train.cuda_graphs import GraphedByRow
+from catan_diplo_train.networks import Policy, PolicyAgent
+
+
+class DeviceAgent(PolicyAgent):
+    """An agent that replays CUDA graphs, so its weights may only change in place."""
+
+    def __init__(self, policy: Policy, name: str) -> None:
+        super().__init__(policy)
+        self.__name__ = name
+        self._best = GraphedByRow(lambda *seen: [policy.best_actions(*seen)])
+
+    @torch.no_grad()
+    def __call__(self, observations: Bytes, masks: NDArray[np.int8]) -> NDArray[np.int64]:
+        """Return one action for each observation."""
+        return self._best(*self._tensors(observations, masks))[0].cpu().numpy()
+
+
+def on_device(agent: PythonAgent, device: torch.device) -> PythonAgent:
+    """Return the agent with a copy of its network on a device, if the network is one of ours."""
+    if device.type == "cpu" or not isinstance(agent.policy, PolicyAgent):
+        return agent
+    moved = DeviceAgent(copy.deepcopy(agent.policy.policy).to(device), agent.spec)
+    return PythonAgent(agent.spec, moved, agent.version, agent.require_fit)

@@ -1,0 +1,96 @@
+"""The pairs of a game and an action that a network scores, in the form that suits the device.
+
+Few actions are legal at once, so a CPU picks those out. A GPU would have to stop and report how
+many there are, so it scores them all, in tensors of fixed shapes, and the mask does the rest.
+"""
+
+from typing import Protocol
+
+from torch import Tensor
+
+from catan_diplo_env.core.graph import ABSENT
+
+
+class Pairs(Protocol):
+    """Looks values up for each pair. The results broadcast against each other."""
+
+    def by_action(self, table: Tensor) -> Tensor:
+        """Return the row of each pair's action."""
+
+    def by_game(self, table: Tensor) -> Tensor:
+        """Return the row of each pair's game."""
+
+    def observed(self, observations: Tensor, places: Tensor) -> Tensor:
+        """Return the bytes of each pair's game that its action's row of `places` names."""
+
+    def aimed_at(self, nodes: Tensor) -> Tensor:
+        """Return the sum of the nodes at which each pair aims, from (nodes, games, width)."""
+
+    def add(self, logits: Tensor, scores: Tensor) -> Tensor:
+        """Add each pair's score to (games, actions), in place."""
+
+
+class LegalPairs:
+    """A list of the pairs that a mask allows. `aims` has each action's nodes."""
+
+    def __init__(self, masks: Tensor, aims: Tensor) -> None:
+        self._games, self._actions = masks.nonzero(as_tuple=True)
+        self._aims = self.by_action(aims)
+
+    def by_action(self, table: Tensor) -> Tensor:
+        return table.index_select(0, self._actions)
+
+    def by_game(self, table: Tensor) -> Tensor:
+        return table.float().index_select(0, self._games)
+
+    def observed(self, observations: Tensor, places: Tensor) -> Tensor:
+        return observations[self._games[:, None], self.by_action(places)]
+
+    def aimed_at(self, nodes: Tensor) -> Tensor:
+        pair, slot = (self._aims != ABSENT).nonzero(as_tuple=True)
+        picked = _pick(nodes, self._aims[pair, slot], self._games[pair])
+        return nodes.new_zeros(len(self._aims), nodes.shape[2]).index_add_(0, pair, picked)
+
+    def add(self, logits: Tensor, scores: Tensor) -> Tensor:
+        return logits.index_put_((self._games, self._actions), scores, accumulate=True)
+
+
+class AllPairs:
+    """A grid of some actions by all games. `incidence` is 1 where one of them aims at a node."""
+
+    def __init__(self, actions: Tensor, incidence: Tensor) -> None:
+        self._actions, self._incidence = actions, incidence
+
+    def by_action(self, table: Tensor) -> Tensor:
+        return table.index_select(0, self._actions)[:, None]
+
+    def by_game(self, table: Tensor) -> Tensor:
+        return table[None]
+
+    def observed(self, observations: Tensor, places: Tensor) -> Tensor:
+        return observations[:, places.index_select(0, self._actions)].transpose(0, 1)
+
+    def aimed_at(self, nodes: Tensor) -> Tensor:
+        return (self._incidence @ nodes.flatten(1)).view(len(self._actions), *nodes.shape[1:])
+
+    def add(self, logits: Tensor, scores: Tensor) -> Tensor:
+        return logits.index_add_(1, self._actions, scores.T)
+
+
+def fixed_shapes(tensor: Tensor) -> bool:
+    """Say whether a tensor's device does better with fixed shapes than with less arithmetic."""
+    return not tensor.is_cpu
+
+
+def sum_marked(nodes: Tensor, marks: Tensor) -> Tensor:
+    """Return (games, marks, width), from (nodes, games, width) and flags (marks, nodes, games)."""
+    if fixed_shapes(nodes):
+        return (marks[..., None] * nodes).sum(dim=1).transpose(0, 1)
+    (count, _, games), (mark, node, game) = marks.shape, marks.nonzero(as_tuple=True)
+    sums = nodes.new_zeros(games * count, nodes.shape[2])
+    sums.index_add_(0, game * count + mark, _pick(nodes, node, game))
+    return sums.view(games, count, nodes.shape[2])
+
+
+def _pick(nodes: Tensor, node: Tensor, game: Tensor) -> Tensor:
+    return nodes.flatten(0, 1).index_select(0, node * nodes.shape[1] + game)
