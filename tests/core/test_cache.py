@@ -3,9 +3,14 @@
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
+import numba
 import pytest
+from numba.core.bytecode import FunctionIdentity
+from numba.core.registry import CPUDispatcher
 
+from catan_diplo_env.core.compiler.compatibility import require_compatible_numba
 from playing import run_python
 
 HELPER = """
@@ -176,3 +181,44 @@ print(on_import, len(compiled.buffer), "torch" in sys.modules)
 """
     run_python("-c", script)
     assert run_python("-c", script) == "0 0 False"
+
+
+# Loads Numba from its source with a name changed everywhere, as a later release might have it.
+RENAMED = """
+import importlib.machinery, re, sys
+
+plain = importlib.machinery.SourceFileLoader.get_code
+
+def get_code(loader, name):
+    if name.startswith("numba.core.") and re.search(sys.argv[1], source := loader.get_source(name)):
+        return compile(re.sub(sys.argv[1], r"\\g<0>_new", source), loader.path, "exec")
+    return plain(loader, name)
+
+importlib.machinery.SourceFileLoader.get_code = get_code
+try:
+    import catan_diplo_env.core.compiler
+except ImportError as error:
+    print(error)
+"""
+
+
+@pytest.mark.parametrize(
+    ("pattern", "lost"),
+    [
+        (r"\b_unique_ids\b", "FunctionIdentity._unique_ids"),
+        (r"\b_cache\b", "Dispatcher._cache"),
+        (r"\b_index_key\b", "FunctionCache._index_key"),
+        (r"\b_overload_func\b", "an overload's _overload_func"),
+        (r"\b_get_module_for_linking\b", "JITCodeLibrary._get_module_for_linking"),
+    ],
+)
+def test_a_numba_that_has_renamed_what_we_rely_on_is_refused(pattern, lost):
+    message = run_python("-c", RENAMED, pattern)
+    assert f"Numba {numba.__version__}, which no longer has or uses {lost}. " in message
+
+
+def test_a_numba_that_keeps_a_name_but_ignores_it_is_refused(monkeypatch):
+    monkeypatch.setattr(CPUDispatcher, "compile", lambda *_: None)
+    monkeypatch.setattr(FunctionIdentity, "from_function", lambda _: SimpleNamespace(unique_id=1))
+    with pytest.raises(ImportError, match=r"FunctionIdentity\._unique_ids, Dispatcher\._cache\. "):
+        require_compatible_numba()

@@ -15,6 +15,7 @@ from catan_diplo_env.core.compiler.bits import (
 )
 from catan_diplo_env.core.compiler.chains import linked
 from catan_diplo_env.core.compiler.choice import menu, switch
+from catan_diplo_env.core.compiler.compatibility import require_compatible_numba
 from catan_diplo_env.core.compiler.jit import (
     Kernel,
     call,
@@ -96,3 +97,5 @@ __all__ = [
     "switch",
     "view",
 ]
+
+require_compatible_numba()

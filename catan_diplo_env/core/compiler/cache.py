@@ -53,13 +53,16 @@ def cache_for(function: FunctionType, name: str, digest: str) -> Any:
         return NullCache()
 
 
-def separate_symbols() -> None:
+def separate_symbols() -> int:
     """Keep the next compilation's linker symbols apart from those of every other process.
 
     Numba numbers symbols from 1 in each process. Two cached kernels from different processes
-    could therefore name different functions alike, and one would call the other's.
+    could therefore name different functions alike, and one would call the other's. Return the
+    number that the next function gets.
     """
-    FunctionIdentity._unique_ids = itertools.count(secrets.randbits(60))
+    first = secrets.randbits(60)
+    FunctionIdentity._unique_ids = itertools.count(first)
+    return first
 
 
 @functools.cache

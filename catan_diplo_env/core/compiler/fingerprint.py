@@ -100,7 +100,7 @@ class _Walk:
             function.__defaults__,
             [cell.cell_contents for cell in function.__closure__ or ()],
             _lookups(_names(code, "LOAD_GLOBAL"), function.__globals__),
-            _overloads(function),
+            overloads_of(function),
         ]
         versions = _VERSIONS_SEEN.setdefault(function, {})
         versions[_digest([self.describe(parts, _names(code, "LOAD_"))])] = None
@@ -116,7 +116,8 @@ def _lookups(names: tuple[str, ...], scope: dict[str, Any]) -> list[tuple[str, A
     return [(name, scope[name]) for name in names if name in scope]
 
 
-def _overloads(function: FunctionType) -> list[FunctionType]:
+def overloads_of(function: object) -> list[FunctionType]:
+    """Return the functions that give one its compiled forms."""
     return [
         template._overload_func
         for target, kind in builtin_registry.globals
