@@ -19,6 +19,7 @@ from catan_diplo_env.diplomacy.state import Verb
 
 MAX_LENGTH = 200
 UNSAID = -1  # as an arm
+DISLODGED = "*"  # before a unit in a saved game
 
 _SEAS = PLACE_NAMES[FIRST_SEA:PROVINCES]
 # What people write for each word of the notation, besides the provinces' full names. NOR and LIV

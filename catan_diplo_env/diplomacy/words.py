@@ -53,6 +53,16 @@ class Outcome:
     dislodged: bool
     reason: str
 
+    @property
+    def unit(self) -> str:
+        """The unit that a legal order is for, such as "A PAR"."""
+        return " ".join(self.order.split()[:2])
+
+    @property
+    def convoyed(self) -> str:
+        """The move that a legal order convoys, such as "A LON - BEL". Empty for other orders."""
+        return self.order.partition(" C ")[2]
+
 
 def short_phase(year: int, season: int) -> str:
     """Return a phase as, say, "S1901M"."""

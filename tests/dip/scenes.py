@@ -2,6 +2,10 @@
 
 from catan_diplo_env import diplomacy_v0
 
+# The army in Portugal is dislodged from the sea, and Spain is occupied.
+TRAPPED = ["ENGLAND: A BRE - POR VIA, F MAO C A BRE - POR, A SPA S A BRE - POR", "FRANCE: A POR H"]
+RETREAT_ELSEWHERE = ["GERMANY: A BOH - VIE, A TYR S A BOH - VIE", "AUSTRIA: A VIE H"]
+
 
 def by_power(lines):
     """Read lines such as "FRANCE: A PAR - BUR, A MAR H"."""
@@ -24,3 +28,9 @@ def fought(*lines):
     game = scene(*lines)
     game.play_orders(by_power(lines))
     return game
+
+
+def saved_scene(lines, *later, phase="S1901M"):
+    """Return the saved game of a scene, and of the orders of any later phases."""
+    position = scene(*lines).board() | {"phase": phase}
+    return diplomacy_v0.saved_game([by_power(lines), *later], position=position)
