@@ -9,7 +9,7 @@ import numpy as np
 from catan_diplo_env.core.agent import Decision
 from catan_diplo_env.core.compiler import view
 from catan_diplo_env.core.validation import IllegalActionError, brief
-from catan_diplo_env.diplomacy import giving, listing, spelling, words, written
+from catan_diplo_env.diplomacy import giving, listing, loading, spelling, words, written
 from catan_diplo_env.diplomacy.actions import Action
 from catan_diplo_env.diplomacy.geography import POWER_NAMES, POWERS
 from catan_diplo_env.diplomacy.notation import orders_in, read_order, read_power
@@ -90,6 +90,11 @@ class DiplomacyGame(Game):
     def outcomes(self) -> list[Outcome]:
         """Return what came of each order of the last phase that this game played, and why."""
         return words.outcomes(view(Diplomacy, self.memory))
+
+    def _add_trapped(self, units: Iterable[tuple[str, str]]) -> None:
+        memory = self.memory.copy()
+        loading.add_trapped(memory, units)
+        self._take_over(memory)
 
     def _explain(
         self, given: list[tuple[int, str]], phrases: list[bytes], faults: list[int]

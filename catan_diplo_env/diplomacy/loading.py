@@ -1,7 +1,7 @@
 """From options and a position to a game's memory."""
 
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
 import numpy as np
@@ -174,8 +174,26 @@ def _load_units(game: Any, position: Position) -> None:
         for text, names in dislodged.items():
             _require(game.season in RETREATS, f"{text} is dislodged outside a retreat phase")
             _load_retreats(game, _put(provinces["dislodged"], seat, text), names)
+    _require_few_units(provinces)
+
+
+def _require_few_units(provinces: Any) -> None:
     count = sum((provinces[kind]["power"] != NOBODY).sum() for kind in ("unit", "dislodged"))
     _require(count <= MAX_UNITS, f"there are {count} units, and only {MAX_UNITS} centres")
+
+
+def add_trapped(memory: Bytes, units: Iterable[tuple[str, str]]) -> None:
+    """Add to a retreat phase some dislodged units, each after its power, that can only disband.
+
+    The rules remove such units at once, and so does a position, but other engines' records do not.
+    """
+    game: Any = view(Diplomacy, memory)
+    for power, unit in units:
+        province = _put(game.provinces["dislodged"], POWER_NAMES.index(power), unit)
+        game.open_land[province] = game.open_water[province] = 0
+    _require_few_units(game.provinces)
+    giving.give(memory, (), finish=False)
+    _await_decisions.run(memory)
 
 
 def _load_retreats(game: Any, province: int, names: list[str]) -> None:

@@ -48,6 +48,12 @@ def read_phase(name: str) -> tuple[int | None, Season]:
     return year, season
 
 
+def phase_rank(name: str) -> tuple[int, int]:
+    """Return a key that sorts phases in the order of play."""
+    year, season = read_phase(name)
+    return year or MAX_YEAR, season
+
+
 def _phase(name: str) -> str:
     year, season = read_phase(name)
     return COMPLETED if year is None else short_phase(year, season)

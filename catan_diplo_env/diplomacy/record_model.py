@@ -1,6 +1,7 @@
 """The shape of a saved game of the `diplomacy` package, which dipcc writes too."""
 
 import functools
+import itertools
 import json
 import os
 import re
@@ -13,7 +14,13 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 from catan_diplo_env.core.validation import brief, validated
 from catan_diplo_env.diplomacy.geography import PLACE_NAMES, POWER_NAMES
 from catan_diplo_env.diplomacy.listing import MAX_LISTED
-from catan_diplo_env.diplomacy.notation import orders_in, read_place, read_unit, unit_text
+from catan_diplo_env.diplomacy.notation import (
+    DISLODGED,
+    orders_in,
+    read_place,
+    read_unit,
+    unit_text,
+)
 from catan_diplo_env.diplomacy.options import MAX_YEAR
 from catan_diplo_env.diplomacy.position_model import (
     BY_POWER,
@@ -21,6 +28,7 @@ from catan_diplo_env.diplomacy.position_model import (
     OR_ONE_TEXT,
     PhaseName,
     Provinces,
+    phase_rank,
 )
 from catan_diplo_env.diplomacy.state import Season
 
@@ -28,13 +36,12 @@ Saved = Mapping[str, Any] | str | os.PathLike[str]
 
 MAX_PHASES = len(Season) * MAX_YEAR  # more than the longest game has
 MAX_BYTES = 2**27
-_DISLODGED = "*"
 _JSON_TEXT = re.compile(r'\s*\{\s*"')
 
 
 @functools.lru_cache(2**10)
 def _unit(text: str) -> str:
-    mark, unit = text.rpartition(_DISLODGED)[1:]
+    mark, unit = text.rpartition(DISLODGED)[1:]
     return mark + unit_text(*read_unit(unit))
 
 
@@ -49,9 +56,9 @@ _Retreats = Annotated[dict[_Unit, Annotated[list[_Place], FEW, OR_ONE_TEXT]], FE
 _Orders = Annotated[
     list[str], Field(max_length=MAX_LISTED, fail_fast=True), BeforeValidator(_listed)
 ]
-# The package's maps that differ from the standard one only in their opening.
+# The maps that differ from the standard one only in their opening. The last is dipcc's name.
 _StandardMap = Literal[
-    "standard", "standard_fleet_rome", "standard_france_austria", "standard_germany_italy"
+    "standard", "standard_fleet_rome", "standard_france_austria", "standard_germany_italy", "fva"
 ]
 
 
@@ -68,7 +75,14 @@ class _State(BaseModel, defer_build=True):
     @property
     def standing(self) -> dict[str, list[str]]:
         """The units, without the dislodged ones."""
-        return {power: [u for u in us if u[0] != _DISLODGED] for power, us in self.units.items()}
+        return {power: [u for u in us if u[0] != DISLODGED] for power, us in self.units.items()}
+
+    @property
+    def dislodged(self) -> set[tuple[str, str]]:
+        """Each dislodged unit, with its power."""
+        marked = pairs(self.units) - pairs(self.standing)
+        listed = pairs(self.retreats)
+        return listed | {(power, unit.removeprefix(DISLODGED)) for power, unit in marked}
 
     @property
     def holdings(self) -> set[tuple[str, str]]:
@@ -110,10 +124,24 @@ def _not_too_many(phases: object) -> object:
     return phases
 
 
+def _in_order(phases: list[Phase]) -> list[Phase]:
+    seen = set()
+    for phase, after in itertools.pairwise(phases):
+        seen.add(phase.name)
+        if after.name in seen:
+            raise ValueError(f"{after.name} is listed twice")
+        if phase_rank(after.name) < phase_rank(phase.name):
+            raise ValueError(f"{after.name} is listed after {phase.name}")
+    return phases
+
+
 class _SavedGame(BaseModel, defer_build=True):
     map: _StandardMap = "standard"
     phases: Annotated[
-        list[Phase], Field(min_length=1, fail_fast=True), BeforeValidator(_not_too_many)
+        list[Phase],
+        Field(min_length=1, fail_fast=True),
+        BeforeValidator(_not_too_many),
+        AfterValidator(_in_order),
     ]
 
 

@@ -5,12 +5,16 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.presenter import Remark
 from catan_diplo_env.core.validation import validated
+from catan_diplo_env.diplomacy.game import DiplomacyGame, Orders
 from catan_diplo_env.diplomacy.geography import POWER_NAMES
-from catan_diplo_env.diplomacy.presenter.narration import of_phase
+from catan_diplo_env.diplomacy.position import board_of
+from catan_diplo_env.diplomacy.presenter.narration import of_orders, of_phase
 from catan_diplo_env.diplomacy.records import replay_in_full
 from catan_diplo_env.diplomacy.rules import RULES
+from catan_diplo_env.diplomacy.state import Diplomacy
 from catan_diplo_env.viewer.album import Album, Data
 
 _DRAW = Remark("The game ends in a draw.")
@@ -43,36 +47,58 @@ class _Talk(BaseModel, defer_build=True):
 
 def story_of_saved(saved: dict[str, Any]) -> Data:
     """Play a saved game again, and return its page's data, with every power's view."""
-    phases, talk = list(replay_in_full(saved, False, {})), validated(_Talk, saved, "saved game")
+    phases = list(replay_in_full(saved, False, {}, keep_trapped=True))
+    talk = validated(_Talk, saved, "saved game")
     title = "Saved game" if talk.id is None else f"Saved game {talk.id}"
     album = Album(RULES, title, [""] * len(POWER_NAMES), [None, *range(len(POWER_NAMES))])
-    unread, shown = talk.phases, phases[0][0]
-    album.add(shown.memory)
-    for number, (game, orders, given) in enumerate(phases, 1):
-        if _board(game) != _board(shown):
+    unread, shown = talk.phases, phases[0][0].memory
+    album.add(shown)
+    for number, (game, orders, recorded) in enumerate(phases, 1):
+        if _board(game.memory) != _board(shown):
             album.add(game.memory, [_DRAW if game.over else _DEPARTURE])
         names = [phase.name.strip().upper() for phase in unread]
         due = names.index(game.phase) + 1 if game.phase in names else 0
         due = len(unread) if number == len(phases) else due
         if press := list(_press(unread[:due])):
             album.add(game.memory, press)
-        unread, shown = unread[due:], game.clone()
-        if number < len(phases) and not _called_off(game, phases[number][0]):
-            illegal = [
-                Remark(f"{each.power} orders {each.order}, which is void: {each.reason}.")
-                for each in game.clone().play_orders(given, illegal="void")
-            ]
-            shown.play_orders(orders, illegal="void")
-            album.add(shown.memory, [*illegal, *of_phase(game.memory, shown.memory)])
+        unread, shown = unread[due:], game.memory
+        if number < len(phases) and not _called_off(game, following := phases[number][0]):
+            shown, remarks = _played(game, orders, following)
+            album.add(shown, [*_voided(game, recorded.orders), *remarks])
     return album.as_data() | {"labels": {}}
 
 
-def _board(game: Any) -> list[object]:
-    return [game.board()[key] for key in ("phase", "units", "centers")]
+def _voided(game: DiplomacyGame, given: Orders) -> Iterator[Remark]:
+    for each in game.clone().play_orders(given, illegal="void"):
+        yield Remark(f"{each.power} orders {each.order}, which is void: {each.reason}.")
 
 
-def _called_off(game: Any, after: Any) -> bool:
-    return bool(after.over) and _board(game)[1:] == _board(after)[1:]
+def _played(
+    game: DiplomacyGame, orders: Orders, following: DiplomacyGame
+) -> tuple[Bytes, Iterator[Remark]]:
+    """Return the state to show after some orders, with the record's retreats, and what to say."""
+    later = game.clone()
+    later.play_orders(orders, illegal="void")
+    if not _offers_other_retreats(following, later):
+        return later.memory, of_phase(game.memory, later.memory)
+    memory = following.memory.copy()
+    view(Diplomacy, memory).last_season = view(Diplomacy, game.memory).season  # for the arrows
+    return memory, of_orders(later.memory)
+
+
+def _offers_other_retreats(recorded: DiplomacyGame, ours: DiplomacyGame) -> bool:
+    one, other = recorded.board(), ours.board()
+    differs = one["units"] == other["units"] and one["retreats"] != other["retreats"]
+    return differs and recorded.phase.endswith("R")
+
+
+def _board(memory: Bytes) -> list[object]:
+    board = board_of(view(Diplomacy, memory))
+    return [board[key] for key in ("phase", "units", "centers")]
+
+
+def _called_off(game: DiplomacyGame, after: DiplomacyGame) -> bool:
+    return after.over and _board(game.memory)[1:] == _board(after.memory)[1:]
 
 
 def _press(phases: list[_Phase]) -> Iterator[Remark]:

@@ -34,11 +34,17 @@ def _press(game: Diplomacy, stage: Stage, round_: int) -> Iterator[Remark]:
             yield Remark(f"{POWER_NAMES[message.addressee]} {verb} to support {wish}.", parties)
 
 
+def of_orders(memory: Bytes) -> Iterator[Remark]:
+    """Tell each power's orders of the last phase."""
+    played = outcomes(view(Diplomacy, memory))
+    for power, own in itertools.groupby(played, lambda outcome: outcome.power):
+        yield Remark(f"{power}: {', '.join(map(_order, own))}.")
+
+
 def of_phase(earlier: Bytes, later: Bytes) -> Iterator[Remark]:
     """Tell each power's orders, the promises, the centres that changed hands, and any ending."""
     before, after = view(Diplomacy, earlier), view(Diplomacy, later)
-    for power, own in itertools.groupby(outcomes(after), lambda outcome: outcome.power):
-        yield Remark(f"{power}: {', '.join(map(_order, own))}.")
+    yield from of_orders(later)
     for event in written_since(before, after, after.log):
         if verb := PROMISES.get(Kind(event.kind)):
             actor, target = POWER_NAMES[event.actor], POWER_NAMES[event.target]
