@@ -18,6 +18,7 @@ GZIP_MAGIC = b"\x1f\x8b"
 FOREIGN = "is neither a replay file nor a saved game of Diplomacy"
 _CONTAINERS = frozenset([dict, list])
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
+_SCALAR = re.compile(r'"(?:[^"\\]++|\\.)*+"|-?[0-9][0-9.eE+-]*|true|false|null')
 
 
 class BrokenOffError(ValueError):
@@ -29,7 +30,7 @@ class BrokenOffError(ValueError):
 
 
 class Document(NamedTuple):
-    """One game of a file, not yet parsed.
+    """One game of a file, or some other JSON in its place, not yet parsed.
 
     Attributes:
         number: Among the file's games, from 0.
@@ -48,6 +49,13 @@ class Document(NamedTuple):
             return str(self.path)
         where = f"line {self.line}" if self.line else f"game {self.number}"
         return f"{self.path}, {where},"
+
+    def is_saved_game(self) -> bool:
+        """Say whether it is meant as one, however damaged. A mere count of phases is not."""
+        data = parsed(self.text, self.place)
+        if not (isinstance(data, dict) and "phases" in data):
+            return False
+        return "map" in data or not isinstance(data["phases"], int | float)
 
     def data(self) -> dict[str, Any]:
         """Return the game as data."""
@@ -109,7 +117,7 @@ def documents_in(path: Path) -> Iterator[Document]:
         ):
             for line, text in _texts(file, path):
                 document = Document(path, whole, line, text)
-                if not text.endswith("}"):
+                if line and not (text.endswith("}") or _SCALAR.fullmatch(text)):
                     raise BrokenOffError(document.place, "cut off", whole)
                 yield document
                 whole += 1
@@ -123,26 +131,35 @@ def _as_text(content: "io.BufferedReader[Any]") -> io.TextIOWrapper:
 
 
 def _texts(file: io.TextIOBase, path: Path) -> Iterator[tuple[int | None, str]]:
+    """Yield each value, or each entry of a list, with its line if it has one to itself."""
     lines = _lines(file, path)
     line, first = next(lines, (0, ""))
-    if _is_one_object(first):
-        yield from itertools.chain([(line, first)], lines)
+    if _is_closed(first) or _SCALAR.fullmatch(first):
+        for number, text in itertools.chain([(line, first)], lines):
+            if text.startswith("["):
+                yield from _entries(text, f"{path}, line {number},")
+            else:
+                yield number, text
     elif first.startswith(("{", "[")):
-        data = parsed("\n" * (line - 1) + f"{first}\n{file.read(MAX_CHARACTERS)}", path)
-        for game in data if isinstance(data, list) else [data]:
-            if not isinstance(game, dict):
-                raise ValueError(f"{path} {FOREIGN}")
-            yield None, json.dumps(game, separators=(",", ":"))
+        yield from _entries("\n" * (line - 1) + f"{first}\n{file.read(MAX_CHARACTERS)}", path)
     elif first:
         raise ValueError(f"{path} {FOREIGN}")
 
 
-def _is_one_object(line: str) -> bool:
-    """The first line of a longer one may end in a brace too."""
-    if not (line.startswith("{") and line.endswith("}")):
+def _entries(text: str, what: str | Path) -> Iterator[tuple[None, str]]:
+    """A list without any object in it has no games to tell apart, and counts as one value."""
+    data = parsed(text, what)
+    listed = isinstance(data, list) and (not data or dict in map(type, data))
+    for entry in data if listed else [data]:
+        yield None, json.dumps(entry, separators=(",", ":"))
+
+
+def _is_closed(line: str) -> bool:
+    """Say whether a line is a whole object or list. The first of a longer one may end like one."""
+    if (brackets := line[:1] + line[-1:]) not in ("{}", "[]"):
         return False
     bare = _STRING.sub("", line)
-    return bare.count("{") <= bare.count("}")
+    return bare.count(brackets[0]) <= bare.count(brackets[1])
 
 
 def _lines(file: io.TextIOBase, path: Path) -> Iterator[tuple[int, str]]:

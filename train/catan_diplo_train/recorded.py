@@ -18,7 +18,7 @@ from catan_diplo_env.interfaces.documents import Document, documents_in
 from catan_diplo_env.interfaces.writing import writing_to
 from catan_diplo_train.ppo import Lessons
 from catan_diplo_train.settings import Settings
-from catan_diplo_train.terminal import expanded
+from catan_diplo_train.terminal import expanded, plain_console
 
 SUFFIXES = (".json", ".jsonl", ".json.gz", ".jsonl.gz")  # of the files that are read in a folder
 GAMES_AT_A_TIME = 16
@@ -40,8 +40,7 @@ class Recordings:
         self._places = [
             self._keep(document.text)
             for path in settings.records
-            for file in _files_in(expanded(path))
-            for document in documents_in(file)
+            for document in _games_in(expanded(path))
             if self._has_moves(document)
         ]
         if not self._places:
@@ -80,8 +79,30 @@ class Recordings:
                 yield from self._read(json.loads(text), **self._options)
 
 
-def _files_in(path: Path) -> list[Path]:
+def _games_in(path: Path) -> Iterator[Document]:
+    """A file that is named has to hold games. A folder may hold other JSON beside them."""
     if not path.is_dir():
-        return [path]
-    named = (file for file in sorted(path.rglob("*")) if file.name.lower().endswith(SUFFIXES))
+        yield from documents_in(path)
+        return
+    for file in _files_in(path):
+        yield from _games_among_other_json(file)
+
+
+def _games_among_other_json(file: Path) -> Iterator[Document]:
+    games = others = 0
+    for document in documents_in(file):
+        if document.is_saved_game():
+            games += 1
+            yield document
+        else:
+            others += 1
+    if not games:
+        plain_console(stderr=True).print(f"Passed over {file}, which holds no saved game")
+    elif others:
+        note = f"Passed over what is no saved game in {file}: {others} of {games + others} entries"
+        plain_console(stderr=True).print(note)
+
+
+def _files_in(folder: Path) -> list[Path]:
+    named = (file for file in sorted(folder.rglob("*")) if file.name.lower().endswith(SUFFIXES))
     return [file for file in named if not file.name.startswith(".") and not file.is_dir()]
