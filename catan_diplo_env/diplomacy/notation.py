@@ -1,87 +1,45 @@
-"""Orders as text, in the notation of the `diplomacy` package and as people type them."""
+"""Orders as text, in the notation of the `diplomacy` package."""
 
 import functools
+import html
 import re
 from typing import NamedTuple
 
 from catan_diplo_env.core.validation import brief
 from catan_diplo_env.diplomacy.geography import (
-    FIRST_SEA,
-    FULL_NAMES,
     NOWHERE,
     PLACE,
     PLACE_NAMES,
     POWER_NAMES,
-    PROVINCES,
+    PROVINCE,
+    TOUCHES,
     Arm,
 )
 from catan_diplo_env.diplomacy.state import Verb
+from catan_diplo_env.diplomacy.wording import (
+    PLACE_WORD,
+    SEA_WORD,
+    ambiguity_of,
+    tidied,
+    tidied_order,
+)
 
-MAX_LENGTH = 200
+MAX_MESSAGE_LINES = 1000  # a longer text is only split, so that too many orders are refused at once
 UNSAID = -1  # as an arm
 DISLODGED = "*"  # before a unit in a saved game
 
-_SEAS = PLACE_NAMES[FIRST_SEA:PROVINCES]
-# What people write for each word of the notation, besides the provinces' full names. NOR and LIV
-# are missing because each can mean two provinces.
-_OTHER_WORDS = {
-    "": "THE, IN, AT, AUSTRIAN, ENGLISH, FRENCH, GERMAN, ITALIAN, RUSSIAN, TURKISH",
-    "A": "ARMY",
-    "F": "FLEET",
-    "H": "HOLD, HOLDS, TO HOLD, STAND, STANDS",
-    "-": "TO, MOVE, MOVES",
-    "VIA": "VIA CONVOY, BY CONVOY",
-    "S": "SUPPORT, SUPPORTS",
-    "C": "CONVOY, CONVOYS",
-    "R": "RETREAT, RETREATS",
-    "D": "DISBAND, DISBANDS, REMOVE, DESTROY",
-    "B": "BUILD, BUILDS",
-    "WAIVE": "WAIVE BUILD",
-    "ADR": "ADRIATIC",
-    "AEG": "AEGEAN",
-    "BAL": "BALTIC",
-    "BAR": "BARENTS",
-    "BLA": "BLACK",
-    "BOT": "GOB, BOTHNIA",
-    "EAS": "EASTERN MED",
-    "ENG": "ECH, CHANNEL",
-    "HEL": "HELGOLAND, HELIGOLAND, HELIGOLAND BIGHT",
-    "ION": "IONIAN",
-    "IRI": "IRISH",
-    "LVP": "LPL",
-    "LYO": "GOL, GULF OF LYONS",
-    "MAO": "MID, MID ATLANTIC, MID ATLANTIC OCEAN, MID - ATLANTIC, MID - ATLANTIC OCEAN",
-    "MAR": "MARSEILLE",
-    "NAO": "NAT, NORTH ATLANTIC",
-    "NWG": "NRG, NORWEGIAN",
-    "RUM": "ROMANIA",
-    "SKA": "SKAGERRACK",
-    "STP": "SAINT PETERSBURG",
-    "TYR": "TYROL",
-    "TYS": "TYN, TYRRHENIAN",
-    "WES": "WESTERN MED",
-}
-_ALIASES = {
-    **{name.upper(): PLACE_NAMES[number] for number, name in enumerate(FULL_NAMES)},
-    **{f"{arm}{name}": f"{arm} {name}" for arm in "AF" for name in PLACE_NAMES[:PROVINCES]},
-    **{other: word for word, others in _OTHER_WORDS.items() for other in others.split(", ")},
-}
-_ALIAS = re.compile(rf"\b({'|'.join(map(re.escape, sorted(_ALIASES, key=len, reverse=True)))})\b")
-_PUNCTUATION = re.compile(r"[\s().,;_\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}]+")
-_COAST = re.compile(r"(?: ?[/-] ?| )([NSEW])(?:C|ORTH COAST|OUTH COAST|AST COAST)\b")
-_ARROW = re.compile(
-    r"(?: *[-=>\N{HYPHEN}-\N{HORIZONTAL BAR}\N{MINUS SIGN}\N{RIGHTWARDS ARROW}"
-    r"\N{RIGHTWARDS DOUBLE ARROW}\N{LONG RIGHTWARDS ARROW}])+ *"
-)
 _SEPARATOR = re.compile(r"[,;\n]")
-_PLACE, _SEA = r"[A-Z]{3}(?:/.C)?", f"(?:{'|'.join(_SEAS)})"
+_FENCE = re.compile(r"(?:```|~~~)\w*")
+_LETTER_MARK = re.compile(r"^\W*[A-Za-z][.)]")
 _ORDER = re.compile(
-    rf"(?:(?P<first>[BD]) )?(?:(?P<arm>[AF]) )?(?P<place>{_PLACE})"
-    rf"(?: (?P<verb>[HBD])| (?P<way>-|R(?: -)?) (?P<target>{_PLACE})(?P<via> VIA(?: {_SEA})*)?"
-    rf"| (?P<help>[SC]) (?:(?P<other_arm>[AF]) )?(?P<other>{_PLACE})"
-    rf"(?: H| - (?P<aim>{_PLACE})(?: VIA)?)?)?"
+    rf"(?:(?P<first>[BD]) )?(?:(?P<arm>[AF]) )?(?P<place>{PLACE_WORD})"
+    rf"(?: (?P<verb>[HBD])| (?P<way>-|R(?: -)?) (?P<target>{PLACE_WORD})"
+    rf"(?:(?P<via> VIA(?: {SEA_WORD})*)|(?P<overland> OVERLAND))?"
+    rf"| (?P<help>[SC]) (?:(?P<other_arm>[AF]) )?(?P<other>{PLACE_WORD})"
+    rf"(?: H| - (?P<aim>{PLACE_WORD})(?: VIA)?)?)?"
 )
-_ROUTE = re.compile(rf"^((?:A )?{_PLACE})(?: - {_SEA})+ - ({_PLACE})$")  # a convoy, sea by sea
+_HELP_WITHOUT_UNIT = re.compile(rf"\b[SC] (?:[AF] )?- {PLACE_WORD}$")
+_WORDS = frozenset([*"AFHSCRBD-", "VIA", "OVERLAND", "FROM", "WAIVE", *PLACE_NAMES])
 _VERBS = {"H": Verb.HOLD, "B": Verb.BUILD, "D": Verb.DISBAND, "S": Verb.SUPPORT, "C": Verb.CONVOY}
 _SEATS = {name: seat for seat, name in enumerate(POWER_NAMES)}
 _LETTERS = {verb: letter for letter, verb in _VERBS.items()}
@@ -116,18 +74,14 @@ def unit_text(arm: int, place: int) -> str:
     return PLACE_NAMES[place] if arm == UNSAID else f"{'AF'[arm]} {PLACE_NAMES[place]}"
 
 
-def _tidied(text: object, what: str) -> str:
-    if not isinstance(text, str) or len(text) > MAX_LENGTH:
-        raise ValueError(f"{what} is a text of at most {MAX_LENGTH} characters")
-    words = _ARROW.sub(" - ", _COAST.sub(r"/\1C ", _PUNCTUATION.sub(" ", text.upper())))
-    words = _ALIAS.sub(lambda found: _ALIASES[found[0]], words)
-    return " ".join(_ARROW.sub(" - ", words).split())  # which makes one arrow of "moves to"
-
-
 def _place(name: str | None) -> int:
     if name is not None and name not in PLACE:
-        raise ValueError(f"there is no place called {name if name.isprintable() else repr(name)}")
+        raise ValueError(ambiguity_of(name) or f"there is no place called {_shown(name)}")
     return NOWHERE if name is None else PLACE[name]
+
+
+def _shown(word: str) -> str:
+    return word if word.isprintable() else repr(word)
 
 
 def _arm(letter: str | None) -> int:
@@ -137,25 +91,55 @@ def _arm(letter: str | None) -> int:
 @functools.lru_cache(2**16)
 def read_order(text: str) -> Phrase:
     """Return what an order says, or raise a ValueError that says what is wrong with its form."""
-    tidied = _tidied(text, "an order")
-    if tidied == "WAIVE":
+    if phrase := _phrase_in(text):
+        return phrase
+    # The "b." of a list looks like a word of an order, so it is only dropped now.
+    if phrase := _phrase_in(_LETTER_MARK.sub("", text)):
+        return phrase
+    raise ValueError(_fault_of(text))
+
+
+def _phrase_in(text: str) -> Phrase | None:
+    if (words := tidied_order(text)) == "WAIVE":
         return Phrase()
-    found = _ORDER.fullmatch(_ROUTE.sub(r"\1 - \2 VIA", tidied))
-    if not found and (strange := re.search(r"[A-Z]{4,}", tidied)):
-        raise ValueError(f"{strange[0]} is not a place or a word of an order")
+    found = _ORDER.fullmatch(words)
     if not found or bool(found["first"]) == bool(found["verb"] or found["way"] or found["help"]):
-        raise ValueError(
-            "it is not written like A PAR H, A PAR - BUR, A LON - BEL VIA, A MAR S A PAR - BUR, "
-            "F NTH C A LON - BEL, A BUR R PAR, A PAR D, A PAR B or WAIVE"
-        )
+        return None
     if found["way"]:
         verb = Verb.VIA if found["via"] else Verb.MOVE
     else:
         verb = _VERBS[found["first"] or found["verb"] or found["help"]]
-    unit = _arm(found["arm"]), _place(found["place"])
+    arm, place = _arm(found["arm"]), _place(found["place"])
     other = _arm(found["other_arm"]), _place(found["other"])
-    retreat = found["way"] not in (None, "-")
-    return Phrase(verb, *unit, *other, _place(found["target"] or found["aim"]), retreat)
+    target = _place(found["target"] or found["aim"])
+    if found["overland"] and not TOUCHES[PROVINCE[place], PROVINCE[target]]:
+        raise ValueError(f"{found['place']} does not border {found['target']}")
+    return Phrase(verb, arm, place, *other, target, retreat=found["way"] not in (None, "-"))
+
+
+def _fault_of(text: str) -> str:
+    """Say why a text is not an order."""
+    words = tidied_order(text)
+    if "OR" in words.split():
+        return "it gives a choice, and an order has to name one thing to do"
+    if len(entries := entries_in(text)) > 1 and all(map(_is_order, entries)):
+        return f"it is not written like one order, but like {len(entries)}: list each by itself"
+    if strange := next((word for word in words.split() if word not in _WORDS), None):
+        return ambiguity_of(strange) or f"{_shown(strange)} is not a place or a word of an order"
+    if _HELP_WITHOUT_UNIT.search(words):
+        return "it does not say which unit moves there, as in A MAR S A PAR - BUR"
+    return (
+        "it is not written like A PAR H, A PAR - BUR, A LON - BEL VIA, A MAR S A PAR - BUR, "
+        "F NTH C A LON - BEL, A BUR R PAR, A PAR D, A PAR B or WAIVE"
+    )
+
+
+def _is_order(text: str) -> bool:
+    try:
+        read_order(text)
+    except ValueError:
+        return False
+    return True
 
 
 def entries_in(text: str) -> list[str]:
@@ -164,22 +148,39 @@ def entries_in(text: str) -> list[str]:
 
 
 def orders_in(text: str) -> list[str]:
-    """Return a text that reads as one order, whatever its punctuation, or else its entries."""
-    try:
-        read_order(text)
-    except ValueError:
+    """Return the orders in a text, without headings. Punctuation within one does not split it."""
+    if _is_order(text):
+        return [text]
+    if len(lines := html.unescape(text).splitlines()) > MAX_MESSAGE_LINES:
         return entries_in(text)
-    return [text]
+    orders = [
+        entry
+        for line in map(str.strip, lines)
+        if not _is_heading(line)
+        for entry in ([line] if _is_order(line) else entries_in(line))
+    ]
+    return orders or entries_in(text)  # with no order below it, a heading is an illegal order
+
+
+def _is_heading(line: str) -> bool:
+    """It frames or introduces the orders, as "```" and "**France:**" do, and names no place."""
+    try:
+        words = tidied_order(line).split()
+    except ValueError:
+        return False
+    introduces = line.startswith("#") or line.rstrip("*_ ").endswith(":")
+    plain = not any(word in PLACE or word == "WAIVE" for word in words)
+    return not words or (introduces and plain) or bool(_FENCE.fullmatch(line))
 
 
 def read_place(text: str) -> int:
     """Return the place that a short or a full name stands for."""
-    return _place(_tidied(text, "a place"))
+    return _place(tidied(text, "a place"))
 
 
 def read_unit(text: str) -> tuple[int, int]:
     """Return the arm and the place of a unit such as "F STP/SC"."""
-    letter, _, name = _tidied(text, "a unit").partition(" ")
+    letter, _, name = tidied(text, "a unit").partition(" ")
     if letter not in ("A", "F") or not name:
         raise ValueError(f"{brief(text)} is not written like A PAR or F STP/SC")
     return _arm(letter), _place(name)

@@ -10,7 +10,7 @@ from catan_diplo_env.core.events import MAX_TALLY
 from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.core.validation import Model, brief, member_of
 from catan_diplo_env.diplomacy.geography import PLACE_NAMES, POWER_NAMES, PROVINCE, PROVINCES
-from catan_diplo_env.diplomacy.notation import entries_in, read_place, read_power
+from catan_diplo_env.diplomacy.notation import entries_in, orders_in, read_place, read_power
 from catan_diplo_env.diplomacy.options import MAX_YEAR
 from catan_diplo_env.diplomacy.state import (
     FIRST_YEAR,
@@ -70,11 +70,15 @@ def _seats(by_name: Any) -> Any:
 
 BY_POWER = BeforeValidator(_seats)
 OR_ONE_TEXT = BeforeValidator(lambda texts: entries_in(texts) if isinstance(texts, str) else texts)
+OR_ORDERS_IN_ONE_TEXT = BeforeValidator(
+    lambda texts: orders_in(texts) if isinstance(texts, str) else texts
+)
 FEW = Field(max_length=PROVINCES)
 PhaseName = Annotated[str, AfterValidator(_phase)]
 PowerName = Annotated[str, AfterValidator(lambda name: POWER_NAMES[read_power(name)])]
 ProvinceName = Annotated[str, AfterValidator(lambda name: PLACE_NAMES[PROVINCE[read_place(name)]])]
 Texts = Annotated[list[str], FEW, OR_ONE_TEXT]
+OrderTexts = Annotated[list[str], FEW, OR_ORDERS_IN_ONE_TEXT]
 Provinces = Annotated[list[ProvinceName], FEW, OR_ONE_TEXT]
 Retreats = Annotated[dict[str, Annotated[dict[str, Texts], FEW]], BY_POWER]
 Tally = Annotated[int, Field(ge=0, le=MAX_TALLY)]
@@ -132,7 +136,7 @@ class Position(Model):
     press_round: int = Field(0, ge=0, lt=MAX_PRESS_ROUNDS)
     silent: list[PowerName] = Field([], max_length=len(POWER_NAMES))
     messages: Annotated[dict[str, Messages], BY_POWER] = Field(default_factory=dict)
-    orders: Annotated[dict[str, Texts], BY_POWER] = Field(default_factory=dict)
+    orders: Annotated[dict[str, OrderTexts], BY_POWER] = Field(default_factory=dict)
     drafts: Annotated[dict[str, str], BY_POWER] = Field(default_factory=dict)
     relations: Annotated[dict[str, Relations], BY_POWER] = Field(default_factory=dict)
     last_moves: Annotated[dict[str, Moves], BY_POWER] = Field(default_factory=dict)

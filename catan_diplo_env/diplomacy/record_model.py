@@ -16,7 +16,6 @@ from catan_diplo_env.diplomacy.geography import PLACE_NAMES, POWER_NAMES
 from catan_diplo_env.diplomacy.listing import MAX_LISTED
 from catan_diplo_env.diplomacy.notation import (
     DISLODGED,
-    orders_in,
     read_place,
     read_unit,
     unit_text,
@@ -26,6 +25,7 @@ from catan_diplo_env.diplomacy.position_model import (
     BY_POWER,
     FEW,
     OR_ONE_TEXT,
+    OR_ORDERS_IN_ONE_TEXT,
     PhaseName,
     Provinces,
     phase_rank,
@@ -45,17 +45,11 @@ def _unit(text: str) -> str:
     return mark + unit_text(*read_unit(unit))
 
 
-def _listed(orders: object) -> object:
-    return orders_in(orders) if isinstance(orders, str) else orders
-
-
 _Unit = Annotated[str, AfterValidator(_unit)]
 _Place = Annotated[str, AfterValidator(lambda name: PLACE_NAMES[read_place(name)])]
 _Units = Annotated[list[_Unit], FEW, OR_ONE_TEXT]
 _Retreats = Annotated[dict[_Unit, Annotated[list[_Place], FEW, OR_ONE_TEXT]], FEW]
-_Orders = Annotated[
-    list[str], Field(max_length=MAX_LISTED, fail_fast=True), BeforeValidator(_listed)
-]
+_Orders = Annotated[list[str], Field(max_length=MAX_LISTED, fail_fast=True), OR_ORDERS_IN_ONE_TEXT]
 # The maps that differ from the standard one only in their opening. The last is dipcc's name.
 _StandardMap = Literal[
     "standard", "standard_fleet_rome", "standard_france_austria", "standard_germany_italy", "fva"

@@ -64,7 +64,11 @@ def test_a_comma_within_one_order_does_not_split_it():
     assert "F STP/SC - FIN" in orders
 
 
-@pytest.mark.parametrize("orders", [["A PAR H"] * 32_769, itertools.repeat("A PAR H")])
+@pytest.mark.parametrize(
+    "orders",
+    [["A PAR H"] * 32_769, itertools.repeat("A PAR H"), "A PAR H\n" * 32_769],
+    ids=["list", "endless", "text"],
+)
 def test_too_many_orders_are_refused(orders):
     with pytest.raises(ValueError, match="FRANCE has over 32,768 orders"):
         diplomacy_v0.game().play_orders({"FRANCE": orders}, "void")
