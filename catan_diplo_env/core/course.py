@@ -11,6 +11,7 @@ from catan_diplo_env.core.compiler import (
     call,
     clear,
     compiled,
+    compiled_or_plain,
     copy,
     local,
 )
@@ -171,7 +172,7 @@ def _run_from(table: Table, slot: Slot, first: int) -> int:
             return Stop.OVER
         scripted = slot.agent != LEARNER
         if slot.legal.count == 1 and (scripted or table.skip_forced):
-            if 0 < table.unread_limit < slot.state.events_written - slot.events_read:
+            if log_is_full(table, slot):
                 return Stop.LOG_FULL
             action = nth(slot.legal, 0)
         elif not scripted and 0 < table.decision_limit <= slot.decisions:
@@ -183,6 +184,12 @@ def _run_from(table: Table, slot: Slot, first: int) -> int:
                 return seat
             action = decide(table, slot, slot.legal, agent, mind_at(table, slot, seat))
         perform(table, slot, seat, action)
+
+
+@compiled_or_plain
+def log_is_full(table: Table, slot: Slot) -> bool:
+    """Say whether the caller has to read the events before another forced move is played."""
+    return 0 < table.unread_limit < slot.state.events_written - slot.events_read
 
 
 @compiled
@@ -216,7 +223,8 @@ def decide(table: Table, slot: Slot, legal: ActionSet, agent: Agent, memory: Byt
 def take(table: Table, slot: Slot, seat: int, action: int) -> None:
     """Play a legal action that came from Python, which may be a handover to an autopilot."""
     slot.events_read = slot.state.events_written
-    slot.decisions += slot.agent == LEARNER
+    if slot.agent == LEARNER:
+        slot.decisions, slot.last_learner = slot.decisions + 1, seat
     if slot.control == Control.SHARED and action == table.handover:
         slot.control = Control.HANDED_OVER
     else:
@@ -229,11 +237,18 @@ def answer(table: Table, slot: Slot, seat: int, action: int, legal: ActionSet) -
     if allows(legal, action):
         take(table, slot, seat, action)
     elif table.forfeit and legal.count and 0 <= action < table.action_count:
-        slot.events_read, slot.offender = slot.state.events_written, seat
+        slot.events_read = slot.state.events_written
+        slot.offender = slot.last_learner = seat
         slot.state.status = Status.TERMINATED
     else:
         return Stop.REFUSED
     return run_on(table, slot)
+
+
+@compiled
+def progress(slot: Slot) -> int:
+    """Return a number that rises with each action from Python, a handover and a forfeit too."""
+    return slot.steps + slot.decisions + (slot.seat == NOBODY)
 
 
 @compiled

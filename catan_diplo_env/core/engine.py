@@ -26,6 +26,7 @@ from catan_diplo_env.core.validation import IllegalActionError, action_number
 
 MAX_EMPTY_EPISODES = 1000
 NOT_STARTED = "Call reset() first"
+NO_DECISION = "it has no decision to make now"
 NO_BYTES = np.zeros(0, np.uint8)
 NO_MASK = np.zeros(0, np.int8)
 ONLY_GAME = np.zeros(1, np.int64)
@@ -331,12 +332,16 @@ class Engine:
         """Raise the error for an action that the loops refused."""
         seat, action = int(seat), action_number(action, self.action_count)
         if seat == NOBODY or view(Slot, row).seat == NOBODY:
-            who, reason = "nobody can", "the game is over"
-        elif not loops.look.run(self.table, row, seat, NO_BYTES, NO_MASK):
-            who, reason = f"{seat_name(seat)} cannot", "it has no decision to make now"
-        else:
-            who, reason = f"{seat_name(seat)} cannot", self._reason(row, seat, action)
-        raise IllegalActionError(
+            raise self.refusal(None, action, "the game is over")
+        deciding = loops.look.run(self.table, row, seat, NO_BYTES, NO_MASK)
+        raise self.refusal(
+            seat, action, self._reason(row, seat, action) if deciding else NO_DECISION
+        )
+
+    def refusal(self, seat: int | None, action: int, reason: str) -> IllegalActionError:
+        """Return the error for an action that a seat, or anybody, cannot take."""
+        who = "nobody can" if seat is None else f"{seat_name(seat)} cannot"
+        return IllegalActionError(
             f"{who} take action {action} ({self.rules.actions[action]}): {reason}"
         )
 

@@ -136,6 +136,7 @@ class Slot(Record):
     advice: UInt64  # the key of the streams of bots that only advise
     events_read: Int64
     tape: Int64  # its number with the listener, or 0 if it is not followed
+    last_learner: Int64  # the seat of the learner that made the latest decision
     first_seat: Int16  # the seat of the lineup's first place, or RANDOM_SEAT
     offender: Int16
     seat: Int16  # the lowest acting seat

@@ -28,6 +28,15 @@ class Listener(Protocol):
     def close(self) -> None:
         """Hear that the games under way are given up."""
 
+    def begin_transaction(self) -> None:
+        """Hear that what follows may yet be undone."""
+
+    def commit(self) -> None:
+        """Hear that it stands."""
+
+    def roll_back(self) -> None:
+        """Hear that it is undone, unless it was committed."""
+
 
 @Kernel.taking(Table, Slot, INT, INT)
 def tell(table: Table, slot: Slot, seat: int, action: int) -> int:

@@ -58,14 +58,17 @@ def play_together(memory: Bytes, row: Bytes, seats: Integers, actions: Integers)
     return ALL_PLAYABLE
 
 
-@Kernel.taking(BYTES, BYTES, INTS, ROWS, MASKS)
-def look_together(memory: Bytes, row: Bytes, seats: Integers, observations: Out, masks: Out) -> int:
+@Kernel.taking(BYTES, BYTES, INTS, ROWS, MASKS, FLAGS)
+def look_together(
+    memory: Bytes, row: Bytes, seats: Integers, observations: Out, masks: Out, deciding: Out
+) -> int:
     """Write some seats' observations and masks. One that is idle may only do nothing."""
     table, slot = view(Table, memory), view(Slot, row)
     for place, seat in enumerate(seats):
         legal = local(ActionSet)
         call(table.observe, (table, slot, seat, observations[place]))
         course.list_legal(table, slot, seat, legal)
+        deciding[place] = legal.count > 0
         if not legal.count:
             allow(legal, IDLE)
         write_mask(legal, masks[place])
@@ -113,11 +116,22 @@ def seat_in(row: Bytes) -> int:
     return view(Slot, row).seat
 
 
-@Kernel.taking(BYTES, BYTES, types.float32[::1])
-def pay(memory: Bytes, row: Bytes, rewards: Out) -> int:
-    """Write the rewards since the last payment, and return the game's status."""
+@Kernel.taking(BYTES)
+def progress_in(row: Bytes) -> int:
+    """Return a number that rises with each move from Python in an episode."""
+    return course.progress(view(Slot, row))
+
+
+@Kernel.taking(BYTES, BYTES, types.float32[::1], INTS)
+def pay(memory: Bytes, row: Bytes, rewards: Out, paid_at: Out) -> int:
+    """Write the rewards since the last payment, unless that was at this progress.
+
+    Return the game's status.
+    """
     slot = view(Slot, row)
-    course.pay(view(Table, memory), slot, rewards)
+    if paid_at[0] != course.progress(slot):
+        paid_at[0] = course.progress(slot)
+        course.pay(view(Table, memory), slot, rewards)
     return slot.state.status
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,6 +57,20 @@ class Setup:
         return self.seats // self.team_size
 
 
+class Timetable(NamedTuple):
+    """When a parallel environment asks for the pending decisions, by what every seat knows.
+
+    Attributes:
+        turn: The state's `turn`.
+        due: The step of that turn at which their stage opens.
+        secret_steps: The most steps that the turn's secret stages, which come first, can take.
+    """
+
+    turn: int = 0
+    due: int = 0
+    secret_steps: int = 0
+
+
 @dataclass(frozen=True)
 class Rules(Generic[G]):
     """A game. `G` is whatever its compiled functions like to receive, usually its state record.
@@ -102,6 +116,7 @@ class Rules(Generic[G]):
         render: Draw the game as text, as one seat sees it or, given None, with all secrets.
         statistics: From (games, bytes), return (games, seats) arrays by name, one being "score".
             A "win" among them counts in the arena instead of `result`.
+        timetable: Needed if secret choices decide how many steps a turn takes.
     """
 
     name: str
@@ -140,6 +155,7 @@ class Rules(Generic[G]):
     summarise: Callable[[G, int, Bytes], None] | None = None
     presenter: Presenter | None = None
     local: bool = False
+    timetable: Callable[[Bytes], Timetable] | None = None
 
     @property
     def title(self) -> str:

@@ -6,6 +6,8 @@ import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 
+from catan_diplo_env.core.signals import signals_deferred
+
 # Waking a thread costs about as much as stepping this many games, or large ones of so many bytes.
 MIN_GAMES_PER_THREAD, MIN_BYTES_PER_THREAD = 256, 2**22
 MIN_GAMES_WITH_BOTS = 64  # whose moves make a step several times as long
@@ -28,7 +30,7 @@ def in_parts(work: Callable[[slice], int], count: int, threads: int, fewest: int
     """Run `work` on slices of `range(count)`, some of them on this thread, and add the results.
 
     Each thread takes the next slice when it is free, so one that starts late holds nobody up.
-    Only the last slice is shorter than `fewest`.
+    Only the last slice is shorter than `fewest`. Ctrl-C waits until all are done.
     """
     threads = min(threads, count // fewest)
     if threads <= 1:
@@ -38,13 +40,14 @@ def in_parts(work: Callable[[slice], int], count: int, threads: int, fewest: int
     def drain() -> int:
         return sum(map(work, pending))
 
-    helpers = [_pool(os.getpid()).submit(drain) for _ in range(threads - 1)]
-    try:
-        total = drain()
-    finally:
-        started = [helper for helper in helpers if not helper.cancel()]
-        wait(started)
-    return total + sum(helper.result() for helper in started)
+    with signals_deferred():
+        helpers = [_pool(os.getpid()).submit(drain) for _ in range(threads - 1)]
+        try:
+            total = drain()
+        finally:
+            started = [helper for helper in helpers if not helper.cancel()]
+            wait(started)
+        return total + sum(helper.result() for helper in started)
 
 
 @functools.lru_cache(maxsize=16)

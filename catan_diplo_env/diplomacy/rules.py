@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from catan_diplo_env.core.compiler import Array, Bytes, compiled, compiled_view, popcount, view
 from catan_diplo_env.core.events import Event
-from catan_diplo_env.core.rules import Rules, Setup
+from catan_diplo_env.core.rules import Rules, Setup, Timetable
 from catan_diplo_env.core.state import Status
 from catan_diplo_env.diplomacy import (
     graph,
@@ -22,10 +22,13 @@ from catan_diplo_env.diplomacy import (
     words,
 )
 from catan_diplo_env.diplomacy.actions import ACTION_NAMES, KIND
-from catan_diplo_env.diplomacy.geography import HOMES, POWER_NAMES, VICTORY
+from catan_diplo_env.diplomacy.geography import HOMES, POWER_NAMES, POWERS, VICTORY
 from catan_diplo_env.diplomacy.options import Options
 from catan_diplo_env.diplomacy.presenter import PRESENTER
-from catan_diplo_env.diplomacy.state import FIRST_YEAR, Cause, Diplomacy, Power, Scoring
+from catan_diplo_env.diplomacy.state import FIRST_YEAR, Cause, Diplomacy, Power, Scoring, Stage
+
+SPEAKING_STEPS = 3  # of a request: its unit, its target, and whom to ask
+ROUND_STEPS = SPEAKING_STEPS + POWERS - 1  # since all the others may ask one power
 
 
 @compiled
@@ -65,6 +68,16 @@ def _result(game: Diplomacy, seat: int) -> float:
 @compiled
 def _potential(game: Diplomacy, seat: int) -> float:
     return (popcount(game.powers[seat].centres) - popcount(HOMES[seat])) / VICTORY
+
+
+def _timetable(memory: Bytes) -> Timetable:
+    """Press is secret. Orders are public before a power that waits for them decides again."""
+    game = view(Diplomacy, memory)
+    turn, press = int(game.turn), ROUND_STEPS * int(game.press_rounds)
+    if game.stage == Stage.ORDER:
+        return Timetable(turn, press, press)
+    opening = ROUND_STEPS * int(game.press_round)
+    return Timetable(turn, opening + SPEAKING_STEPS * int(game.stage == Stage.ANSWER), press)
 
 
 def _statistics(setup: Setup, memories: Bytes) -> dict[str, NDArray[Any]]:
@@ -117,4 +130,5 @@ RULES = Rules(
     graph=graph.graph,
     roles=POWER_NAMES,
     presenter=PRESENTER,
+    timetable=_timetable,
 )

@@ -11,6 +11,7 @@ from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import whole_number
 from catan_diplo_env.interfaces import assembly
+from catan_diplo_env.interfaces.atomic import atomic
 from catan_diplo_env.interfaces.table_env import TableEnv
 
 LARGE_GAME = 2**15  # bytes
@@ -37,41 +38,68 @@ class AecEnv(TableEnv, AECEnv):  # type: ignore[misc]
             settings = engine.settings.model_copy(update={"max_episode_steps": steps})
             engine = engine.changed(settings=settings)
         super().__init__(engine, render_mode)
-        self._skipping = engine.settings.skip_forced
+        self._pauses_tell = engine.settings.skip_forced or rules.timetable is not None
         self._large = engine.row_size > LARGE_GAME
         self._last_seen: dict[int, Bytes] = {}
         self._shaped = engine.settings.shaping > 0
         self.agent_selection = self.possible_agents[0]
+        self._paid_at = 0  # the game's progress when rewards were last given out
 
+    @atomic
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Start a seed's first episode or, without one, the next episode."""
         self._episodes.reset(seed)
-        if self._skipping:
+        self._catch_up()
+        self._render_for_a_person()
+
+    @atomic
+    def step(self, action: int | None) -> None:
+        """Play the selected agent's action. Once the game is over, each agent steps with None."""
+        episodes = self._episodes
+        if episodes.seat == NOBODY:
+            self._retire(action)
+            return
+        episodes.play(action)
+        self._follow()
+        self._render_for_a_person()
+
+    def _begin(self) -> None:
+        if self._pauses_tell:
             self._last_seen = self._snapshots(self._seats.values())
-        self.agents = list(self.possible_agents)
+        self.agents, self._paid_at = list(self.possible_agents), self._episodes.progress
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self.agent_selection = self._names[self._episodes.seat]
-        self._render_for_a_person()
 
-    def step(self, action: int | None) -> None:
-        """Play the selected agent's action. Once the game is over, each agent steps with None."""
-        episodes = self._episodes
-        if episodes.seat == NOBODY:
-            if not self.agents:
-                raise RuntimeError(NOT_STARTED)
-            self._was_dead_step(action)
-            return
-        seen = self._snapshots([episodes.seat]) if self._skipping else {}
-        episodes.play(action)
-        self._last_seen |= seen
-        if self._shaped or episodes.seat == NOBODY:
+    def _follow(self) -> None:
+        seat = self._episodes.seat
+        if (self._shaped or seat == NOBODY) and self._paid_at != self._episodes.progress:
             self._pay()
-        self.agent_selection = self.agents[0] if episodes.seat < 0 else self._names[episodes.seat]
-        self._render_for_a_person()
+        if seat != NOBODY:
+            self.agent_selection = self._names[seat]
+            if self._pauses_tell:
+                self._last_seen |= self._snapshots([seat])
+            return
+        if len(self.infos) > len(self.agents):
+            self._forget_retired()
+        self.agent_selection = self.agents[0] if self.agents else self.agent_selection
+
+    def _retire(self, action: int | None) -> None:
+        """Take the selected agent out of a finished game."""
+        if not self.agents:
+            raise RuntimeError(NOT_STARTED)
+        if action is not None:
+            raise ValueError("The game is over, so the only valid action is None")
+        self.agents = self.agents[1:]
+        self._follow()
+
+    def _forget_retired(self) -> None:
+        retired = next(iter(self.infos))
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        for by_agent in (self._cumulative_rewards, self.terminations, self.truncations, self.infos):
+            by_agent.pop(retired, None)
 
     def _snapshots(self, seats: Iterable[int]) -> dict[int, Bytes]:
         """Return by seat a copy of a small game, or else its view, which is then the quicker."""
@@ -81,12 +109,13 @@ class AecEnv(TableEnv, AECEnv):  # type: ignore[misc]
 
     def _pay(self) -> None:
         rewards, status = self._episodes.pay()
-        self._cumulative_rewards[self.agent_selection] = 0.0
         self.rewards = {agent: rewards[seat] for agent, seat in self._seats.items()}
-        self._accumulate_rewards()
         if self._episodes.seat == NOBODY:
             self.terminations = dict.fromkeys(self.agents, status == Status.TERMINATED)
             self.truncations = dict.fromkeys(self.agents, status == Status.TRUNCATED)
+        earlier = self._cumulative_rewards | {self.agent_selection: 0.0}
+        totals = {agent: earlier[agent] + reward for agent, reward in self.rewards.items()}
+        self._cumulative_rewards, self._paid_at = totals, self._episodes.progress
 
     def agent_iter(self, max_iter: int = 2**63 - 1) -> Iterator[str]:
         """Yield the selected agent until all are done. Step once for each."""
@@ -100,7 +129,8 @@ class AecEnv(TableEnv, AECEnv):  # type: ignore[misc]
         """Return an agent's observation and mask.
 
         One that is waiting has an empty mask, and sees what it saw at its last decision. A newer
-        view would show where play has paused, and so whether another's move had been forced.
+        view would show where play has paused, and so whether another's move had been forced,
+        or whether others had a private request to answer.
         """
         seat, episodes = self._seats[agent], self._episodes
         if episodes.seat in (seat, NOBODY):

@@ -12,6 +12,7 @@ from catan_diplo_env.core.labels import Labels, inner_state, text_of
 from catan_diplo_env.core.loops import Integers
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import whole_number
+from catan_diplo_env.interfaces.atomic import atomic, reading
 from catan_diplo_env.interfaces.fleet import Fleet
 from catan_diplo_env.interfaces.screen import pixels
 from catan_diplo_env.interfaces.step import Step
@@ -58,23 +59,28 @@ class Batch:
         """By game, the turns finished so far: the game's own clock, which talk does not move."""
         return self._engine.slots(self._fleet.rows)["state"]["turn"].astype(np.int64)
 
+    @atomic
     def reset(self, seed: int | None = None, *, out: Step | None = None) -> Step:
         """Start every game's next episode or, given a seed, that seed's first."""
         fleet, step = self._fleet, self._output(out)
-        fleet.begin(fleet.rows_for(seed), fleet.everyone)
+        fleet.begin(fleet.rows_for(seed), fleet.everyone, seeded=seed is not None)
         return fleet.peek(step)
 
+    @atomic
     def step(self, actions: ArrayLike, *, out: Step | None = None) -> Step:
         """Play one action in each game. If any is illegal, raise and play none.
 
         The result has fresh arrays, unless `out` is a `Step` whose arrays are to be overwritten.
+        In a step that a batch returned, `seat` is fresh even then.
         """
         return self._fleet.step(actions, self._output(out))
 
+    @reading
     def peek(self) -> Step:
         """Return the pending decisions again, as after an interrupted step. Nothing moves."""
         return self._fleet.peek(self._fleet.new_step())
 
+    @reading
     def expert_actions(self, agent: AgentLike) -> Integers:
         """Return what an agent would do at each pending decision. The games do not change.
 
@@ -82,6 +88,7 @@ class Batch:
         """
         return self._engine.advise(self._fleet.rows, self._experts[agent], self._fleet.threads)
 
+    @reading
     def preview(self, games: ArrayLike, actions: ArrayLike) -> Preview:
         """Try `actions[k]` in a copy of `games[k]`, and let the bots finish that turn.
 
@@ -94,23 +101,28 @@ class Batch:
         checked = self._fleet.checked(numbers, actions, strict=True)
         return self._engine.preview(self._fleet.rows, numbers, checked, self._fleet.threads)
 
+    @reading
     def state(self) -> Bytes:
         """Return each game's privileged view: every seat's observation, one after another."""
         return self._fleet.states()
 
+    @reading
     def inner_state(self) -> Labels:
         """Return the bots' inner state by name: by game and seat, NaN where there is none."""
         return inner_state(self._engine, self._fleet.rows)
 
+    @reading
     def position(self, game: int) -> dict[str, Any]:
         """Return one game's state, secrets included, as data for `game(position=...)`."""
         state = self._fleet.rows[self._checked(game), self._engine.state]
         return self.rules.position(self._engine.setup, state)
 
+    @reading
     def render(self, game: int = 0, seat: int | None = None) -> str:
         """Draw one game as text, as `seat` sees it or, by default, with every secret."""
         return text_of(self._engine, *self._seen(game, seat))
 
+    @reading
     def pixels(self, game: int = 0, seat: int | None = None) -> Bytes:
         """Draw the same as a picture: red, green and blue, by row and column."""
         return pixels(self._engine, *self._seen(game, seat))
@@ -118,6 +130,10 @@ class Batch:
     def close(self) -> None:
         """With `record=`, record the games that are under way."""
         self._engine.close()
+
+    def _catch_up(self) -> None:
+        if self._fleet.begun:
+            self._fleet.catch_up(self._fleet.finished())
 
     def _seen(self, game: int, seat: int | None) -> tuple[Bytes, int | None]:
         seat = None if seat is None else whole_number(seat, "seat", 0, self.seats - 1)
@@ -136,4 +152,4 @@ class Batch:
             fits = isinstance(given, np.ndarray) and given.flags.carray
             if not fits or given.shape != shape or given.dtype != model.dtype:
                 raise ValueError(f"out lacks a writable, contiguous {model.dtype} array of {shape}")
-        return out
+        return out.reused()

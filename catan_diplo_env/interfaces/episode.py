@@ -1,17 +1,27 @@
 """One game after another, for the interfaces that show a single game."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from catan_diplo_env.core import loops
 from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.course import Stop
-from catan_diplo_env.core.engine import NOT_STARTED, ONLY_GAME, Engine, RowOwner, seat_name
+from catan_diplo_env.core.engine import (
+    NO_DECISION,
+    NOT_STARTED,
+    ONLY_GAME,
+    Engine,
+    RowOwner,
+    seat_name,
+)
 from catan_diplo_env.core.labels import Labels, inner_state
 from catan_diplo_env.core.loops import Integers
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import IllegalActionError, action_number, seed_or_entropy
+from catan_diplo_env.interfaces.atomic import transact
 
 
 class Episodes(RowOwner):
@@ -19,12 +29,16 @@ class Episodes(RowOwner):
 
     Attributes:
         seat: The learner whose decision it is, or NOBODY.
+        resets: How many episodes it has begun.
     """
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self.seat = NOBODY
+        self.resets = 0
         self._row: Bytes | None = None
+        self._seeded = False
+        self._rewards, self._paid_at = np.zeros(engine.seats, np.float32), np.zeros(1, np.int64)
 
     @property
     def row(self) -> Bytes:
@@ -33,43 +47,76 @@ class Episodes(RowOwner):
             raise RuntimeError(NOT_STARTED)
         return self._row
 
+    @property
+    def progress(self) -> int:
+        """A number that rises with each move of an episode."""
+        return loops.progress_in.run(self.row)
+
     def reset(self, seed: int | None) -> None:
-        """Start a seed's first episode or, without one, the next episode."""
-        if seed is None and self._row is not None:
-            rows = self._row[None].copy()
-        else:
-            rows = self.engine.new_rows(1, seed_or_entropy(seed))
-        self.engine.start(rows, ONLY_GAME)
-        self._row = rows[0]
-        self.seat = loops.seat_in.run(self._row)
+        """Start a seed's first episode or its next one. If there never was a seed, draw one."""
+
+        def start() -> None:
+            if seed is None and self._seeded:
+                rows = self.row[None].copy()
+            else:
+                rows = self.engine.new_rows(1, seed_or_entropy(seed))
+            self.engine.start(rows, ONLY_GAME)
+            self._row, self._seeded = rows[0], self._seeded or seed is not None
+            self.seat, self.resets = loops.seat_in.run(self._row), self.resets + 1
+            self._rewards, self._paid_at = np.zeros_like(self._rewards), np.array([self.progress])
+
+        transact(self, self.engine.listener, start)
 
     def play(self, action: Any) -> None:
         """Play the pending decision, and the opponents' moves after it."""
-        engine, row = self.engine, self.row
-        action = action_number(action, engine.action_count)
-        if engine.fallible:
-            row = row.copy()
-        seat = loops.play.run(engine.table, row, max(self.seat, 0), action)
-        if seat < 0 and seat == Stop.REFUSED:
-            engine.refuse(row, self.seat, action)
-        if engine.fallible:
-            engine.serve(row[None], ONLY_GAME)
-            self._row, seat = row, loops.seat_in.run(row)
-        self.seat = seat
+        action = action_number(action, self.engine.action_count)
+        if self.engine.fallible:
+            self._on_a_copy(self._play, action)
+        else:
+            self._play(action)
 
     def play_together(self, seats: Integers, actions: Integers) -> None:
         """Play an action for each of some seats, and the opponents' moves after them."""
+        if self.engine.fallible:
+            self._on_a_copy(self._play_together, seats, actions)
+        else:
+            self._play_together(seats, actions)
+
+    def require_idle(self, seats: Integers, actions: Integers) -> None:
+        """Raise unless these actions would do for seats that have nothing to decide."""
+        if self.engine.settings.on_illegal != "forfeit" and actions.max() > loops.IDLE:
+            place = actions.argmax()
+            raise self.engine.refusal(seats[place], actions[place], NO_DECISION)
+
+    def catch_up(self) -> None:
+        """Read whose decision it is, if an episode has begun."""
+        if self._row is not None:
+            self.seat = loops.seat_in.run(self._row)
+
+    def _play(self, action: int) -> None:
         engine, row = self.engine, self.row
-        if engine.fallible:
-            row = row.copy()
+        seat = loops.play.run(engine.table, row, max(self.seat, 0), action)
+        if seat < 0 and seat == Stop.REFUSED:
+            engine.refuse(row, self.seat, action)
+        self.seat = seat
+
+    def _play_together(self, seats: Integers, actions: Integers) -> None:
+        engine, row = self.engine, self.row
         place = loops.play_together.run(engine.table, row, seats, actions)
         if place != loops.ALL_PLAYABLE:
             if actions[place] == loops.LEFT_OUT:
                 raise IllegalActionError(f"{seat_name(seats[place])} has to act, and has no action")
             engine.refuse(row, seats[place], actions[place])
-        if engine.fallible:
-            engine.serve(row[None], ONLY_GAME)
-        self._row, self.seat = row, loops.seat_in.run(row)
+        self.seat = loops.seat_in.run(row)
+
+    def _on_a_copy(self, move: Callable[..., None], *arguments: Any) -> None:
+        def work() -> None:
+            row = self._row = self.row.copy()
+            move(*arguments)
+            self.engine.serve(row[None], ONLY_GAME)
+            self.seat = loops.seat_in.run(row)
+
+        transact(self, self.engine.listener, work)
 
     def observe(self, seat: int, earlier: Bytes | None = None) -> dict[str, Any]:
         """Return a seat's observation and mask: now, or in an `earlier` copy of the row."""
@@ -81,11 +128,23 @@ class Episodes(RowOwner):
         )
         return {"observation": observation, "action_mask": mask}
 
+    def observe_together(
+        self, seats: Integers
+    ) -> tuple[Bytes, NDArray[np.int8], NDArray[np.bool_]]:
+        """Return some seats' observations and masks, and which of them have a decision to make."""
+        engine, count = self.engine, len(seats)
+        observations = np.empty((count, engine.observation_size), np.uint8)
+        masks, deciding = np.empty((count, engine.action_count), np.int8), np.empty(count, np.bool_)
+        loops.look_together.run(engine.table, self.row, seats, observations, masks, deciding)
+        return observations, masks, deciding
+
     def pay(self) -> tuple[list[float], int]:
-        """Return each seat's reward since the last payment, and the game's status."""
-        rewards = np.empty(self.engine.seats, np.float32)
-        status = loops.pay.run(self.engine.table, self.row, rewards)
-        return rewards.tolist(), status
+        """Return each seat's reward since the last payment, and the game's status.
+
+        Until the next move, it returns the same again.
+        """
+        status = loops.pay.run(self.engine.table, self.row, self._rewards, self._paid_at)
+        return self._rewards.tolist(), status
 
     def state(self) -> Bytes:
         """Return the privileged view: every seat's observation, one after another."""

@@ -1,7 +1,6 @@
 """Many running games, and the moves of which the batch and the vector interfaces are made."""
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -16,11 +15,11 @@ from catan_diplo_env.core.loops import Integers
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.threads import MAX_THREADS, in_parts
 from catan_diplo_env.core.validation import seed_or_entropy, whole_number
+from catan_diplo_env.interfaces.atomic import transact
 from catan_diplo_env.interfaces.step import NO_GAMES, Step
 
 MAX_GAMES = 2**22
 NO_ACTIONS = np.zeros(0, np.int64)
-_NOTHING_TO_UNDO = nullcontext()
 
 
 class Fleet(RowOwner):
@@ -34,14 +33,20 @@ class Fleet(RowOwner):
         self.engine = engine
         self.everyone = np.arange(whole_number(games, "The number of games", 1, MAX_GAMES))
         self.threads = whole_number(threads, "threads", 1, MAX_THREADS)
-        self._seed = seed_or_entropy(seed)
+        self._first_seed = None if seed is None else seed_or_entropy(seed)
+        self._seeded = seed is not None
         self._rows: Bytes | None = None
         self._spare: Bytes | None = None
         # The rows' legal sets again. Side by side they are quick to check, which one thread does.
         self._legal = np.zeros((len(self.everyone), ActionSet.dtype.itemsize), np.uint8)
         no_views = np.zeros((0, engine.seats, engine.observation_size), np.uint8)
         no_results = np.zeros((0, engine.seats))
-        self._no_endings = (NO_GAMES, no_views, no_results, no_results.astype(object))
+        self._no_endings = (NO_GAMES, NO_GAMES, no_views, no_results, no_results.astype(object))
+
+    @property
+    def begun(self) -> bool:
+        """Whether it has had its first reset."""
+        return self._rows is not None
 
     @property
     def rows(self) -> Bytes:
@@ -54,17 +59,28 @@ class Fleet(RowOwner):
         """Return a step of the right size, yet to be written."""
         return Step.empty(self.engine, len(self.everyone))
 
+    def finished(self) -> Integers:
+        """Return the games that are over, and not yet restarted."""
+        return np.flatnonzero(self.engine.slots(self.rows)["seat"] == NOBODY)
+
     def rows_for(self, seed: int | None) -> Bytes:
-        """Return new rows that stand before a seed's first episodes, or before the next ones."""
-        if seed is None and self._rows is not None:
+        """Return new rows that stand before a seed's first episodes, or before its next ones.
+
+        If there never was a seed, each call draws one, so that copies do not repeat each other.
+        """
+        if seed is None and self._seeded and self._rows is not None:
             return self._rows.copy()
-        seed = self._seed if seed is None else seed_or_entropy(seed)
+        seed = seed_or_entropy(self._first_seed if seed is None else seed)
         return self.engine.new_rows(len(self.everyone), seed)
 
-    def begin(self, rows: Bytes, games: Integers) -> None:
+    def begin(self, rows: Bytes, games: Integers, seeded: bool) -> None:
         """Start some games' next episodes in `rows` and, if that works, take the rows over."""
-        self.engine.start(rows, games)
-        self._rows = rows
+
+        def start() -> None:
+            self.engine.start(rows, games)
+            self._rows, self._seeded = rows, self._seeded or seeded
+
+        transact(self, self.engine.listener, start)
 
     def peek(self, step: Step) -> Step:
         """Fill `step` with the pending decisions, and with no rewards or endings."""
@@ -76,35 +92,41 @@ class Fleet(RowOwner):
     def step(self, actions: ArrayLike, step: Step) -> Step:
         """Play one action in each game, and restart those that end."""
         actions = self.checked(self.everyone, actions)
-        try:
-            with self.all_or_nothing():
-                self.advance(self.everyone, actions, step)
-                self.restart(step.ended, step)
-        except KeyboardInterrupt:
-            finished = np.flatnonzero(self.engine.slots(self.rows)["seat"] == NOBODY)
-            self.restart(finished, step)
-            raise
+        if self.engine.fallible:
+            self.all_or_nothing(partial(self._step, actions, step))
+        else:
+            self._step(actions, step)
         return step
+
+    def _step(self, actions: Integers, step: Step) -> None:
+        self.advance(self.everyone, actions, step)
+        self.restart(step.ended, step)
+
+    def catch_up(self, finished: Integers) -> None:
+        """After an interrupted step, restart some finished games and read every game's mask."""
+        if len(finished):
+            self.engine.start(self.rows, finished)
+        self._legal[:] = self.engine.legal_sets(self.rows, self.everyone)
 
     def checked(self, games: Integers, actions: ArrayLike, strict: bool = False) -> Integers:
         """Return some games' actions, or raise for the first bad one."""
         legal = self._legal if games is self.everyone else self._legal[games]
         return self.engine.checked(self.rows, games, legal, actions, strict)
 
-    def all_or_nothing(self) -> AbstractContextManager[None]:
-        """Return a context that undoes its moves if a Python opponent fails inside it."""
-        return self._undoing() if self.engine.fallible else _NOTHING_TO_UNDO
+    def all_or_nothing(self, moves: Callable[[], None]) -> None:
+        """Make some moves. If they run Python, which can fail, make them on a copy."""
 
-    @contextmanager
-    def _undoing(self) -> Iterator[None]:
-        # The spare is kept, since fresh memory costs several times as much to write.
-        spare = self._spare = np.empty_like(self.rows) if self._spare is None else self._spare
-        spare[:], legal = self.rows, self._legal.copy()
-        try:
-            yield
-        except BaseException:
-            self.rows[:], self._legal[:] = spare, legal
-            raise
+        def on_a_copy() -> None:
+            # The spare is kept, since fresh memory costs several times as much to write.
+            copy = np.empty_like(self.rows) if self._spare is None else self._spare
+            copy[:] = self.rows
+            self._rows, self._spare = copy, self.rows
+            moves()
+
+        if self.engine.fallible:
+            transact(self, self.engine.listener, on_a_copy)
+        else:
+            moves()
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_spare": None}
@@ -130,7 +152,8 @@ class Fleet(RowOwner):
             ended = games[(step.seat if games is self.everyone else step.seat[games]) == NOBODY]
             views, results = engine.survey(rows, ended), engine.results(rows, ended)
             statistics = partial(engine.rules.statistics, engine.setup, rows[ended, engine.state])
-            step.record_endings(ended, views, results, engine.specs(rows, ended), statistics)
+            seats = engine.slots(rows)["last_learner"][ended].astype(np.int64)
+            step.record_endings(ended, seats, views, results, engine.specs(rows, ended), statistics)
         else:
             step.record_endings(*self._no_endings)
 

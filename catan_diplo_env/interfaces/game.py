@@ -1,24 +1,24 @@
 """The forward model: one game, every seat, cheap to copy."""
 
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from catan_diplo_env.agents import AgentLike, Experts, lineup_of
-from catan_diplo_env.core import events, loops
+from catan_diplo_env.core import course, events, loops
 from catan_diplo_env.core.compiler import Bytes, array, view
-from catan_diplo_env.core.course import Stop
 from catan_diplo_env.core.engine import NO_BYTES, NO_MASK, ONLY_GAME, Engine, RowOwner
-from catan_diplo_env.core.layout import Slot
+from catan_diplo_env.core.layout import Slot, Table
 from catan_diplo_env.core.routines import routines_of
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.table import Settings
 from catan_diplo_env.core.validation import action_number, seed_or_entropy, whole_number
+from catan_diplo_env.interfaces.atomic import atomic, reading
 from catan_diplo_env.interfaces.options import configure
 from catan_diplo_env.interfaces.screen import pixels
 
@@ -33,6 +33,17 @@ class SocialEvent:
     target: int | None
     amount: int
     private: bool
+
+
+class _Backlog(NamedTuple):
+    """The events of one decision that the game's ring may have lost since, by their numbers."""
+
+    decision: int
+    events: Mapping[int, SocialEvent]
+
+
+_NO_BACKLOG = _Backlog(-1, {})
+_REFUSED = int(course.Stop.REFUSED)  # which is quicker to look up
 
 
 class Game(RowOwner):
@@ -56,7 +67,7 @@ class Game(RowOwner):
         # A position is shown as it was given, even if its next move is forced.
         loops.start_games.run(engine.table, rows, ONLY_GAME, not setup.dealt)
         self._row: Bytes = rows[0]
-        self._earlier: tuple[SocialEvent, ...] = ()
+        self._backlog = _NO_BACKLOG
         self._seat = _seat_or_none(view(Slot, self._row).seat)
 
     @property
@@ -94,7 +105,7 @@ class Game(RowOwner):
     def returns(self) -> NDArray[np.float32]:
         """Each seat's result: zeros until the end or, with shaping, its gain in potential."""
         returns = np.empty(self.seats, np.float32)
-        loops.pay.run(self._engine.table, self._row.copy(), returns)
+        loops.pay.run(self._engine.table, self._row.copy(), returns, np.array([-1]))
         return returns
 
     @property
@@ -112,26 +123,28 @@ class Game(RowOwner):
         actions: list[int] = self.action_mask(seat).view(np.bool_).nonzero()[0].tolist()
         return actions
 
+    @atomic
     def apply(self, action: int, seat: int | None = None) -> None:
         """Play an action for `seat`, by default the one to act, and any forced moves after it."""
         engine = self._engine
         action = action_number(action, engine.action_count)
         seat = (self._seat or 0) if seat is None else self._checked(seat)
-        try:
-            stop = loops.play.run(engine.table, self._row, seat, action)
-        except KeyboardInterrupt:  # which arrives just after the move is made
-            self._seat, self._earlier = _seat_or_none(view(Slot, self._row).seat), ()
-            raise
-        if stop >= 0:
-            self._seat, self._earlier = stop, ()
-            return
-        if stop == Stop.REFUSED:
+        stop = loops.play.run(engine.table, self._row, seat, action)
+        if stop == _REFUSED:
             engine.refuse(self._row, seat, action)
-        self._earlier = ()
-        while stop == Stop.LOG_FULL:
-            self._earlier = tuple(self.events())
-            stop = loops.resume.run(engine.table, self._row)
-        self._seat = _seat_or_none(stop)
+        self._seat, self._backlog = stop, _NO_BACKLOG
+        if stop < 0:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        """Play any forced moves that wait until the events before them are read."""
+        table, slot = view(Table, self._engine.table), view(Slot, self._row)
+        if self._backlog.decision != slot.decisions:
+            self._backlog = _NO_BACKLOG
+        while table.skip_forced and slot.legal.count == 1 and course.log_is_full(table, slot):
+            self._backlog = _Backlog(int(slot.decisions), self._numbered_events())
+            loops.resume.run(self._engine.table, self._row)
+        self._seat = _seat_or_none(slot.seat)
 
     def describe(self, action: int, seat: int | None = None) -> str:
         """Say in words what an action means for `seat`, by default the one to act."""
@@ -151,20 +164,22 @@ class Game(RowOwner):
 
     def events(self, seat: int | None = None) -> list[SocialEvent]:
         """Return the social events of the last `apply`: all of them, or those that `seat` saw."""
+        happened = self._numbered_events().values()
+        if seat is None:
+            return list(happened)
+        seat = self._checked(seat)
+        witnessed: Any = events.witnessed
+        return [event for event in happened if witnessed(event, seat)]
+
+    def _numbered_events(self) -> dict[int, SocialEvent]:
         engine, slot = self._engine, view(Slot, self._row)
         ring = np.empty(engine.setup.log_size * events.Event.dtype.itemsize, np.uint8)
         routines_of(engine.rules).read_log.run(engine.table, self._row, ring)
-        log = array(events.Event, ring)
-        recent = [
-            _named(log[number % len(log)], engine.rules)
-            for number in range(slot.events_read, slot.state.events_written)
-        ]
-        if seat is None:
-            return [*self._earlier, *recent]
-        seat = self._checked(seat)
-        witnessed: Any = events.witnessed
-        return [event for event in (*self._earlier, *recent) if witnessed(event, seat)]
+        log, unread = array(events.Event, ring), range(slot.events_read, slot.state.events_written)
+        recent = {number: _named(log[number % len(log)], engine.rules) for number in unread}
+        return {**self._backlog.events, **recent}
 
+    @reading
     def expert_action(self, agent: AgentLike, seed: int | None = None) -> int:
         """Return what an agent would do for the seat to act. The game does not change.
 
@@ -184,7 +199,7 @@ class Game(RowOwner):
         twin._engine = self._engine
         twin._experts = self._experts
         twin._row = self._row.copy()
-        twin._earlier = self._earlier
+        twin._backlog = self._backlog
         twin._seat = self._seat
         return twin
 
@@ -201,7 +216,7 @@ class Game(RowOwner):
         acting = loops.resample.run(
             engine.table, twin._row, routine, self._checked(seat), seed_or_entropy(seed)
         )
-        twin._seat, twin._earlier = _seat_or_none(acting), ()
+        twin._seat, twin._backlog = _seat_or_none(acting), _NO_BACKLOG
         return twin
 
     def position(self) -> dict[str, Any]:
@@ -242,10 +257,11 @@ class Game(RowOwner):
                 self._engine.table, self._row, routine, bot, expression.view(np.uint8)
             )
 
+    @atomic
     def _take_over(self, memory: Bytes) -> None:
         """Go on from a copy of `memory` that has been played further."""
         acting = loops.take_over.run(self._engine.table, self._row, memory)
-        self._seat, self._earlier = _seat_or_none(acting), ()
+        self._seat, self._backlog = _seat_or_none(acting), _NO_BACKLOG
 
     def _checked(self, seat: int) -> int:
         if type(seat) is int and 0 <= seat < self._engine.seats:

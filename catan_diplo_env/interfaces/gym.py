@@ -10,6 +10,7 @@ from catan_diplo_env.core.engine import ONLY_GAME
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.interfaces import assembly
+from catan_diplo_env.interfaces.atomic import atomic
 from catan_diplo_env.interfaces.episode import Episodes, PrivilegedViews
 from catan_diplo_env.interfaces.screen import Screen
 
@@ -29,6 +30,7 @@ class GymEnv(PrivilegedViews, gymnasium.Env[Observation, np.int64]):
         self.observation_space = assembly.observation_space(rules)
         self.action_space = gymnasium.spaces.Discrete(engine.action_count)
 
+    @atomic
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
@@ -38,8 +40,10 @@ class GymEnv(PrivilegedViews, gymnasium.Env[Observation, np.int64]):
         self._seat = self._episodes.seat
         if self.render_mode == "human":
             self.render()
-        return self._episodes.observe(self._seat), {}
+        observation = self._episodes.observe(self._seat)
+        return observation, {"action_mask": observation["action_mask"]}
 
+    @atomic
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Play the learner's action and the opponents' replies."""
         episodes = self._episodes
@@ -47,12 +51,19 @@ class GymEnv(PrivilegedViews, gymnasium.Env[Observation, np.int64]):
         if self.render_mode == "human":
             self.render()
         observation = episodes.observe(self._seat)
+        info = {"action_mask": observation["action_mask"]}
         if episodes.seat != NOBODY and not self._shaped:
-            return observation, 0.0, False, False, {}
+            return observation, 0.0, False, False, info
         rewards, status = episodes.pay()
         terminated, truncated = status == Status.TERMINATED, status == Status.TRUNCATED
-        info = self._ending_info() if terminated or truncated else {}
+        if terminated or truncated:
+            info |= self._ending_info()
         return observation, rewards[self._seat], terminated, truncated, info
+
+    def _catch_up(self) -> None:
+        self._episodes.catch_up()
+        if self._episodes.seat != NOBODY:
+            self._seat = self._episodes.seat
 
     def _ending_info(self) -> dict[str, Any]:
         results = self._episodes.engine.results(self._episodes.row[None], ONLY_GAME)

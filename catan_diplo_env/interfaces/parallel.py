@@ -2,28 +2,53 @@
 
 import textwrap
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
 from catan_diplo_env.core import loops
+from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.engine import NOT_STARTED
+from catan_diplo_env.core.layout import Slot
 from catan_diplo_env.core.loops import Integers
-from catan_diplo_env.core.rules import Rules
-from catan_diplo_env.core.state import Status
+from catan_diplo_env.core.rules import Rules, Timetable
+from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import action_number, are_actions, brief, whole_number
 from catan_diplo_env.interfaces import assembly
+from catan_diplo_env.interfaces.atomic import atomic, reading
+from catan_diplo_env.interfaces.pacing import Pace
 from catan_diplo_env.interfaces.table_env import TableEnv
 
 Seen = dict[str, dict[str, Any]]
+
+
+class _Shown(NamedTuple):
+    """What the agents were given in the last step. A step replaces it in one assignment.
+
+    Attributes:
+        progress: The game's, then.
+        paid_at: The game's progress when rewards were last given out.
+        observations, masks: By agent.
+        rewards: By seat.
+    """
+
+    pace: Pace
+    progress: int
+    paid_at: int
+    observations: Bytes
+    masks: NDArray[np.int8]
+    rewards: list[float]
+    status: int = Status.RUNNING
 
 
 class SimultaneousEnv(TableEnv, ParallelEnv):  # type: ignore[misc]
     """A game as a `ParallelEnv`. Its agents are the seats that no opponent holds.
 
     Every agent acts in every step. One with nothing to decide, or out of the game, has only
-    action 0, which then does nothing. All end together.
+    action 0, which then does nothing. All end together. A stage whose length would give away a
+    secret is padded with idle steps, in which an agent is shown its last view again.
     """
 
     def __init__(
@@ -37,38 +62,99 @@ class SimultaneousEnv(TableEnv, ParallelEnv):  # type: ignore[misc]
         self.max_cycles = (
             None if max_cycles is None else whole_number(max_cycles, "max_cycles", 1, 2**63)
         )
-        self._numbers, self._cycles = np.array(list(self._seats.values())), 0
+        self._numbers = np.array(list(self._seats.values()))
+        self._padded = rules.timetable is not None and len(self._seats) > 1
+        self._shown: _Shown
 
+    @atomic
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Seen, Seen]:
         """Start a seed's first episode or, without one, the next episode."""
         self._episodes.reset(seed)
-        self.agents, self._cycles = list(self.possible_agents), 0
+        self._catch_up()
         self._render_for_a_person()
-        return self._observations(), {agent: {} for agent in self.agents}
+        return self._seen()
 
+    @atomic
     def step(
         self, actions: Mapping[str, Any]
     ) -> tuple[Seen, dict[str, float], dict[str, bool], dict[str, bool], Seen]:
         """Play one action for each agent. An idle one may be left out. If any is bad, play none."""
         if not self.agents:
             raise RuntimeError(NOT_STARTED)
-        self._episodes.play_together(self._numbers, self._in_order(actions))
-        self._cycles += 1
-        rewards, status = self._episodes.pay()
-        terminated, agents = status == Status.TERMINATED, self.agents
-        out_of_time = status == Status.TRUNCATED or self._cycles >= (self.max_cycles or np.inf)
-        if terminated or out_of_time:
+        agents, numbers = self.agents, self._in_order(actions)
+        if self._shown.pace.waiting:
+            self._episodes.require_idle(self._numbers, numbers)
+        else:
+            self._episodes.play_together(self._numbers, numbers)
+        shown = self._shown = self._one_step_on()
+        if shown.status != Status.RUNNING:
             self.agents = []
         self._render_for_a_person()
+        observations, infos = self._seen()
         return (
-            self._observations(),
-            dict(zip(agents, map(rewards.__getitem__, self._seats.values()), strict=True)),
-            dict.fromkeys(agents, terminated),
-            dict.fromkeys(agents, bool(out_of_time) and not terminated),
-            {agent: {} for agent in agents},
+            observations,
+            dict(zip(agents, map(shown.rewards.__getitem__, self._seats.values()), strict=True)),
+            dict.fromkeys(agents, shown.status == Status.TERMINATED),
+            dict.fromkeys(agents, shown.status == Status.TRUNCATED),
+            infos,
         )
+
+    @reading
+    def peek(self) -> Seen:
+        """Return the agents' observations again, as after an interrupted step. Nothing moves."""
+        if not self._resets:
+            raise RuntimeError(NOT_STARTED)
+        return self._seen()[0]
+
+    def _begin(self) -> None:
+        pace, progress = Pace.at_start(self._timetable()), self._episodes.progress
+        observations, masks, _ = self._episodes.observe_together(self._numbers)
+        self._shown = _Shown(pace, progress, progress, observations, masks, [])
+
+    def _follow(self) -> None:
+        if self._shown.progress != self._episodes.progress:
+            self._shown = self._one_step_on()
+        self.agents = list(self.possible_agents) if self._shown.status == Status.RUNNING else []
+
+    def _one_step_on(self) -> _Shown:
+        episodes, before = self._episodes, self._shown
+        progress, over = episodes.progress, episodes.seat == NOBODY
+        pace = before.pace.after_step(self._timetable(), over)
+        if over and view(Slot, episodes.row).offender != NOBODY:  # a forfeit is public at once
+            pace = Pace(pace.steps)
+        rewards, status, paid_at = [0.0] * episodes.engine.seats, before.status, before.paid_at
+        if pace.public and paid_at != progress:
+            (rewards, status), paid_at = episodes.pay(), progress
+        if status == Status.RUNNING and pace.steps >= (self.max_cycles or np.inf):
+            status = Status.TRUNCATED
+        return _Shown(pace, progress, paid_at, *self._views(pace), rewards, status)
+
+    def _timetable(self) -> Timetable:
+        episodes, engine = self._episodes, self._episodes.engine
+        if not self._padded:
+            return Timetable()
+        assert engine.rules.timetable
+        return engine.rules.timetable(episodes.row[engine.state])
+
+    def _views(self, pace: Pace) -> tuple[Bytes, NDArray[np.int8]]:
+        """In a secret stage, only an agent that has a decision to make gets a new view."""
+        observations, masks, deciding = self._episodes.observe_together(self._numbers)
+        if pace.waiting:
+            masks[:], masks[:, loops.IDLE], deciding[:] = 0, 1, False
+        if not pace.public:
+            observations[~deciding] = self._shown.observations[~deciding]
+        return observations, masks
+
+    def _seen(self) -> tuple[Seen, Seen]:
+        """Return the observations and the infos, in fresh arrays."""
+        observations, masks = self._shown.observations.copy(), self._shown.masks.copy()
+        seen = {
+            agent: {"observation": observation, "action_mask": mask}
+            for agent, observation, mask in zip(self._seats, observations, masks, strict=True)
+        }
+        return seen, {agent: {"action_mask": own["action_mask"]} for agent, own in seen.items()}
 
     def _in_order(self, actions: Mapping[str, Any]) -> Integers:
         if not isinstance(actions, Mapping):
@@ -86,15 +172,3 @@ class SimultaneousEnv(TableEnv, ParallelEnv):  # type: ignore[misc]
                 for a in self._seats
             ]
         )
-
-    def _observations(self) -> Seen:
-        engine, count = self._episodes.engine, len(self._numbers)
-        observations = np.empty((count, engine.observation_size), np.uint8)
-        masks = np.empty((count, engine.action_count), np.int8)
-        loops.look_together.run(
-            engine.table, self._episodes.row, self._numbers, observations, masks
-        )
-        return {
-            agent: {"observation": observation, "action_mask": mask}
-            for agent, observation, mask in zip(self._seats, observations, masks, strict=True)
-        }

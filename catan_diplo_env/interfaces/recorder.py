@@ -1,5 +1,6 @@
 """Taking games down as they are played."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, cast
@@ -13,6 +14,7 @@ from catan_diplo_env.core.engine import Engine
 from catan_diplo_env.core.labels import captions, inner_state
 from catan_diplo_env.core.layout import Slot, Table
 from catan_diplo_env.core.loops import Integers
+from catan_diplo_env.core.signals import signals_deferred
 from catan_diplo_env.core.state import NOBODY, State, Status
 from catan_diplo_env.interfaces.replay import (
     FORMAT,
@@ -50,6 +52,9 @@ class Recorder:
     def __init__(self, keep: Callable[[int, bytes], object], engine: Engine) -> None:
         self._engine, self._keep = engine, keep
         self._tapes: dict[int, Tape] = {}
+        # In a transaction: the tapes that were replaced, and the games that wait to be handed on.
+        self._replaced: dict[int, Tape] = {}
+        self._outbox: deque[tuple[Tape, bytes]] | None = None
         bots = [agent for agent in engine.lineup.agents if isinstance(agent, CompiledAgent)]
         parts = [part for bot in bots for part in bot.parts]
         self._labels = {
@@ -70,6 +75,7 @@ class Recorder:
         """Start a tape, after handing on the row's last game if it was given up."""
         number = int(view(Slot, row).tape)
         if number in self._tapes:
+            self._replaced.setdefault(number, self._tapes[number])
             self._give_up(self._tapes[number])
         self._tapes[number] = tape = Tape(row.copy(), row[self._engine.state].copy())
         self._read_minds(tape, row)
@@ -112,8 +118,27 @@ class Recorder:
 
     def close(self) -> None:
         """Hand on each game under way in which a learner has moved."""
-        for tape in self._tapes.values():
-            self._give_up(tape)
+        with signals_deferred():
+            for tape in self._tapes.values():
+                self._give_up(tape)
+
+    def begin_transaction(self) -> None:
+        """Hand on no game until `commit`."""
+        self._replaced, self._outbox = {}, deque()
+
+    def commit(self) -> None:
+        """Hand on the games that have ended in the transaction."""
+        while self._outbox:
+            self._deliver(*self._outbox[0])
+            self._outbox.popleft()
+        self._replaced, self._outbox = {}, None
+
+    def roll_back(self) -> None:
+        """Go back to the games that were under way as the transaction began."""
+        for tape, _ in self._outbox or ():
+            tape.closed = False
+        self._tapes |= self._replaced
+        self._replaced, self._outbox = {}, None
 
     def replay_of(self, tape: Tape, ending: Ending) -> Replay:
         """Return a game as far as it has come."""
@@ -143,8 +168,16 @@ class Recorder:
             self._hand_on(tape, "unfinished")
 
     def _hand_on(self, tape: Tape, ending: Ending) -> None:
-        self._keep(int(view(Slot, tape.start).tape) - 1, self.replay_of(tape, ending).packed())
+        with signals_deferred():  # pydantic would turn Ctrl-C into an error of its own
+            packed = self.replay_of(tape, ending).packed()
+        if self._outbox is None:
+            self._deliver(tape, packed)
+        else:
+            self._outbox.append((tape, packed))
         tape.closed = True
+
+    def _deliver(self, tape: Tape, packed: bytes) -> None:
+        self._keep(int(view(Slot, tape.start).tape) - 1, packed)
 
     def _read_minds(self, tape: Tape, row: Bytes) -> None:
         """They are read whenever bots have had something to notice."""

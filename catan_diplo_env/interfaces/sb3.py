@@ -1,5 +1,6 @@
 """Stable-Baselines3's `VecEnv`, stepped by one compiled call. Needs the `train` extra."""
 
+from functools import partial
 from typing import Any
 
 import gymnasium
@@ -12,6 +13,8 @@ from catan_diplo_env.core.labels import Labels
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.interfaces.vector import GymVectorEnv
 
+METHODS = ("action_masks", "inner_state", "position", "render", "state")
+
 
 class Sb3VecEnv(VecEnv):
     """Games as a `VecEnv`, each with one learner, with masks for sb3-contrib."""
@@ -22,6 +25,7 @@ class Sb3VecEnv(VecEnv):
         same_step = gymnasium.vector.AutoresetMode.SAME_STEP
         self._envs = envs = GymVectorEnv(rules, num_envs, same_step, **options)
         self._actions: NDArray[Any] = np.zeros(0, np.int64)
+        self._attributes: dict[str, list[Any]] = {}
         self.render_mode = envs.render_mode
         super().__init__(envs.num_envs, envs.single_observation_space, envs.single_action_space)
         self.metadata = envs.metadata
@@ -81,21 +85,34 @@ class Sb3VecEnv(VecEnv):
         self._envs.close()
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        """Return an attribute once for each game. They all share it."""
-        return [getattr(self, attr_name)] * len(list(self._get_indices(indices)))
+        """Return each chosen game's own value of an attribute, such as `seat` or `seating`."""
+        games = self._get_indices(indices)
+        if attr_name in self._attributes:
+            return [self._attributes[attr_name][game] for game in games]
+        if attr_name in METHODS:
+            return [partial(self._call, attr_name, game) for game in games]
+        values = self._envs.call(attr_name)
+        return [values[game] for game in games]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        """Set an attribute, which all games share."""
-        setattr(self, attr_name, value)
+        """Keep a value for `get_attr`. It does not change the games."""
+        values = self._attributes.setdefault(attr_name, [None] * self.num_envs)
+        for game in self._get_indices(indices):
+            values[game] = value
 
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> Any:
-        """Call `action_masks` or `render`, and return the chosen games' results."""
-        if method_name not in ("action_masks", "render"):
+        """Call a method of a single environment that only reads, and return the games' results."""
+        if method_name not in METHODS:
             raise AttributeError(f"The games have no method {method_name!r}")
-        results = getattr(self._envs, method_name)(*args, **kwargs)
-        return results if indices is None else [results[i] for i in self._get_indices(indices)]
+        if method_name == "action_masks" and indices is None:
+            return self.action_masks(*args, **kwargs)
+        results = self._envs.call(method_name, *args, **kwargs)
+        return [results[game] for game in self._get_indices(indices)]
+
+    def _call(self, method: str, game: int) -> Any:
+        return self._envs.call(method)[game]
 
     def env_is_wrapped(
         self,

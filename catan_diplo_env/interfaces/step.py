@@ -26,6 +26,7 @@ class Step:
         terminated: bool (games,). The rewards are the finished game's, the decision the next one's.
         truncated: bool (games,), likewise for a game cut off by a limit.
         ended: The numbers of the games that were terminated or truncated.
+        ended_seat: int64 (len(ended),), the learner that made the last decision in each.
         ended_observation: uint8 (len(ended), seats, size), each seat's last view of those games.
         ended_result: float64 (len(ended), seats), each seat's result in them, without shaping.
         ended_seating: object (len(ended), seats), the spec in each seat, or None for a learner.
@@ -33,11 +34,13 @@ class Step:
 
     __slots__ = (
         "_final",
+        "_made_by_batch",
         "_statistics",
         "action_mask",
         "ended",
         "ended_observation",
         "ended_result",
+        "ended_seat",
         "ended_seating",
         "observation",
         "rewards",
@@ -61,17 +64,18 @@ class Step:
         self.rewards = rewards
         self.terminated = terminated
         self.truncated = truncated
-        self.ended = NO_GAMES
+        self.ended = self.ended_seat = NO_GAMES
         self.ended_observation: Bytes
         self.ended_result: NDArray[np.float64]
         self.ended_seating: NDArray[np.object_]
+        self._made_by_batch = False
         self._final: Bytes | None = None
         self._statistics: Callable[[], Statistics] = dict
 
     @classmethod
     def empty(cls, engine: Engine, games: int) -> Self:
         """Return a step whose arrays are yet to be written."""
-        return cls(
+        step = cls(
             np.empty((games, engine.observation_size), np.uint8),
             np.empty((games, engine.action_count), np.int8),
             np.empty(games, np.int64),
@@ -79,6 +83,17 @@ class Step:
             np.empty(games, np.bool_),
             np.empty(games, np.bool_),
         )
+        step._made_by_batch = True
+        return step
+
+    def reused(self) -> Self:
+        """Return this step, to be written again. Unless its arrays are the caller's, `seat` is new.
+
+        The old seats are what the coming rewards have to be looked up by.
+        """
+        if self._made_by_batch:
+            self.seat = np.empty_like(self.seat)
+        return self
 
     @property
     def final_observation(self) -> Bytes:
@@ -110,6 +125,7 @@ class Step:
     def record_endings(
         self,
         ended: Integers,
+        seats: Integers,
         views: Bytes,
         results: NDArray[np.float64],
         specs: NDArray[np.object_],
@@ -117,4 +133,5 @@ class Step:
     ) -> None:
         """Say which games ended in this step, how each seat last saw them, who won and who sat."""
         self.ended, self.ended_observation, self.ended_result = ended, views, results
-        self.ended_seating, self._statistics, self._final = specs, statistics, None
+        self.ended_seat, self.ended_seating = seats, specs
+        self._statistics, self._final = statistics, None

@@ -21,6 +21,7 @@ class TableEnv(PrivilegedViews):
         if lineup.first_seat == RANDOM_SEAT:
             raise ValueError("An agent is named after its seat, so the seat cannot be random")
         self._episodes = Episodes(engine)
+        self._resets = 0  # of the episodes, that `_begin` has dealt with
         self._names = [seat_name(seat) for seat in range(engine.seats)]
         sizes = engine.seats, engine.setup.team_size
         learners = sorted(
@@ -53,6 +54,22 @@ class TableEnv(PrivilegedViews):
         """Close any window, and record a game that is under way."""
         self._screen.close()
         self._episodes.engine.close()
+
+    def _catch_up(self) -> None:
+        self._episodes.catch_up()
+        if self._resets != self._episodes.resets:
+            self._begin()
+            self._resets = self._episodes.resets
+        if self._resets:
+            self._follow()
+
+    def _begin(self) -> None:
+        """Set the agents up for a new episode."""
+        raise NotImplementedError
+
+    def _follow(self) -> None:
+        """Bring the agents up to the game's latest move. Doing so again changes nothing."""
+        raise NotImplementedError
 
     def _render_for_a_person(self) -> None:
         if self.render_mode == "human":

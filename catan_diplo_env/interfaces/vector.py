@@ -1,6 +1,6 @@
 """Gymnasium's vector environment, stepped by one compiled call."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,13 +14,17 @@ from catan_diplo_env.core.engine import whole_numbers
 from catan_diplo_env.core.labels import Labels, inner_state
 from catan_diplo_env.core.loops import Integers
 from catan_diplo_env.core.rules import Rules
+from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import seed_or_entropy
 from catan_diplo_env.interfaces import assembly
+from catan_diplo_env.interfaces.atomic import atomic, reading
 from catan_diplo_env.interfaces.fleet import Fleet
 from catan_diplo_env.interfaces.screen import Screen
 from catan_diplo_env.interfaces.step import NO_GAMES, Step
 
 Observations = dict[str, Any]
+
+UNWRITTEN = -2  # as a seat
 
 
 class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
@@ -42,8 +46,10 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         self._fleet = Fleet(self._engine, num_envs, None, threads)
         self._mode = AutoresetMode(autoreset_mode)
         self._over = NO_GAMES  # finished, and not yet restarted
+        self._under_way: Step | None = None
         self.num_envs = len(self._fleet.everyone)
         self._seats = np.zeros(self.num_envs, np.int64)
+        self._all_games = np.ones(self.num_envs, np.bool_)
         self.render_mode = render_mode
         self._screen = Screen(self._engine, render_mode)
         self.metadata = {**self._screen.metadata, "autoreset_mode": self._mode}
@@ -52,6 +58,7 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
+    @atomic
     def reset(
         self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, dict[str, Any]]:
@@ -60,12 +67,13 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         With a list of seeds, each game plays what a single environment would with that seed.
         """
         fleet, rows = self._fleet, self._rows_for(seed)
-        chosen = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, np.bool_)))
+        chosen = np.asarray((options or {}).get("reset_mask", self._all_games))
         if chosen.shape != (self.num_envs,) or chosen.dtype != np.bool_:
             raise ValueError(f"reset_mask must be {self.num_envs} booleans")
         if not chosen.all():
             rows[~chosen] = fleet.rows[~chosen]
-        fleet.begin(rows, fleet.everyone[chosen])
+        seeded = any(each is not None for each in np.array(seed, object).flat)
+        fleet.begin(rows, fleet.everyone[chosen], seeded)
         super().reset(seed=int(seed) if isinstance(seed, int | np.integer) else None)
         step, over = fleet.new_step(), self._over[~chosen[self._over]]
         fleet.present(np.delete(fleet.everyone, over), step)
@@ -73,8 +81,9 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         self._seats = step.seat
         if self.render_mode == "human":
             self.render()
-        return _observations(step), {}
+        return _observations(step), self._mask_infos(step)
 
+    @atomic
     def step(
         self, actions: ArrayLike
     ) -> tuple[Observations, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
@@ -85,11 +94,13 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
             infos = self._ending_infos(step) if len(step.ended) else {}
         elif len(self._fleet.step(actions, step).ended):
             infos = self._final_infos(step)
+        infos |= self._mask_infos(step)
         rewards, self._seats = step.rewards[self._fleet.everyone, self._seats], step.seat
         if self.render_mode == "human":
             self.render()
         return _observations(step), rewards, step.terminated, step.truncated, infos
 
+    @reading
     def action_masks(self) -> NDArray[np.bool_]:
         """Return each game's legal actions."""
         return self._engine.masks(self._fleet.rows).view(np.bool_)
@@ -99,22 +110,68 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         """By game and seat, the spec of the agent there in this episode; None is the learner."""
         return self._engine.specs(self._fleet.rows)
 
+    @reading
     def state(self) -> Bytes:
         """Return each game's privileged view: every seat's observation, one after another."""
         return self._fleet.states()
 
+    @reading
     def inner_state(self) -> Labels:
         """Return the bots' inner state by name: by game and seat, NaN where there is none."""
         return inner_state(self._engine, self._fleet.rows)
 
+    @reading
     def render(self) -> Any:
         """Draw each game as its learner sees it. A person is shown the first."""
         return self._screen.render(self._fleet.rows, self._seats.tolist())
+
+    def call(self, name: str) -> tuple[Any, ...]:
+        """Return for each game what a single environment's attribute, or method, would.
+
+        Args:
+            name: `action_masks`, `inner_state`, `position`, `render`, `seat`, `seating`, `state`,
+                or one that the games share: the two spaces, `metadata`, `render_mode` or `spec`.
+
+        Raises:
+            AttributeError: For any other name.
+        """
+        if name in _SHARED:
+            return (getattr(self, _SHARED[name]),) * self.num_envs
+        if name not in _BY_GAME:
+            raise AttributeError(f"The games have no attribute {name!r}")
+        return tuple(_BY_GAME[name](self))
+
+    get_attr = call
+
+    @reading
+    def _positions(self) -> list[dict[str, Any]]:
+        engine = self._engine
+        return [engine.rules.position(engine.setup, row[engine.state]) for row in self._fleet.rows]
+
+    def _inner_states(self) -> list[Labels]:
+        labels = self.inner_state().items()
+        return [{name: each[game] for name, each in labels} for game in range(self.num_envs)]
 
     def close_extras(self, **_: Any) -> None:
         """Close any window, and record the games that are under way."""
         self._screen.close()
         self._engine.close()
+
+    def _catch_up(self) -> None:
+        fleet, step = self._fleet, self._under_way
+        if not fleet.begun:
+            return
+        due = fleet.finished()
+        if self._mode is not AutoresetMode.SAME_STEP:
+            made = step and not self._engine.fallible and (step.seat != UNWRITTEN).any()
+            due = np.intersect1d(due, self._over) if made else NO_GAMES
+        fleet.catch_up(due)
+        self._over, self._under_way = fleet.finished(), None
+        seats = self._engine.slots(fleet.rows)["seat"]
+        self._seats = np.where(seats == NOBODY, self._seats, seats)
+
+    def _mask_infos(self, step: Step) -> dict[str, Any]:
+        return {"action_mask": step.action_mask, "_action_mask": self._all_games.copy()}
 
     def _final_infos(self, step: Step) -> dict[str, Any]:
         final, ended = np.full(self.num_envs, None, object), step.terminated | step.truncated
@@ -143,9 +200,15 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
             raise RuntimeError(f"Game {over[0]} is over: reset it with options['reset_mask']")
         running = np.delete(fleet.everyone, over) if len(over) else fleet.everyone
         actions = fleet.checked(running, actions[running])
-        with fleet.all_or_nothing():
+
+        def moves() -> None:
             fleet.advance(running, actions, step)
             fleet.restart(over, step)
+
+        step.seat[:] = UNWRITTEN
+        self._under_way = step
+        fleet.all_or_nothing(moves)
+        self._under_way = None
         step.rewards[over] = step.terminated[over] = step.truncated[over] = 0
         self._show_last_views(step, step.ended)
 
@@ -167,6 +230,21 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         slots = self._engine.slots(rows)
         slots["seed"], slots["index"] = np.array(list(map(seed_or_entropy, seed)), np.uint64), 0
         return rows
+
+
+_SHARED = {
+    **{name: f"single_{name}" for name in ("observation_space", "action_space")},
+    **{name: name for name in ("metadata", "render_mode", "spec")},
+}
+_BY_GAME: dict[str, Callable[[GymVectorEnv], Iterable[Any]]] = {
+    "action_masks": GymVectorEnv.action_masks,
+    "inner_state": GymVectorEnv._inner_states,
+    "position": GymVectorEnv._positions,
+    "render": lambda envs: envs.render() or [None] * envs.num_envs,
+    "seat": lambda envs: envs._seats.tolist(),
+    "seating": lambda envs: envs.seating.tolist(),
+    "state": GymVectorEnv.state,
+}
 
 
 def _observations(step: Step) -> Observations:

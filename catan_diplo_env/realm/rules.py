@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from catan_diplo_env.core.compiler import Bytes, view
-from catan_diplo_env.core.rules import Rules, Setup
+from catan_diplo_env.core.outlook import CIRCLE
+from catan_diplo_env.core.rules import Rules, Setup, Timetable
 from catan_diplo_env.core.table import slice_of
 from catan_diplo_env.realm import loading, standings, turn, words
 from catan_diplo_env.realm.catalogue import Cause, Ware
@@ -17,6 +18,14 @@ from catan_diplo_env.realm.records import Land
 from catan_diplo_env.realm.rulers import hidden, observation, outlook, permissions, tour
 from catan_diplo_env.realm.rulers.actions import ACTION_NAMES, KINDS
 from catan_diplo_env.realm.world import Table, World, log_of, opened
+
+STEPS_PER_TERRITORY = 3  # for its own decree, and for the armies and rivals that come with it
+
+
+def _timetable(memory: Bytes) -> Timetable:
+    """The length of a ruler's turn would tell of its armies, so the largest land sets it."""
+    world = view(World, memory)
+    return Timetable(int(world.turn), 0, CIRCLE + STEPS_PER_TERRITORY * int(world.largest))
 
 
 def _statistics(setup: Setup, memories: Bytes) -> dict[str, NDArray[Any]]:
@@ -61,4 +70,5 @@ RULES = Rules(
     statistics=_statistics,
     presenter=PRESENTER,
     local=True,
+    timetable=_timetable,
 )

@@ -167,20 +167,6 @@ def test_the_seat_cannot_be_set(face):
             env.seat = 2
 
 
-def test_an_interrupted_batch_can_go_on(face, monkeypatch):
-    batch, report = face.batch(4, 0, max_episode_steps=1), Step.record_endings
-
-    def interrupt(step, *endings):
-        monkeypatch.setattr(Step, "record_endings", report)
-        raise KeyboardInterrupt
-
-    actions = batch.reset().action_mask.argmax(axis=1)
-    monkeypatch.setattr(Step, "record_endings", interrupt)
-    with pytest.raises(KeyboardInterrupt):
-        batch.step(actions)
-    assert batch.step(batch.peek().action_mask.argmax(axis=1)).truncated.all()
-
-
 def test_stepping_before_reset_is_an_error(face):
     for call in (
         lambda: face.env().step(0),

@@ -80,7 +80,7 @@ def test_a_copy_plays_on_alike_until_max_cycles(face, duplicate):
     for _ in range(5):
         actions = choices(observations)
         (observations, *rest), (_, *twins) = env.step(actions), twin.step(actions)
-        assert rest == twins
+        np.testing.assert_equal(rest, twins)
         assert np.array_equal(env.state(), twin.state())
     assert all(rest[2].values())
     assert env.agents == []

@@ -111,3 +111,19 @@ def test_an_ending_tells_the_result_without_the_shaping(face):
         actions = batch.expert_actions("random")
         step, info, (infos,) = batch.step(actions), env.step(actions[0])[-1], envs.step(actions)[-1]
     assert info["result"] == infos["result"] == step.ended_result[0, 0]
+
+
+@pytest.mark.parametrize("opponents", [None, "random"])
+@pytest.mark.parametrize("reuse", [False, True])
+def test_an_ended_game_is_scored_from_its_own_step(face, opponents, reuse):
+    seating = {"opponents": opponents, "seat": "random"} if opponents else {}
+    batch = face.batch(16, seed=0, max_episode_steps=5, **seating)
+    step, ended = batch.reset(), 0
+    for _ in range(20):
+        seats, true_seats, observation = step.seat, step.seat.copy(), step.observation
+        step = batch.step(batch.expert_actions("random"), out=step if reuse else None)
+        assert step.ended_seat.tolist() == true_seats[step.ended].tolist()
+        assert np.array_equal(seats, true_seats)
+        assert (step.observation is observation) == reuse
+        ended += len(step.ended)
+    assert ended >= 64

@@ -1,10 +1,13 @@
 """One seed gives one game, through every interface, batch size and thread count."""
 
+import copy
 import itertools
+import pickle
 
 import numpy as np
 import pytest
 
+from catan_diplo_env import catan_v0
 from playing import all_by_sight, by_sight
 
 SEED = 11
@@ -174,3 +177,16 @@ def test_without_a_seed_games_differ(face):
 def test_a_game_leaves_nothing_to_the_next_with_the_same_options(face):
     first, second = (list(through_game(face, turn_limit=LIMIT)) for _ in range(2))
     assert first == second
+
+
+@pytest.mark.parametrize("begun", [False, True])
+@pytest.mark.parametrize("seed", [None, SEED])
+@pytest.mark.parametrize("kind", ["batch", "vector_env", "gym_env", "env"])
+def test_copies_repeat_each_other_only_if_there_was_a_seed(kind, seed, begun):
+    env = getattr(catan_v0, kind)(*[2] * (kind in ("batch", "vector_env")))
+    if begun or seed:
+        env.reset(seed=seed)
+    twins = [copy.deepcopy(env), pickle.loads(pickle.dumps(env)), env]
+    for twin in twins:
+        twin.reset()
+    assert len({twin.state().tobytes() for twin in twins}) == (1 if seed else 3)

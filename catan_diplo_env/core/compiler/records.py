@@ -101,6 +101,10 @@ class Record(metaclass=RecordType):
 class NamedType(enum.EnumType):
     """The class of `Named` classes."""
 
+    # Python 3.11's runs Python code. NumPy probes it in each comparison with a member, and drops
+    # any exception, which may be Ctrl-C.
+    __getattr__ = type.__getattribute__
+
 
 class Named(enum.IntEnum, metaclass=NamedType):
     """An enumeration whose members are plain 64-bit integers in compiled code."""
