@@ -1,5 +1,7 @@
 """The course of one game, whichever game it is: starting it, moving it on, and looking at it."""
 
+import numpy as np
+
 from catan_diplo_env.core import autopilot, minds, rng
 from catan_diplo_env.core.action_set import ActionSet, allows, nth, write_mask
 from catan_diplo_env.core.autopilot import Control
@@ -55,6 +57,7 @@ def begin_episode(table: Table, slot: Slot) -> None:
     """Deal the slot's next episode, which follows from its seed, index and episode number."""
     slot.episode += 1
     slot.steps = slot.decisions = slot.events_read = 0
+    slot.history = np.uint64(0)
     slot.offender, slot.control = NOBODY, Control.UNDIVIDED
     copy(block(slot, table.state), block(table, table.start))
     clear(block(slot, table.counted))
@@ -134,6 +137,7 @@ def perform(table: Table, slot: Slot, seat: int, action: int) -> None:
     written, turn = slot.state.events_written, slot.state.turn
     call(table.apply, (table, slot, seat, action))
     slot.steps += 1
+    slot.history = rng.stir(slot.history, seat * table.action_count + action)
     slot.control = Control.UNDIVIDED
     if table.listening and slot.state.events_written != written:
         minds.tell_events(table, slot)

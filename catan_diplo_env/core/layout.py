@@ -133,6 +133,7 @@ class Slot(Record):
     episode: Int64
     steps: Int64  # actions applied, forced ones included
     decisions: Int64  # actions of learners
+    history: UInt64  # a hash of all the actions applied, with their seats
     advice: UInt64  # the key of the streams of bots that only advise
     events_read: Int64
     tape: Int64  # its number with the listener, or 0 if it is not followed

@@ -140,6 +140,7 @@ def resample(memory: Bytes, row: Bytes, routine: int, seat: int, seed: np.uint64
     """Draw anew what `seat` cannot know, the chance to come included. Return the acting seat."""
     table, slot = view(Table, memory), view(Slot, row)
     slot.steps = slot.events_read = slot.state.events_written = 0
+    slot.history = np.uint64(0)
     rng.begin(slot.state.rng, rng.branch(seed, course.Branch.CHANCE))
     slot.advice = rng.branch(seed, course.Branch.ADVICE)
     call(routine, (table, slot, seat))
