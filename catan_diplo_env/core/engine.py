@@ -228,8 +228,11 @@ class Engine:
         loops.judge_games.run(self.table, rows, games, results)
         return results
 
-    def serve(self, rows: Bytes, games: Integers) -> None:
-        """Let Python agents play until each game is over or waits for a learner."""
+    def serve(self, rows: Bytes, games: Integers, play: Callable[..., int] | None = None) -> None:
+        """Let Python agents play until each game is over or waits for a learner.
+
+        If given, `play` is called in place of `loops.play_games`.
+        """
         waiting = np.empty(len(games), np.int64)
         while self.python_agents and (count := loops.waiting_games.run(rows, games, waiting)):
             games = waiting[:count]
@@ -237,7 +240,7 @@ class Engine:
                 actions = self._ask(agent, rows, turns)
                 if self.listener:
                     self.listener.consult(agent, rows, turns, actions)
-                loops.play_games.run(self.table, rows, turns, actions)
+                (play or loops.play_games.run)(self.table, rows, turns, actions)
 
     def _by_agent(self, rows: Bytes, games: Integers) -> list[tuple[PythonAgent, Integers]]:
         if len(self.python_agents) == 1:
