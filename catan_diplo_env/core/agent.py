@@ -1,8 +1,9 @@
 """Who plays: agents ready to be seated, and the lineup of a table."""
 
 import functools
-from collections.abc import Callable
-from dataclasses import dataclass
+import itertools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -46,14 +47,15 @@ class Configured:
 
 @dataclass(frozen=True)
 class CompiledAgent:
-    """A bot, and then its modifiers."""
+    """A bot, and then its modifiers. It has an `alias` where another agent has its spec."""
 
     parts: tuple[Configured, ...]
+    alias: str = field(default="", compare=False)
 
     @functools.cached_property
     def spec(self) -> str:
         """The shortest spec that names it."""
-        return "+".join(part.spec for part in self.parts)
+        return self.alias or "+".join(part.spec for part in self.parts)
 
     @property
     def version(self) -> str:
@@ -93,6 +95,28 @@ class PythonAgent:
 AnyAgent = CompiledAgent | PythonAgent
 
 
+def _named_apart(agents: Sequence[AnyAgent]) -> list[AnyAgent]:
+    """Return the agents with a name each: of those that share one, the second gets "#2", and so on.
+
+    Bots come before policies and callables. Copies of an agent keep a common name.
+    """
+    named: dict[int, AnyAgent] = {}  # by the place of the first copy
+    for agent in sorted(agents, key=lambda agent: isinstance(agent, PythonAgent)):
+        if (place := agents.index(agent)) not in named:
+            named[place] = _renamed(agent, {other.spec for other in named.values()})
+    return [named[agents.index(agent)] for agent in agents]
+
+
+def _renamed(agent: AnyAgent, taken: set[str]) -> AnyAgent:
+    if agent.spec not in taken:
+        return agent
+    numbered = (f"{agent.spec}#{number}" for number in itertools.count(2))
+    name = next(name for name in numbered if name not in taken)
+    if isinstance(agent, PythonAgent):
+        return replace(agent, spec=name)
+    return replace(agent, alias=name)
+
+
 @dataclass(frozen=True, eq=False)
 class Lineup:
     """How the seats are filled each episode.
@@ -113,6 +137,13 @@ class Lineup:
     learners: tuple[int, ...] = (LEARNER,)
     pilot: int | None = None
     advising: bool = False
+
+    def __post_init__(self) -> None:
+        # Results are grouped by name. A pilot holds no seat, so its name is in none.
+        seated = {n: agent for n, agent in enumerate(self.agents) if agent and n != self.pilot}
+        named = dict(zip(seated, _named_apart([*seated.values()]), strict=True))
+        agents = tuple(named.get(number, agent) for number, agent in enumerate(self.agents))
+        object.__setattr__(self, "agents", agents)
 
     def pilot_of(self, agent: int) -> int:
         """Return whose mind is in an agent's seat: its own, its autopilot's or its adviser's."""

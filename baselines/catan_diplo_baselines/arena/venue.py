@@ -96,9 +96,14 @@ class Venue:
         self._has_callables |= any(map(callable, agents)) or any(hooks)
         return [agent for number in lineup.odds.argmax(axis=1) if (agent := lineup.agents[number])]
 
-    def admit_each_once(self, agents: Sequence[AgentLike]) -> list[AnyAgent]:
-        """As `admit`, where an agent that is named twice would count twice."""
-        entrants = self.admit(agents)
+    def admit_each_once(
+        self, agents: Sequence[AgentLike], opponents: Sequence[str] = ()
+    ) -> list[AnyAgent]:
+        """As `admit`, where an agent that is named twice would count twice.
+
+        None takes the name of one of the `opponents` to come, unless it is that opponent.
+        """
+        entrants = self.admit([*opponents, *agents])[len(opponents) :]
         for entrant in entrants:
             if entrants.count(entrant) > 1:
                 raise ValueError(f"Name each agent once: {entrant.spec} is repeated")

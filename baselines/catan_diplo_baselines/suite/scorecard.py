@@ -176,7 +176,7 @@ def run(
     suite = suite_of(game)
     count = game_count(suite.games if games is None else games)
     venue = Venue(game, SEED, {**suite.options, "autopilot": autopilot}, threads, executor)
-    entrants = _entrants(venue, listed(agents))
+    entrants = _entrants(venue, suite, listed(agents))
     matches: list[dict[str, Results]] = [{} for _ in entrants]
     for scenario in suite.scenarios:
         here = venue.with_options({**suite.options, **scenario.options})
@@ -188,10 +188,10 @@ def run(
     return Scorecard(suite, matches, policies)
 
 
-def _entrants(venue: Venue, agents: Sequence[AgentLike]) -> list[AnyAgent]:
+def _entrants(venue: Venue, suite: Suite, agents: Sequence[AgentLike]) -> list[AnyAgent]:
     if not agents:
         raise ValueError("Name at least one agent")
-    entrants = venue.admit_each_once(agents)
+    entrants = venue.admit_each_once(agents, [each.opponent for each in suite.scenarios])
     paths = [Path(each.spec).expanduser() for each in entrants if _is_own_policy(each)]
     for one, other in itertools.combinations(filter(os.path.isfile, paths), 2):
         if filecmp.cmp(one, other, shallow=False):
