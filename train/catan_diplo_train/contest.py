@@ -64,8 +64,8 @@ class Flags(PlayFlags):
         count: Count a social event, as KIND or KIND:CAUSE, by whom it is done to. May be repeated.
         csv: Write a row for each game to this file.
         plot: Draw the results in this .png, .svg or .pdf file.
-        record: Add the games to this replay file.
-        record_games: Record only the first so many games of each match.
+        record: Add each distinct game to this replay file.
+        record_games: Record only the first so many distinct games of each match.
     """
 
     options: Options = None
@@ -78,6 +78,8 @@ class Flags(PlayFlags):
 
 def hold(contest: Callable[..., "Report"], total_games: int, flags: Flags) -> None:
     """Call one of the arena's functions with the shared keywords, and give out its report."""
+    from catan_diplo_baselines.arena import RecordingError
+
     options, (csv, plot) = read_options(flags.options), _files(flags)
     recording = {
         "record": flags.record and expanded(flags.record),
@@ -86,9 +88,12 @@ def hold(contest: Callable[..., "Report"], total_games: int, flags: Flags) -> No
     contest = partial(
         contest, seed=flags.seed, options=options, count=flags.count or (), **recording
     )
-    report = _play(contest, total_games, flags)
+    try:
+        report, fault = _play(contest, total_games, flags), None
+    except RecordingError as error:
+        report, fault = error.report, f"Cannot write {error.filename}: {error.strerror}."
     writers = {csv: report.write_csv, plot: lambda path: _write_plot(report, path)}
-    _give_out(report, flags.json, {path: write for path, write in writers.items() if path})
+    _give_out(report, flags.json, {path: write for path, write in writers.items() if path}, fault)
 
 
 def _write_plot(report: "Report", path: Path) -> None:
@@ -143,7 +148,10 @@ def _play(contest: Callable[..., R], total_games: int, flags: WorkFlags) -> R:
 
 
 def _give_out(
-    report: "Report | Writeup", as_json: bool, writers: Mapping[Path, Callable[[Path], None]]
+    report: "Report | Writeup",
+    as_json: bool,
+    writers: Mapping[Path, Callable[[Path], None]],
+    earlier_fault: str | None = None,
 ) -> None:
     try:
         if as_json:
@@ -151,7 +159,7 @@ def _give_out(
         else:
             plain_console().print(report, soft_wrap=False)
     finally:
-        faults = [_save(write, path) for path, write in writers.items()]
+        faults = [earlier_fault, *(_save(write, path) for path, write in writers.items())]
     if any(faults):
         raise OSError(" ".join(filter(None, faults)))
 

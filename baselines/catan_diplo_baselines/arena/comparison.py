@@ -1,5 +1,6 @@
 """Two agents compared: each plays the same deals, from the same seats, against the same table."""
 
+import functools
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import asdict, dataclass
@@ -10,8 +11,10 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from catan_diplo_baselines.arena import intervals, tables
 from catan_diplo_baselines.arena.dispatch import Progress
 from catan_diplo_baselines.arena.intervals import Difference
+from catan_diplo_baselines.arena.records import paired_sample
 from catan_diplo_baselines.arena.report import Report
 from catan_diplo_baselines.arena.results import AgentResult, Results
+from catan_diplo_baselines.arena.sample import Sample
 from catan_diplo_baselines.arena.venue import Game, Venue, game_count, listed
 from catan_diplo_env.agents import AgentLike
 from catan_diplo_env.interfaces.replay import PathLike
@@ -45,7 +48,7 @@ class Comparison(Report):
     def difference(self, column: str) -> Difference:
         """Return by how much the first agent's mean exceeds the second's, paired game by game."""
         values = self.first.values(column, 0), self.second.values(column, 0)
-        return intervals.difference_of(*values, self.first.records.deals, step=1)
+        return intervals.difference_of(*values, self._sample.deals, 1, self._sample.size)
 
     def figure(self) -> "Figure":
         """Return a plot of the win rates, the scores and their differences."""
@@ -56,10 +59,15 @@ class Comparison(Report):
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         return tables.of_comparison(self, options.max_width)
 
+    @functools.cached_property
+    def _sample(self) -> Sample:
+        return paired_sample([match.records for match in self.matches])
+
     def _findings(self) -> dict[str, Any]:
+        counts = ("games", "distinct_games", "truncated")
         return {
             "agents": [
-                asdict(match.agents[0]) | {"games": match.games, "truncated": match.truncated}
+                asdict(match.agents[0]) | {name: getattr(match, name) for name in counts}
                 for match in self.matches
             ],
             "opponents": [
@@ -98,6 +106,5 @@ def compare(
             f"not {len(others)}"
         )
     one, other, *rest = venue.admit([first, second, *others * ((venue.seats - 1) // len(others))])
-    return Comparison(
-        *venue.play([[one, *rest], [other, *rest]], games, progress, first_apart=True)
-    )
+    matches = venue.play([[one, *rest], [other, *rest]], games, progress, first_apart=True)
+    return venue.deliver(Comparison(*matches))

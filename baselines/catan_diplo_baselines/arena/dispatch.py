@@ -12,10 +12,9 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from typing import NamedTuple
 
 from catan_diplo_baselines.arena.records import Records
-from catan_diplo_baselines.arena.worker import Job, play_games
+from catan_diplo_baselines.arena.worker import Job, Played, Recorded, play_games
 
 Progress = Callable[[int], object]
-Played = tuple[Records, float]
 
 CHUNK_SECONDS = 0.2
 CHUNKS_PER_WORKER = 4
@@ -34,23 +33,32 @@ class Chunk(NamedTuple):
 
 
 def run(
-    jobs: Sequence[Job], executor: Executor | None, workers: int, progress: Progress
+    jobs: Sequence[Job],
+    executor: Executor | None,
+    workers: int,
+    progress: Progress,
+    record: Callable[[Chunk, Sequence[Recorded]], None] | None,
 ) -> list[Records]:
-    """Play every job's games, on this thread if there is no executor."""
+    """Play every job's games, on this thread if there is no executor.
+
+    `record` gets each chunk as it finishes. Its recorded games are not kept here.
+    """
     done: dict[Job, dict[int, Played]] = {job: {} for job in jobs}
 
     def collect(chunks: Iterable[Chunk]) -> None:
         with contextlib.closing(_finished(iter(chunks), executor, workers)) as finished:
             for chunk, played in finished:
-                done[chunk.job][chunk.start] = played
+                done[chunk.job][chunk.start] = played._replace(recorded=())
+                if record:
+                    record(chunk, played.recorded)
                 progress(chunk.stop - chunk.start)
 
     for job in jobs:
         job.warm_up()
     collect(chunk for job in jobs for chunk in _trials(job, workers))
-    paces = {job: [seconds for _, seconds in done[job].values()] for job in jobs}
+    paces = {job: [trial.seconds for trial in done[job].values()] for job in jobs}
     collect(chunk for job in jobs for chunk in _rest(job, paces[job], workers))
-    return [Records.joined([done[job][start][0] for start in sorted(done[job])]) for job in jobs]
+    return [Records.joined([own[start].records for start in sorted(own)]) for own in done.values()]
 
 
 def _trials(job: Job, workers: int) -> list[Chunk]:

@@ -3,6 +3,8 @@
 Deals are independent and the games of one deal are not, so variance is taken between deals. Agents
 that play almost alike differ in few deals or none, and then the variance that is seen says little.
 Each estimate has a guard for that.
+
+Where some games are copies of others, pass the `deals` and the `size` of their `Sample`.
 """
 
 import math
@@ -36,13 +38,13 @@ class Difference(Estimate):
     p_value: float
 
 
-def share_of(shares: Values, deals: Deals) -> Estimate:
+def share_of(shares: Values, deals: Deals, size: float | None = None) -> Estimate:
     """Estimate the mean of values from 0 to 1.
 
     The interval is Wilson's, for as many independent games as would give the variance between the
     deals. That number is drawn towards the true number of games, as far as the evidence is thin.
     """
-    games, (mean, residuals) = len(shares), _centred(shares, deals)
+    games, mean, residuals = _centred(shares, deals, size)
     independent = games * mean * (1 - mean)
     if len(residuals) < 2 or independent <= 0:
         return _wilson(mean, games, math.sqrt(UNSEEN_GAMES))
@@ -51,15 +53,17 @@ def share_of(shares: Values, deals: Deals) -> Estimate:
     return _wilson(mean, games / design_effect, float(stdtrit(freedom, _TAIL)))
 
 
-def mean_of(counts: Values, deals: Deals) -> Estimate:
+def mean_of(counts: Values, deals: Deals, size: float | None = None) -> Estimate:
     """Estimate the mean of a count, which one game can change by 1 at the least."""
-    estimate = _widest(counts, deals, 1.0, [counts])
+    estimate = _widest(counts, deals, size, 1.0, [counts])
     return Estimate(estimate.mean, estimate.ci)
 
 
-def difference_of(first: Values, second: Values, deals: Deals, step: float) -> Difference:
+def difference_of(
+    first: Values, second: Values, deals: Deals, step: float, size: float | None = None
+) -> Difference:
     """Estimate the mean of `first - second`, which one game can change by `step` at the least."""
-    return _widest(first - second, deals, step, [first, second])
+    return _widest(first - second, deals, size, step, [first, second])
 
 
 def across_runs(pooled: Estimate, means: Values) -> Estimate:
@@ -71,9 +75,11 @@ def across_runs(pooled: Estimate, means: Values) -> Estimate:
     return Estimate(pooled.mean, (pooled.mean - below, pooled.mean + above))
 
 
-def _widest(values: Values, deals: Deals, step: float, sides: list[Values]) -> Difference:
+def _widest(
+    values: Values, deals: Deals, size: float | None, step: float, sides: list[Values]
+) -> Difference:
     """Keep every mean that one of the tests cannot rule out. The values come from `sides`."""
-    games, (mean, residuals) = len(values), _centred(values, deals)
+    games, mean, residuals = _centred(values, deals, size)
     if len(residuals) < 2:
         return Difference(mean, (-math.inf, math.inf), 1.0)
     # Games of a kind that was not seen, each of which adds or takes `swing`.
@@ -102,10 +108,11 @@ def _score_test(mean: float, variance: float, slope: float) -> Difference:
     return Difference(mean, (mean + shift - reach, mean + shift + reach), p_value)
 
 
-def _centred(values: Values, deals: Deals) -> tuple[float, Values]:
-    """The mean, and each deal's sum of its games' distances from it."""
-    mean = float(values.sum()) / len(values)
-    return mean, np.asarray(np.bincount(deals, values - mean), np.float64)
+def _centred(values: Values, deals: Deals, size: float | None) -> tuple[float, float, Values]:
+    """How many games these count as, the mean, and each deal's sum of their distances from it."""
+    games, mean = size or len(values), float(values.sum()) / len(values)
+    residuals = np.asarray(np.bincount(deals, values - mean), np.float64)
+    return games, mean, residuals * (games / len(values))
 
 
 def _scatter(residuals: Values) -> float:

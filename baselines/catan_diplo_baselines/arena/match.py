@@ -35,10 +35,13 @@ def play(
         threads: By default, one for each core. With an executor, the workers to plan for.
         progress: Called on this thread with the number of games just finished.
         executor: Plays the games instead of threads. It is left open.
-        record: A replay file, to which the games are added in order.
-        record_games: Record only the first so many games of each match.
+        record: A replay file, to which each distinct game is added, in order, during play.
+        record_games: Record only the first so many distinct games of each match.
         count: Social events, as "KIND" or "KIND:CAUSE", to count by whom they were done to.
+
+    Raises:
+        RecordingError: After the last game, if a write failed. Its `report` has the results.
     """
     venue = Venue(game, seed, options, threads, executor, record, record_games, count)
     games = game_count(games)
-    return venue.play([venue.table_of(listed(agents))], games, progress)[0]
+    return venue.deliver(venue.play([venue.table_of(listed(agents))], games, progress)[0])

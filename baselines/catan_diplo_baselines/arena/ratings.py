@@ -8,7 +8,7 @@ import itertools
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from openskill.models import BradleyTerryFull
 
 MAX_ROUNDS = 100
@@ -26,16 +26,20 @@ class Rating(NamedTuple):
     sigma: float
 
 
-def rate(results: NDArray[np.float64], games: int) -> list[Rating]:
-    """Rate agents, of which `i` took the share `results[i, j]` of `games` games against `j`."""
+def rate(results: NDArray[np.float64], games: ArrayLike) -> list[Rating]:
+    """Rate agents, of which `i` took the share `results[i, j]` of the games against `j`.
+
+    `games` is their number: one for all pairs, or likewise one for each.
+    """
+    counts = np.broadcast_to(np.asarray(games, float), results.shape)
     mus, prior = np.full(len(results), _MODEL.mu), _MODEL.sigma**-2
     for _ in range(MAX_ROUNDS):  # Newton's method
         pull, precision = prior * (_MODEL.mu - mus), prior * np.eye(len(mus))
         for one, other in itertools.combinations(range(len(mus)), 2):
-            pair = [one, other]
+            pair, count = [one, other], counts[one, other]
             slope, certainty = _lesson(mus[one], mus[other], results[one, other])
-            pull[pair] += games * slope * np.array([1, -1])
-            precision[np.ix_(pair, pair)] += games * certainty * np.array([[1, -1], [-1, 1]])
+            pull[pair] += count * slope * np.array([1, -1])
+            precision[np.ix_(pair, pair)] += count * certainty * np.array([[1, -1], [-1, 1]])
         step = np.linalg.solve(precision, pull)
         mus += step
         if np.abs(step).max() < TOLERANCE:

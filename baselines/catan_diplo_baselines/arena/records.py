@@ -8,6 +8,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from catan_diplo_baselines.arena.sample import Sample
+
 
 def deal_and_rotation(
     numbers: NDArray[np.int64], rotations: int
@@ -26,14 +28,14 @@ class Records:
         truncated: Whether a limit cut the game off.
         steps: The number of actions in it.
         rotated: If not, each game has a deal of its own, and each place stays in its seat.
-        replays: The recorded games, each packed for a replay file.
+        fingerprints: Equal for copies of a game. Without them, all games count as distinct.
     """
 
     columns: dict[str, NDArray[Any]]
     truncated: NDArray[np.bool_]
     steps: NDArray[np.int64]
     rotated: bool = True
-    replays: Sequence[bytes] = ()
+    fingerprints: NDArray[np.uint64] | None = None
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
@@ -44,7 +46,7 @@ class Records:
             np.concatenate([part.truncated for part in parts]),
             np.concatenate([part.steps for part in parts]),
             parts[0].rotated,
-            [replay for part in parts for replay in part.replays],
+            np.concatenate([part.keys for part in parts]),
         )
 
     @property
@@ -61,6 +63,17 @@ class Records:
     def deals(self) -> NDArray[np.int64]:
         """Each game's deal."""
         return deal_and_rotation(np.arange(len(self)), self.rotations)[0]
+
+    @property
+    def keys(self) -> NDArray[np.uint64]:
+        """A number for each game, which only its copies share."""
+        known = self.fingerprints
+        return np.arange(len(self), dtype=np.uint64) if known is None else known
+
+    @functools.cached_property
+    def sample(self) -> Sample:
+        """The games as evidence."""
+        return Sample.of(self.keys, self.deals)
 
     def total(self, column: str, places: Sequence[int]) -> NDArray[np.float64]:
         """Return, for each game, a column's sum over some places."""
@@ -86,3 +99,24 @@ class Records:
 
     def _arrays(self) -> list[NDArray[Any]]:
         return [self.truncated, self.steps, *self.columns.values()]
+
+
+def pooled_sample(matches: Sequence[Records]) -> Sample:
+    """Return the sample of the games of some matches on the same deals, one match after another."""
+    keys = np.concatenate([match.keys for match in matches])
+    return Sample.of(keys, np.concatenate([match.deals for match in matches]))
+
+
+def paired_sample(matches: Sequence[Records]) -> Sample:
+    """Return the sample for a figure that combines matches on the same deals, game by game.
+
+    It is no larger than that of a match which repeats its games on other deals. Copies within a
+    deal are different pairs, unless they are copies in every match.
+    """
+    joint, games = matches[0].sample, len(matches[0])
+    deals, rotations = deal_and_rotation(np.arange(games), matches[0].rotations)
+    repeating = [match.sample.groups for match in matches if match.sample.size < games]
+    for match in matches[1:]:
+        joint = Sample.of(joint.groups * games + match.sample.groups, deals)
+    by_rotation = (Sample.of(groups * games + rotations, deals) for groups in repeating)
+    return min([joint, *by_rotation], key=lambda sample: sample.size)

@@ -3,9 +3,10 @@
 import abc
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from rich.console import Console, ConsoleOptions, RenderResult
 
 from catan_diplo_baselines.arena import rows
@@ -36,10 +37,15 @@ class Report(abc.ABC):
         """What `as_dict` holds besides the fields that all reports have."""
 
     @property
+    def distinct_games(self) -> int:
+        """The number of games that are no copy of an earlier one. All intervals rest on these."""
+        return count_distinct(self.matches)
+
+    @property
     def heading(self) -> str:
         """One line on what was played."""
-        about = self._about()
-        return "{game}, seed {seed}: {games:,} games, {truncated:,} cut off".format(**about)
+        counts = "{games:,} games, {truncated:,} cut off, {distinct_games:,} distinct"
+        return ("{game}, seed {seed}: " + counts).format(**self._about())
 
     def as_dict(self) -> dict[str, Any]:
         """Return the results as JSON data, with None for an infinite bound."""
@@ -54,7 +60,13 @@ class Report(abc.ABC):
         matches = self.matches
         shared = {name: getattr(matches[0], name) for name in ("game", "options", "seed")}
         counts = ("games", "truncated", "steps")
-        return shared | {name: sum(getattr(match, name) for match in matches) for name in counts}
+        totals = {name: sum(getattr(match, name) for match in matches) for name in counts}
+        return shared | totals | {"distinct_games": self.distinct_games}
+
+
+def count_distinct(matches: Iterable["Results"]) -> int:
+    """Return the number of distinct games in some matches."""
+    return len(np.unique(np.concatenate([match.records.keys for match in matches])))
 
 
 def plain(data: Any) -> Any:

@@ -12,6 +12,7 @@ from catan_diplo_baselines.arena import intervals, tables
 from catan_diplo_baselines.arena.intervals import Difference, Estimate, Values
 from catan_diplo_baselines.arena.records import Records
 from catan_diplo_baselines.arena.report import Report
+from catan_diplo_baselines.arena.sample import Sample
 from catan_diplo_env.core.agent import AnyAgent
 from catan_diplo_env.core.validation import whole_number
 
@@ -21,9 +22,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class RoleResult:
-    """How an agent did in one role, such as a power."""
+    """How an agent did in one role, such as a power. The intervals rest on `distinct_games`."""
 
     games: int
+    distinct_games: int
     win_rate: float
     win_rate_ci: tuple[float, float]
     mean_score: float
@@ -91,13 +93,15 @@ class Results(Report):
         values = np.asarray(numbers, float)
         if values.shape != (self.games,) or not np.isfinite(values).all():
             raise ValueError(f"Expected one finite number for each of {self.games:,} games")
-        return intervals.mean_of(values, self.records.deals)
+        sample = self.records.sample
+        return intervals.mean_of(values, sample.deals, sample.size)
 
     def difference(self, column: str, first: int, second: int) -> Difference:
         """Return by how much one agent's mean exceeds another's, paired game by game."""
         step = sum(1 / len(self._places_of(agent)) for agent in (first, second))
         values = self.values(column, first), self.values(column, second)
-        return intervals.difference_of(*values, self.records.deals, step)
+        sample = self.records.sample
+        return intervals.difference_of(*values, sample.deals, step, sample.size)
 
     def figure(self) -> "Figure":
         """Return a plot of the win rates and the scores."""
@@ -153,17 +157,19 @@ def _agent_result(
 
 
 def _role_result(records: Records, held: tuple[NDArray[np.int64], NDArray[np.int64]]) -> RoleResult:
-    deals = np.unique(records.deals[held[0]], return_inverse=True)[1]
-    win = intervals.share_of(records.columns["win"][held].astype(float), deals)
-    score = intervals.mean_of(records.columns["score"][held].astype(float), deals)
-    return RoleResult(len(deals), win.mean, win.ci, score.mean, score.ci)
+    games = held[0]
+    sample = Sample.of(records.keys[games], records.deals[games])
+    win = intervals.share_of(records.columns["win"][held].astype(float), sample.deals, sample.size)
+    score = intervals.mean_of(
+        records.columns["score"][held].astype(float), sample.deals, sample.size
+    )
+    return RoleResult(len(games), len(sample.distinct), win.mean, win.ci, score.mean, score.ci)
 
 
 def _mean(records: Records, column: str, places: list[int]) -> Estimate:
     """The copies' total is estimated, because together they win at most one game in each."""
-    totals, deals, seats = records.total(column, places), records.deals, len(places)
-    total = (
-        intervals.share_of(totals, deals) if column == "win" else intervals.mean_of(totals, deals)
-    )
+    estimate = intervals.share_of if column == "win" else intervals.mean_of
+    sample, seats = records.sample, len(places)
+    total = estimate(records.total(column, places), sample.deals, sample.size)
     low, high = total.ci
     return Estimate(total.mean / seats, (low / seats, high / seats))

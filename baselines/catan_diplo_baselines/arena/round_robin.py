@@ -13,8 +13,10 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from catan_diplo_baselines.arena import intervals, tables
 from catan_diplo_baselines.arena.dispatch import Progress
 from catan_diplo_baselines.arena.intervals import Estimate
-from catan_diplo_baselines.arena.report import Report
+from catan_diplo_baselines.arena.records import pooled_sample
+from catan_diplo_baselines.arena.report import Report, count_distinct
 from catan_diplo_baselines.arena.results import Results
+from catan_diplo_baselines.arena.sample import Sample
 from catan_diplo_baselines.arena.venue import Game, Venue, game_count, listed
 from catan_diplo_env.agents import AgentLike
 from catan_diplo_env.core.agent import AnyAgent
@@ -76,6 +78,7 @@ class Ladder(Report):
                 "agents": pair,
                 "win_shares": [asdict(self.shares[side]) for side in (pair, pair[::-1])],
                 "games": sum(match.games for match in matches),
+                "distinct_games": count_distinct(matches),
                 "truncated": sum(match.truncated for match in matches),
                 "matches": [match.as_dict()["agents"] for match in matches],
             }
@@ -116,12 +119,13 @@ def ladder(
     each = math.ceil(games / (legs * venue.seats)) * venue.seats
     matches = iter(venue.play(seatings, each, progress))
     meetings = {pair: list(itertools.islice(matches, legs)) for pair in pairs}
+    samples = {pair: pooled_sample([leg.records for leg in meetings[pair]]) for pair in pairs}
     shares = {
-        side: _share(played, agent)
+        side: _share(played, agent, samples[pair])
         for pair, played in meetings.items()
         for agent, side in enumerate((pair, (pair[1], pair[0])))
     }
-    return Ladder(_standings(entrants, shares, each * legs), shares, meetings)
+    return venue.deliver(Ladder(_standings(entrants, shares, samples), shares, meetings))
 
 
 def _entrants(venue: Venue, agents: Sequence[AgentLike]) -> list[AnyAgent]:
@@ -130,20 +134,21 @@ def _entrants(venue: Venue, agents: Sequence[AgentLike]) -> list[AnyAgent]:
     return venue.admit_each_once(agents)
 
 
-def _share(matches: Sequence[Results], agent: int) -> Estimate:
+def _share(matches: Sequence[Results], agent: int, sample: Sample) -> Estimate:
     wins = [match.records.total("win", match.places[agent]) for match in matches]
-    deals = [match.records.deals for match in matches]
-    return intervals.share_of(np.concatenate(wins), np.concatenate(deals))
+    return intervals.share_of(np.concatenate(wins), sample.deals, sample.size)
 
 
 def _standings(
-    entrants: Sequence[AnyAgent], shares: Mapping[Pair, Estimate], games: int
+    entrants: Sequence[AnyAgent], shares: Mapping[Pair, Estimate], samples: Mapping[Pair, Sample]
 ) -> list[Standing]:
     from catan_diplo_baselines.arena.ratings import rate
 
-    won = np.zeros((len(entrants), len(entrants)))
+    won, games = np.zeros((2, len(entrants), len(entrants)))
     for pair, share in shares.items():
         won[pair] = share.mean
+    for pair, sample in samples.items():
+        games[pair] = games[pair[::-1]] = sample.size
     ratings = rate((1 + won - won.T) / 2, games)  # a game that nobody won is a draw
     return [
         Standing(entrant.spec, entrant.version, *rating, math.fsum(row) / (len(entrants) - 1))

@@ -1,7 +1,7 @@
 """Reports as tables for a terminal. Every cell is `Text`, so none is read as markup."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
@@ -10,12 +10,13 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from catan_diplo_baselines.arena.intervals import CONFIDENCE
+from catan_diplo_baselines.arena.report import count_distinct
 from catan_diplo_baselines.arena.targets import ON, in_words
 
 if TYPE_CHECKING:
     from catan_diplo_baselines.arena.comparison import Comparison
     from catan_diplo_baselines.arena.results import AgentResult, Results, RoleResult
-    from catan_diplo_baselines.arena.round_robin import Ladder
+    from catan_diplo_baselines.arena.round_robin import Ladder, Pair
 
 Row = Sequence[str]
 
@@ -23,6 +24,7 @@ INTERVAL = f"{CONFIDENCE:.0%} interval"
 MAX_LABEL = 18  # longer specs are listed once, and numbered in the tables
 GAP = 2
 LEAST_P_VALUE = 0.001
+OF_EACH = "{:,} of the first's games, {:,} of the second's"
 
 
 def of_match(results: "Results", width: int) -> RenderResult:
@@ -69,7 +71,10 @@ def of_comparison(comparison: "Comparison", width: int) -> RenderResult:
     yield Text(comparison.heading)
     yield Text(against(comparison))
     if any(cut_off := [match.truncated for match in comparison.matches]):
-        yield Text(f"Cut off: {cut_off[0]:,} of the first's games, {cut_off[1]:,} of the second's")
+        yield Text(f"Cut off: {OF_EACH.format(*cut_off)}")
+    distinct = [match.distinct_games for match in comparison.matches]
+    if min(distinct) < comparison.first.games:
+        yield Text(f"Distinct: {OF_EACH.format(*distinct)}")
     yield from _key(labels, specs)
     yield from _outcomes(agents, labels, width)
     rows = [_difference(comparison, name) for name in ("win", "score", *_not_all_zero(agents))]
@@ -92,11 +97,24 @@ def of_ladder(ladder: "Ladder", width: int) -> RenderResult:
         for label, agent in zip(labels, agents, strict=True)
     ]
     yield from _grid(["agent", "rating", "sigma", "games won"], rows, width)
+    shares = {pair: f"{share.mean:.1%}" for pair, share in ladder.shares.items()}
+    yield from _by_pair("won against", labels, order, shares, width)
+    if ladder.distinct_games < sum(match.games for match in ladder.matches):
+        counts = {pair: count_distinct(matches) for pair, matches in ladder.meetings.items()}
+        cells = {
+            side: f"{count:,}" for pair, count in counts.items() for side in (pair, pair[::-1])
+        }
+        yield from _by_pair("distinct games", labels, order, cells, width)
+
+
+def _by_pair(
+    title: str, labels: Row, order: Sequence[int], cells: Mapping["Pair", str], width: int
+) -> RenderResult:
     rows = [
-        [label, *("-" if one == two else f"{ladder.shares[one, two].mean:.1%}" for two in order)]
+        [label, *(cells.get((one, other), "-") for other in order)]
         for label, one in zip(labels, order, strict=True)
     ]
-    yield from _grid(["won against", *numbers], rows, width)
+    return _grid([title, *_numbers(len(order))], rows, width)
 
 
 def against(comparison: "Comparison") -> str:

@@ -4,14 +4,15 @@ import contextlib
 import copy
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from dataclasses import replace
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
 from catan_diplo_baselines.arena import dispatch
 from catan_diplo_baselines.arena.dispatch import Progress
+from catan_diplo_baselines.arena.recording import Recording, RecordingError
 from catan_diplo_baselines.arena.records import Records
+from catan_diplo_baselines.arena.report import Report
 from catan_diplo_baselines.arena.results import Results, summarise
 from catan_diplo_baselines.arena.targets import Targets
 from catan_diplo_baselines.arena.worker import Job, Schedule, Watch, one_torch_thread
@@ -28,6 +29,8 @@ from catan_diplo_env.interfaces.replay import PathLike, ReplayFile
 
 MAX_GAMES = 100_000_000
 STAND_INS = ("autopilot", "comrades")  # the options that name who helps a policy
+
+R = TypeVar("R", bound=Report)
 
 Game = str | Rules[Any]
 Pools = list[tuple[AnyAgent, list[int]]]
@@ -83,6 +86,7 @@ class Venue:
         recorded = MAX_GAMES if record_games is None else record_games
         self._recorded = whole_number(recorded, "record_games", 0, MAX_GAMES)
         self._record = record
+        self._recording: Recording | None = None
         self._deeds = dict(read_deed(deed, self._rules) for deed in listed(count))
         self.seats = self._setup.teams  # an agent takes all of a team's
         self.places = f"{self.seats} {'seats' if self._setup.team_size == 1 else 'teams'}"
@@ -138,12 +142,11 @@ class Venue:
         Copies of an agent are pooled, except for the first place if it is to be kept apart.
         """
         file = None if self._record is None else ReplayFile(self._record)
-        schedule = Schedule(self._seed, rotate, watch, self._recorded if file else 0)
-        pools = [_pools(table, first_apart) for table in tables]
-        jobs = [
-            Job(self._engine(table), replace(schedule, targets=self._targets(own)), games)
-            for table, own in zip(tables, pools, strict=True)
-        ]
+        pools, jobs = [_pools(table, first_apart) for table in tables], []
+        for table, own in zip(tables, pools, strict=True):
+            recorded = self._recorded * _equal_rotations(table) if file else 0
+            schedule = Schedule(self._seed, rotate, watch, recorded, self._targets(own))
+            jobs.append(Job(self._engine(table), schedule, games))
         options = self._setup.options.model_dump(mode="json")
         for name, helper in zip(STAND_INS, (self._pilot, self._comrades), strict=True):
             if helper and not any(job.engine.lineup.learners for job in jobs):
@@ -151,9 +154,8 @@ class Venue:
                     f"The option {name} serves policies and callables, and there is none"
                 )
             options |= {name: helper.spec} if helper else {}
+        self._recording = Recording(file, jobs, self._recorded) if file else None
         played = self._run(jobs, progress)
-        if file:
-            file.add(b"".join(replay for records in played for replay in records.replays))
         return [
             summarise(
                 self._rules.title,
@@ -165,6 +167,14 @@ class Venue:
             )
             for own, records in zip(pools, played, strict=True)
         ]
+
+    def deliver(self, report: R) -> R:
+        """Return the report of what was played, or raise it in an error if its recording failed."""
+        if self._recording and (fault := self._recording.fault):
+            error = RecordingError(fault.errno, fault.strerror, fault.filename)
+            error.report = report
+            raise error from fault
+        return report
 
     def _targets(self, pools: Pools) -> Targets | None:
         return Targets(list(self._deeds), [places for _, places in pools]) if self._deeds else None
@@ -185,14 +195,21 @@ class Venue:
         )
 
     def _run(self, jobs: Sequence[Job], progress: Progress) -> list[Records]:
-        executor = self._executor
+        executor, recording = self._executor, self._recording
         with contextlib.ExitStack() as stack:
             # A user's callable may keep state, so unless told otherwise it stays on this thread.
             if executor is None and self._threads > 1 and not self._has_callables:
                 executor = stack.enter_context(ThreadPoolExecutor(self._threads))
             if executor is not None and any(job.engine.python_agents for job in jobs):
                 stack.enter_context(one_torch_thread())
-            return dispatch.run(jobs, executor, self._threads, progress)
+            record = stack.enter_context(contextlib.closing(recording)).add if recording else None
+            return dispatch.run(jobs, executor, self._threads, progress, record)
+
+
+def _equal_rotations(table: Sequence[AnyAgent]) -> int:
+    """How many games of a deal seat the same agents alike, and so may be copies of one."""
+    specs = [agent.spec for agent in table]
+    return sum(specs[shift:] + specs[:shift] == specs for shift in range(len(specs)))
 
 
 def _pools(table: Sequence[AnyAgent], first_apart: bool = False) -> Pools:

@@ -6,14 +6,15 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import cloudpickle
 import numpy as np
 from numpy.typing import NDArray
 
+from catan_diplo_baselines.arena.fingerprints import fingerprint_games, fingerprints_of
 from catan_diplo_baselines.arena.records import Records, deal_and_rotation
 from catan_diplo_baselines.arena.targets import Targets
 from catan_diplo_env.core import loops
@@ -55,6 +56,21 @@ class Schedule:
     targets: Targets | None = None
 
 
+class Recorded(NamedTuple):
+    """A game, packed for a replay file."""
+
+    fingerprint: int
+    packed: bytes
+
+
+class Played(NamedTuple):
+    """A run of games, the seconds that they took, and those that were recorded."""
+
+    records: Records
+    seconds: float
+    recorded: Sequence[Recorded] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Job:
     """A match to be played. Pickled, it becomes a `_Parcel`."""
@@ -70,7 +86,7 @@ class Job:
 
     def warm_up(self) -> None:
         """Compile what the games need, so that workers find it in the cache."""
-        kernels = [loops.start_games, loops.judge_games]
+        kernels = [loops.start_games, loops.judge_games, fingerprint_games]
         if self.engine.python_agents:
             kernels += [loops.waiting_games, loops.show_games, loops.are_legal, loops.play_games]
         if self.schedule.watch:
@@ -130,8 +146,8 @@ def _set_torch_threads(count: int) -> int:
     return before
 
 
-def play_games(job: Job | _Parcel, start: int, stop: int) -> tuple[Records, float]:
-    """Play the games with these numbers. Return them, and the seconds that they took."""
+def play_games(job: Job | _Parcel, start: int, stop: int) -> Played:
+    """Play the games with these numbers."""
     engine, schedule, numbers = job.engine, job.schedule, np.arange(start, stop)
     replays: dict[int, bytes] = {}
     if start < schedule.recorded:
@@ -156,8 +172,9 @@ def play_games(job: Job | _Parcel, start: int, stop: int) -> tuple[Records, floa
     if schedule.targets:
         by_place |= schedule.targets.columns(engine.counts(rows) / size, held)
     truncated = slots["state"]["status"] == Status.TRUNCATED
-    steps, packed = slots["steps"].astype(np.int64), [replays[row] for row in sorted(replays)]
-    return Records(by_place, truncated, steps, schedule.rotate, packed), seconds
+    steps, keys = slots["steps"].astype(np.int64), fingerprints_of(engine, rows)
+    recorded = [Recorded(int(keys[row]), replays[row]) for row in sorted(replays)]
+    return Played(Records(by_place, truncated, steps, schedule.rotate, keys), seconds, recorded)
 
 
 def _by_team(values: NDArray[Any], size: int) -> NDArray[Any]:

@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 
 from catan_diplo_baselines.arena import Results
 from catan_diplo_baselines.arena.dispatch import Progress
-from catan_diplo_baselines.arena.intervals import Estimate, Values, mean_of
-from catan_diplo_baselines.arena.report import plain
+from catan_diplo_baselines.arena.intervals import Estimate, Values
+from catan_diplo_baselines.arena.report import count_distinct, plain
 from catan_diplo_baselines.arena.venue import Venue, game_count
 from catan_diplo_baselines.arena.worker import Watch
 from catan_diplo_baselines.arena.writeup import Sheet, Writeup
@@ -54,7 +54,7 @@ def percent(match: Results, part: str, whole: str, agent: int = 0) -> Estimate:
     if not wholes.any():
         return Estimate(0.0, (0.0, np.inf))
     mean, scale = parts.sum() / wholes.sum(), 100 / wholes.mean()
-    low, high = mean_of(parts - mean * wholes, match.records.deals).ci
+    low, high = match.estimate(parts - mean * wholes).ci
     return Estimate(100 * mean, (max(0.0, 100 * mean + scale * low), 100 * mean + scale * high))
 
 
@@ -166,7 +166,7 @@ class Outcome(Writeup):
         games = " and ".join(dict.fromkeys(match.game for match in self.cells.values()))
         return (
             f"{games}, seed {first.seed}: {len(self.cells)} cells of {first.games:,} games, "
-            f"{cut_off:,} games cut off"
+            f"{cut_off:,} games cut off, {count_distinct(self.cells.values()):,} distinct"
         )
 
     def as_dict(self) -> dict[str, Any]:
@@ -177,7 +177,8 @@ class Outcome(Writeup):
             | ({"leads": _leads(match)} if match.records.rotated else {})
             for name, match in self.cells.items()
         ]
-        return {"study": self.study.title, "cells": cells}
+        distinct = count_distinct(self.cells.values())
+        return {"study": self.study.title, "distinct_games": distinct, "cells": cells}
 
     def sheets(self) -> list[Sheet]:
         """Return the study's tables."""

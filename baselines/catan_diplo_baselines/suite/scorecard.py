@@ -14,8 +14,10 @@ import numpy as np
 from catan_diplo_baselines.arena import intervals
 from catan_diplo_baselines.arena.dispatch import Progress
 from catan_diplo_baselines.arena.intervals import Estimate
-from catan_diplo_baselines.arena.report import plain
+from catan_diplo_baselines.arena.records import paired_sample
+from catan_diplo_baselines.arena.report import count_distinct, plain
 from catan_diplo_baselines.arena.results import Results
+from catan_diplo_baselines.arena.sample import Sample
 from catan_diplo_baselines.arena.venue import Venue, game_count, listed
 from catan_diplo_baselines.arena.writeup import Sheet, Writeup
 from catan_diplo_baselines.suite import tables
@@ -65,6 +67,11 @@ class Scorecard(Writeup):
         return self._first(0).games
 
     @property
+    def distinct_games(self) -> int:
+        """How many of all the games are no copy of an earlier one. The intervals rest on these."""
+        return count_distinct(match for own in self.matches for match in own.values())
+
+    @property
     def title(self) -> str:
         """The suite's name, and any way in which it was not played as it stands."""
         pilot, own = self._first(0).options.get("autopilot"), self.games == self.suite.games
@@ -77,8 +84,9 @@ class Scorecard(Writeup):
         cut_off = sum(match.truncated for own in self.matches for match in own.values())
         return (
             f"{self._first(0).game}: {len(self.suite.scenarios)} scenarios of {self.games:,} games "
-            f"for each agent, {cut_off:,} games cut off. Intervals are 95%, the opponents' figures "
-            "are per seat, and † marks those held out of the default training league."
+            f"for each agent, {cut_off:,} games cut off, {self.distinct_games:,} distinct. "
+            "Intervals are 95%, the opponents' figures are per seat, and "
+            "† marks those held out of the default training league."
         )
 
     def lines(self, agent: int) -> dict[str, Line]:
@@ -117,6 +125,7 @@ class Scorecard(Writeup):
         return {
             "suite": self.suite.name,
             "games": self.games,
+            "distinct_games": self.distinct_games,
             "standard": self.title == self.suite.name,
             "scenarios": [asdict(scenario) for scenario in self.suite.scenarios],
             "agents": agents,
@@ -141,16 +150,19 @@ class Scorecard(Writeup):
     def _line(self, agents: Sequence[int], names: Sequence[str]) -> Line:
         matches = [[self.matches[agent][name] for name in names] for agent in agents]
         sides = ((column, side) for side in (AGENT, OPPONENTS) for column in ("win", "score"))
-        return Line(*(_estimate(matches, column, side) for column, side in sides))
+        sample = paired_sample([match.records for own in matches for match in own])
+        return Line(*(_estimate(matches, sample, column, side) for column, side in sides))
 
 
-def _estimate(matches: Sequence[Sequence[Results]], column: str, side: int) -> Estimate:
+def _estimate(
+    matches: Sequence[Sequence[Results]], sample: Sample, column: str, side: int
+) -> Estimate:
     """Average game by game, since all matches have the same deals. `matches` is by agent first."""
-    first = matches[0][0]
-    seats, deals = len(first.places[side]), first.records.deals
+    seats = len(matches[0][0].places[side])
     totals = seats * np.mean([[each.values(column, side) for each in own] for own in matches], 1)
     estimate = intervals.share_of if column == "win" else intervals.mean_of
-    total = intervals.across_runs(estimate(totals.mean(axis=0), deals), totals.mean(axis=1))
+    pooled = estimate(totals.mean(axis=0), sample.deals, sample.size)
+    total = intervals.across_runs(pooled, totals.mean(axis=1))
     low, high = np.clip(total.ci, 0, 1 if column == "win" else None)
     return Estimate(total.mean / seats, (float(low) / seats, float(high) / seats))
 

@@ -24,7 +24,7 @@ CRITICAL_Z = float(ndtri(1 - SIGNIFICANCE / 2))
 ALIKE = 0.02  # win rates that are closer count as about the same
 
 
-def margin(games: int) -> float:
+def margin(games: float) -> float:
     """Return how far a win rate must be from an even share for the z-test to tell."""
     return CRITICAL_Z * math.sqrt(EVEN_SHARE * (1 - EVEN_SHARE) / games)
 
@@ -41,11 +41,11 @@ class Tests:
 
     def gains(self, agent: str) -> bool:
         """Say whether an agent wins significantly more than an even share."""
-        return self.wins(agent) > EVEN_SHARE + margin(self._cells[agent].games)
+        return self.wins(agent) > EVEN_SHARE + self._margin(agent)
 
     def loses(self, agent: str) -> bool:
         """Say whether an agent wins significantly less than an even share."""
-        return self.wins(agent) < EVEN_SHARE - margin(self._cells[agent].games)
+        return self.wins(agent) < EVEN_SHARE - self._margin(agent)
 
     def beats(self, agent: str, *others: str) -> bool:
         """Say whether an agent wins significantly more than each of the others does."""
@@ -56,6 +56,9 @@ class Tests:
     def rates(self, agents: Iterable[str]) -> str:
         """Return win rates as text."""
         return ", ".join(f"{self.wins(agent):.3f}" for agent in agents)
+
+    def _margin(self, agent: str) -> float:
+        return margin(self._cells[agent].records.sample.size)
 
 
 def findings(cells: Cells) -> list[Finding]:

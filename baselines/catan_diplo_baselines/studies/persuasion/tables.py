@@ -50,14 +50,15 @@ def _beside(name: str, match: Results, figures: Mapping[str, Pair]) -> Iterator[
             if published is None:
                 continue
             ours, figure = match.mean(column, agent), f"baselines' {column}" if agent else column
-            agree = abs(ours.mean - published) <= _tolerance(column, published, match.games)
+            tolerance = _tolerance(column, published, match.records.sample.size)
+            agree = abs(ours.mean - published) <= tolerance
             interval = " to ".join(f"{bound:.{digits}f}" for bound in ours.ci)
             numbers = (f"{value:.{digits}f}" for value in (published, ours.mean))
             yield [name, figure, *numbers, interval, verdict(agree)]
             name = ""
 
 
-def _tolerance(column: str, published: float, games: int) -> float:
+def _tolerance(column: str, published: float, games: float) -> float:
     """Win rates agree unless a z-test of the two samples tells them apart."""
     if column != "win":
         return NEAR * published

@@ -11,7 +11,6 @@ from catan_diplo_baselines.studies.statecraft import published
 from catan_diplo_baselines.studies.statecraft.effects import (
     Effect,
     column_of,
-    mean_by_game,
     one_at_a_time,
 )
 from catan_diplo_baselines.studies.statecraft.tables import MEASURES, NAMES, ROWS
@@ -23,7 +22,7 @@ def draw(cells: Cells) -> Figure:
     figure = Figure((13, 7), dpi=100, layout="constrained")
     figure.suptitle(f"Seven caeneus to 1910, {cells[spec.PLAIN].games:,} games a cell")
     plain, emotional, *others = grid = figure.subplots(2, 3).T.flatten()
-    centres = [mean_by_game(each) for each in column_of(cells, spec.PLAIN, "score").T]
+    centres = [cells[spec.PLAIN].estimate(each) for each in column_of(cells, spec.PLAIN, "score").T]
     means = [each.mean for each in centres]
     plain.barh(
         NAMES,

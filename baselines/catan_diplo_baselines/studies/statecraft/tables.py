@@ -13,9 +13,8 @@ from catan_diplo_baselines.studies.statecraft import published
 from catan_diplo_baselines.studies.statecraft.effects import (
     PER_DILEMMA,
     Effect,
+    change_in_spread,
     column_of,
-    effect,
-    mean_by_game,
     one_at_a_time,
     spreads,
 )
@@ -68,13 +67,15 @@ def _findings(cells: Cells) -> Iterator[Finding]:
         (most, least) == ("joy", "guilt"),
         f"{most} commonest, {least} rarest",
     )
-    plain, tft, friedman = (spreads(cells, cell) for cell in _spread_cells())
-    yield _falls("With all TFT, centres are spread more evenly", effect(tft, plain))
-    yield _falls("So they are with all Friedman", effect(friedman, plain))
-    if np.array_equal(friedman, tft):
+    plain, tft, friedman = _spread_cells()
+    yield _falls(
+        "With all TFT, centres are spread more evenly", change_in_spread(cells, tft, plain)
+    )
+    yield _falls("So they are with all Friedman", change_in_spread(cells, friedman, plain))
+    if np.array_equal(spreads(cells, friedman), spreads(cells, tft)):
         yield Finding(EVENEST, False, "the same games: in neither does anyone defect first")
     else:
-        yield _falls(EVENEST, effect(friedman, tft))
+        yield _falls(EVENEST, change_in_spread(cells, friedman, tft))
     for (modifier, column), (better, sign) in published.BETTER.items():
         *each, pooled = one_at_a_time(cells, modifier, column)
         signs = [one.sign for one in each]
@@ -107,9 +108,9 @@ def _centres(cells: Cells) -> Sheet:
         (
             name,
             f"{published.PLAIN_CENTRES[seat]:.2f}",
-            with_interval(mean_by_game(plain[seat])),
+            with_interval(cells[spec.PLAIN].estimate(plain[seat])),
             f"{published.EMOTIONAL_CENTRES[seat]:.2f}",
-            with_interval(mean_by_game(emotional[seat])),
+            with_interval(cells[spec.everyone(spec.EMOTIONS)].estimate(emotional[seat])),
             verdict(near[seat]),
         )
         for seat, name in enumerate(NAMES)
@@ -173,7 +174,7 @@ def _spreads(cells: Cells) -> Sheet:
         (
             cell,
             f"{theirs:.3f}",
-            with_interval(mean_by_game(spreads(cells, cell))),
+            with_interval(cells[cell].estimate(spreads(cells, cell))),
             *(
                 f"{column_of(cells, cell, name).mean():.1f}"
                 for name in ("defections", "dilemma_score")
