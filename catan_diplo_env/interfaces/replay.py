@@ -17,11 +17,14 @@ from catan_diplo_env import games
 from catan_diplo_env.core.outlook import STRONGEST
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import MAX_SEED, IllegalActionError, Model, brief, validated
-from catan_diplo_env.interfaces.documents import Document, documents_in, is_gzip
+from catan_diplo_env.interfaces.documents import BrokenOffError, Document, documents_in, is_gzip
 from catan_diplo_env.interfaces.game import Game
+from catan_diplo_env.interfaces.locking import appending_to
+from catan_diplo_env.interfaces.writing import append_whole
 
 FORMAT: Final = "catan-diplo-replay-1"
 _FAMILY = "catan-diplo-replay-"
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 T = TypeVar("T")
 
@@ -174,21 +177,29 @@ class ReplayFile:
         if not self._path.is_fifo():  # which would wait for a reader
             self.add(b"")
         try:
-            if not is_gzip(self._path):
-                raise ValueError(f"{self._path} is not a replay file, as they are written")
-            for document in documents_in(self._path):
-                if not document.number:
-                    replay_of(document.data(), document)
+            self._require_whole()
         except ValueError as error:
             raise ValueError(f"{error}, so no game can be added to it") from None
 
     def add(self, packed: bytes) -> None:
-        """Add games in one write, so that those of other processes cannot come between."""
-        with self._path.open("ab", buffering=0) as file:
-            try:
-                written = file.write(packed)
-            except OSError as error:
-                raise OSError(error.errno, error.strerror, str(self._path)) from None
-            if written < len(packed):
-                file.truncate(file.tell() - written)
-                raise OSError(errno.ENOSPC, "No room for another game", str(self._path))
+        """Add games, all or none. Those of other processes cannot come between."""
+        try:
+            append_whole(self._path, packed)
+        except OSError as error:
+            if error.errno in _NO_ROOM:
+                error.strerror = f"No room for another game ({error.strerror})"
+            raise
+
+    def _require_whole(self) -> None:
+        if not is_gzip(self._path):
+            raise ValueError(f"{self._path} is not a replay file, as they are written")
+        try:
+            self._read_through()
+        except BrokenOffError:
+            with appending_to(self._path):  # another process may have been adding a game
+                self._read_through()
+
+    def _read_through(self) -> None:
+        for document in documents_in(self._path):
+            if not document.number:
+                replay_of(document.data(), document)

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from catan_diplo_env.interfaces.locking import appending_to
+
 PARTIAL = ".partial"  # ends the name of a file until it is whole
 
 
@@ -43,6 +45,19 @@ def write_whole(path: Path, content: bytes) -> None:
     """Replace a file's content in one step."""
     with replacing(path) as partial:
         partial.write_bytes(content)
+
+
+def append_whole(path: Path, content: bytes) -> None:
+    """Add to a file's end all of the content or none. No other process's can come between."""
+    with writing_to(path), appending_to(path) as file:
+        start, rest = file.tell(), memoryview(content)
+        try:
+            while rest:  # the system may take a part, and on Linux takes at most 2 GiB
+                rest = rest[file.write(rest) :]
+        except BaseException:
+            if file.tell() > start:
+                file.truncate(start)
+            raise
 
 
 def write_json(path: Path, data: object) -> None:
