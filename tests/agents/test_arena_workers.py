@@ -16,8 +16,9 @@ import pytest
 
 import commons
 from catan_diplo_baselines import arena
-from catan_diplo_baselines.arena import cluster, dispatch
+from catan_diplo_baselines.arena import cluster, dispatch, worker
 from catan_diplo_baselines.uniform import RANDOM
+from catan_diplo_env.core import loops
 from catan_diplo_train.cli import app
 from playing import all_by_sight
 
@@ -71,8 +72,8 @@ def scheduler(tmp_path_factory):
     with contextlib.ExitStack() as stack:
         address = start_node(stack, folder).stdout.readline().strip()
         assert address.startswith("tcp://127.0.0.1:")
-        for worker in [start_node(stack, folder, address) for _ in range(2)]:
-            assert worker.stdout.readline().startswith("tcp://127.0.0.1:")
+        for node in [start_node(stack, folder, address) for _ in range(2)]:
+            assert node.stdout.readline().startswith("tcp://127.0.0.1:")
         yield address
 
 
@@ -209,3 +210,37 @@ def test_ctrl_c_cancels_the_rest():
     with pytest.raises(KeyboardInterrupt):
         arena.play("catan", ["greedy", "random"], 100, 0, None, 8, interrupt, executor)
     assert {future.cancelled() for future in executor.futures[1:]} == {True}
+
+
+@pytest.mark.parametrize("ending", [KeyboardInterrupt, ZeroDivisionError])
+def test_a_chunk_under_way_stops_at_its_next_decision(ending):
+    waiting, ended, calls = threading.Event(), threading.Event(), []
+
+    def agent(observations, masks):
+        if len(masks) > 1 and not waiting.is_set():  # the long chunk, and not the last game's
+            waiting.set()
+            ended.wait(10)
+        calls.append(ended.is_set())
+        return masks.argmax(axis=1)
+
+    def end(games):
+        waiting.wait(10)
+        raise ending
+
+    with ThreadPoolExecutor(2) as threads:
+        with pytest.raises(ending):
+            arena.play("catan", [agent, "random"], 17, 0, SHORT, progress=end, executor=threads)
+        ended.set()
+    assert calls.count(True) == 1
+
+
+def test_bots_answer_a_policy_in_a_few_games_at_a_time(monkeypatch):
+    sizes, play = [], loops.play_games.run
+
+    def spy(table, rows, games, actions):
+        sizes.append(len(games))
+        return play(table, rows, games, actions)
+
+    monkeypatch.setattr(loops.play_games, "run", spy)
+    arena.play("catan", [all_by_sight, "random"], 400, options={"turn_limit": 1})
+    assert max(sizes) == worker.GAMES_PER_CALL < 400 / dispatch.PYTHON_CHUNKS

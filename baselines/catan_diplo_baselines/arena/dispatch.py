@@ -55,9 +55,13 @@ def run(
 
     for job in jobs:
         job.warm_up()
-    collect(chunk for job in jobs for chunk in _trials(job, workers))
-    paces = {job: [trial.seconds for trial in done[job].values()] for job in jobs}
-    collect(chunk for job in jobs for chunk in _rest(job, paces[job], workers))
+    try:
+        collect(chunk for job in jobs for chunk in _trials(job, workers))
+        paces = {job: [trial.seconds for trial in done[job].values()] for job in jobs}
+        collect(chunk for job in jobs for chunk in _rest(job, paces[job], workers))
+    finally:
+        for job in jobs:
+            job.cancelled.set()
     return [Records.joined([own[start].records for start in sorted(own)]) for own in done.values()]
 
 

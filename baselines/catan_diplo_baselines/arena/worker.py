@@ -6,9 +6,10 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
 
 import cloudpickle
 import numpy as np
@@ -21,10 +22,14 @@ from catan_diplo_env.core import loops
 from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.engine import Engine
 from catan_diplo_env.core.labels import Labels, inner_state
+from catan_diplo_env.core.loops import Integers
 from catan_diplo_env.core.state import Status
 from catan_diplo_env.interfaces.recorder import Recorder
 
+T = TypeVar("T")
+
 ENGINES_KEPT = 16
+GAMES_PER_CALL = 16  # of compiled code, which nothing interrupts
 _UNPACKING = threading.Lock()
 
 
@@ -73,11 +78,16 @@ class Played(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """A match to be played. Pickled, it becomes a `_Parcel`."""
+    """A match to be played. Pickled, it becomes a `_Parcel`.
+
+    Attributes:
+        cancelled: Once it is set, the runs under way in this process raise `CancelledError`.
+    """
 
     engine: Engine
     schedule: Schedule
     games: int
+    cancelled: threading.Event = field(default_factory=threading.Event)
 
     @property
     def in_python(self) -> bool:
@@ -112,6 +122,7 @@ class _Parcel:
     pickled_engine: bytes
     schedule: Schedule
     sender: int
+    cancelled = threading.Event()  # never set: the sender does not wait for another process
 
     @property
     def engine(self) -> Engine:
@@ -159,10 +170,11 @@ def play_games(job: Job | _Parcel, start: int, stop: int) -> Played:
     slots["tape"] *= numbers < schedule.recorded
     began = time.perf_counter()
     if schedule.watch:
-        watched = schedule.watch(_moments(engine, rows))
-        wins = engine.results(rows, np.arange(len(rows)))
+        watched = schedule.watch(_until(job.cancelled, _moments(engine, rows)))
     else:
-        watched, wins = {}, engine.play_out(rows, 1)
+        watched = {}
+        _play_out(engine, rows, job.cancelled)
+    wins = engine.results(rows, np.arange(len(rows)))
     seconds = time.perf_counter() - began
     statistics = engine.rules.statistics(engine.setup, rows[:, engine.state])
     by_seat = {"win": wins, "score": statistics["score"], **statistics, **watched}
@@ -175,6 +187,29 @@ def play_games(job: Job | _Parcel, start: int, stop: int) -> Played:
     steps, keys = slots["steps"].astype(np.int64), fingerprints_of(engine, rows)
     recorded = [Recorded(int(keys[row]), replays[row]) for row in sorted(replays)]
     return Played(Records(by_place, truncated, steps, schedule.rotate, keys), seconds, recorded)
+
+
+def _play_out(engine: Engine, rows: Bytes, cancelled: threading.Event) -> None:
+    """As `Engine.play_out`, but a few games at a time, so that Ctrl-C need not wait for all."""
+
+    def parts(games: Integers) -> Iterator[slice]:
+        starts = _until(cancelled, range(0, len(games), GAMES_PER_CALL))
+        return (slice(start, start + GAMES_PER_CALL) for start in starts)
+
+    def play(table: Bytes, rows: Bytes, games: Integers, actions: Integers) -> int:
+        return sum(loops.play_games.run(table, rows, games[p], actions[p]) for p in parts(games))
+
+    games = np.arange(len(rows))
+    for part in parts(games):
+        loops.start_games.run(engine.table, rows, games[part], True)
+    engine.serve(rows, games, play)
+
+
+def _until(cancelled: threading.Event, items: Iterable[T]) -> Iterator[T]:
+    for item in items:
+        if cancelled.is_set():
+            raise CancelledError
+        yield item
 
 
 def _by_team(values: NDArray[Any], size: int) -> NDArray[Any]:
