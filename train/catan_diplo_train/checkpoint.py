@@ -140,7 +140,11 @@ def load(path: Path | str, rules: Rules[Any]) -> Policy:
 
 
 class SavedAgent(PolicyAgent):
-    """A policy file as an agent, which knows the games that it was trained in."""
+    """A policy file as an agent, which knows the games that it was trained in.
+
+    Attributes:
+        trained_against: The specs of the agents that played in them or that it imitated.
+    """
 
     def __init__(self, path: Path | str, rules: Rules[Any]) -> None:
         saved = Checkpoint.read(path, rules)
@@ -148,6 +152,8 @@ class SavedAgent(PolicyAgent):
             super().__init__(saved.fill(network_for(rules, saved.header.settings.shape)).eval())
         self._path, self._autopilot = path, saved.header.settings.autopilot
         self._trained = None if rules.local else rules.setup(saved.header.options, None)
+        met = (*saved.header.settings.priors, saved.header.settings.teacher, self._autopilot)
+        self.trained_against = [spec for spec in met if spec]
 
     def require_fit(self, setup: Setup, piloted: bool) -> None:
         """Refuse a game with other sides, or with kinds of decision that it has never made."""
