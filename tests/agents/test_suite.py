@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import safetensors.torch
 from rich.console import Console
 from scipy import stats
 
@@ -125,6 +126,59 @@ def test_one_file_is_not_two_seeds(command):
     for other in (str(Path("own.safetensors").absolute()), "copy.safetensors"):
         with pytest.raises(SystemExit, match="are the same file"):
             command("benchmark catan own.safetensors", other)
+
+
+def trained_with(path, **settings):
+    """Write the shipped policy for Catan, as if it had been trained with other settings."""
+    shipped = policies_for("catan")["learned"].path
+    with safetensors.safe_open(shipped, "pt") as file:
+        header = file.metadata()
+    header["settings"] = json.dumps(json.loads(header["settings"]) | settings)
+    safetensors.torch.save_file(safetensors.torch.load_file(shipped), path, header)
+    return str(path)
+
+
+def test_no_opponent_that_a_policy_file_trained_against_is_held_out(tmp_path):
+    league = {"planner+tft": 1, "planner+dett": 0, "self": 1, "../other.safetensors": 1}
+    file = trained_with(tmp_path / "a.safetensors", opponents=league, teacher="planner+stance")
+    card = suite.run("catan", [file, "greedy"], games=1)
+    data, usual = card.as_dict(), SUITES["catan"].held_out
+    own = [name for name in usual if name not in ("tft", "stance")]
+    assert [agent["held_out"] for agent in data["agents"]] == [own, usual]
+    assert [each["name"] for each in data["scenarios"] if each["held_out"]] == own
+    for agent, (sheet, names) in enumerate(zip(card.sheets(), (own, usual), strict=True)):
+        assert [row[0] for row in sheet.rows if "†" in row[0]] == [f"{name} †" for name in names]
+        lines = card.lines(agent)
+        scores = [lines[name].score.mean for name in names]
+        assert lines["held out"].score.mean == pytest.approx(np.mean(scores))
+
+
+@pytest.mark.parametrize(
+    ("spec", "met"),
+    [
+        ("Planner + Force-Accept", {"force"}),
+        ("planner+embargo(at_vp=3)", {"embargo"}),
+        ("planner+emotions+tft", {"emotions", "tft"}),
+        ("my_bot+tft", set()),
+        ("runs/tft/policy.safetensors", set()),
+    ],
+)
+def test_an_opponent_is_met_in_any_spelling_and_with_any_parameters(spec, met):
+    assert (
+        set(SUITES["catan"].held_out) - set(SUITES["catan"].after_training([spec]).held_out) == met
+    )
+
+
+def test_a_policy_that_met_every_opponent_has_no_mean_over_none():
+    def veteran(observations, masks):
+        return first_legal(observations, masks)
+
+    veteran.trained_against = [each.opponent for each in SUITES["diplomacy"].scenarios]
+    card = suite.run("diplomacy", [veteran, first_legal], games=1)
+    assert "held out" in card.lines(1)
+    assert "held out" not in {*card.lines(0), *card.across_policies()}
+    rows = [label.get_text() for label in card.figure().axes[0].get_yticklabels()]
+    assert rows == list(card.lines(1))
 
 
 def test_an_autopilot_is_named_and_is_not_standard():

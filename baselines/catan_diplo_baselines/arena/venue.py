@@ -67,7 +67,7 @@ class Venue:
         require_known(own, [*self._rules.options.model_fields, *STAND_INS])
         autopilot, comrades = (own.pop(name, None) for name in STAND_INS)
         self._setup = self._rules.setup(own, None)
-        self._pilot = None if autopilot is None else resolve(autopilot, self._rules)
+        self.pilot = None if autopilot is None else resolve(autopilot, self._rules)
         self._comrades = None if comrades is None else resolve(comrades, self._rules)
         if self._comrades and self._setup.team_size == 1:
             raise ValueError("comrades fill a policy's team, and these games have no teams")
@@ -148,7 +148,7 @@ class Venue:
             schedule = Schedule(self._seed, rotate, watch, recorded, self._targets(own))
             jobs.append(Job(self._engine(table), schedule, games))
         options = self._setup.options.model_dump(mode="json")
-        for name, helper in zip(STAND_INS, (self._pilot, self._comrades), strict=True):
+        for name, helper in zip(STAND_INS, (self.pilot, self._comrades), strict=True):
             if helper and not any(job.engine.lineup.learners for job in jobs):
                 raise ValueError(
                     f"The option {name} serves policies and callables, and there is none"
@@ -188,8 +188,8 @@ class Venue:
             places[np.isin(teams, learners), 1:], agents = len(agents), (*agents, self._comrades)
         odds = np.eye(len(agents))[places.ravel()]
         lineup = Lineup(agents, odds, learners=learners)
-        if self._pilot:
-            lineup = with_autopilot(lineup, self._pilot, self._setup)
+        if self.pilot:
+            lineup = with_autopilot(lineup, self.pilot, self._setup)
         return Engine(
             self._rules, self._setup, lineup, Settings(), deeds=list(self._deeds.values())
         )

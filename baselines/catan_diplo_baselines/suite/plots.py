@@ -27,14 +27,16 @@ def of_suite(
     title: Sequence[str], suite: Suite, columns: Sequence[tuple[str, Mapping[str, "Line"]]]
 ) -> Figure:
     """Plot each agent's win rate and score. A cross of its colour marks its opponents'."""
-    names, count = labels(suite, columns[0][1]), len(columns)
+    fullest = max((lines for _, lines in columns), key=len)  # some may have none held out
+    names, count = labels(suite, fullest), len(columns)
     height = 1.6 + len(names) * (0.2 + 0.09 * count) + 0.12 * count
     figure = plots.titled(title, plots.WIDTH, height)
     wins, scores = figure.subplots(1, 2, sharey=True)
     key = []
     looks = cycle(product(MARKERS, COLOURS))
     for number, ((spec, lines), (marker, colour)) in enumerate(zip(columns, looks, strict=False)):
-        rows = np.arange(len(lines)) + ROW_SHARE * ((number + 0.5) / count - 0.5)
+        places = np.flatnonzero([name in lines for name in fullest])
+        rows = places + ROW_SHARE * ((number + 0.5) / count - 0.5)
         own = list(lines.values())
         plots.dots(wins, [line.win_rate for line in own], True, colour, rows, marker)
         plots.dots(scores, [line.score for line in own], False, colour, rows, marker)

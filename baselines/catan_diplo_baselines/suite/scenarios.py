@@ -1,9 +1,10 @@
 """The suites. Any change here, or to how an opponent plays, needs a new version."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
+from catan_diplo_env.agents.spec import parse
 from catan_diplo_env.games import rules_of
 
 SEED = 2**63 + 2**62  # which neither training nor its closing evaluation is likely to use
@@ -44,6 +45,32 @@ class Suite:
     def name(self) -> str:
         """What to cite with its figures."""
         return f"{self.game}-suite-{self.version}"
+
+    @property
+    def held_out(self) -> list[str]:
+        """The names of the scenarios that are held out."""
+        return [each.name for each in self.scenarios if each.held_out]
+
+    def after_training(self, specs: Iterable[str]) -> Self:
+        """Return it with no opponent held out that was among these in training.
+
+        An opponent was if a spec has its bot and its modifiers, whatever else that spec has.
+        """
+        met = [_names_in(spec) for spec in specs]
+        scenarios = tuple(
+            replace(each, held_out=False)
+            if any(_names_in(each.opponent) <= names for names in met)
+            else each
+            for each in self.scenarios
+        )
+        return replace(self, scenarios=scenarios)
+
+
+def _names_in(spec: str) -> set[str]:
+    try:
+        return {term.name for term in parse(spec)}
+    except ValueError:  # the path of a policy
+        return set()
 
 
 CATAN = Suite(

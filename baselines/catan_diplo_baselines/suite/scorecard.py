@@ -3,7 +3,7 @@
 import filecmp
 import itertools
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -50,11 +50,13 @@ class Scorecard(Writeup):
     Attributes:
         matches: For each agent, in the order given, its match in each scenario.
         policies: The indexes of the agents that are policy files or callables.
+        trained_against: For each agent, the specs that it says that it met in training.
     """
 
     suite: Suite
     matches: Sequence[Mapping[str, Results]] = field(repr=False)
     policies: Sequence[int]
+    trained_against: Sequence[Sequence[str]]
 
     @property
     def specs(self) -> list[str]:
@@ -86,29 +88,34 @@ class Scorecard(Writeup):
             f"{self._first(0).game}: {len(self.suite.scenarios)} scenarios of {self.games:,} games "
             f"for each agent, {cut_off:,} games cut off, {self.distinct_games:,} distinct. "
             "Intervals are 95%, the opponents' figures are per seat, and "
-            "† marks those held out of the default training league."
+            "† marks those held out of both the default training league and the agent's own."
         )
 
     def lines(self, agent: int) -> dict[str, Line]:
-        """Return an agent's figures by scenario, and their means as "held out" and "all"."""
+        """Return an agent's figures by scenario, and their means as "held out" and "all".
+
+        There is no "held out" for an agent that trained against every opponent.
+        """
         agent = whole_number(agent, "An agent's index", 0, len(self.matches) - 1)
-        return {name: self._line([agent], group) for name, group in self._groups().items()}
+        return self._lines([agent])
 
     def across_policies(self) -> dict[str, Line] | None:
         """Return the same for the mean of two or more policies, as training seeds of one method."""
-        if len(self.policies) < 2:
-            return None
-        return {name: self._line(self.policies, group) for name, group in self._groups().items()}
+        return self._lines(self.policies) if len(self.policies) > 1 else None
 
     def sheets(self) -> list[Sheet]:
         """Return a table for each agent, and one across the policies."""
-        return [tables.sheet(title, self.suite, lines) for title, lines in self._columns()]
+        return [
+            tables.sheet(title, self._suite_for(agents), self._lines(agents))
+            for title, agents in self._columns()
+        ]
 
     def figure(self) -> "Figure":
         """Return a plot of each agent's win rates and scores, beside its opponents'."""
         from catan_diplo_baselines.suite import plots
 
-        return plots.of_suite([self.title, self.heading], self.suite, self._columns())
+        columns = [(title, self._lines(agents)) for title, agents in self._columns()]
+        return plots.of_suite([self.title, self.heading], self._suite_for_all(), columns)
 
     def as_dict(self) -> dict[str, Any]:
         """Return the figures as JSON data, with every match as the arena gives it."""
@@ -116,6 +123,7 @@ class Scorecard(Writeup):
             {
                 "spec": self.specs[agent],
                 "version": self._first(agent).agents[AGENT].version,
+                "held_out": self._suite_for([agent]).held_out,
                 "results": _as_data(self.lines(agent)),
                 "matches": {name: match.as_dict() for name, match in own.items()},
             }
@@ -127,7 +135,7 @@ class Scorecard(Writeup):
             "games": self.games,
             "distinct_games": self.distinct_games,
             "standard": self.title == self.suite.name,
-            "scenarios": [asdict(scenario) for scenario in self.suite.scenarios],
+            "scenarios": [asdict(scenario) for scenario in self._suite_for_all().scenarios],
             "agents": agents,
             "across_policies": across and {"agents": [*self.policies], "results": _as_data(across)},
         }
@@ -135,17 +143,23 @@ class Scorecard(Writeup):
     def _first(self, agent: int) -> Results:
         return self.matches[agent][self.suite.scenarios[0].name]
 
-    def _groups(self) -> dict[str, list[str]]:
-        names = [each.name for each in self.suite.scenarios]
-        held_out = [each.name for each in self.suite.scenarios if each.held_out]
-        return {name: [name] for name in names} | {HELD_OUT: held_out, ALL: names}
+    def _suite_for(self, agents: Iterable[int]) -> Suite:
+        return self.suite.after_training(spec for n in agents for spec in self.trained_against[n])
 
-    def _columns(self) -> list[tuple[str, dict[str, Line]]]:
-        columns = [(spec, self.lines(agent)) for agent, spec in enumerate(self.specs)]
-        across = self.across_policies()
-        return columns + (
-            [(f"Across {len(self.policies)} training seeds", across)] if across else []
-        )
+    def _suite_for_all(self) -> Suite:
+        return self._suite_for(range(len(self.matches)))
+
+    def _columns(self) -> list[tuple[str, Sequence[int]]]:
+        """The title of each table, and the agents whose mean it gives."""
+        across = [(f"Across {len(self.policies)} training seeds", self.policies)]
+        alone = [(spec, [agent]) for agent, spec in enumerate(self.specs)]
+        return [*alone, *(across if len(self.policies) > 1 else [])]
+
+    def _lines(self, agents: Sequence[int]) -> dict[str, Line]:
+        names = [each.name for each in self.suite.scenarios]
+        means = {HELD_OUT: self._suite_for(agents).held_out, ALL: names}
+        groups = {name: [name] for name in names} | means
+        return {name: self._line(agents, group) for name, group in groups.items() if group}
 
     def _line(self, agents: Sequence[int], names: Sequence[str]) -> Line:
         matches = [[self.matches[agent][name] for name in names] for agent in agents]
@@ -197,7 +211,14 @@ def run(
         for own, match in zip(matches, played, strict=True):
             own[scenario.name] = match
     policies = [n for n, agent in enumerate(entrants) if _is_own_policy(agent)]
-    return Scorecard(suite, matches, policies)
+    return Scorecard(suite, matches, policies, [_met_by(agent, venue.pilot) for agent in entrants])
+
+
+def _met_by(agent: AnyAgent | None, pilot: AnyAgent | None = None) -> list[str]:
+    """Whom a policy says that it trained against, and whom the policy that is its autopilot."""
+    if not isinstance(agent, PythonAgent):
+        return []
+    return listed(getattr(agent.policy, "trained_against", ())) + _met_by(pilot)
 
 
 def _entrants(venue: Venue, suite: Suite, agents: Sequence[AgentLike]) -> list[AnyAgent]:

@@ -16,8 +16,7 @@ HEADER = ("scenario", "wins, %", "score", "opp. wins", "opp. score")
 
 def labels(suite: Suite, lines: Mapping[str, "Line"]) -> list[str]:
     """Return the lines' names, with a dagger on each scenario that is held out."""
-    held_out = {each.name for each in suite.scenarios if each.held_out}
-    return [f"{name} †" if name in held_out else name for name in lines]
+    return [f"{name} †" if name in suite.held_out else name for name in lines]
 
 
 def sheet(title: str, suite: Suite, lines: Mapping[str, "Line"]) -> Sheet:
