@@ -19,6 +19,16 @@ def all_by_sight(observations, masks):
     return np.array([by_sight(*seen) for seen in zip(observations, masks, strict=True)])
 
 
+def deterministic(salt):
+    """An arbitrary policy that always does the same in the same position."""
+
+    def policy(observations, masks):
+        draws = np.array([zlib.crc32(each) for each in observations]) ^ salt * 2654435761
+        return (masks.cumsum(axis=1) > (draws % masks.sum(axis=1))[:, None]).argmax(axis=1)
+
+    return policy
+
+
 def moments(face, seed, every=1, **options):
     """Yield a random game at every so many decisions, until it is over."""
     game, chance = face.game(seed=seed, **options), np.random.default_rng(seed)

@@ -1,7 +1,6 @@
 """Copies of one game are no further evidence, and the output says how many games were distinct."""
 
 import json
-import zlib
 
 import numpy as np
 import pytest
@@ -10,24 +9,15 @@ from scipy import stats
 
 import commons
 from catan_diplo_baselines import arena, suite
-from catan_diplo_baselines.arena.intervals import share_of
+from catan_diplo_baselines.arena.intervals import exact_share_of
 from catan_diplo_baselines.arena.sample import Sample
 from catan_diplo_baselines.studies.statecraft.effects import effect
 from catan_diplo_baselines.studies.study import Series, Study, percent
 from catan_diplo_env.viewer import read_replays
+from playing import deterministic
 
 ONE_YEAR = {"last_year": 1901, "press": False}
 TWO_YEARS = {"last_year": 1902, "press": False}
-
-
-def deterministic(salt):
-    """An arbitrary policy that always does the same in the same position."""
-
-    def policy(observations, masks):
-        draws = np.array([zlib.crc32(each) for each in observations]) ^ salt * 2654435761
-        return (masks.cumsum(axis=1) > (draws % masks.sum(axis=1))[:, None]).argmax(axis=1)
-
-    return policy
 
 
 def printed(report):
@@ -91,7 +81,7 @@ def test_a_powers_intervals_are_those_of_each_game_taken_once():
     for seat, role in enumerate(results.agents[0].roles.values()):
         wins = results.records.columns["win"][::7, seat]
         assert (role.games, role.distinct_games) == (140, 20)
-        assert role.win_rate_ci == pytest.approx(share_of(wins, np.arange(20)).ci)
+        assert role.win_rate_ci == pytest.approx(exact_share_of(wins, np.arange(20)).ci)
 
 
 def test_a_comparison_is_no_surer_than_its_match_with_fewer_distinct_games():

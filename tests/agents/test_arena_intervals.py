@@ -11,7 +11,7 @@ import pytest
 from scipy import stats
 
 from catan_diplo_baselines import arena
-from catan_diplo_baselines.arena.intervals import difference_of, mean_of, share_of
+from catan_diplo_baselines.arena.intervals import difference_of, exact_share_of, mean_of, share_of
 from catan_diplo_baselines.catan.greedy import GREEDY
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import pick
@@ -111,3 +111,12 @@ def test_with_much_evidence_a_difference_is_the_paired_t_test_of_the_deals():
 def test_with_one_deal_or_one_outcome_the_interval_is_wilsons(wins, games):
     interval = share_of((np.arange(games) < wins).astype(float), DEALS[:games]).ci
     assert interval == pytest.approx(stats.binomtest(wins, games).proportion_ci(method="wilson"))
+
+
+@pytest.mark.parametrize("games", [1, 2, 5, 10, 20, 100])
+def test_an_exact_interval_covers_any_win_rate_after_any_few_games(games):
+    numbers, wins, rates = np.arange(games), np.arange(games + 1), np.linspace(0.001, 0.999, 999)
+    found = [exact_share_of((numbers < each).astype(float), numbers) for each in wins]
+    covered = [[covers(estimate, rate) for estimate in found] for rate in rates]
+    assert (stats.binom.pmf(wins, games, rates[:, None]) * covered).sum(axis=1).min() >= 0.95
+    assert found[0].ci == pytest.approx(stats.binomtest(0, games).proportion_ci(method="exact"))

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtr, ndtri, stdtr, stdtrit
+from scipy.special import betaincinv, ndtr, ndtri, stdtr, stdtrit
 
 Values = NDArray[np.float64]
 Deals = NDArray[np.int64]
@@ -44,13 +44,20 @@ def share_of(shares: Values, deals: Deals, size: float | None = None) -> Estimat
     The interval is Wilson's, for as many independent games as would give the variance between the
     deals. That number is drawn towards the true number of games, as far as the evidence is thin.
     """
-    games, mean, residuals = _centred(shares, deals, size)
-    independent = games * mean * (1 - mean)
-    if len(residuals) < 2 or independent <= 0:
-        return _wilson(mean, games, math.sqrt(UNSEEN_GAMES))
-    design_effect = (_scatter(residuals) + UNSEEN_GAMES) / (independent + UNSEEN_GAMES)
-    freedom = (len(residuals) - 1) * (1 + UNSEEN_GAMES / independent) ** 2
-    return _wilson(mean, games / design_effect, float(stdtrit(freedom, _TAIL)))
+    return _wilson(*_as_binomial(shares, deals, size))
+
+
+def exact_share_of(shares: Values, deals: Deals, size: float | None = None) -> Estimate:
+    """As `share_of`, with Clopper and Pearson's interval as Korn and Graubard adapt it to groups.
+
+    It is a little wider, and covers where the games are so few that Wilson's can fall short.
+    """
+    mean, games, quantile = _as_binomial(shares, deals, size)
+    games *= UNSEEN_GAMES / quantile**2
+    wins, losses = games * mean, games * (1 - mean)
+    low = float(betaincinv(wins, losses + 1, 1 - _TAIL)) if wins > 0 else 0.0
+    high = float(betaincinv(wins + 1, losses, _TAIL)) if losses > 0 else 1.0
+    return Estimate(mean, (low, high))
 
 
 def mean_of(counts: Values, deals: Deals, size: float | None = None) -> Estimate:
@@ -73,6 +80,17 @@ def across_runs(pooled: Estimate, means: Values) -> Estimate:
     reach = float(stdtrit(len(means) - 1, _TAIL) * means.std(ddof=1)) / math.sqrt(len(means))
     below, above = (math.hypot(reach, bound - pooled.mean) for bound in pooled.ci)
     return Estimate(pooled.mean, (pooled.mean - below, pooled.mean + above))
+
+
+def _as_binomial(shares: Values, deals: Deals, size: float | None) -> tuple[float, float, float]:
+    """The mean, the independent games that would give its variance, and the quantile to use."""
+    games, mean, residuals = _centred(shares, deals, size)
+    independent = games * mean * (1 - mean)
+    if len(residuals) < 2 or independent <= 0:
+        return mean, games, math.sqrt(UNSEEN_GAMES)
+    design_effect = (_scatter(residuals) + UNSEEN_GAMES) / (independent + UNSEEN_GAMES)
+    freedom = (len(residuals) - 1) * (1 + UNSEEN_GAMES / independent) ** 2
+    return mean, games / design_effect, float(stdtrit(freedom, _TAIL))
 
 
 def _widest(

@@ -159,10 +159,9 @@ def _agent_result(
 def _role_result(records: Records, held: tuple[NDArray[np.int64], NDArray[np.int64]]) -> RoleResult:
     games = held[0]
     sample = Sample.of(records.keys[games], records.deals[games])
-    win = intervals.share_of(records.columns["win"][held].astype(float), sample.deals, sample.size)
-    score = intervals.mean_of(
-        records.columns["score"][held].astype(float), sample.deals, sample.size
-    )
+    wins, scores = (records.columns[name][held].astype(float) for name in ("win", "score"))
+    win = intervals.exact_share_of(wins, sample.deals, sample.size)
+    score = intervals.mean_of(scores, sample.deals, sample.size)
     return RoleResult(len(games), len(sample.distinct), win.mean, win.ci, score.mean, score.ci)
 
 
