@@ -29,6 +29,17 @@ def deterministic(salt):
     return policy
 
 
+def by_seeds():
+    """A policy that plays at random, by its seat's stream. Each one made is another agent."""
+
+    def policy(observations, masks, seeds):
+        places = seeds % masks.sum(axis=1).astype(np.uint64)
+        return (masks.cumsum(axis=1) > places[:, None]).argmax(axis=1)
+
+    policy.takes_seeds = True
+    return policy
+
+
 def moments(face, seed, every=1, **options):
     """Yield a random game at every so many decisions, until it is over."""
     game, chance = face.game(seed=seed, **options), np.random.default_rng(seed)

@@ -14,7 +14,7 @@ from catan_diplo_env.core.layout import LEARNER
 from catan_diplo_env.core.rules import Setup
 from catan_diplo_env.core.validation import Model
 
-Policy = Callable[[Bytes, NDArray[np.int8]], ArrayLike]
+Policy = Callable[..., ArrayLike]  # of observations, masks and, if it `takes_seeds`, seeds
 Decision = tuple[Bytes, NDArray[np.int8], int]  # an observation, a mask and an action
 
 
@@ -90,6 +90,11 @@ class PythonAgent:
     version: str | None = None
     require_fit: Callable[[Setup, bool], None] = plays_any
     in_python = True
+
+    @property
+    def seeded(self) -> bool:
+        """Whether the callable asks for a third argument: a seed for each decision."""
+        return getattr(self.policy, "takes_seeds", False) is True
 
 
 AnyAgent = CompiledAgent | PythonAgent

@@ -74,6 +74,7 @@ def begin_episode(table: Table, slot: Slot) -> None:
         welcome = agents_of(table)[holder.agent].welcome
         if welcome:
             call(welcome, (table, slot, seat))
+        holder.answers = 0
         holder.shown = holder.showing = 0.0
         clear(holder.expression)
         minds.seat_bot(table, slot, seat, rng.branch(key, Branch.FIRST_MIND + seat))
@@ -227,6 +228,7 @@ def decide(table: Table, slot: Slot, legal: ActionSet, agent: Agent, memory: Byt
 def take(table: Table, slot: Slot, seat: int, action: int) -> None:
     """Play a legal action that came from Python, which may be a handover to an autopilot."""
     slot.events_read = slot.state.events_written
+    seats_of(table, slot)[seat].answers += 1
     if slot.agent == LEARNER:
         slot.decisions, slot.last_learner = slot.decisions + 1, seat
     if slot.control == Control.SHARED and action == table.handover:

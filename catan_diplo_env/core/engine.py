@@ -19,6 +19,7 @@ from catan_diplo_env.core.listener import Listener, number_of, tell
 from catan_diplo_env.core.loops import Integers
 from catan_diplo_env.core.routines import routines_of
 from catan_diplo_env.core.rules import Rules, Setup
+from catan_diplo_env.core.seeds import seeds_of
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.table import Settings, agent_record, build_table, row_size, slice_of
 from catan_diplo_env.core.threads import grain_size, in_parts
@@ -358,7 +359,8 @@ class Engine:
 
     def _ask(self, agent: PythonAgent, rows: Bytes, games: Integers) -> Integers:
         observations, masks, _ = self.show(rows, games)
-        actions = agent.policy(observations, masks)
+        seeds = [seeds_of(self.table, rows, games)] if agent.seeded else []
+        actions = agent.policy(observations, masks, *seeds)
         try:
             numbers = whole_numbers(actions, len(games))
             if loops.are_legal.run(rows, games, numbers):

@@ -117,6 +117,7 @@ class Seat(Record):
     """One seat of one game."""
 
     agent: Int64
+    answers: Int64  # its actions that came from Python: its place in its seeded stream
     result: Float64  # 0 until the game is terminated
     standing: Float64  # the same, with any shaping
     paid: Float64  # how much of the standing has been given out as reward
@@ -134,7 +135,7 @@ class Slot(Record):
     steps: Int64  # actions applied, forced ones included
     decisions: Int64  # actions of learners
     history: UInt64  # a hash of all the actions applied, with their seats
-    advice: UInt64  # the key of the streams of bots that only advise
+    advice: UInt64  # the key of the streams of bots that only advise, and of agents in Python
     events_read: Int64
     tape: Int64  # its number with the listener, or 0 if it is not followed
     last_learner: Int64  # the seat of the learner that made the latest decision

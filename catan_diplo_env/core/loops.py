@@ -141,6 +141,8 @@ def resample(memory: Bytes, row: Bytes, routine: int, seat: int, seed: np.uint64
     table, slot = view(Table, memory), view(Slot, row)
     slot.steps = slot.events_read = slot.state.events_written = 0
     slot.history = np.uint64(0)
+    for holder in seats_of(table, slot):
+        holder.answers = 0
     rng.begin(slot.state.rng, rng.branch(seed, course.Branch.CHANCE))
     slot.advice = rng.branch(seed, course.Branch.ADVICE)
     call(routine, (table, slot, seat))

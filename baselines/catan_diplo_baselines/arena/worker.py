@@ -23,6 +23,7 @@ from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.engine import Engine
 from catan_diplo_env.core.labels import Labels, inner_state
 from catan_diplo_env.core.loops import Integers
+from catan_diplo_env.core.seeds import seed_games
 from catan_diplo_env.core.state import Status
 from catan_diplo_env.interfaces.recorder import Recorder
 
@@ -99,6 +100,8 @@ class Job:
         kernels = [loops.start_games, loops.judge_games, fingerprint_games]
         if self.engine.python_agents:
             kernels += [loops.waiting_games, loops.show_games, loops.are_legal, loops.play_games]
+        if any(agent.seeded for agent in self.engine.python_agents.values()):
+            kernels.append(seed_games)
         if self.schedule.watch:
             kernels.append(loops.play_turns)
         for kernel in kernels:

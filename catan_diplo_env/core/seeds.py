@@ -1,0 +1,37 @@
+"""Each seat's seeded stream, for the agents in Python that draw at random.
+
+A seed follows from the episode, the seat and the number of decisions that Python has made for that
+seat. So it is the same in any batch, and no other seat's hidden moves can change it.
+"""
+
+import numpy as np
+from numba import types
+from numpy.typing import NDArray
+
+from catan_diplo_env.core import rng
+from catan_diplo_env.core.compiler import Bytes, Kernel, view
+from catan_diplo_env.core.compiler.memory import BYTES
+from catan_diplo_env.core.layout import Slot, Table, seats_of
+from catan_diplo_env.core.loops import INTS, ROWS, Integers, Out
+
+Seeds = NDArray[np.uint64]
+
+SEATS_BRANCH = -1  # of `Slot.advice`, whose others are numbered from 0
+
+
+def seeds_of(table: Bytes, rows: Bytes, games: Integers) -> Seeds:
+    """Return a seed for each running game's pending decision. The games do not change."""
+    seeds = np.empty(len(games), np.uint64)
+    seed_games.run(table, rows, games, seeds)
+    return seeds
+
+
+@Kernel.taking(BYTES, ROWS, INTS, types.uint64[::1])
+def seed_games(memory: Bytes, rows: Bytes, games: Integers, seeds: Out) -> int:
+    """Write the seeds, one game after another."""
+    table = view(Table, memory)
+    for place, game in enumerate(games):
+        slot = view(Slot, rows[game])
+        key = rng.branch(rng.branch(slot.advice, SEATS_BRANCH), slot.seat)
+        seeds[place] = rng.branch(key, seats_of(table, slot)[slot.seat].answers)
+    return 0
