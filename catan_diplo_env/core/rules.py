@@ -89,6 +89,8 @@ class Rules(Generic[G]):
         summary: If given, a record like `observation`: a position in brief, secrets included.
         local: Whether a seat sees only what is near it. A policy then plays at a table of any size,
             and of over `CIRCLE` seats `size_up` takes in a circle of the observer's own.
+        chance: Whether its deals differ, by dice or otherwise. If not, the arena lets a table of
+            trained policies draw their actions.
         presenter: If given, how it is shown as pixels and on a page.
 
     Compiled:
@@ -156,6 +158,7 @@ class Rules(Generic[G]):
     presenter: Presenter | None = None
     local: bool = False
     timetable: Callable[[Bytes], Timetable] | None = None
+    chance: bool = True
 
     @property
     def title(self) -> str:

@@ -131,4 +131,5 @@ RULES = Rules(
     roles=POWER_NAMES,
     presenter=PRESENTER,
     timetable=_timetable,
+    chance=False,
 )

@@ -2,12 +2,10 @@
 
 import copy
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
+from torch import Tensor
 
 from catan_diplo_env.core.agent import PythonAgent
-from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_train.cuda_graphs import GraphedByRow
 from catan_diplo_train.networks import Policy, PolicyAgent
 
@@ -21,9 +19,8 @@ class DeviceAgent(PolicyAgent):
         self._best = GraphedByRow(lambda *seen: [policy.best_actions(*seen)])
 
     @torch.no_grad()
-    def __call__(self, observations: Bytes, masks: NDArray[np.int8]) -> NDArray[np.int64]:
-        """Return one action for each observation."""
-        return self._best(*self._tensors(observations, masks))[0].cpu().numpy()
+    def _best_actions(self, observations: Tensor, masks: Tensor) -> Tensor:
+        return self._best(observations, masks)[0]
 
 
 def on_device(agent: PythonAgent, device: torch.device) -> PythonAgent:
@@ -31,4 +28,5 @@ def on_device(agent: PythonAgent, device: torch.device) -> PythonAgent:
     if device.type == "cpu" or not isinstance(agent.policy, PolicyAgent):
         return agent
     moved = DeviceAgent(copy.deepcopy(agent.policy.policy).to(device), agent.spec)
+    moved.temperature = agent.policy.temperature
     return PythonAgent(agent.spec, moved, agent.version, agent.require_fit)

@@ -31,7 +31,9 @@ def play(
         agents: One for each seat, or two: the first against a table of the second.
         games: A multiple of the number of seats gives every agent every seat equally often.
         seed: With the same seed the results are the same, whatever the threads or the executor.
-        options: The game's options, and any `autopilot` for the policies and callables.
+        options: The game's options, and any `autopilot` for the policies and callables. Trained
+            policies draw their actions at `policy_temperature`, and at 0 take the likeliest. It is
+            0 by default, or 0.3 where a game without chance has a table without a bot.
         threads: By default, one for each core. With an executor, the workers to plan for.
         progress: Called on this thread with the number of games just finished.
         executor: Plays the games instead of threads. It is left open.

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from rich.console import Console, ConsoleOptions, RenderResult
 
-from catan_diplo_baselines.arena import rows
+from catan_diplo_baselines.arena import rows, temperature
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -45,7 +45,10 @@ class Report(abc.ABC):
     def heading(self) -> str:
         """One line on what was played."""
         counts = "{games:,} games, {truncated:,} cut off, {distinct_games:,} distinct"
-        return ("{game}, seed {seed}: " + counts).format(**self._about())
+        about = self._about()
+        drawn_at = about["options"].get(temperature.OPTION)
+        note = f", temperature {drawn_at:g}" if drawn_at else ""
+        return ("{game}, seed {seed}: " + counts).format(**about) + note
 
     def as_dict(self) -> dict[str, Any]:
         """Return the results as JSON data, with None for an infinite bound."""

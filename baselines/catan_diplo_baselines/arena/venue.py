@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from catan_diplo_baselines.arena import dispatch
+from catan_diplo_baselines.arena import dispatch, temperature
 from catan_diplo_baselines.arena.dispatch import Progress
 from catan_diplo_baselines.arena.recording import Recording, RecordingError
 from catan_diplo_baselines.arena.records import Records
@@ -64,7 +64,8 @@ class Venue:
     ) -> None:
         self._rules = game if isinstance(game, Rules) else rules_of(game)
         own = dict(options or {})
-        require_known(own, [*self._rules.options.model_fields, *STAND_INS])
+        require_known(own, [*self._rules.options.model_fields, *STAND_INS, temperature.OPTION])
+        self._temperature = temperature.checked(own.pop(temperature.OPTION, None))
         autopilot, comrades = (own.pop(name, None) for name in STAND_INS)
         self._setup = self._rules.setup(own, None)
         self.pilot = None if autopilot is None else resolve(autopilot, self._rules)
@@ -143,17 +144,13 @@ class Venue:
         """
         file = None if self._record is None else ReplayFile(self._record)
         pools, jobs = [_pools(table, first_apart) for table in tables], []
-        for table, own in zip(tables, pools, strict=True):
+        lineups = [self._lineup(table) for table in tables]
+        drawn_at = temperature.chosen(self._temperature, self._rules, lineups)
+        for table, own, lineup in zip(tables, pools, lineups, strict=True):
             recorded = self._recorded * _equal_rotations(table) if file else 0
             schedule = Schedule(self._seed, rotate, watch, recorded, self._targets(own))
-            jobs.append(Job(self._engine(table), schedule, games))
-        options = self._setup.options.model_dump(mode="json")
-        for name, helper in zip(STAND_INS, (self.pilot, self._comrades), strict=True):
-            if helper and not any(job.engine.lineup.learners for job in jobs):
-                raise ValueError(
-                    f"The option {name} serves policies and callables, and there is none"
-                )
-            options |= {name: helper.spec} if helper else {}
+            jobs.append(Job(self._engine(temperature.applied(drawn_at, lineup)), schedule, games))
+        options = self._options(lineups, drawn_at)
         self._recording = Recording(file, jobs, self._recorded) if file else None
         played = self._run(jobs, progress)
         return [
@@ -176,10 +173,21 @@ class Venue:
             raise error from fault
         return report
 
+    def _options(self, lineups: Sequence[Lineup], drawn_at: float | None) -> dict[str, Any]:
+        """All that it takes to play the same games again."""
+        options = self._setup.options.model_dump(mode="json")
+        for name, helper in zip(STAND_INS, (self.pilot, self._comrades), strict=True):
+            if helper and not any(lineup.learners for lineup in lineups):
+                raise ValueError(
+                    f"The option {name} serves policies and callables, and there is none"
+                )
+            options |= {name: helper.spec} if helper else {}
+        return options if drawn_at is None else options | {temperature.OPTION: drawn_at}
+
     def _targets(self, pools: Pools) -> Targets | None:
         return Targets(list(self._deeds), [places for _, places in pools]) if self._deeds else None
 
-    def _engine(self, table: Sequence[AnyAgent]) -> Engine:
+    def _lineup(self, table: Sequence[AnyAgent]) -> Lineup:
         agents = (None, *(agent for agent, _ in _pools(table)))
         learners = tuple(n for n, agent in enumerate(agents) if isinstance(agent, PythonAgent))
         teams = np.array([agents.index(agent) for agent in table])
@@ -188,8 +196,9 @@ class Venue:
             places[np.isin(teams, learners), 1:], agents = len(agents), (*agents, self._comrades)
         odds = np.eye(len(agents))[places.ravel()]
         lineup = Lineup(agents, odds, learners=learners)
-        if self.pilot:
-            lineup = with_autopilot(lineup, self.pilot, self._setup)
+        return with_autopilot(lineup, self.pilot, self._setup) if self.pilot else lineup
+
+    def _engine(self, lineup: Lineup) -> Engine:
         return Engine(
             self._rules, self._setup, lineup, Settings(), deeds=list(self._deeds.values())
         )

@@ -1,7 +1,9 @@
 """What the networks share: scaled inputs, layers, and choosing first a kind of action."""
 
+import copy
+import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -11,10 +13,12 @@ from torch import Tensor, nn
 from catan_diplo_env.core.compiler import Bytes, Record
 from catan_diplo_env.core.fields import fields_of
 from catan_diplo_env.core.rules import Rules
+from catan_diplo_env.core.seeds import Seeds
 from catan_diplo_train.settings import Shape
 
 FORBIDDEN = -1e9  # the logit of a masked action; finite, so that entropy stays defined
 SMALL_FIELD = 20
+HALF_SEED = 32  # bits
 
 
 class Features(nn.Module):
@@ -98,23 +102,81 @@ class Policy(nn.Module):
         kind = (chances @ self.kinds).argmax(dim=1)
         return (chances * self.kinds.T[kind]).argmax(dim=1)
 
+    def drawn_actions(
+        self, observations: Tensor, masks: Tensor, seeds: Seeds, temperature: float
+    ) -> Tensor:
+        """Draw a kind and then an action of it. Near temperature 0 these are `best_actions`."""
+        log_chances, legal = self.forward(observations, masks)[0], masks != 0
+        of_kinds = (log_chances.exp() @ self.kinds).log()
+        upper_halves = seeds >> np.uint64(HALF_SEED)
+        kind = draw(of_kinds, masks.float() @ self.kinds > 0, upper_halves, temperature)
+        return draw(log_chances, legal & (self.kinds.T[kind] > 0), seeds, temperature)
+
+
+def draw(logits: Tensor, allowed: Tensor, seeds: Seeds, temperature: float) -> Tensor:
+    """Draw an allowed column of each row from the tempered softmax, by its seed's lower half."""
+    own = logits.float().masked_fill(~allowed, -math.inf).cpu().double()
+    totals = ((own - own.amax(dim=1, keepdim=True)) / temperature).exp().cumsum(dim=1)
+    tickets = torch.as_tensor(seeds % 2**HALF_SEED / 2**HALF_SEED)[:, None] * totals[:, -1:]
+    return (totals <= tickets).sum(dim=1).to(logits.device)
+
 
 class PolicyAgent:
-    """A network as an agent. It always takes its best action, so its games repeat."""
+    """A network as an agent. It takes its best action, or draws one by a seed, so games repeat.
+
+    Attributes:
+        temperature: None until `at_temperature` or the arena gives it one. It then plays as at 0.
+    """
+
+    temperature: float | None = None
 
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
 
-    def __call__(self, observations: Bytes, masks: NDArray[np.int8]) -> NDArray[np.int64]:
-        """Return one action for each observation."""
+    @property
+    def takes_seeds(self) -> bool:
+        """Whether it draws, and so needs a seed from its seat's stream for each decision."""
+        return bool(self.temperature)
+
+    def at_temperature(self, temperature: float) -> Self:
+        """Return an agent with the same network that draws its actions.
+
+        Args:
+            temperature: Chances are raised to the power of its inverse, first those of the kinds
+                of action and then those within the kind. At 1 they are the network's own, as in
+                training, and at 0 it takes the likeliest action.
+
+        Raises:
+            ValueError: If the temperature is negative or not finite.
+        """
+        if not 0 <= temperature < math.inf:
+            raise ValueError(f"A temperature is a finite number from 0 up, not {temperature}")
+        other = copy.copy(self)
+        other.temperature = float(temperature)
+        return other
+
+    def __call__(
+        self, observations: Bytes, masks: NDArray[np.int8], seeds: Seeds | None = None
+    ) -> NDArray[np.int64]:
+        """Return one action for each observation. To draw them, it needs a seed for each."""
+        if not self.temperature:
+            return self._best_actions(*self._tensors(observations, masks)).cpu().numpy()
+        if seeds is None:
+            raise TypeError("A policy with a temperature needs a 64-bit seed for each observation")
         with torch.inference_mode():
-            return self.policy.best_actions(*self._tensors(observations, masks)).cpu().numpy()
+            seen, legal = self._tensors(observations, masks)
+            own = np.asarray(seeds, np.uint64)
+            return self.policy.drawn_actions(seen, legal, own, self.temperature).cpu().numpy()
 
     def explain(self, observations: Bytes, masks: NDArray[np.int8]) -> tuple[Any, Any]:
         """Return each action's chance and the value, for a replay."""
         with torch.inference_mode():
             log_chances, values = self.policy(*self._tensors(observations, masks))
         return log_chances.exp().cpu().numpy(), values.cpu().numpy()
+
+    def _best_actions(self, observations: Tensor, masks: Tensor) -> Tensor:
+        with torch.inference_mode():
+            return self.policy.best_actions(observations, masks)
 
     def _tensors(self, *arrays: NDArray[Any]) -> list[Tensor]:
         return [torch.as_tensor(array, device=self.policy.kinds.device) for array in arrays]

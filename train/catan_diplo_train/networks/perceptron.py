@@ -6,7 +6,16 @@ import torch
 from torch import Tensor, nn
 
 from catan_diplo_env.core.rules import Rules
-from catan_diplo_train.networks.base import FORBIDDEN, ActionHead, Features, Policy, layer, stack
+from catan_diplo_env.core.seeds import Seeds
+from catan_diplo_train.networks.base import (
+    FORBIDDEN,
+    ActionHead,
+    Features,
+    Policy,
+    draw,
+    layer,
+    stack,
+)
 from catan_diplo_train.settings import Shape
 
 
@@ -46,3 +55,9 @@ class TwinPerceptron(Policy):
     def best_actions(self, observations: Tensor, masks: Tensor) -> Tensor:
         """Return the likeliest action, as MaskablePPO does."""
         return self.logits(observations, masks)[0].argmax(dim=1)
+
+    def drawn_actions(
+        self, observations: Tensor, masks: Tensor, seeds: Seeds, temperature: float
+    ) -> Tensor:
+        """Draw among all the actions at once."""
+        return draw(self.logits(observations, masks)[0], masks != 0, seeds, temperature)
