@@ -14,7 +14,7 @@ from catan_diplo_baselines.arena.sample import Sample
 from catan_diplo_baselines.studies.statecraft.effects import effect
 from catan_diplo_baselines.studies.study import Series, Study, percent
 from catan_diplo_env.viewer import read_replays
-from playing import deterministic
+from playing import by_seeds, deterministic
 
 ONE_YEAR = {"last_year": 1901, "press": False}
 TWO_YEARS = {"last_year": 1902, "press": False}
@@ -82,6 +82,15 @@ def test_a_powers_intervals_are_those_of_each_game_taken_once():
         wins = results.records.columns["win"][::7, seat]
         assert (role.games, role.distinct_games) == (140, 20)
         assert role.win_rate_ci == pytest.approx(exact_share_of(wins, np.arange(20)).ci)
+
+
+def test_a_twin_under_another_name_makes_a_powers_intervals_no_narrower():
+    one, twin = by_seeds(), by_seeds()
+    alone = arena.play("diplomacy", [one, one], 35, options=TWO_YEARS).agents[0].roles
+    beside = arena.play("diplomacy", [twin, one], 35, options=TWO_YEARS).agents[1].roles
+    for power, role in alone.items():
+        assert beside[power].win_rate_ci == pytest.approx(role.win_rate_ci)
+        assert beside[power].mean_score_ci == pytest.approx(role.mean_score_ci)
 
 
 def test_a_comparison_is_no_surer_than_its_match_with_fewer_distinct_games():

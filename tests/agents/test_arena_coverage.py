@@ -11,10 +11,10 @@ import pytest
 
 from catan_diplo_baselines import arena
 from catan_diplo_baselines.arena import Estimate
-from playing import deterministic
+from playing import by_seeds, deterministic
 
 SCALE = float(os.environ.get("CATAN_DIPLO_TEST_SCALE", "1"))
-SEEDS, DEALS = int(200 * SCALE), (5, 20, 100) if SCALE > 1 else (5,)
+SEEDS, DEALS = int(200 * SCALE), (2, 5, 20) if SCALE > 1 else (5,)
 LONG_RUN = 5 * SEEDS  # deals
 LEAST = 0.93
 
@@ -53,6 +53,11 @@ def means(runs):
 TABLES = {
     "`dumbbot` in all seats, to 1903": ("diplomacy", ["dumbbot"] * 7, {"last_year": 1903}),
     "`greedy` in all seats, to 1901": ("diplomacy", ["greedy"] * 7, {"last_year": 1901}),
+    "twins that draw, under two names, to 1902": (
+        "diplomacy",
+        [*[by_seeds()] * 6, by_seeds()],
+        {"last_year": 1902, "press": False},
+    ),
     "`obedient` in both teams": ("skirmish", ["obedient"] * 2, {"team_size": 5}),
     "`greedy` in all seats of Catan": ("catan", ["greedy"] * 4, {}),
     "deterministic policies in Catan": (

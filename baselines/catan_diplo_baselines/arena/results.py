@@ -157,11 +157,13 @@ def _agent_result(
 
 
 def _role_result(records: Records, held: tuple[NDArray[np.int64], NDArray[np.int64]]) -> RoleResult:
+    """A deal counts once: agents that play alike give a role the same game in every rotation."""
     games = held[0]
     sample = Sample.of(records.keys[games], records.deals[games])
+    size = Sample.of(sample.deals, sample.deals).size
     wins, scores = (records.columns[name][held].astype(float) for name in ("win", "score"))
-    win = intervals.exact_share_of(wins, sample.deals, sample.size)
-    score = intervals.mean_of(scores, sample.deals, sample.size)
+    win = intervals.exact_share_of(wins, sample.deals, size)
+    score = intervals.mean_of(scores, sample.deals, size)
     return RoleResult(len(games), len(sample.distinct), win.mean, win.ci, score.mean, score.ci)
 
 
