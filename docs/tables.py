@@ -66,8 +66,11 @@ def labels() -> str:
 
 
 def training() -> str:
-    """Return a table of the trainer's settings, with each game's defaults."""
-    defaults = [settings_for(face.RULES).model_dump() for face in FACES]
+    """Return a table of the trainer's settings, with each game's defaults on a CPU."""
+    defaults = [
+        settings_for(face.RULES, {"device": "cpu"}).model_dump() | {"device": "auto"}
+        for face in FACES
+    ]
     rows = [
         (f"`{name}`", *(_plain(own[name]) for own in defaults), field.description)
         for name, field in TrainingSettings.model_fields.items()

@@ -21,7 +21,7 @@ from catan_diplo_env.interfaces.atomic import atomic, reading
 from catan_diplo_env.interfaces.pacing import Pace
 from catan_diplo_env.interfaces.table_env import TableEnv
 
-Seen = dict[str, dict[str, Any]]
+Seen = dict[str, Any]  # by agent
 
 
 class _Shown(NamedTuple):
@@ -49,6 +49,11 @@ class SimultaneousEnv(TableEnv, ParallelEnv):  # type: ignore[misc]
     Every agent acts in every step. One with nothing to decide, or out of the game, has only
     action 0, which then does nothing. All end together. A stage whose length would give away a
     secret is padded with idle steps, in which an agent is shown its last view again.
+
+    Args:
+        max_cycles: Truncate a game after this many steps, idle ones included.
+        mask_in_observation: If False, an observation is the bare array, and the mask is only in
+            the agent's info, as AgileRL requires.
     """
 
     def __init__(
@@ -56,6 +61,7 @@ class SimultaneousEnv(TableEnv, ParallelEnv):  # type: ignore[misc]
         rules: Rules[Any],
         render_mode: str | None = None,
         max_cycles: int | None = None,
+        mask_in_observation: bool = True,
         **options: Any,
     ) -> None:
         super().__init__(assembly.assemble(rules, **options).changed(all_at_once=True), render_mode)
@@ -65,6 +71,14 @@ class SimultaneousEnv(TableEnv, ParallelEnv):  # type: ignore[misc]
         self._numbers = np.array(list(self._seats.values()))
         self._padded = rules.timetable is not None and len(self._seats) > 1
         self._shown: _Shown
+        if not isinstance(mask_in_observation, bool):
+            raise TypeError(
+                f"mask_in_observation is True or False, not {brief(mask_in_observation)}"
+            )
+        self._bare = not mask_in_observation
+        if self._bare:
+            spaces = self.observation_spaces.items()
+            self.observation_spaces = {agent: space["observation"] for agent, space in spaces}
 
     @atomic
     def reset(
@@ -102,11 +116,11 @@ class SimultaneousEnv(TableEnv, ParallelEnv):  # type: ignore[misc]
         )
 
     @reading
-    def peek(self) -> Seen:
-        """Return the agents' observations again, as after an interrupted step. Nothing moves."""
+    def peek(self) -> tuple[Seen, Seen]:
+        """Return the observations and infos again, as after an interrupted step. Nothing moves."""
         if not self._resets:
             raise RuntimeError(NOT_STARTED)
-        return self._seen()[0]
+        return self._seen()
 
     def _begin(self) -> None:
         pace, progress = Pace.at_start(self._timetable()), self._episodes.progress
@@ -150,11 +164,13 @@ class SimultaneousEnv(TableEnv, ParallelEnv):  # type: ignore[misc]
     def _seen(self) -> tuple[Seen, Seen]:
         """Return the observations and the infos, in fresh arrays."""
         observations, masks = self._shown.observations.copy(), self._shown.masks.copy()
-        seen = {
-            agent: {"observation": observation, "action_mask": mask}
-            for agent, observation, mask in zip(self._seats, observations, masks, strict=True)
+        infos = {
+            agent: {"action_mask": mask} for agent, mask in zip(self._seats, masks, strict=True)
         }
-        return seen, {agent: {"action_mask": own["action_mask"]} for agent, own in seen.items()}
+        by_agent = zip(self._seats, observations, strict=True)
+        if self._bare:
+            return dict(by_agent), infos
+        return {agent: {"observation": own, **infos[agent]} for agent, own in by_agent}, infos
 
     def _in_order(self, actions: Mapping[str, Any]) -> Integers:
         if not isinstance(actions, Mapping):

@@ -33,12 +33,14 @@ class TableEnv(PrivilegedViews):
         self.render_mode = render_mode
         self._screen = Screen(engine, render_mode)
         self.metadata = {**self._screen.metadata, "name": rules.title, "is_parallelizable": False}
-        self.observation_spaces = {name: assembly.observation_space(rules) for name in self._seats}
+        self.observation_spaces: dict[str, Any] = {
+            name: assembly.observation_space(rules) for name in self._seats
+        }
         self.action_spaces = {name: spaces.Discrete(engine.action_count) for name in self._seats}
         high = np.tile(upper_bounds(rules.observation), engine.seats)
         self.state_space = spaces.Box(0, high, dtype=np.uint8)
 
-    def observation_space(self, agent: str) -> spaces.Dict:
+    def observation_space(self, agent: str) -> Any:
         """Return the space of an agent's observation and mask."""
         return self.observation_spaces[agent]
 

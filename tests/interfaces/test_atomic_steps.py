@@ -94,11 +94,11 @@ class Parallel:
         self.env.reset(seed=0)
 
     def move(self):
-        actions = {agent: by_sight(*seen.values()) for agent, seen in self.env.peek().items()}
+        actions = {agent: by_sight(*seen.values()) for agent, seen in self.env.peek()[0].items()}
         return (lambda: self.env.step(actions)) if self.env.agents else self.env.reset
 
     def seen(self):
-        views = [each.tobytes() for seen in self.env.peek().values() for each in seen.values()]
+        views = [each.tobytes() for seen in self.env.peek()[0].values() for each in seen.values()]
         return views, list(self.env.agents), self.env.state().tobytes()
 
 

@@ -60,3 +60,11 @@ def test_a_parallel_environment_has_the_masks_in_info_too():
         masks = {agent: infos[agent]["action_mask"] for agent in env.agents}
         assert all(np.array_equal(masks[agent], seen[agent]["action_mask"]) for agent in masks)
         seen, *_, infos = env.step({agent: mask.argmax() for agent, mask in masks.items()})
+
+
+def test_a_parallel_environment_can_keep_the_masks_out_of_the_observations():
+    env = diplomacy_v0.parallel_env(mask_in_observation=False)
+    (bare, infos), usual = env.reset(seed=0), diplomacy_v0.parallel_env().reset(seed=0)[0]
+    for agent in env.agents:
+        assert bare[agent] in env.observation_space(agent)
+        np.testing.assert_equal({"observation": bare[agent], **infos[agent]}, usual[agent])
