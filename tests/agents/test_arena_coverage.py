@@ -14,7 +14,7 @@ from catan_diplo_baselines.arena import Estimate
 from playing import by_seeds, deterministic
 
 SCALE = float(os.environ.get("CATAN_DIPLO_TEST_SCALE", "1"))
-SEEDS, DEALS = int(200 * SCALE), (5, 20) if SCALE > 1 else (5,)
+SEEDS, DEALS = int(200 * SCALE), (2, 5, 20) if SCALE > 1 else (2, 5)
 LONG_RUN = 5 * SEEDS  # deals
 LEAST = 0.93
 

@@ -98,7 +98,8 @@ def _widest(
 ) -> Difference:
     """Keep every mean that one of the tests cannot rule out. The values come from `sides`."""
     games, mean, residuals = _centred(values, deals, size)
-    if len(residuals) < 2:
+    # Two deals often agree by chance, and then say no more of the spread than one does.
+    if len(residuals) < 2 or (len(residuals) == 2 and np.allclose(residuals, 0)):
         return Difference(mean, (-math.inf, math.inf), 1.0)
     # Games of a kind that was not seen, each of which adds or takes `swing`.
     swing = max(step, math.hypot(*(side.std() for side in sides)))
