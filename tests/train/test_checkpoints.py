@@ -48,6 +48,30 @@ def test_a_saved_policy_plays_as_it_did(tmp_path, network):
         step = batch.step(actions)
 
 
+@pytest.mark.parametrize("name", ["learned", " Learned"])
+def test_an_installed_policy_loads_by_its_name(name):
+    shipped = checkpoint.load(policies_for("catan")["learned"].path, CATAN).state_dict()
+    for policy in (checkpoint.load(name, CATAN), checkpoint.SavedAgent(name, CATAN).policy):
+        torch.testing.assert_close(policy.state_dict(), shipped, rtol=0, atol=0)
+    with pytest.raises(FileNotFoundError, match="no policy file at"):
+        checkpoint.load(name, commons.FACE.rules)
+
+
+def test_a_file_called_learned_still_loads(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    trainer, path = saved(tmp_path)
+    path.rename("learned")
+    loaded = checkpoint.load("learned", CATAN)
+    torch.testing.assert_close(loaded.state_dict(), trainer.policy.state_dict())
+
+
+def test_resuming_from_a_policy_file_says_what_it_is(tmp_path):
+    path = tmp_path / folders.CHECKPOINT_FILE
+    checkpoint.save(trainer_for(CATAN), Clock(), CATAN, path, whole_run=False)
+    with pytest.raises(ValueError, match=r"is a policy file, not a checkpoint.*--teacher"):
+        run.train("catan", out=tmp_path, resume=True)
+
+
 def test_a_checkpoint_restores_all_that_was_learned(tmp_path):
     (trainer, path), fresh = saved(tmp_path, learned=True), trainer_for(CATAN, seed=1)
     Checkpoint.read(path, CATAN).restore(fresh)
@@ -198,7 +222,7 @@ def test_the_latest_run_of_a_game_is_found_whatever_its_name(tmp_path, monkeypat
     for age, (name, game) in enumerate(runs.items()):
         path = folders.RUNS / name / folders.CHECKPOINT_FILE
         path.parent.mkdir(parents=True)
-        safetensors.torch.save_file({}, path, {"game": game})
+        safetensors.torch.save_file({"weights": torch.zeros(1)}, path, {"game": game})
         os.utime(path, (age, age))
     assert folders.choose("catan", None, resume=True).name == "first"
     with pytest.raises(FileNotFoundError, match="no run of skirmish"):

@@ -162,7 +162,7 @@ def test_agents_lists_bots_with_their_parameters(command):
         ("train catan --config missing.toml", "missing.toml"),
         ("train catan --records .", "no format for recorded games"),
         ("train catan --resume", "no run of catan in runs"),
-        ("train catan --resume --out .", "no run to resume"),
+        ("train catan --resume --out /dev/null", "no run to resume"),
         ("train catan --algo sb3 --opponents self", "cannot play self"),
         ("train catan --algo sb3 --teacher greedy", "cannot have teacher=greedy"),
         ("train catan --algo sb3 --minibatch 500", "divides"),

@@ -10,12 +10,13 @@ import torch
 from pydantic import Json
 from torch import Tensor, nn
 
+from catan_diplo_env.agents import policies_for
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.validation import Model, validated
 from catan_diplo_env.interfaces.writing import write_whole
 from catan_diplo_train.learner import Clock, Learner
 from catan_diplo_train.networks import Policy, PolicyAgent, network_for
-from catan_diplo_train.settings import DIVERGED, Settings, differences
+from catan_diplo_train.settings import DIVERGED, POLICY_ALONE, Settings, differences
 
 N = TypeVar("N", bound=nn.Module)
 
@@ -45,8 +46,8 @@ class Checkpoint:
 
     @classmethod
     def read(cls, path: Path | str, rules: Rules[Any]) -> "Checkpoint":
-        """Read a file that was trained on this version of this game."""
-        if not (path := Path(path)).is_file():
+        """Read a file that was trained on this version of this game, by its path or its name."""
+        if not (path := _file_named(path, rules)).is_file():
             raise FileNotFoundError(f"There is no policy file at {path}")
         try:
             with safetensors.safe_open(path, "pt") as file:
@@ -66,6 +67,8 @@ class Checkpoint:
 
     def restore(self, learner: Learner) -> None:
         """Give a learner all that it had learned."""
+        if learner.aids.state_dict() and len(self._under(POLICY)) == len(self.tensors):
+            raise ValueError(f"{self.path} is a policy file, not a checkpoint. {POLICY_ALONE}")
         self.fill(learner.policy)
         self.fill(learner.aids, AIDS)
         groups, state = learner.optimiser.param_groups, {}
@@ -88,6 +91,17 @@ class Checkpoint:
     def _under(self, prefix: str) -> dict[str, Tensor]:
         named = self.tensors.items()
         return {name.removeprefix(prefix): own for name, own in named if name.startswith(prefix)}
+
+
+def _file_named(path: Path | str, rules: Rules[Any]) -> Path:
+    """A name such as `learned` stands for an installed policy, unless a file is called that."""
+    if not Path(path).is_file() and (trained := policies_for(rules.name).get(_name_in(path))):
+        return trained.path
+    return Path(path).expanduser()
+
+
+def _name_in(path: Path | str) -> str:
+    return path.strip().lower() if isinstance(path, str) else ""
 
 
 def _header_of(metadata: dict[str, str], path: Path, rules: Rules[Any]) -> Header:
@@ -135,7 +149,16 @@ def save(learner: Learner, clock: Clock, rules: Rules[Any], path: Path, whole_ru
 
 
 def load(path: Path | str, rules: Rules[Any]) -> Policy:
-    """Read a policy for a game onto the CPU."""
+    """Read a policy for a game onto the CPU.
+
+    Args:
+        path: A policy file, a checkpoint, or the name of an installed policy, such as "learned".
+        rules: The game that it was trained on, such as `catan_v0.RULES`.
+
+    Raises:
+        FileNotFoundError: If there is no such file, and the game has no policy of that name.
+        ValueError: If the file is damaged, or is for another game or version.
+    """
     return SavedAgent(path, rules).policy
 
 

@@ -59,7 +59,8 @@ def train(
         opponents: The league: agent specs, mixed, self or past. SPEC:3 gives one a weight.
         config: A TOML file of settings.
         out: A new folder for the run. By default, runs/GAME-DATE-TIME.
-        resume: Go on with the run in that folder or, by default, the game's latest in runs/.
+        resume: Go on with the run in that folder, or start it if the folder is unused. Without a
+            folder, go on with the game's latest run in runs/.
         options: An option of the game, autopilot or comrades, as NAME=VALUE. May be repeated.
     """
     from catan_diplo_train import run

@@ -4,16 +4,18 @@ import itertools
 from contextlib import ExitStack
 from pathlib import Path
 
-import filelock
 import safetensors
 
 from catan_diplo_env.interfaces.writing import PARTIAL
+from catan_diplo_train.locks import HOLDER_FILE, LOCK_FILE, lock
+from catan_diplo_train.settings import POLICY_ALONE
 from catan_diplo_train.terminal import dated, expanded
 
 RUNS = Path("runs")
-POLICY_FILE, CHECKPOINT_FILE, LOCK_FILE = "policy.safetensors", "checkpoint.safetensors", ".lock"
+POLICY_FILE, CHECKPOINT_FILE = "policy.safetensors", "checkpoint.safetensors"
 SETTINGS_FILE, EVALUATION_FILE = "settings.json", "evaluation.json"
 REPLAY_FILE = "evaluation.replay"
+_LEFT_BY_AN_EARLY_KILL = (LOCK_FILE, HOLDER_FILE, CHECKPOINT_FILE + PARTIAL)
 
 
 def choose(game: str, out: Path | str | None, resume: bool) -> Path:
@@ -26,13 +28,24 @@ def choose(game: str, out: Path | str | None, resume: bool) -> Path:
             raise FileNotFoundError(f"There is no run of {game} in {RUNS}: name one with --out")
         return latest.parent
     folder = expanded(Path(out))
-    if resume and not (folder / CHECKPOINT_FILE).is_file():
-        raise FileNotFoundError(
-            f"There is no run to resume in {folder}: it has no {CHECKPOINT_FILE}"
-        )
     if not resume:
         _require_unused(folder)
+    elif not (has_run(folder) or _is_unused(folder)):
+        raise FileNotFoundError(f"There is no run to resume in {folder}: {_lack_of(folder)}")
     return folder
+
+
+def has_run(folder: Path) -> bool:
+    """Say whether a folder has a checkpoint to go on from."""
+    return (folder / CHECKPOINT_FILE).is_file()
+
+
+def _lack_of(folder: Path) -> str:
+    if not folder.is_dir():
+        return f"it is a file. Name the run's folder, which has its {CHECKPOINT_FILE}"
+    if (folder / POLICY_FILE).exists():
+        return f"it has a policy but no {CHECKPOINT_FILE}. {POLICY_ALONE}"
+    return f"it has no {CHECKPOINT_FILE}, and a new run needs an empty folder"
 
 
 def _is_of(game: str, checkpoint: Path) -> bool:
@@ -44,12 +57,15 @@ def _is_of(game: str, checkpoint: Path) -> bool:
         return True
 
 
+def _is_unused(folder: Path) -> bool:
+    if not folder.is_dir():
+        return not folder.exists()
+    return all(path.name in _LEFT_BY_AN_EARLY_KILL for path in folder.iterdir())
+
+
 def _require_unused(folder: Path) -> None:
-    spare = (LOCK_FILE, CHECKPOINT_FILE + PARTIAL)  # all that a kill at the very start leaves
-    if folder.exists() and (
-        not folder.is_dir() or any(p.name not in spare for p in folder.iterdir())
-    ):
-        hint = ". To go on with it, add --resume" if (folder / CHECKPOINT_FILE).exists() else ""
+    if not _is_unused(folder):
+        hint = ". To go on with it, add --resume" if has_run(folder) else ""
         raise FileExistsError(
             f"{folder} is not an empty folder, and a run is never overwritten{hint}"
         )
@@ -72,8 +88,5 @@ def begin(folder: Path, renamable: bool, claims: ExitStack) -> Path:
 
 
 def claim(folder: Path, claims: ExitStack) -> None:
-    """Keep other processes out of a folder until `claims` closes, or this one dies."""
-    try:
-        claims.enter_context(filelock.FileLock(folder / LOCK_FILE, timeout=0))
-    except filelock.Timeout:
-        raise FileExistsError(f"Another process is training in {folder}") from None
+    """Keep other processes out of a folder until `claims` closes."""
+    claims.enter_context(lock(folder))

@@ -22,6 +22,7 @@ from catan_diplo_train.config import Changes, settings_for
 from catan_diplo_train.evaluation import discard_evaluation, evaluate
 from catan_diplo_train.folders import CHECKPOINT_FILE, POLICY_FILE, SETTINGS_FILE
 from catan_diplo_train.hardware import Hardware, World, joined_world
+from catan_diplo_train.launch import require_joinable
 from catan_diplo_train.learner import Clock, Learner
 from catan_diplo_train.logbook import Logbook
 from catan_diplo_train.memory import require_memory
@@ -42,18 +43,19 @@ def train(
         game: A name such as "catan", or a game's `Rules`.
         changes: Settings by name, to be laid over the game's defaults in turn.
         out: The run's folder. By default a new one in runs/ or, to resume, the latest there.
-        resume: Go on from the folder's checkpoint.
+        resume: Go on from the folder's checkpoint. If `out` is still unused, start the run there.
         console: Where to show progress. By default, nowhere.
 
     Raises:
         KeyboardInterrupt: After Ctrl-C or SIGTERM, once the run is saved.
     """
     rules = game if isinstance(game, Rules) else rules_of(game)
+    require_joinable()
     with joined_world() as world, ExitStack() as claims:
         console = console if console and world.rank == 0 else Console(quiet=True)
         folder = world.from_first(lambda: folders.choose(rules.name, out, resume))
         saved = None
-        if resume:
+        if resume and world.from_first(lambda: folders.has_run(folder)):
             world.from_first(lambda: folders.claim(folder, claims))
             saved = world.from_first(lambda: Checkpoint.read(folder / CHECKPOINT_FILE, rules))
         before, agents = saved.header.settings if saved else None, Experts(rules)
@@ -109,7 +111,7 @@ def _follow(
             discard_evaluation(folder)
         write_json(folder / SETTINGS_FILE, settings.model_dump(mode="json"))
 
-    with _interruption() as interrupted, ExitStack() as stack:
+    with _interruption(world) as interrupted, ExitStack() as stack:
         world.from_first(save)
         logbook = None if world.rank else stack.enter_context(Logbook(folder, first, console))
         due = clock.seconds + settings.checkpoint_seconds
@@ -126,7 +128,7 @@ def _follow(
 
 
 @contextmanager
-def _interruption() -> Iterator[threading.Event]:
+def _interruption(world: World) -> Iterator[threading.Event]:
     """Turn the first Ctrl-C, and SIGTERM, into a request to stop after the update under way."""
     requested = threading.Event()
     if threading.current_thread() is not threading.main_thread():
@@ -135,7 +137,7 @@ def _interruption() -> Iterator[threading.Event]:
 
     def request(number: int, _: object) -> None:
         requested.set()
-        repeated = torch.distributed.is_initialized()  # by torchrun
+        repeated = world.size > 1  # by torchrun
         if number == signal.SIGINT and not repeated:
             signal.signal(number, previous[number])
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validat
 MIXED, SELF, PAST = "mixed", "self", "past"  # the members of a league that have no spec
 STAND_INS = ("autopilot", "comrades")  # the options that are specs, and not the game's
 DIVERGED = "Training has diverged. The last checkpoint is sound: resume with lower step sizes"
+POLICY_ALONE = "A policy cannot be resumed, but a new run can imitate it with --teacher"
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Positive = Annotated[float, Field(gt=0)]
