@@ -66,7 +66,7 @@ class Scale:
         try:
             return None if value is None else self.read(value)
         except ValueError as error:
-            raise ValueError(f"for {seat}, {error}") from None
+            raise ValueError(f"for {seat}, {error}") from error
 
     def written(self, count: int) -> int | str:
         """Return a count from the state as users write it."""

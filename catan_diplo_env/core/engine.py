@@ -357,7 +357,7 @@ class Engine:
                 return numbers
             return self.checked(rows, games, self.legal_sets(rows, games), numbers, strict=True)
         except (TypeError, ValueError) as error:
-            raise type(error)(f"The agent {agent.spec} failed. {error}") from None
+            raise type(error)(f"The agent {agent.spec} failed. {error}") from error
 
 
 def borrowed(game: Lent) -> tuple[Engine, Bytes]:

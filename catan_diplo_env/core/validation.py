@@ -11,6 +11,7 @@ import numpy as np
 import pydantic
 
 from catan_diplo_env.core.compiler import Named
+from catan_diplo_env.core.refusals import raising_frame
 
 M = TypeVar("M", bound=pydantic.BaseModel)
 
@@ -76,7 +77,13 @@ def validated(model: type[M], data: object, what: str) -> M:
     try:
         return model.model_validate(data)
     except pydantic.ValidationError as error:
-        raise ValueError(f"Bad {what}: {faults_of(model, error)}") from None
+        raise ValueError(f"Bad {what}: {faults_of(model, error)}") from _bug_in(error)
+
+
+def _bug_in(error: pydantic.ValidationError) -> Exception | None:
+    """Pydantic blames the input for any ValueError in a validator, even if no check raised it."""
+    causes = (fault.get("ctx", {}).get("error") for fault in error.errors()[:MAX_FAULTS_SHOWN])
+    return next((c for c in causes if isinstance(c, ValueError) and not raising_frame(c)), None)
 
 
 def require_known(options: Mapping[str, Any], known: Sequence[str]) -> None:

@@ -82,7 +82,7 @@ def _built(options: Options, position: Position) -> Setup:
     try:
         _load(memory, position)
     except ValueError as error:
-        raise ValueError(f"Bad position: {error}") from None
+        raise ValueError(f"Bad position: {error}") from error
     talk = TALK if options.press else ()
     return Setup(options, POWERS, memory, LOG_SIZE, True, talk=talk, handover=Action.PASS)
 
@@ -108,7 +108,7 @@ def _read(order: str) -> Phrase:
     try:
         return read_order(order)
     except ValueError as error:
-        raise ValueError(f"{brief(order)}: {error}") from None
+        raise ValueError(f"{brief(order)}: {error}") from error
 
 
 def _by_seat(by_name: Mapping[str, T]) -> Iterator[tuple[int, T]]:

@@ -180,7 +180,7 @@ class ReplayFile:
                 if not document.number:
                     replay_of(document.data(), document)
         except ValueError as error:
-            raise ValueError(f"{error}, so no game can be added to it") from None
+            raise ValueError(f"{error}, so no game can be added to it") from error
 
     def add(self, packed: bytes) -> None:
         """Add games in one write, so that those of other processes cannot come between."""

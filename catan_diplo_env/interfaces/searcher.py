@@ -53,7 +53,7 @@ class Searching(OnWholeGame):
             if (action := action_number(action, engine.action_count)) not in asked.legal_actions():
                 asked.apply(action)  # which says why not
         except (TypeError, ValueError) as error:
-            raise type(error)(f"The agent {self.name} failed. {error}") from None
+            raise type(error)(f"The agent {self.name} failed. {error}") from error
         return action
 
 

@@ -42,7 +42,7 @@ def give_minds(realm: Realm, minds: Minds) -> None:
             if name in minds.newly_named:
                 _give(realm, number, holders, names)
         except ValueError as error:
-            raise ValueError(f"Bad {minds.what}, at minds.{name}: {error}") from None
+            raise ValueError(f"Bad {minds.what}, at minds.{name}: {error}") from error
 
 
 def _give(realm: Realm, mind: int, holders: Holders, names: Names) -> None:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import Field, StrictInt
 
 from catan_diplo_env.agents import Opponents, bots_for
+from catan_diplo_env.core.refusals import is_refusal
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import Model, validated, whole_number
 from catan_diplo_env.games import rules_of
@@ -107,6 +108,8 @@ class Server:
                 with self._lock:
                     return self._answer(asked)
             except (ValueError, OSError) as error:
+                if isinstance(error, ValueError) and not is_refusal(error):
+                    raise  # for Flask to log with its traceback
                 return {"error": str(error)}, HTTPStatus.BAD_REQUEST
 
         @app.after_request

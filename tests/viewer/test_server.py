@@ -65,6 +65,13 @@ def test_only_its_own_page_can_read_or_move():
             Server("catan", "greedy", port=urlsplit(server.url).port)
 
 
+def test_a_bug_in_a_move_is_logged_with_its_traceback(monkeypatch, caplog):
+    monkeypatch.setattr(Session, "play", lambda *_: int("a bug"))
+    with serving("catan", "greedy", 0) as server:
+        assert ask(server, first_move(server))[0] == 500
+    assert "Traceback" in caplog.text
+
+
 def test_a_person_is_sent_that_seats_view_and_nothing_else(shown, tmp_path):
     agents, options = TABLES[shown.rules.name]
     path, chance = tmp_path / "mine", np.random.default_rng(0)

@@ -1,6 +1,7 @@
 """The `catan-diplo` command. Each subcommand imports what it needs, so `--help` stays quick."""
 
 import math
+import os
 import sys
 from functools import partial
 from importlib.metadata import version
@@ -302,12 +303,12 @@ def agents(game: str | None = None, /) -> None:
 
 
 def main() -> None:
-    """Run the command. Bad input gets a message and a failing status, not a traceback."""
+    """Run the command. Bad input gets one line and a failing status, and a bug its traceback."""
     try:
         app(sys.argv[1:], exit_on_error=False, print_error=False, verbose=False)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except Exception as error:
-        if (message := message_for(error)) is None:
+        if os.environ.get("CATAN_DIPLO_TRACEBACK") or (message := message_for(error)) is None:
             raise
         sys.exit(f"Error: {message}")

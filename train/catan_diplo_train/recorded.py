@@ -62,7 +62,8 @@ class Recordings:
         try:
             return sum(1 for _ in self._read(saved, **self._options)) > 0
         except ValueError as error:
-            raise ValueError(f"{document.place} has a game that cannot be read: {error}") from None
+            fault = f"{document.place} has a game that cannot be read: {error}"
+            raise ValueError(fault) from error
 
     def _keep(self, text: str) -> tuple[int, int]:
         with writing_to(Path(tempfile.gettempdir())):

@@ -20,6 +20,7 @@ from catan_diplo_env.core import loops
 from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.engine import Engine
 from catan_diplo_env.core.labels import Labels, inner_state
+from catan_diplo_env.core.refusals import for_another_process
 from catan_diplo_env.core.state import Status
 from catan_diplo_env.interfaces.recorder import Recorder
 
@@ -130,6 +131,7 @@ def _set_torch_threads(count: int) -> int:
     return before
 
 
+@for_another_process()
 def play_games(job: Job | _Parcel, start: int, stop: int) -> tuple[Records, float]:
     """Play the games with these numbers. Return them, and the seconds that they took."""
     engine, schedule, numbers = job.engine, job.schedule, np.arange(start, stop)

@@ -61,7 +61,7 @@ class MindTables:
                 try:
                     tests = self._add_preconditions(kind, entry)
                 except ValueError as error:
-                    raise ValueError(f"{self._where}.{behaviour.__name__}: {error}") from None
+                    raise ValueError(f"{self._where}.{behaviour.__name__}: {error}") from error
                 sensor = _SENSOR_NUMBERS[PERCEPTS[behaviour]] if behaviour in PERCEPTS else NOTHING
                 self._rules.append((number, sensor, tests, *_announcement(entry)))
         return first, len(self._rules)
