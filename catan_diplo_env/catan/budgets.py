@@ -10,6 +10,7 @@ from pydantic import PlainSerializer, PlainValidator, ValidationInfo
 from catan_diplo_env.catan.box import MAX_POINTS
 from catan_diplo_env.catan.state import ENDLESS
 from catan_diplo_env.core.engine import seat_name
+from catan_diplo_env.core.thousands import require_no_mark
 from catan_diplo_env.core.validation import brief, whole_number
 
 MAX_COUNT = 100
@@ -28,6 +29,7 @@ class Scale:
         """Return a value that a user wrote, checked."""
         if self.endless and isinstance(value, str) and value.strip().lower() == self.endless:
             return self.endless
+        require_no_mark(value)
         try:
             whole = isinstance(value, str) or (isinstance(value, float) and value.is_integer())
             return whole_number(int(value) if whole else value, "it", self.low, self.high)

@@ -1,17 +1,19 @@
 """Checks of what users pass in, with messages that name the fault."""
 
 import contextlib
+import functools
 import operator
 import reprlib
 import secrets
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import numpy as np
 import pydantic
 
 from catan_diplo_env.core.compiler import Named
 from catan_diplo_env.core.refusals import raising_frame
+from catan_diplo_env.core.thousands import require_no_mark
 
 M = TypeVar("M", bound=pydantic.BaseModel)
 
@@ -42,9 +44,27 @@ class Model(pydantic.BaseModel):
         kind = cls.model_fields[info.field_name or ""].annotation
         if isinstance(value, bool) and kind is not bool:
             raise ValueError(f"{value} is not a value for it")
-        if isinstance(value, str) and value.endswith(".000") and kind in (int, int | None):
-            raise ValueError(f"write {brief(value)} without its point, which might mark thousands")
+        if type(value) not in (int, float) and info.field_name in _whole_fields(cls):
+            for number in _entries_of(value):
+                require_no_mark(number)
         return value
+
+
+@functools.cache
+def _whole_fields(model: type[pydantic.BaseModel]) -> frozenset[str]:
+    """Return the names of the fields that hold a whole number, or a list or a table of them."""
+    fields = model.model_fields.items()
+    return frozenset(name for name, field in fields if _has_int(field.annotation))
+
+
+def _has_int(kind: object) -> bool:
+    return kind is int or any(map(_has_int, get_args(kind)))
+
+
+def _entries_of(value: object) -> Collection[object]:
+    if isinstance(value, dict):
+        return value.values()
+    return value if isinstance(value, list | tuple) else [value]
 
 
 TIDIED = pydantic.BeforeValidator(

@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from catan_diplo_env.core.thousands import read_float
+
 MAX_CHARACTERS = 2**27  # of one game, or of a file that is not by lines
 MAX_CONTAINERS = 2**23  # lists and objects in those, each of which takes far more memory than text
 MAX_SAVED_VALUES = 2**20  # in a saved game, where each one that is wrong gets described
@@ -66,13 +68,13 @@ class Document(NamedTuple):
         return data
 
 
-def parsed(text: str, what: str | Path) -> Any:
-    """Return JSON as data, within the limits of size and depth."""
+def parsed(text: str, what: str | Path, typed: bool = False) -> Any:
+    """Return JSON as data, within limits. If a person `typed` it, doubtful numbers are marked."""
     _require_short(text, what)
     if text.count("[") + text.count("{") > MAX_CONTAINERS:
         raise ValueError(f"{what} has over {MAX_CONTAINERS:,} lists and objects in one piece")
     try:
-        data = json.loads(text)
+        data = json.loads(text, parse_float=read_float if typed else None)
     except RecursionError:
         raise ValueError(f"{what} is not JSON of at most {MAX_DEPTH} levels") from None
     except ValueError as error:
@@ -96,7 +98,7 @@ def require_shallow(data: object, what: str | Path) -> None:
 def read_json(path: Path) -> Any:
     """Return the one value in a file, which may be a pipe."""
     with path.open("rb") as content, _as_text(content) as file:
-        return parsed(file.read(MAX_CHARACTERS), path)
+        return parsed(file.read(MAX_CHARACTERS), path, typed=True)
 
 
 def is_gzip(path: Path) -> bool:

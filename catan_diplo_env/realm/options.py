@@ -9,9 +9,18 @@ import numpy as np
 from pydantic import Field, field_validator
 from pydantic_core import to_jsonable_python
 
+from catan_diplo_env.core.thousands import DoubtfulFloat
 from catan_diplo_env.core.validation import MAX_SEED, Model, brief
+from catan_diplo_env.realm.properties import properties_of
+from catan_diplo_env.realm.records import RECORDS
 
 MAX_LANDS, MAX_TERRITORIES, MAX_TURNS = 2000, 200_000, 1_000_000
+_SHARES = {"mean_loyalty", "rising", "status_plus_risk_taking"} | {  # sensors, and properties
+    name
+    for record in RECORDS.values()
+    for name, about in properties_of(record).items()
+    if about.most <= 1
+}
 
 
 def _as_text(value: Any) -> Any:
@@ -30,7 +39,29 @@ def _as_plain(value: Any) -> Any:
 
 def plain_data(value: Any) -> Any:
     """Return a mapping as JSON data. One that holds itself, or is nested absurdly, is refused."""
-    return to_jsonable_python(value, fallback=_as_plain) if isinstance(value, Mapping) else value
+    if not isinstance(value, Mapping):
+        return value
+    try:
+        plain = to_jsonable_python(value, fallback=_as_plain)
+    except ValueError as error:
+        raise ValueError(str(error)) from None
+    require_clear_quantities(value)
+    return plain
+
+
+def require_clear_quantities(minds: Any, prefix: str = "", keys: tuple[str, ...] = ()) -> None:
+    """Refuse a number such as 10.000 men. It may bound a share, which has no thousands."""
+    if isinstance(minds, DoubtfulFloat) and _SHARES.isdisjoint(keys[-2:-1]):
+        raise ValueError(
+            f"{prefix}{'.'.join(keys)}: the point in {minds!r} might mark thousands. "
+            f"Write {minds * 1000:.0f} or {minds:g}"
+        )
+    if isinstance(minds, Mapping):
+        for key, inner in minds.items():
+            require_clear_quantities(inner, prefix, (*keys, str(key)))
+    elif isinstance(minds, list):
+        for inner in minds:
+            require_clear_quantities(inner, prefix, keys)
 
 
 class Terms(Model):

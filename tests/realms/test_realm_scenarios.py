@@ -177,6 +177,32 @@ def test_a_number_that_could_be_two_is_not_guessed(folder):
         world_in(folder)
 
 
+@pytest.mark.parametrize(
+    ("fertility", "people", "expected"),
+    [
+        ("1", "10.000", None),
+        ("1", "2.500", None),
+        ("0.5", "10.000", None),
+        ("0,5", "10,000", None),
+        ("0.5", "10,000", 10_000),
+        ("0,5", "10.000", 10_000),
+        ("0.500", "10.000", 10),
+        ("0.5", "1.250", 1.25),
+    ],
+)
+def test_thousands_are_never_taken_for_needless_decimals(tmp_path, fertility, people, expected):
+    (tmp_path / FILES[0]).write_text("name,capital\nA,0X0\nB,1X0\n")
+    (tmp_path / FILES[1]).write_text(
+        "x,y,mov_class,altitude,relief,swampness,fertility,pe_name,human_free\n"
+        f'0,0,L,10,0,0,"{fertility}",A,"{people}"\n1,0,L,9,0,0,1,B,\n'
+    )
+    if expected is None:
+        with pytest.raises(ValueError, match=f"human_free: {people} may have thousands"):
+            world_in(tmp_path)
+    else:
+        assert world_in(tmp_path)["populations"][0]["quantity"] == expected
+
+
 def test_other_files_get_a_message(folder):
     for content, message in [
         (b"", "row 1, column name: no header names any of name, capital"),

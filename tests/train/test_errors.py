@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from distributed.core import error_message
 
 from catan_diplo_baselines import arena
 from catan_diplo_baselines.arena import worker
@@ -77,8 +76,8 @@ def test_a_workers_error_is_judged_as_it_would_be_here(monkeypatch, fault, refus
     monkeypatch.setattr(worker, "deal_and_rotation", fault)
     with pytest.raises(ValueError, match=r"unpack|players") as failure:
         arena.play("catan", ["greedy", "random"], 4)
-    through_dask = pickle.loads(pickle.dumps(error_message(failure.value)["exception"].data))
-    assert is_refusal(failure.value) == is_refusal(through_dask) == refused
+    arrived = pickle.loads(pickle.dumps(failure.value))
+    assert is_refusal(failure.value) == is_refusal(arrived) == refused
 
 
 def test_a_mistake_that_python_itself_refuses_gets_one_line(command):

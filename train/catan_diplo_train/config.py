@@ -9,6 +9,7 @@ from typing import Any
 from catan_diplo_env.agents import Experts
 from catan_diplo_env.core.agent import PythonAgent
 from catan_diplo_env.core.rules import Rules
+from catan_diplo_env.core.thousands import read_float
 from catan_diplo_env.core.validation import require_known, validated
 from catan_diplo_env.interfaces.documents import MAX_DEPTH, require_shallow
 from catan_diplo_train.hardware import names_gpu
@@ -46,7 +47,7 @@ def read_config(path: Path) -> dict[str, Any]:
     if any(key.count(b".") >= MAX_DEPTH for key in _DOTTED.findall(content)):
         raise ValueError(f"{path} has a key of over {MAX_DEPTH} levels")
     try:
-        table = tomllib.loads(content.decode("utf-8-sig"))
+        table = tomllib.loads(content.decode("utf-8-sig"), parse_float=read_float)
     except UnicodeDecodeError:
         raise ValueError(f"{path} is not UTF-8 text, as TOML has to be") from None
     except (ValueError, RecursionError) as error:

@@ -43,8 +43,10 @@ class Shape(BaseModel):
     @classmethod
     def _refuse_doubtful_numbers(cls, value: object, info: ValidationInfo) -> object:
         kind = cls.model_fields[info.field_name or ""].annotation
-        if isinstance(value, str) and value.endswith(".000") and kind in (int, int | None):
-            raise ValueError(f"write {value} without its point, which might mark thousands")
+        if kind in (int, int | None):
+            from catan_diplo_env.core.thousands import require_no_mark  # its package is heavy
+
+            require_no_mark(value)
         if isinstance(value, bool):
             raise ValueError(f"{str(value).lower()} is not a value for it")
         return value

@@ -1,5 +1,6 @@
 """Reading flags, and printing, for all commands."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
@@ -10,10 +11,13 @@ from rich.console import Console
 
 from catan_diplo_train.settings import STAND_INS
 
+_SCIENTIFIC = re.compile(r"\s*[-+]?[\d_.]+[eE][-+]?[\d_]+\s*")
+
 
 def _whole_number(_: object, tokens: Sequence[Token]) -> int:
     """Cyclopts would round 1.5, and so take 10.000 for ten."""
-    if "." in (text := tokens[0].value) and ("e" not in text.lower() or float(text) % 1):
+    text = tokens[0].value
+    if float(text) % 1 if _SCIENTIFIC.fullmatch(text) else "." in text:
         raise ValueError(f"{text} is not a whole number")
     number: int = convert(int, tokens)
     return number
@@ -40,7 +44,7 @@ def read_options(pairs: list[str] | None) -> dict[str, Any]:
         if not equals or name in options:
             raise ValueError(f"Write each option once, as NAME=VALUE, not {pair!r}")
         nested = value.startswith(("{", "[")) and name not in STAND_INS
-        options[name] = parsed(value, f"The option {name}") if nested else value
+        options[name] = parsed(value, f"The option {name}", typed=True) if nested else value
     return options
 
 

@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, StrictFloat, create_model, model_validator
+from pydantic_core import to_jsonable_python
 
+from catan_diplo_env.core.thousands import read_float
 from catan_diplo_env.core.validation import brief, member_of, validated
 from catan_diplo_env.realm.agents.records import Delivery, Reach, Topic
 from catan_diplo_env.realm.behaviours.repertoire import BEHAVIOURS
 from catan_diplo_env.realm.files import text_of
-from catan_diplo_env.realm.options import plain_data
+from catan_diplo_env.realm.options import require_clear_quantities
 from catan_diplo_env.realm.records import Kind
 
 USUAL_MINDS = Path(__file__).parents[1] / "minds.toml"
@@ -145,12 +147,14 @@ def read_minds(path: Path) -> Data:
     if _LONG_KEY.search(text):
         raise ValueError(absurd)
     try:
-        data: Data = plain_data(tomllib.loads(text))
+        data: Data = tomllib.loads(text, parse_float=read_float)
+        plain: Data = to_jsonable_python(data)
     except tomllib.TOMLDecodeError as error:
         raise ValueError(f"{path} is not TOML: {error}") from None
     except (RecursionError, ValueError):
         raise ValueError(absurd) from None
-    return data
+    require_clear_quantities(data, f"Bad minds in {path}: ")
+    return plain
 
 
 @functools.cache

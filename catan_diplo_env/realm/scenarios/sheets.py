@@ -55,8 +55,8 @@ class Sheet:
         self.shares = shares  # the columns that may have percentages
         self.path, self._words, text = path, (*words, *REMARKS), text_of(path, MAX_BYTES)
         known = {**known, **{name: name for name in REMARKS}}
-        self._separator, top = self._find_header(text, required)
-        rows = islice(enumerate(self._records(text, self._separator, True), 1), top, None)
+        separator, top = self._find_header(text, required)
+        rows = islice(enumerate(self._records(text, separator, True), 1), top, None)
         self._header_row, self._headers = next(rows)
         self.columns = [self._column(header, known) for header in self._headers]
         if missing := [name for name in required if name not in self.columns]:
@@ -119,14 +119,31 @@ class Sheet:
         return known.get(key, "")
 
     @functools.cached_property
-    def decimal_mark(self) -> str:
-        """The one that its clear numbers have, or "" if they do not tell."""
+    def _clear_numbers(self) -> dict[str, str]:
+        """Those that only one decimal mark fits, each with that mark."""
         numeric = [column for column in self.columns if column not in self._words]
         cells = {line.digits(column) for line in self.lines for column in numeric}
-        marks = {fits[0] for cell in cells if len(fits := _marks_that_fit(cell)) == 1}
-        if not marks and self._separator == "," and not any("," in cell for cell in cells):
-            return "."
+        return {cell: fits[0] for cell in cells if len(fits := _marks_that_fit(cell)) == 1}
+
+    @functools.cached_property
+    def decimal_mark(self) -> str:
+        """The one that its clear numbers have, or "" if they do not tell."""
+        marks = set(self._clear_numbers.values())
         return marks.pop() if len(marks) == 1 else ""
+
+    @functools.cached_property
+    def is_padded(self) -> bool:
+        """Whether a clear number is filled up to three decimals, as 0.500 is."""
+        numbers = self._clear_numbers.items()
+        return any(cell[-4:-3] == mark and cell.endswith("0") for cell, mark in numbers)
+
+    def mark_of(self, unclear: str, column: str) -> str:
+        """Return the decimal mark of a number such as 1.250, or "" if it could be either.
+
+        Beside 0.5, the zeros of 10.000 would be needless as decimals, unless it is a share.
+        """
+        needless = unclear.endswith(f"{self.decimal_mark}000") and column not in self.shares
+        return "" if needless and not self.is_padded else self.decimal_mark
 
 
 def _marks_that_fit(digits: str) -> list[str]:
@@ -171,7 +188,7 @@ class Line:
             self.refuse(column, f"{brief(cell)} is a percentage, and this is a quantity")
         if not (marks := _marks_that_fit(digits)):
             self.refuse(column, f"{brief(cell)} is not a number")
-        mark = self._sheet.decimal_mark if _UNCLEAR.fullmatch(digits) else marks[0]
+        mark = self._sheet.mark_of(digits, column) if _UNCLEAR.fullmatch(digits) else marks[0]
         if not mark:
             self.refuse(
                 column,
