@@ -38,7 +38,7 @@ def register_games() -> None:
         gymnasium.register(
             name.capitalize(), f"{face}:gym_env", vector_entry_point=f"{face}:vector_env"
         )
-        if hasattr(pettingzoo, "register"):  # PettingZoo 1.26 has no registry
+        if hasattr(pettingzoo, "register"):  # its registry came in 1.27
             pettingzoo.register("aec", f"catan_diplo/{name}", f"{face}:env")
             # Reading a face is far quicker than importing it.
             if b"parallel_env" in Path(__file__).with_stem(module).read_bytes():

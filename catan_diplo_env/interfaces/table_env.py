@@ -41,7 +41,7 @@ class TableEnv(PrivilegedViews):
         """Return the space of an agent's observation and mask."""
         return self.observation_spaces[agent]
 
-    def action_space(self, agent: str) -> spaces.Discrete[np.int64]:
+    def action_space(self, agent: str) -> "spaces.Discrete[np.int64]":
         """Return the space of an agent's actions."""
         return self.action_spaces[agent]
 

@@ -103,7 +103,6 @@ def test_registered_games_pass_gymnasiums_check(module):
     envs = gymnasium.make_vec(f"catan_diplo_env:{name.capitalize()}", 3, opponents="random")
     assert envs.reset(seed=0)[0]["observation"].shape[0] == 3
     assert type(envs).__module__.startswith("catan_diplo_env")
-    assert pettingzoo.make("aec", f"catan_diplo/{name}").metadata["name"] == module
 
 
 @pytest.mark.parametrize("module", MODULES.values())
@@ -121,6 +120,12 @@ def test_the_frameworks_own_ways_of_making_a_game_work(module):
         seen, _, _, truncated, _ = envs.step(all_by_sight(*seen.values()))
         assert truncated.tolist() == [number % 5 == 0] * 2
 
+
+@pytest.mark.skipif(not hasattr(pettingzoo, "make"), reason="the registry came in PettingZoo 1.27")
+@pytest.mark.parametrize("module", MODULES.values())
+def test_pettingzoos_registry_makes_a_game(module):
+    name = module.replace("_v", "-v")
+    assert pettingzoo.make("aec", f"catan_diplo/{name}").metadata["name"] == module
     env = pettingzoo.make("aec", f"catan_diplo/{name}", max_cycles=3)
     env.reset(seed=0)
     for _ in range(3 * env.num_agents):

@@ -72,7 +72,7 @@ def test_progress_goes_to_stderr_only(monkeypatch, capsys):
     main()
     printed = capsys.readouterr()
     assert json.loads(printed.out)["games"] == 40
-    assert printed.err.endswith("100%: 40 games\n")
+    assert printed.err.rstrip("\n").endswith("\n100%: 40 games")
 
 
 def test_a_file_that_fails_after_the_games_loses_nothing(command, monkeypatch, capsys, tmp_path):

@@ -35,7 +35,7 @@ def clock_of(folder):
 
 
 def test_train_leaves_logs_and_a_policy_that_is_an_agent(command):
-    printed = command(f"train catan --steps 5000 {SHORT} --out", "[bold] run")
+    printed = command(f"train catan --steps 12000 {SHORT} --out", "[bold] run")
     assert "[bold] run/policy.safetensors" in printed
     assert all(f"Against 3 {name}: wins" in printed for name in ("random", "greedy", "planner"))
     assert set(EventAccumulator("[bold] run").Reload().Tags()["scalars"]) >= {
@@ -193,6 +193,7 @@ def test_two_processes_train_one_policy_on_different_games(tmp_path):
         printed = run_python(*line.split(), cwd=tmp_path, env=environment, timeout=300)
         assert printed.count("in 2 processes") == printed.count("Against 3 random") == 1
         assert steps <= clock_of(tmp_path / "a").steps < steps + 2 * 16 * 8
-        (games, *learned), (other_games, *same) = (torch.load(tmp_path / f"{n}.pt") for n in "01")
+        told = (torch.load(tmp_path / f"{rank}.pt", weights_only=True) for rank in "01")
+        (games, *learned), (other_games, *same) = told
         assert not torch.equal(games, other_games)
         torch.testing.assert_close(learned, same, rtol=0, atol=0)

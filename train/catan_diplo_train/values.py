@@ -73,9 +73,15 @@ class Strengths(nn.Module):
     def exported(self) -> Weights:
         """Return the same function, with the standardising folded into the first layer."""
         weights, first = np.zeros((), Network.dtype), self.first.weight / self.spread
-        weights["first"], weights["first_bias"] = first.T, self.first.bias - first @ self.mean
-        weights["second"], weights["second_bias"] = self.second.weight.T, self.second.bias.detach()
-        weights["last"] = self.last.weight[0]
+        layers = {
+            "first": first.T,
+            "first_bias": self.first.bias - first @ self.mean,
+            "second": self.second.weight.T,
+            "second_bias": self.second.bias,
+            "last": self.last.weight[0],
+        }
+        for name, tensor in layers.items():
+            weights[name] = tensor.detach().numpy()
         return weights
 
 
