@@ -179,6 +179,7 @@ def test_agents_lists_bots_with_their_parameters(command):
         ("train catan --config .", r"\.: Is a directory"),
         (f"train catan {HUGE}", "need at least [\\d,]+ GB"),
         ("play catan --position /dev/null", "not valid JSON"),
+        pytest.param(f"play catan --seat {'9' * 5000}", "seat", id="a seat of 5,000 digits"),
         ("replay /dev/null --list", "is empty"),
     ],
 )

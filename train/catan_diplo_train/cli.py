@@ -26,6 +26,7 @@ from catan_diplo_train.terminal import (
 )
 
 INTERRUPTED = 130
+MAX_SEAT_DIGITS = 9
 DEFAULT_FLAGS = Flags()
 
 app = App(
@@ -255,7 +256,7 @@ def play(
         opponents=table,
         seed=seed,
         port=port,
-        seat=int(seat) if seat.isdecimal() else seat.lower(),
+        seat=int(seat) if seat.isdecimal() and len(seat) <= MAX_SEAT_DIGITS else seat.lower(),
         record=record and expanded(record),
     )
     watching.serve(server, browser)
