@@ -19,6 +19,7 @@ from catan_diplo_env.core.listener import Listener, number_of, tell
 from catan_diplo_env.core.loops import Integers
 from catan_diplo_env.core.routines import routines_of
 from catan_diplo_env.core.rules import Rules, Setup
+from catan_diplo_env.core.seeds import seeds_of
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.table import Settings, agent_record, build_table, row_size, slice_of
 from catan_diplo_env.core.threads import grain_size, in_parts
@@ -26,6 +27,7 @@ from catan_diplo_env.core.validation import IllegalActionError, action_number
 
 MAX_EMPTY_EPISODES = 1000
 NOT_STARTED = "Call reset() first"
+NO_DECISION = "it has no decision to make now"
 NO_BYTES = np.zeros(0, np.uint8)
 NO_MASK = np.zeros(0, np.int8)
 ONLY_GAME = np.zeros(1, np.int64)
@@ -227,8 +229,11 @@ class Engine:
         loops.judge_games.run(self.table, rows, games, results)
         return results
 
-    def serve(self, rows: Bytes, games: Integers) -> None:
-        """Let Python agents play until each game is over or waits for a learner."""
+    def serve(self, rows: Bytes, games: Integers, play: Callable[..., int] | None = None) -> None:
+        """Let Python agents play until each game is over or waits for a learner.
+
+        If given, `play` is called in place of `loops.play_games`.
+        """
         waiting = np.empty(len(games), np.int64)
         while self.python_agents and (count := loops.waiting_games.run(rows, games, waiting)):
             games = waiting[:count]
@@ -236,7 +241,7 @@ class Engine:
                 actions = self._ask(agent, rows, turns)
                 if self.listener:
                     self.listener.consult(agent, rows, turns, actions)
-                loops.play_games.run(self.table, rows, turns, actions)
+                (play or loops.play_games.run)(self.table, rows, turns, actions)
 
     def _by_agent(self, rows: Bytes, games: Integers) -> list[tuple[PythonAgent, Integers]]:
         if len(self.python_agents) == 1:
@@ -331,12 +336,16 @@ class Engine:
         """Raise the error for an action that the loops refused."""
         seat, action = int(seat), action_number(action, self.action_count)
         if seat == NOBODY or view(Slot, row).seat == NOBODY:
-            who, reason = "nobody can", "the game is over"
-        elif not loops.look.run(self.table, row, seat, NO_BYTES, NO_MASK):
-            who, reason = f"{seat_name(seat)} cannot", "it has no decision to make now"
-        else:
-            who, reason = f"{seat_name(seat)} cannot", self._reason(row, seat, action)
-        raise IllegalActionError(
+            raise self.refusal(None, action, "the game is over")
+        deciding = loops.look.run(self.table, row, seat, NO_BYTES, NO_MASK)
+        raise self.refusal(
+            seat, action, self._reason(row, seat, action) if deciding else NO_DECISION
+        )
+
+    def refusal(self, seat: int | None, action: int, reason: str) -> IllegalActionError:
+        """Return the error for an action that a seat, or anybody, cannot take."""
+        who = "nobody can" if seat is None else f"{seat_name(seat)} cannot"
+        return IllegalActionError(
             f"{who} take action {action} ({self.rules.actions[action]}): {reason}"
         )
 
@@ -350,7 +359,8 @@ class Engine:
 
     def _ask(self, agent: PythonAgent, rows: Bytes, games: Integers) -> Integers:
         observations, masks, _ = self.show(rows, games)
-        actions = agent.policy(observations, masks)
+        seeds = [seeds_of(self.table, rows, games)] if agent.seeded else []
+        actions = agent.policy(observations, masks, *seeds)
         try:
             numbers = whole_numbers(actions, len(games))
             if loops.are_legal.run(rows, games, numbers):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,6 +57,20 @@ class Setup:
         return self.seats // self.team_size
 
 
+class Timetable(NamedTuple):
+    """When a parallel environment asks for the pending decisions, by what every seat knows.
+
+    Attributes:
+        turn: The state's `turn`.
+        due: The step of that turn at which their stage opens.
+        secret_steps: The most steps that the turn's secret stages, which come first, can take.
+    """
+
+    turn: int = 0
+    due: int = 0
+    secret_steps: int = 0
+
+
 @dataclass(frozen=True)
 class Rules(Generic[G]):
     """A game. `G` is whatever its compiled functions like to receive, usually its state record.
@@ -75,6 +89,8 @@ class Rules(Generic[G]):
         summary: If given, a record like `observation`: a position in brief, secrets included.
         local: Whether a seat sees only what is near it. A policy then plays at a table of any size,
             and of over `CIRCLE` seats `size_up` takes in a circle of the observer's own.
+        chance: Whether its deals differ, by dice or otherwise. If not, the arena lets a table of
+            trained policies draw their actions.
         presenter: If given, how it is shown as pixels and on a page.
 
     Compiled:
@@ -102,6 +118,7 @@ class Rules(Generic[G]):
         render: Draw the game as text, as one seat sees it or, given None, with all secrets.
         statistics: From (games, bytes), return (games, seats) arrays by name, one being "score".
             A "win" among them counts in the arena instead of `result`.
+        timetable: Needed if secret choices decide how many steps a turn takes.
     """
 
     name: str
@@ -140,6 +157,8 @@ class Rules(Generic[G]):
     summarise: Callable[[G, int, Bytes], None] | None = None
     presenter: Presenter | None = None
     local: bool = False
+    timetable: Callable[[Bytes], Timetable] | None = None
+    chance: bool = True
 
     @property
     def title(self) -> str:

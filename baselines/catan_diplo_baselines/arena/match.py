@@ -31,14 +31,19 @@ def play(
         agents: One for each seat, or two: the first against a table of the second.
         games: A multiple of the number of seats gives every agent every seat equally often.
         seed: With the same seed the results are the same, whatever the threads or the executor.
-        options: The game's options, and any `autopilot` for the policies and callables.
+        options: The game's options, and any `autopilot` for the policies and callables. Trained
+            policies draw their actions at `policy_temperature`, and at 0 take the likeliest. It is
+            0 by default, or 0.3 where a game without chance has a table without a bot.
         threads: By default, one for each core. With an executor, the workers to plan for.
         progress: Called on this thread with the number of games just finished.
         executor: Plays the games instead of threads. It is left open.
-        record: A replay file, to which the games are added in order.
-        record_games: Record only the first so many games of each match.
+        record: A replay file, to which each distinct game is added, in order, during play.
+        record_games: Record only the first so many distinct games of each match.
         count: Social events, as "KIND" or "KIND:CAUSE", to count by whom they were done to.
+
+    Raises:
+        RecordingError: After the last game, if a write failed. Its `report` has the results.
     """
     venue = Venue(game, seed, options, threads, executor, record, record_games, count)
     games = game_count(games)
-    return venue.play([venue.table_of(listed(agents))], games, progress)[0]
+    return venue.deliver(venue.play([venue.table_of(listed(agents))], games, progress)[0])

@@ -4,14 +4,15 @@ import contextlib
 import copy
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from dataclasses import replace
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from catan_diplo_baselines.arena import dispatch
+from catan_diplo_baselines.arena import dispatch, temperature
 from catan_diplo_baselines.arena.dispatch import Progress
+from catan_diplo_baselines.arena.recording import Recording, RecordingError
 from catan_diplo_baselines.arena.records import Records
+from catan_diplo_baselines.arena.report import Report
 from catan_diplo_baselines.arena.results import Results, summarise
 from catan_diplo_baselines.arena.targets import Targets
 from catan_diplo_baselines.arena.worker import Job, Schedule, Watch, one_torch_thread
@@ -28,6 +29,8 @@ from catan_diplo_env.interfaces.replay import PathLike, ReplayFile
 
 MAX_GAMES = 100_000_000
 STAND_INS = ("autopilot", "comrades")  # the options that name who helps a policy
+
+R = TypeVar("R", bound=Report)
 
 Game = str | Rules[Any]
 Pools = list[tuple[AnyAgent, list[int]]]
@@ -61,10 +64,11 @@ class Venue:
     ) -> None:
         self._rules = game if isinstance(game, Rules) else rules_of(game)
         own = dict(options or {})
-        require_known(own, [*self._rules.options.model_fields, *STAND_INS])
+        require_known(own, [*self._rules.options.model_fields, *STAND_INS, temperature.OPTION])
+        self._temperature = temperature.checked(own.pop(temperature.OPTION, None))
         autopilot, comrades = (own.pop(name, None) for name in STAND_INS)
         self._setup = self._rules.setup(own, None)
-        self._pilot = None if autopilot is None else resolve(autopilot, self._rules)
+        self.pilot = None if autopilot is None else resolve(autopilot, self._rules)
         self._comrades = None if comrades is None else resolve(comrades, self._rules)
         if self._comrades and self._setup.team_size == 1:
             raise ValueError("comrades fill a policy's team, and these games have no teams")
@@ -83,6 +87,7 @@ class Venue:
         recorded = MAX_GAMES if record_games is None else record_games
         self._recorded = whole_number(recorded, "record_games", 0, MAX_GAMES)
         self._record = record
+        self._recording: Recording | None = None
         self._deeds = dict(read_deed(deed, self._rules) for deed in listed(count))
         self.seats = self._setup.teams  # an agent takes all of a team's
         self.places = f"{self.seats} {'seats' if self._setup.team_size == 1 else 'teams'}"
@@ -96,9 +101,14 @@ class Venue:
         self._has_callables |= any(map(callable, agents)) or any(hooks)
         return [agent for number in lineup.odds.argmax(axis=1) if (agent := lineup.agents[number])]
 
-    def admit_each_once(self, agents: Sequence[AgentLike]) -> list[AnyAgent]:
-        """As `admit`, where an agent that is named twice would count twice."""
-        entrants = self.admit(agents)
+    def admit_each_once(
+        self, agents: Sequence[AgentLike], opponents: Sequence[str] = ()
+    ) -> list[AnyAgent]:
+        """As `admit`, where an agent that is named twice would count twice.
+
+        None takes the name of one of the `opponents` to come, unless it is that opponent.
+        """
+        entrants = self.admit([*opponents, *agents])[len(opponents) :]
         for entrant in entrants:
             if entrants.count(entrant) > 1:
                 raise ValueError(f"Name each agent once: {entrant.spec} is repeated")
@@ -133,22 +143,16 @@ class Venue:
         Copies of an agent are pooled, except for the first place if it is to be kept apart.
         """
         file = None if self._record is None else ReplayFile(self._record)
-        schedule = Schedule(self._seed, rotate, watch, self._recorded if file else 0)
-        pools = [_pools(table, first_apart) for table in tables]
-        jobs = [
-            Job(self._engine(table), replace(schedule, targets=self._targets(own)), games)
-            for table, own in zip(tables, pools, strict=True)
-        ]
-        options = self._setup.options.model_dump(mode="json")
-        for name, helper in zip(STAND_INS, (self._pilot, self._comrades), strict=True):
-            if helper and not any(job.engine.lineup.learners for job in jobs):
-                raise ValueError(
-                    f"The option {name} serves policies and callables, and there is none"
-                )
-            options |= {name: helper.spec} if helper else {}
+        pools, jobs = [_pools(table, first_apart) for table in tables], []
+        lineups = [self._lineup(table) for table in tables]
+        drawn_at = temperature.chosen(self._temperature, self._rules, lineups)
+        for table, own, lineup in zip(tables, pools, lineups, strict=True):
+            recorded = self._recorded * _equal_rotations(table) if file else 0
+            schedule = Schedule(self._seed, rotate, watch, recorded, self._targets(own))
+            jobs.append(Job(self._engine(temperature.applied(drawn_at, lineup)), schedule, games))
+        options = self._options(lineups, drawn_at)
+        self._recording = Recording(file, jobs, self._recorded) if file else None
         played = self._run(jobs, progress)
-        if file:
-            file.add(b"".join(replay for records in played for replay in records.replays))
         return [
             summarise(
                 self._rules.title,
@@ -161,10 +165,29 @@ class Venue:
             for own, records in zip(pools, played, strict=True)
         ]
 
+    def deliver(self, report: R) -> R:
+        """Return the report of what was played, or raise it in an error if its recording failed."""
+        if self._recording and (fault := self._recording.fault):
+            error = RecordingError(fault.errno, fault.strerror, fault.filename)
+            error.report = report
+            raise error from fault
+        return report
+
+    def _options(self, lineups: Sequence[Lineup], drawn_at: float | None) -> dict[str, Any]:
+        """All that it takes to play the same games again."""
+        options = self._setup.options.model_dump(mode="json")
+        for name, helper in zip(STAND_INS, (self.pilot, self._comrades), strict=True):
+            if helper and not any(lineup.learners for lineup in lineups):
+                raise ValueError(
+                    f"The option {name} serves policies and callables, and there is none"
+                )
+            options |= {name: helper.spec} if helper else {}
+        return options if drawn_at is None else options | {temperature.OPTION: drawn_at}
+
     def _targets(self, pools: Pools) -> Targets | None:
         return Targets(list(self._deeds), [places for _, places in pools]) if self._deeds else None
 
-    def _engine(self, table: Sequence[AnyAgent]) -> Engine:
+    def _lineup(self, table: Sequence[AnyAgent]) -> Lineup:
         agents = (None, *(agent for agent, _ in _pools(table)))
         learners = tuple(n for n, agent in enumerate(agents) if isinstance(agent, PythonAgent))
         teams = np.array([agents.index(agent) for agent in table])
@@ -173,21 +196,29 @@ class Venue:
             places[np.isin(teams, learners), 1:], agents = len(agents), (*agents, self._comrades)
         odds = np.eye(len(agents))[places.ravel()]
         lineup = Lineup(agents, odds, learners=learners)
-        if self._pilot:
-            lineup = with_autopilot(lineup, self._pilot, self._setup)
+        return with_autopilot(lineup, self.pilot, self._setup) if self.pilot else lineup
+
+    def _engine(self, lineup: Lineup) -> Engine:
         return Engine(
             self._rules, self._setup, lineup, Settings(), deeds=list(self._deeds.values())
         )
 
     def _run(self, jobs: Sequence[Job], progress: Progress) -> list[Records]:
-        executor = self._executor
+        executor, recording = self._executor, self._recording
         with contextlib.ExitStack() as stack:
             # A user's callable may keep state, so unless told otherwise it stays on this thread.
             if executor is None and self._threads > 1 and not self._has_callables:
                 executor = stack.enter_context(ThreadPoolExecutor(self._threads))
             if executor is not None and any(job.engine.python_agents for job in jobs):
                 stack.enter_context(one_torch_thread())
-            return dispatch.run(jobs, executor, self._threads, progress)
+            record = stack.enter_context(contextlib.closing(recording)).add if recording else None
+            return dispatch.run(jobs, executor, self._threads, progress, record)
+
+
+def _equal_rotations(table: Sequence[AnyAgent]) -> int:
+    """How many games of a deal seat the same agents alike, and so may be copies of one."""
+    specs = [agent.spec for agent in table]
+    return sum(specs[shift:] + specs[:shift] == specs for shift in range(len(specs)))
 
 
 def _pools(table: Sequence[AnyAgent], first_apart: bool = False) -> Pools:
