@@ -179,7 +179,7 @@ class ReplayFile:
         try:
             self._require_whole()
         except ValueError as error:
-            raise ValueError(f"{error}, so no game can be added to it") from None
+            raise ValueError(f"{error}, so no game can be added to it") from error
 
     def add(self, packed: bytes) -> None:
         """Add games, all or none. Those of other processes cannot come between."""

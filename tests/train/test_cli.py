@@ -72,7 +72,7 @@ def test_progress_goes_to_stderr_only(monkeypatch, capsys):
     main()
     printed = capsys.readouterr()
     assert json.loads(printed.out)["games"] == 40
-    assert printed.err.endswith("100%: 40 games\n")
+    assert printed.err.rstrip("\n").endswith("\n100%: 40 games")
 
 
 def test_a_file_that_fails_after_the_games_loses_nothing(command, monkeypatch, capsys, tmp_path):
@@ -162,7 +162,7 @@ def test_agents_lists_bots_with_their_parameters(command):
         ("train catan --config missing.toml", "missing.toml"),
         ("train catan --records .", "no format for recorded games"),
         ("train catan --resume", "no run of catan in runs"),
-        ("train catan --resume --out .", "no run to resume"),
+        ("train catan --resume --out /dev/null", "no run to resume"),
         ("train catan --algo sb3 --opponents self", "cannot play self"),
         ("train catan --algo sb3 --teacher greedy", "cannot have teacher=greedy"),
         ("train catan --algo sb3 --minibatch 500", "divides"),
@@ -179,6 +179,7 @@ def test_agents_lists_bots_with_their_parameters(command):
         ("train catan --config .", r"\.: Is a directory"),
         (f"train catan {HUGE}", "need at least [\\d,]+ GB"),
         ("play catan --position /dev/null", "not valid JSON"),
+        pytest.param(f"play catan --seat {'9' * 5000}", "seat", id="a seat of 5,000 digits"),
         ("replay /dev/null --list", "is empty"),
     ],
 )

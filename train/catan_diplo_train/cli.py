@@ -1,6 +1,7 @@
 """The `catan-diplo` command. Each subcommand imports what it needs, so `--help` stays quick."""
 
 import math
+import os
 import sys
 from functools import partial
 from importlib.metadata import version
@@ -25,6 +26,7 @@ from catan_diplo_train.terminal import (
 )
 
 INTERRUPTED = 130
+MAX_SEAT_DIGITS = 9
 DEFAULT_FLAGS = Flags()
 
 app = App(
@@ -59,7 +61,8 @@ def train(
         opponents: The league: agent specs, mixed, self or past. SPEC:3 gives one a weight.
         config: A TOML file of settings.
         out: A new folder for the run. By default, runs/GAME-DATE-TIME.
-        resume: Go on with the run in that folder or, by default, the game's latest in runs/.
+        resume: Go on with the run in that folder, or start it if the folder is unused. Without a
+            folder, go on with the game's latest run in runs/.
         options: An option of the game, autopilot or comrades, as NAME=VALUE. May be repeated.
     """
     from catan_diplo_train import run
@@ -253,7 +256,7 @@ def play(
         opponents=table,
         seed=seed,
         port=port,
-        seat=int(seat) if seat.isdecimal() else seat.lower(),
+        seat=int(seat) if seat.isdecimal() and len(seat) <= MAX_SEAT_DIGITS else seat.lower(),
         record=record and expanded(record),
     )
     watching.serve(server, browser)
@@ -301,12 +304,12 @@ def agents(game: str | None = None, /) -> None:
 
 
 def main() -> None:
-    """Run the command. Bad input gets a message and a failing status, not a traceback."""
+    """Run the command. Bad input gets one line and a failing status, and a bug its traceback."""
     try:
         app(sys.argv[1:], exit_on_error=False, print_error=False, verbose=False)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except Exception as error:
-        if (message := message_for(error)) is None:
+        if os.environ.get("CATAN_DIPLO_TRACEBACK") or (message := message_for(error)) is None:
             raise
         sys.exit(f"Error: {message}")

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validat
 MIXED, SELF, PAST = "mixed", "self", "past"  # the members of a league that have no spec
 STAND_INS = ("autopilot", "comrades")  # the options that are specs, and not the game's
 DIVERGED = "Training has diverged. The last checkpoint is sound: resume with lower step sizes"
+POLICY_ALONE = "A policy cannot be resumed, but a new run can imitate it with --teacher"
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Positive = Annotated[float, Field(gt=0)]
@@ -42,8 +43,10 @@ class Shape(BaseModel):
     @classmethod
     def _refuse_doubtful_numbers(cls, value: object, info: ValidationInfo) -> object:
         kind = cls.model_fields[info.field_name or ""].annotation
-        if isinstance(value, str) and value.endswith(".000") and kind in (int, int | None):
-            raise ValueError(f"write {value} without its point, which might mark thousands")
+        if kind in (int, int | None):
+            from catan_diplo_env.core.thousands import require_no_mark  # its package is heavy
+
+            require_no_mark(value)
         if isinstance(value, bool):
             raise ValueError(f"{str(value).lower()} is not a value for it")
         return value

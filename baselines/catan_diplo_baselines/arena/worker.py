@@ -23,6 +23,7 @@ from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.engine import Engine
 from catan_diplo_env.core.labels import Labels, inner_state
 from catan_diplo_env.core.loops import Integers
+from catan_diplo_env.core.refusals import for_another_process
 from catan_diplo_env.core.seeds import seed_games
 from catan_diplo_env.core.state import Status
 from catan_diplo_env.interfaces.recorder import Recorder
@@ -160,6 +161,7 @@ def _set_torch_threads(count: int) -> int:
     return before
 
 
+@for_another_process()
 def play_games(job: Job | _Parcel, start: int, stop: int) -> Played:
     """Play the games with these numbers."""
     engine, schedule, numbers = job.engine, job.schedule, np.arange(start, stop)
