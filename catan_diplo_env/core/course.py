@@ -266,12 +266,19 @@ def show(table: Table, slot: Slot, observation: Bytes, mask: Array[int]) -> None
 
 @compiled
 def pay(table: Table, slot: Slot, rewards: Array[float]) -> None:
-    """Write each seat's reward since the last payment."""
+    """Write each seat's reward since the last payment.
+
+    Where learners take turns, each is discounted once for each of its own decisions. Otherwise
+    its rewards would count the others' secret ones.
+    """
     if slot.state.status == Status.RUNNING and table.shaping == 0:
         clear(rewards)
         return
     call(table.appraise, (table, slot))
     discount = 1.0 if slot.state.status == Status.TERMINATED else table.shaping_gamma
     for seat, holder in enumerate(seats_of(table, slot)):
-        rewards[seat] = discount * holder.standing - holder.paid
+        waits = (
+            holder.agent == LEARNER and slot.seat not in (seat, NOBODY) and not table.all_at_once
+        )
+        rewards[seat] = (1.0 if waits else discount) * holder.standing - holder.paid
         holder.paid = holder.standing

@@ -179,6 +179,11 @@ class Engine:
         """Return, by seat, what its bot last expressed."""
         return row[self._seats].view(Seat.dtype)["expression"]
 
+    def idle_rewards(self, row: Bytes) -> NDArray[np.float64]:
+        """Return, by seat, the shaping for a step in which the potential stays as last paid."""
+        paid: NDArray[np.float64] = row[self._seats].view(Seat.dtype)["paid"]
+        return (self.settings.shaping_gamma - 1) * paid
+
     def counts(self, rows: Bytes) -> Integers:
         """Return the events by game, deed, actor's team and target's team, the last being none."""
         counts, teams = rows[:, slice_of(view(Table, self.table).counts)], self.setup.teams

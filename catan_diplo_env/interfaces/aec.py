@@ -11,7 +11,7 @@ from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import whole_number
 from catan_diplo_env.interfaces import assembly
-from catan_diplo_env.interfaces.atomic import atomic
+from catan_diplo_env.interfaces.atomic import atomic, reading
 from catan_diplo_env.interfaces.table_env import TableEnv
 
 LARGE_GAME = 2**15  # bytes
@@ -125,6 +125,7 @@ class AecEnv(TableEnv, AECEnv):  # type: ignore[misc]
                 return
             yield self.agent_selection
 
+    @reading
     def observe(self, agent: str) -> dict[str, Any]:
         """Return an agent's observation and mask.
 

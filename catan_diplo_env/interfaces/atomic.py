@@ -68,6 +68,14 @@ def reading(look: F) -> F:
     return cast(F, guarded)
 
 
+class Guarded:
+    """A base for environments, which cannot be copied in the middle of another thread's move."""
+
+    @reading
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self)
+
+
 def _read(key: int, thread: int) -> bool:
     return any(read == key and reader != thread for read, reader in list(_READERS))
 

@@ -12,13 +12,13 @@ from catan_diplo_env.core.labels import Labels, inner_state, text_of
 from catan_diplo_env.core.loops import Integers
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import whole_number
-from catan_diplo_env.interfaces.atomic import atomic, reading
+from catan_diplo_env.interfaces.atomic import Guarded, atomic, reading
 from catan_diplo_env.interfaces.fleet import Fleet
 from catan_diplo_env.interfaces.screen import pixels
 from catan_diplo_env.interfaces.step import Step
 
 
-class Batch:
+class Batch(Guarded):
     """Games that each wait for one learner's decision. A finished game restarts in the same step.
 
     Episode k of game i follows from the seed, i and k, whatever the size and the thread count.

@@ -21,7 +21,7 @@ from catan_diplo_env.core.labels import Labels, inner_state
 from catan_diplo_env.core.loops import Integers
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import IllegalActionError, action_number, seed_or_entropy
-from catan_diplo_env.interfaces.atomic import transact
+from catan_diplo_env.interfaces.atomic import Guarded, reading, transact
 
 
 class Episodes(RowOwner):
@@ -164,24 +164,28 @@ class Episodes(RowOwner):
         return {name: values[0] for name, values in labels.items()}
 
 
-class PrivilegedViews:
+class PrivilegedViews(Guarded):
     """What every environment of a single game shows its owner, and no seat."""
 
     _episodes: Episodes
 
     @property
+    @reading
     def seating(self) -> list[str | None]:
         """The spec of the agent in each seat in this episode, or None for a learner."""
         return self._episodes.specs()
 
+    @reading
     def state(self) -> Bytes:
         """Return the privileged view: every seat's observation, one after another."""
         return self._episodes.state()
 
+    @reading
     def inner_state(self) -> Labels:
         """Return the bots' inner state by name: by seat, and NaN where a seat has no such part."""
         return self._episodes.inner_state()
 
+    @reading
     def position(self) -> dict[str, Any]:
         """Return the state, secrets included, as data for `game(position=...)`."""
         return self._episodes.position()

@@ -105,7 +105,7 @@ class Fleet(RowOwner):
     def catch_up(self, finished: Integers) -> None:
         """After an interrupted step, restart some finished games and read every game's mask."""
         if len(finished):
-            self.engine.start(self.rows, finished)
+            self._start_next(finished)
         self._legal[:] = self.engine.legal_sets(self.rows, self.everyone)
 
     def checked(self, games: Integers, actions: ArrayLike, strict: bool = False) -> Integers:
@@ -160,8 +160,13 @@ class Fleet(RowOwner):
     def restart(self, games: Integers, step: Step) -> None:
         """Start some games' next episodes, and put their first decisions in `step`."""
         if len(games):
-            self.engine.start(self.rows, games)
+            self._start_next(games)
             self.present(games, step)
+
+    def _start_next(self, games: Integers) -> None:
+        if not self._seeded:  # or a copy, as in a forked worker, would deal the same episodes
+            self.engine.slots(self.rows)["seed"][games] = seed_or_entropy(None)
+        self.engine.start(self.rows, games)
 
     def present(self, games: Integers, step: Step) -> None:
         """Put some running games' decisions in `step`. Rewards wait for their next action."""

@@ -10,7 +10,7 @@ from catan_diplo_env.core.engine import ONLY_GAME
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.interfaces import assembly
-from catan_diplo_env.interfaces.atomic import atomic
+from catan_diplo_env.interfaces.atomic import atomic, reading
 from catan_diplo_env.interfaces.episode import Episodes, PrivilegedViews
 from catan_diplo_env.interfaces.screen import Screen
 
@@ -69,6 +69,12 @@ class GymEnv(PrivilegedViews, gymnasium.Env[Observation, np.int64]):
         results = self._episodes.engine.results(self._episodes.row[None], ONLY_GAME)
         return {"seating": self.seating, "result": float(results[0, self._seat])}
 
+    @reading
+    def peek(self) -> Observation:
+        """Return the learner's observation again, as after an interrupted step. Nothing moves."""
+        return self._episodes.observe(self._seat)
+
+    @reading
     def action_masks(self) -> NDArray[np.bool_]:
         """Return the legal actions, as sb3-contrib asks for them."""
         return self._episodes.engine.mask(self._episodes.row, self._seat).view(np.bool_)

@@ -138,9 +138,11 @@ class SimultaneousEnv(TableEnv, ParallelEnv):  # type: ignore[misc]
         pace = before.pace.after_step(self._timetable(), over)
         if over and view(Slot, episodes.row).offender != NOBODY:  # a forfeit is public at once
             pace = Pace(pace.steps)
-        rewards, status, paid_at = [0.0] * episodes.engine.seats, before.status, before.paid_at
-        if pace.public and paid_at != progress:
+        if pace.public and before.paid_at != progress:
             (rewards, status), paid_at = episodes.pay(), progress
+        else:
+            rewards = (episodes.engine.idle_rewards(episodes.row) + 0.0).tolist()  # not -0.0
+            status, paid_at = before.status, before.paid_at
         if status == Status.RUNNING and pace.steps >= (self.max_cycles or np.inf):
             status = Status.TRUNCATED
         return _Shown(pace, progress, paid_at, *self._views(pace), rewards, status)

@@ -95,7 +95,9 @@ class Sb3VecEnv(VecEnv):
         return [values[game] for game in games]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        """Keep a value for `get_attr`. It does not change the games."""
+        """Keep a value for `get_attr`. The games' own attributes cannot be set."""
+        if attr_name not in self._attributes and self.has_attr(attr_name):
+            raise AttributeError(f"The games' {attr_name} cannot be set")
         values = self._attributes.setdefault(attr_name, [None] * self.num_envs)
         for game in self._get_indices(indices):
             values[game] = value

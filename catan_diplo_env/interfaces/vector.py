@@ -17,7 +17,7 @@ from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import seed_or_entropy
 from catan_diplo_env.interfaces import assembly
-from catan_diplo_env.interfaces.atomic import atomic, reading
+from catan_diplo_env.interfaces.atomic import Guarded, atomic, reading
 from catan_diplo_env.interfaces.fleet import Fleet
 from catan_diplo_env.interfaces.screen import Screen
 from catan_diplo_env.interfaces.step import NO_GAMES, Step
@@ -27,7 +27,7 @@ Observations = dict[str, Any]
 UNWRITTEN = -2  # as a seat
 
 
-class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
+class GymVectorEnv(Guarded, VectorEnv[Observations, ArrayLike, NDArray[Any]]):
     """Games as a `gymnasium.vector.VectorEnv`, each with one learner.
 
     By default a finished game restarts in the same step, so that no mask is ever empty.
@@ -75,9 +75,7 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         seeded = any(each is not None for each in np.array(seed, object).flat)
         fleet.begin(rows, fleet.everyone[chosen], seeded)
         super().reset(seed=int(seed) if isinstance(seed, int | np.integer) else None)
-        step, over = fleet.new_step(), self._over[~chosen[self._over]]
-        fleet.present(np.delete(fleet.everyone, over), step)
-        self._show_last_views(step, over)
+        step = self._pending(self._over[~chosen[self._over]])
         self._seats = step.seat
         if self.render_mode == "human":
             self.render()
@@ -99,6 +97,11 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         if self.render_mode == "human":
             self.render()
         return _observations(step), rewards, step.terminated, step.truncated, infos
+
+    @reading
+    def peek(self) -> Observations:
+        """Return the observations again, as after an interrupted step. Nothing moves."""
+        return _observations(self._pending(self._over))
 
     @reading
     def action_masks(self) -> NDArray[np.bool_]:
@@ -169,6 +172,12 @@ class GymVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         self._over, self._under_way = fleet.finished(), None
         seats = self._engine.slots(fleet.rows)["seat"]
         self._seats = np.where(seats == NOBODY, self._seats, seats)
+
+    def _pending(self, over: Integers) -> Step:
+        step = self._fleet.new_step()
+        self._fleet.present(np.delete(self._fleet.everyone, over), step)
+        self._show_last_views(step, over)
+        return step
 
     def _mask_infos(self, step: Step) -> dict[str, Any]:
         return {"action_mask": step.action_mask, "_action_mask": self._all_games.copy()}

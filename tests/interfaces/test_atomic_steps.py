@@ -8,6 +8,7 @@ import signal
 import sys
 import threading
 import traceback
+from functools import partial
 
 import numpy as np
 import pytest
@@ -18,6 +19,10 @@ from playing import all_by_sight, by_sight
 
 SHORT = {"max_episode_steps": 2, "shaping": 1.0}
 STEPS = 6  # so that games end, and others begin
+
+
+def as_bytes(observation):
+    return [each.tobytes() for each in observation.values()]
 
 
 class Batch:
@@ -46,7 +51,7 @@ class Vector:
         return lambda: self.env.step(actions)
 
     def seen(self):
-        return self.env.state().tobytes(), self.env.action_masks().tobytes(), self.env.call("seat")
+        return self.env.state().tobytes(), as_bytes(self.env.peek()), self.env.call("seat")
 
 
 class NextStep(Vector):
@@ -64,7 +69,7 @@ class Gym:
         return (lambda: self.env.step(mask.argmax())) if mask.any() else self.env.reset
 
     def seen(self):
-        return self.env.state().tobytes(), self.env.action_masks().tobytes(), self.env.seat
+        return self.env.state().tobytes(), as_bytes(self.env.peek()), self.env.seat
 
 
 class Aec:
@@ -209,8 +214,9 @@ def test_a_second_thread_is_refused_and_harms_nothing(kind):
     refusals, intrusions = [], []
 
     def intrude():
-        with pytest.raises(RuntimeError, match="Another thread is using") as refusal:
-            intrusions.pop()()
+        for intrusion in (intrusions.pop(), driver.seen, partial(copy.deepcopy, driver.env)):
+            with pytest.raises(RuntimeError, match="Another thread is using") as refusal:
+                intrusion()
         refusals.append(refusal)
 
     def opponent(observations, masks):

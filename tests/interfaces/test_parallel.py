@@ -92,3 +92,19 @@ def test_actions_that_are_not_by_agent_get_a_message(face, actions):
     env.reset(seed=0)
     with pytest.raises(TypeError, match=r"Actions come by agent, as in \{'player_0': 0}, not"):
         env.step(actions)
+
+
+def test_shaping_adds_the_same_to_every_discounted_return(face):
+    """That is minus the first potential, however the game goes and however many steps are idle."""
+
+    def discounted(seed, **shaping):
+        env, chance = face.parallel_env(**shaping), np.random.default_rng(seed)
+        seen, rewards = env.reset(seed=0)[0], []
+        while env.agents:
+            masks = {agent: own["action_mask"] for agent, own in seen.items()}
+            seen, paid, *_ = env.step({a: chance.choice(m.nonzero()[0]) for a, m in masks.items()})
+            rewards.append(list(paid.values()))
+        return 0.999 ** np.arange(len(rewards)) @ rewards
+
+    added = [discounted(seed, shaping=1, shaping_gamma=0.999) - discounted(seed) for seed in (0, 1)]
+    np.testing.assert_allclose(*added, atol=1e-4)

@@ -80,12 +80,14 @@ def test_in_parallel_a_seat_gets_the_same_steps(face, options, watcher, others, 
 @pytest.mark.parametrize("skip_forced", [True, False])
 def test_in_turns_a_seat_passes_through_the_same_views(face, options, watcher, others, skip_forced):
     def watched(secrets):
-        env, chance = face.env(**options, skip_forced=skip_forced), np.random.default_rng(secrets)
+        env = face.env(**options, skip_forced=skip_forced, shaping=1, shaping_gamma=0.9)
+        chance = np.random.default_rng(secrets)
         env.reset(seed=0)
         while not any((last := env.last())[2:4]):
             agent = env.agent_selection
             env.step(watcher(last[0]) if agent == WATCHER else others(agent, last[0], chance))
             yield frozen(env.observe(WATCHER))
+            yield from filter(None, [env.rewards[WATCHER]])
 
     views = [[view for view, _ in itertools.groupby(watched(secrets))] for secrets in range(4)]
     assert len(views[0]) > 5

@@ -190,3 +190,12 @@ def test_copies_repeat_each_other_only_if_there_was_a_seed(kind, seed, begun):
     for twin in twins:
         twin.reset()
     assert len({twin.state().tobytes() for twin in twins}) == (1 if seed else 3)
+
+
+@pytest.mark.parametrize("seed", [None, SEED])
+def test_copies_restart_with_the_same_games_only_if_there_was_a_seed(seed):
+    batch = catan_v0.batch(4, seed, max_episode_steps=1)
+    actions = batch.reset().action_mask.argmax(axis=1)
+    steps = [copy.deepcopy(batch).step(actions) for _ in range(3)]
+    assert len({step.ended_observation.tobytes() for step in steps}) == 1
+    assert len({own.tobytes() for step in steps for own in step.observation}) == (4 if seed else 12)

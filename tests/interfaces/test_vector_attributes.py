@@ -40,6 +40,8 @@ def test_stable_baselines_gets_each_games_own_value():
     assert np.array_equal(envs.env_method("action_masks", indices=2), envs.action_masks()[[2]])
     envs.set_attr("note", "odd", [1, 3])
     assert envs.get_attr("note", range(4)) == [None, "odd", None, "odd"]
+    with pytest.raises(AttributeError, match="seat cannot be set"):
+        envs.set_attr("seat", 2)
 
 
 @pytest.mark.parametrize("mode", ["SameStep", "NextStep", None])
