@@ -11,7 +11,7 @@ from catan_diplo_env.agents import resolve
 from catan_diplo_env.catan.actions import OFFERS
 from catan_diplo_env.catan.box import RESOURCES
 from catan_diplo_env.catan_v0 import FIELDS, Action
-from catan_diplo_env.core.agent import PythonAgent
+from catan_diplo_env.core.engine.agent import PythonAgent
 
 NEAR_A_WIN = 2  # points
 SEED = 2**63

@@ -18,8 +18,8 @@ import torch
 
 import idle
 from catan_diplo_baselines import arena
-from catan_diplo_env.core import loops
 from catan_diplo_env.core.compiler import Kernel
+from catan_diplo_env.core.engine import kernels
 from catan_diplo_env.games import face_of
 from catan_diplo_train import checkpoint
 from catan_diplo_train.config import settings_for
@@ -51,7 +51,7 @@ class Clockwork:
     def __init__(self):
         self.seconds, self.running = 0.0, False
         # All are loaded now, or the first game to end would wait for some inside a timing.
-        self.kernels = {k: k.run for k in vars(loops).values() if isinstance(k, Kernel)}
+        self.kernels = {k: k.run for k in vars(kernels).values() if isinstance(k, Kernel)}
 
     def wrapped(self, function):
         def timed(*arguments):

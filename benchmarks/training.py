@@ -11,7 +11,7 @@ import numpy as np
 from sb3_contrib import MaskablePPO
 
 from catan_diplo_env import catan_v0
-from catan_diplo_env.core.agent import Policy
+from catan_diplo_env.core.engine.agent import Policy
 from catan_diplo_train.config import settings_for
 from catan_diplo_train.hardware import Hardware, World
 from catan_diplo_train.learner import Clock

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from catan_diplo_env.catan.state import Catan, total_points
-from catan_diplo_env.core import loops
 from catan_diplo_env.core.action_set import allow
 from catan_diplo_env.core.compiler import in_python, view
-from catan_diplo_env.core.layout import Slot
+from catan_diplo_env.core.engine import kernels
+from catan_diplo_env.core.engine.layout import Slot
 from catan_diplo_env.core.state import Status
 from catan_diplo_env.interfaces.game import Game
 
@@ -35,7 +35,7 @@ def editing(game: Game) -> Iterator[Any]:
     yield state
     won = in_python(total_points)(state.players[state.current]) >= state.points_to_win
     state.status = Status.TERMINATED if won else Status.RUNNING
-    seat = loops.resume.run(game._engine.table, game._row)
+    seat = kernels.resume.run(game._engine.table, game._row)
     game._seat = None if won else seat
 
 

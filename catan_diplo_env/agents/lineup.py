@@ -9,10 +9,10 @@ from typing import Any, cast
 import numpy as np
 
 from catan_diplo_env.agents.registry import AgentLike, resolve
-from catan_diplo_env.core.agent import AnyAgent, CompiledAgent, Lineup
 from catan_diplo_env.core.bot import Bot, OnWholeGame
-from catan_diplo_env.core.engine import seat_name
-from catan_diplo_env.core.layout import LEARNER, RANDOM_SEAT
+from catan_diplo_env.core.engine.agent import AnyAgent, CompiledAgent, Lineup
+from catan_diplo_env.core.engine.engine import seat_name
+from catan_diplo_env.core.engine.layout import LEARNER, RANDOM_SEAT
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.validation import brief, whole_number
 

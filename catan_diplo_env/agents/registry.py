@@ -16,7 +16,8 @@ from pathlib import Path
 from typing import Any
 
 from catan_diplo_env.agents.spec import Term, parse
-from catan_diplo_env.core.agent import (
+from catan_diplo_env.core.bot import Bot, Modifier
+from catan_diplo_env.core.engine.agent import (
     AnyAgent,
     CompiledAgent,
     Configured,
@@ -24,8 +25,7 @@ from catan_diplo_env.core.agent import (
     PythonAgent,
     plays_any,
 )
-from catan_diplo_env.core.bot import Bot, Modifier
-from catan_diplo_env.core.layout import MAX_PARTS
+from catan_diplo_env.core.engine.layout import MAX_PARTS
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import brief, validated
 

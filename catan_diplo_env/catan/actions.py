@@ -9,7 +9,7 @@ from catan_diplo_env.catan.box import MAX_SEATS, RESOURCES, Resource
 from catan_diplo_env.catan.island import CORNERS, EDGE_LIST, HEXES
 from catan_diplo_env.core.action_table import number_actions
 from catan_diplo_env.core.compiler import Named
-from catan_diplo_env.core.presenter import listing
+from catan_diplo_env.core.display.presenter import listing
 
 _SINGLES = [(resource,) for resource in range(RESOURCES)]
 _PAIRS = list(combinations_with_replacement(range(RESOURCES), 2))

@@ -9,7 +9,7 @@ from pydantic import PlainSerializer, PlainValidator, ValidationInfo
 
 from catan_diplo_env.catan.box import MAX_POINTS
 from catan_diplo_env.catan.state import ENDLESS
-from catan_diplo_env.core.engine import seat_name
+from catan_diplo_env.core.engine.engine import seat_name
 from catan_diplo_env.core.thousands import require_no_mark
 from catan_diplo_env.core.validation import brief, whole_number
 

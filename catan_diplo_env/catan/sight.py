@@ -2,7 +2,7 @@
 
 from catan_diplo_env.catan.state import ANSWERED, Answer, Catan, Phase, total_points
 from catan_diplo_env.core.compiler import has
-from catan_diplo_env.core.engine import seat_name
+from catan_diplo_env.core.engine.engine import seat_name
 from catan_diplo_env.core.state import Status
 
 DRAFT = "draft"

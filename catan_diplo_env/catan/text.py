@@ -23,7 +23,7 @@ from catan_diplo_env.catan.state import (
 )
 from catan_diplo_env.catan.words import TASKS, counted, hex_in_words, lasting, terms_in_words
 from catan_diplo_env.core.compiler import Bytes, has, members, view
-from catan_diplo_env.core.engine import seat_name
+from catan_diplo_env.core.engine.engine import seat_name
 from catan_diplo_env.core.state import NOBODY
 
 _SCALE = np.array([6, 2])  # columns and rows for one step of the island's coordinates

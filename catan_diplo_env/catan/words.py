@@ -21,8 +21,8 @@ from catan_diplo_env.catan.state import (
     seat_after,
 )
 from catan_diplo_env.core.compiler import Bytes, members, view
-from catan_diplo_env.core.engine import seat_name
-from catan_diplo_env.core.presenter import listing
+from catan_diplo_env.core.display.presenter import listing
+from catan_diplo_env.core.engine.engine import seat_name
 from catan_diplo_env.core.state import NOBODY
 
 AT_OPPONENT = (Action.STEAL, Action.LEAVE_OUT, Action.TRADE_WITH)

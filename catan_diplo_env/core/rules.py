@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from catan_diplo_env.core.action_set import NO_ACTION, ActionSet
 from catan_diplo_env.core.compiler import Array, Bytes, Named, Record
+from catan_diplo_env.core.display.presenter import Presenter
 from catan_diplo_env.core.events import Event
 from catan_diplo_env.core.graph import Graph
 from catan_diplo_env.core.outlook import Expression, Outlook
-from catan_diplo_env.core.presenter import Presenter
 from catan_diplo_env.core.state import State
 from catan_diplo_env.core.validation import Model
 

@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from catan_diplo_env.core.agent import Decision
 from catan_diplo_env.core.compiler import view
+from catan_diplo_env.core.engine.agent import Decision
 from catan_diplo_env.core.validation import IllegalActionError, brief
 from catan_diplo_env.diplomacy import giving, listing, loading, spelling, words, written
 from catan_diplo_env.diplomacy.actions import Action

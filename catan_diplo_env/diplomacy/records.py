@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from catan_diplo_env.core.agent import Decision
+from catan_diplo_env.core.engine.agent import Decision
 from catan_diplo_env.diplomacy.game import DiplomacyGame, Orders
 from catan_diplo_env.diplomacy.options import MAX_YEAR
 from catan_diplo_env.diplomacy.position_model import phase_rank, read_phase

@@ -6,7 +6,7 @@ from typing import Any
 from pettingzoo import AECEnv
 
 from catan_diplo_env.core.compiler import Bytes
-from catan_diplo_env.core.engine import NOT_STARTED
+from catan_diplo_env.core.engine.engine import NOT_STARTED
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import whole_number

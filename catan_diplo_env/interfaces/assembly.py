@@ -15,7 +15,7 @@ from catan_diplo_env.agents import (
     with_autopilot,
 )
 from catan_diplo_env.agents.lineup import Place, SeatChoice, by_name
-from catan_diplo_env.core.engine import Engine
+from catan_diplo_env.core.engine.engine import Engine
 from catan_diplo_env.core.fields import upper_bounds
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.interfaces.options import configure

@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from catan_diplo_env.agents import AgentLike, Experts
 from catan_diplo_env.core.compiler import Bytes
-from catan_diplo_env.core.engine import Engine, Preview, whole_numbers
-from catan_diplo_env.core.labels import Labels, inner_state, text_of
-from catan_diplo_env.core.loops import Integers
+from catan_diplo_env.core.engine.engine import Engine, Preview, whole_numbers
+from catan_diplo_env.core.engine.inner_state import Labels, inner_state, text_of
+from catan_diplo_env.core.engine.kernels import Integers
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import whole_number
 from catan_diplo_env.interfaces.atomic import Guarded, atomic, reading

@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from catan_diplo_env.core import loops
 from catan_diplo_env.core.compiler import Bytes
-from catan_diplo_env.core.course import Stop
-from catan_diplo_env.core.engine import (
+from catan_diplo_env.core.engine import kernels
+from catan_diplo_env.core.engine.engine import (
     NO_DECISION,
     NOT_STARTED,
     ONLY_GAME,
@@ -17,8 +16,9 @@ from catan_diplo_env.core.engine import (
     RowOwner,
     seat_name,
 )
-from catan_diplo_env.core.labels import Labels, inner_state
-from catan_diplo_env.core.loops import Integers
+from catan_diplo_env.core.engine.game_loop import Stop
+from catan_diplo_env.core.engine.inner_state import Labels, inner_state
+from catan_diplo_env.core.engine.kernels import Integers
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import IllegalActionError, action_number, seed_or_entropy
 from catan_diplo_env.interfaces.atomic import Guarded, reading, transact
@@ -50,7 +50,7 @@ class Episodes(RowOwner):
     @property
     def progress(self) -> int:
         """A number that rises with each move of an episode."""
-        return loops.progress_in.run(self.row)
+        return kernels.progress_in.run(self.row)
 
     def reset(self, seed: int | None) -> None:
         """Start a seed's first episode or its next one. If there never was a seed, draw one."""
@@ -62,7 +62,7 @@ class Episodes(RowOwner):
                 rows = self.engine.new_rows(1, seed_or_entropy(seed))
             self.engine.start(rows, ONLY_GAME)
             self._row, self._seeded = rows[0], self._seeded or seed is not None
-            self.seat, self.resets = loops.seat_in.run(self._row), self.resets + 1
+            self.seat, self.resets = kernels.seat_in.run(self._row), self.resets + 1
             self._rewards, self._paid_at = np.zeros_like(self._rewards), np.array([self.progress])
 
         transact(self, self.engine.listener, start)
@@ -84,37 +84,37 @@ class Episodes(RowOwner):
 
     def require_idle(self, seats: Integers, actions: Integers) -> None:
         """Raise unless these actions would do for seats that have nothing to decide."""
-        if self.engine.settings.on_illegal != "forfeit" and actions.max() > loops.IDLE:
+        if self.engine.settings.on_illegal != "forfeit" and actions.max() > kernels.IDLE:
             place = actions.argmax()
             raise self.engine.refusal(seats[place], actions[place], NO_DECISION)
 
     def catch_up(self) -> None:
         """Read whose decision it is, if an episode has begun."""
         if self._row is not None:
-            self.seat = loops.seat_in.run(self._row)
+            self.seat = kernels.seat_in.run(self._row)
 
     def _play(self, action: int) -> None:
         engine, row = self.engine, self.row
-        seat = loops.play.run(engine.table, row, max(self.seat, 0), action)
+        seat = kernels.play.run(engine.table, row, max(self.seat, 0), action)
         if seat < 0 and seat == Stop.REFUSED:
             engine.refuse(row, self.seat, action)
         self.seat = seat
 
     def _play_together(self, seats: Integers, actions: Integers) -> None:
         engine, row = self.engine, self.row
-        place = loops.play_together.run(engine.table, row, seats, actions)
-        if place != loops.ALL_PLAYABLE:
-            if actions[place] == loops.LEFT_OUT:
+        place = kernels.play_together.run(engine.table, row, seats, actions)
+        if place != kernels.ALL_PLAYABLE:
+            if actions[place] == kernels.LEFT_OUT:
                 raise IllegalActionError(f"{seat_name(seats[place])} has to act, and has no action")
             engine.refuse(row, seats[place], actions[place])
-        self.seat = loops.seat_in.run(row)
+        self.seat = kernels.seat_in.run(row)
 
     def _on_a_copy(self, move: Callable[..., None], *arguments: Any) -> None:
         def work() -> None:
             row = self._row = self.row.copy()
             move(*arguments)
             self.engine.serve(row[None], ONLY_GAME)
-            self.seat = loops.seat_in.run(row)
+            self.seat = kernels.seat_in.run(row)
 
         transact(self, self.engine.listener, work)
 
@@ -123,7 +123,7 @@ class Episodes(RowOwner):
         engine = self.engine
         observation = np.empty(engine.observation_size, np.uint8)
         mask = np.empty(engine.action_count, np.int8)
-        loops.look.run(
+        kernels.look.run(
             engine.table, self.row if earlier is None else earlier, seat, observation, mask
         )
         return {"observation": observation, "action_mask": mask}
@@ -135,7 +135,7 @@ class Episodes(RowOwner):
         engine, count = self.engine, len(seats)
         observations = np.empty((count, engine.observation_size), np.uint8)
         masks, deciding = np.empty((count, engine.action_count), np.int8), np.empty(count, np.bool_)
-        loops.look_together.run(engine.table, self.row, seats, observations, masks, deciding)
+        kernels.look_together.run(engine.table, self.row, seats, observations, masks, deciding)
         return observations, masks, deciding
 
     def pay(self) -> tuple[list[float], int]:
@@ -143,7 +143,7 @@ class Episodes(RowOwner):
 
         Until the next move, it returns the same again.
         """
-        status = loops.pay.run(self.engine.table, self.row, self._rewards, self._paid_at)
+        status = kernels.pay.run(self.engine.table, self.row, self._rewards, self._paid_at)
         return self._rewards.tolist(), status
 
     def state(self) -> Bytes:

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from catan_diplo_env.core import loops
 from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.compiler import Bytes
-from catan_diplo_env.core.engine import NOT_STARTED, Engine, RowOwner
-from catan_diplo_env.core.loops import Integers
+from catan_diplo_env.core.engine import kernels
+from catan_diplo_env.core.engine.engine import NOT_STARTED, Engine, RowOwner
+from catan_diplo_env.core.engine.kernels import Integers
+from catan_diplo_env.core.engine.threads import MAX_THREADS, in_parts
 from catan_diplo_env.core.state import NOBODY
-from catan_diplo_env.core.threads import MAX_THREADS, in_parts
 from catan_diplo_env.core.validation import seed_or_entropy, whole_number
 from catan_diplo_env.interfaces.atomic import transact
 from catan_diplo_env.interfaces.step import NO_GAMES, Step
@@ -134,9 +134,9 @@ class Fleet(RowOwner):
     def advance(self, games: Integers, actions: Integers, step: Step) -> None:
         """Play checked actions in some games and report. Those that end stay as they ended."""
         engine, rows, arrays = self.engine, self.rows, (self._legal, *step.arrays())
-        run, table = loops.step_games.run, engine.table
+        run, table = kernels.step_games.run, engine.table
         if engine.python_agents:
-            loops.play_games.run(table, rows, games, actions)
+            kernels.play_games.run(table, rows, games, actions)
             engine.serve(rows, games)
             actions = NO_ACTIONS
         if self.threads == 1:

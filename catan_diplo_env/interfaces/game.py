@@ -9,14 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from catan_diplo_env.agents import AgentLike, Experts, lineup_of
-from catan_diplo_env.core import course, events, loops
+from catan_diplo_env.core import events
 from catan_diplo_env.core.compiler import Bytes, array, view
-from catan_diplo_env.core.engine import NO_BYTES, NO_MASK, ONLY_GAME, Engine, RowOwner
-from catan_diplo_env.core.layout import Slot, Table
-from catan_diplo_env.core.routines import routines_of
+from catan_diplo_env.core.engine import game_loop, kernels
+from catan_diplo_env.core.engine.batch_config import Settings
+from catan_diplo_env.core.engine.engine import NO_BYTES, NO_MASK, ONLY_GAME, Engine, RowOwner
+from catan_diplo_env.core.engine.layout import Slot, Table
+from catan_diplo_env.core.engine.rule_kernels import routines_of
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.state import NOBODY, Status
-from catan_diplo_env.core.table import Settings
 from catan_diplo_env.core.validation import action_number, seed_or_entropy, whole_number
 from catan_diplo_env.interfaces.atomic import atomic, reading
 from catan_diplo_env.interfaces.options import configure
@@ -43,7 +44,7 @@ class _Backlog(NamedTuple):
 
 
 _NO_BACKLOG = _Backlog(-1, {})
-_REFUSED = int(course.Stop.REFUSED)  # which is quicker to look up
+_REFUSED = int(game_loop.Stop.REFUSED)  # which is quicker to look up
 
 
 class Game(RowOwner):
@@ -65,7 +66,7 @@ class Game(RowOwner):
         self._experts = Experts(rules)
         rows = engine.new_rows(1, seed_or_entropy(seed))
         # A position is shown as it was given, even if its next move is forced.
-        loops.start_games.run(engine.table, rows, ONLY_GAME, not setup.dealt)
+        kernels.start_games.run(engine.table, rows, ONLY_GAME, not setup.dealt)
         self._row: Bytes = rows[0]
         self._backlog = _NO_BACKLOG
         self._seat = _seat_or_none(view(Slot, self._row).seat)
@@ -98,14 +99,14 @@ class Game(RowOwner):
     @property
     def acting(self) -> list[int]:
         """Every seat that has a decision to make. Several do in a simultaneous phase."""
-        look = functools.partial(loops.look.run, self._engine.table, self._row)
+        look = functools.partial(kernels.look.run, self._engine.table, self._row)
         return [seat for seat in range(self.seats) if look(seat, NO_BYTES, NO_MASK)]
 
     @property
     def returns(self) -> NDArray[np.float32]:
         """Each seat's result: zeros until the end or, with shaping, its gain in potential."""
         returns = np.empty(self.seats, np.float32)
-        loops.pay.run(self._engine.table, self._row.copy(), returns, np.array([-1]))
+        kernels.pay.run(self._engine.table, self._row.copy(), returns, np.array([-1]))
         return returns
 
     @property
@@ -129,7 +130,7 @@ class Game(RowOwner):
         engine = self._engine
         action = action_number(action, engine.action_count)
         seat = (self._seat or 0) if seat is None else self._checked(seat)
-        stop = loops.play.run(engine.table, self._row, seat, action)
+        stop = kernels.play.run(engine.table, self._row, seat, action)
         if stop == _REFUSED:
             engine.refuse(self._row, seat, action)
         self._seat, self._backlog = stop, _NO_BACKLOG
@@ -141,9 +142,9 @@ class Game(RowOwner):
         table, slot = view(Table, self._engine.table), view(Slot, self._row)
         if self._backlog.decision != slot.decisions:
             self._backlog = _NO_BACKLOG
-        while table.skip_forced and slot.legal.count == 1 and course.log_is_full(table, slot):
+        while table.skip_forced and slot.legal.count == 1 and game_loop.log_is_full(table, slot):
             self._backlog = _Backlog(int(slot.decisions), self._numbered_events())
-            loops.resume.run(self._engine.table, self._row)
+            kernels.resume.run(self._engine.table, self._row)
         self._seat = _seat_or_none(slot.seat)
 
     def describe(self, action: int, seat: int | None = None) -> str:
@@ -159,7 +160,7 @@ class Game(RowOwner):
         """Return what `seat` knows, as its observation array."""
         engine = self._engine
         observation = np.empty(engine.observation_size, np.uint8)
-        loops.look.run(engine.table, self._row, self._checked(seat), observation, NO_MASK)
+        kernels.look.run(engine.table, self._row, self._checked(seat), observation, NO_MASK)
         return observation
 
     def events(self, seat: int | None = None) -> list[SocialEvent]:
@@ -213,7 +214,7 @@ class Game(RowOwner):
         """Return a game equal in all that `seat` knows, with secrets and chance drawn anew."""
         engine, twin = self._engine, self.clone()
         routine = routines_of(engine.rules).resample.address
-        acting = loops.resample.run(
+        acting = kernels.resample.run(
             engine.table, twin._row, routine, self._checked(seat), seed_or_entropy(seed)
         )
         twin._seat, twin._backlog = _seat_or_none(acting), _NO_BACKLOG
@@ -253,14 +254,14 @@ class Game(RowOwner):
                 routines_of(self.rules).express.address,
                 np.array(numbers, np.int16),
             )
-            loops.express.run(
+            kernels.express.run(
                 self._engine.table, self._row, routine, bot, expression.view(np.uint8)
             )
 
     @atomic
     def _take_over(self, memory: Bytes) -> None:
         """Go on from a copy of `memory` that has been played further."""
-        acting = loops.take_over.run(self._engine.table, self._row, memory)
+        acting = kernels.take_over.run(self._engine.table, self._row, memory)
         self._seat, self._backlog = _seat_or_none(acting), _NO_BACKLOG
 
     def _checked(self, seat: int) -> int:

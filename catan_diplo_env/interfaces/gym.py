@@ -6,7 +6,7 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from catan_diplo_env.core.engine import ONLY_GAME
+from catan_diplo_env.core.engine.engine import ONLY_GAME
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.interfaces import assembly

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from catan_diplo_env.core.engine.batch_config import Settings
 from catan_diplo_env.core.rules import Rules, Setup
-from catan_diplo_env.core.table import Settings
 from catan_diplo_env.core.validation import require_known, validated
 
 OF_ENVIRONMENTS = ("opponents", "comrades", "seat", "autopilot", "adviser", "record")

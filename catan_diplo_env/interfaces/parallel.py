@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
-from catan_diplo_env.core import loops
 from catan_diplo_env.core.compiler import Bytes, view
-from catan_diplo_env.core.engine import NOT_STARTED
-from catan_diplo_env.core.layout import Slot
-from catan_diplo_env.core.loops import Integers
+from catan_diplo_env.core.engine import kernels
+from catan_diplo_env.core.engine.engine import NOT_STARTED
+from catan_diplo_env.core.engine.kernels import Integers
+from catan_diplo_env.core.engine.layout import Slot
 from catan_diplo_env.core.rules import Rules, Timetable
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import action_number, are_actions, brief, whole_number
@@ -158,7 +158,7 @@ class SimultaneousEnv(TableEnv, ParallelEnv):  # type: ignore[misc]
         """In a secret stage, only an agent that has a decision to make gets a new view."""
         observations, masks, deciding = self._episodes.observe_together(self._numbers)
         if pace.waiting:
-            masks[:], masks[:, loops.IDLE], deciding[:] = 0, 1, False
+            masks[:], masks[:, kernels.IDLE], deciding[:] = 0, 1, False
         if not pace.public:
             observations[~deciding] = self._shown.observations[~deciding]
         return observations, masks
@@ -186,7 +186,7 @@ class SimultaneousEnv(TableEnv, ParallelEnv):  # type: ignore[misc]
             raise ValueError(f"Unknown agent {brief(unknown[0])} (choose from: {known})")
         return np.array(
             [
-                action_number(actions[a], count) if a in actions else loops.LEFT_OUT
+                action_number(actions[a], count) if a in actions else kernels.LEFT_OUT
                 for a in self._seats
             ]
         )

@@ -12,7 +12,16 @@ from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 
 from catan_diplo_env.core.compiler import Bytes
-from catan_diplo_env.core.picture import Disc, Layer, Line, Picture, Point, Shape, Text, channels
+from catan_diplo_env.core.display.picture import (
+    Disc,
+    Layer,
+    Line,
+    Picture,
+    Point,
+    Shape,
+    Text,
+    channels,
+)
 
 POINTS_PER_INCH = 72  # as the resolution, so that a point is a pixel
 CAPITALS = 0.73  # their height, in the font's size

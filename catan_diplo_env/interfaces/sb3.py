@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvObs, VecEnvStepReturn
 
-from catan_diplo_env.core.labels import Labels
+from catan_diplo_env.core.engine.inner_state import Labels
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.interfaces.vector import GymVectorEnv
 

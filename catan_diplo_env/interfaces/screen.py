@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from catan_diplo_env.core.compiler import Bytes
-from catan_diplo_env.core.engine import Engine
-from catan_diplo_env.core.labels import text_of
+from catan_diplo_env.core.engine.engine import Engine
+from catan_diplo_env.core.engine.inner_state import text_of
 from catan_diplo_env.core.validation import brief
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ import numpy as np
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.bot import Lent, Mind, OnWholeGame
-from catan_diplo_env.core.engine import Engine, borrowed
+from catan_diplo_env.core.engine.engine import Engine, borrowed
 from catan_diplo_env.core.validation import MAX_SEED, action_number
 from catan_diplo_env.interfaces.game import Game
 

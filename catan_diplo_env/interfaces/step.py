@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from catan_diplo_env.core.compiler import Bytes
-from catan_diplo_env.core.engine import Engine
-from catan_diplo_env.core.loops import Integers
+from catan_diplo_env.core.engine.engine import Engine
+from catan_diplo_env.core.engine.kernels import Integers
 
 NO_GAMES = np.zeros(0, np.int64)
 

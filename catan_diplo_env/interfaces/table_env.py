@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from catan_diplo_env.core.engine import Engine, seat_name
+from catan_diplo_env.core.engine.engine import Engine, seat_name
+from catan_diplo_env.core.engine.layout import RANDOM_SEAT, seat_at
 from catan_diplo_env.core.fields import upper_bounds
-from catan_diplo_env.core.layout import RANDOM_SEAT, seat_at
 from catan_diplo_env.interfaces import assembly
 from catan_diplo_env.interfaces.episode import Episodes, PrivilegedViews
 from catan_diplo_env.interfaces.screen import Screen

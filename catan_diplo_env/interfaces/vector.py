@@ -10,9 +10,9 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from catan_diplo_env.core.compiler import Bytes
-from catan_diplo_env.core.engine import whole_numbers
-from catan_diplo_env.core.labels import Labels, inner_state
-from catan_diplo_env.core.loops import Integers
+from catan_diplo_env.core.engine.engine import whole_numbers
+from catan_diplo_env.core.engine.inner_state import Labels, inner_state
+from catan_diplo_env.core.engine.kernels import Integers
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import seed_or_entropy

@@ -9,9 +9,9 @@ import numpy as np
 
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.compiler.bits import WORD
+from catan_diplo_env.core.engine.batch_config import ALIGNMENT
 from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.core.state import NOBODY
-from catan_diplo_env.core.table import ALIGNMENT
 from catan_diplo_env.realm.agents.minds import USUAL, Minds
 from catan_diplo_env.realm.agents.tables import MindTables
 from catan_diplo_env.realm.agents.whiteboards import note_number

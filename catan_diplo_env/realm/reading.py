@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from catan_diplo_env.core.compiler import Bytes, Kernel, Record, array, view
 from catan_diplo_env.core.compiler.memory import BYTES
+from catan_diplo_env.core.engine.batch_config import slice_of
+from catan_diplo_env.core.engine.kernels import FLAGS, INT
 from catan_diplo_env.core.events import Event
-from catan_diplo_env.core.loops import FLAGS, INT
 from catan_diplo_env.core.state import NOBODY
-from catan_diplo_env.core.table import slice_of
 from catan_diplo_env.realm.agents import whiteboards
 from catan_diplo_env.realm.agents.records import Message, Precondition, Reflexes, Rule, Task
 from catan_diplo_env.realm.records import RECORDS, Kind, Land, Note, Tie

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from catan_diplo_env.core.compiler import Bytes, view
+from catan_diplo_env.core.engine.batch_config import slice_of
 from catan_diplo_env.core.outlook import CIRCLE
 from catan_diplo_env.core.rules import Rules, Setup, Timetable
-from catan_diplo_env.core.table import slice_of
 from catan_diplo_env.realm import loading, standings, turn, words
 from catan_diplo_env.realm.catalogue import Cause, Ware
 from catan_diplo_env.realm.options import Options

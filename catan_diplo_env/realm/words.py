@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from catan_diplo_env.core.compiler import Bytes, Kernel, view
 from catan_diplo_env.core.compiler.memory import BYTES
-from catan_diplo_env.core.engine import seat_name
-from catan_diplo_env.core.loops import INT
-from catan_diplo_env.core.presenter import listing
+from catan_diplo_env.core.display.presenter import listing
+from catan_diplo_env.core.engine.engine import seat_name
+from catan_diplo_env.core.engine.kernels import INT
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.realm.catalogue import COMPANY, NOTHING, TOP_LEVEL, Plight
 from catan_diplo_env.realm.knowledge import Army, Knowledge, Place, Power

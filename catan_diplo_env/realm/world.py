@@ -22,8 +22,8 @@ from catan_diplo_env.core.compiler import (
     linked,
     view,
 )
+from catan_diplo_env.core.engine.layout import Span
 from catan_diplo_env.core.events import Event
-from catan_diplo_env.core.layout import Span
 from catan_diplo_env.core.state import State
 from catan_diplo_env.realm.agents.records import (
     TOPICS,

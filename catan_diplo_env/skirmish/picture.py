@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from catan_diplo_env.core.compiler import Bytes
-from catan_diplo_env.core.outlook import PERCENT
-from catan_diplo_env.core.picture import (
+from catan_diplo_env.core.display.picture import (
     BLUE,
     FAINT,
     INK,
@@ -27,6 +26,7 @@ from catan_diplo_env.core.picture import (
     mixed,
     placed,
 )
+from catan_diplo_env.core.outlook import PERCENT
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.skirmish import words
 from catan_diplo_env.skirmish.senses import shown_to

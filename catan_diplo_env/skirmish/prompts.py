@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from catan_diplo_env.core.compiler import Bytes
-from catan_diplo_env.core.presenter import Choice, Prompt
+from catan_diplo_env.core.display.presenter import Choice, Prompt
 from catan_diplo_env.skirmish import words
 from catan_diplo_env.skirmish.actions import ORDERS, Action, Order
 from catan_diplo_env.skirmish.state import Team, in_memory, team_of

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from catan_diplo_env.core.compiler import Array, Bytes, compiled_view
+from catan_diplo_env.core.display.presenter import Presenter
 from catan_diplo_env.core.events import Event
-from catan_diplo_env.core.presenter import Presenter
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.state import Status
 from catan_diplo_env.skirmish import battle, observation, picture, position, prompts, senses, words

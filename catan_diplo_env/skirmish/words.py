@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from catan_diplo_env.core.compiler import Bytes
-from catan_diplo_env.core.engine import seat_name
+from catan_diplo_env.core.display.presenter import Remark, written_since
+from catan_diplo_env.core.engine.engine import seat_name
 from catan_diplo_env.core.events import Kind
-from catan_diplo_env.core.presenter import Remark, written_since
 from catan_diplo_env.core.state import Status
 from catan_diplo_env.skirmish.actions import ACTION_NAMES, ORDERS, Order
 from catan_diplo_env.skirmish.battle import hit_chance

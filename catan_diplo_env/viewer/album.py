@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from catan_diplo_env.core.compiler import Bytes
-from catan_diplo_env.core.engine import names_of
-from catan_diplo_env.core.picture import Layer, Shape, ink_on
-from catan_diplo_env.core.presenter import Remark
+from catan_diplo_env.core.display.picture import Layer, Shape, ink_on
+from catan_diplo_env.core.display.presenter import Remark
+from catan_diplo_env.core.engine.engine import names_of
 from catan_diplo_env.core.rules import Rules
 
 Data = dict[str, Any]

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from catan_diplo_env.core.compiler import Bytes, view
-from catan_diplo_env.core.presenter import Remark
+from catan_diplo_env.core.display.presenter import Remark
 from catan_diplo_env.core.validation import validated
 from catan_diplo_env.diplomacy.game import DiplomacyGame, Orders
 from catan_diplo_env.diplomacy.geography import POWER_NAMES

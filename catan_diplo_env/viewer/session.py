@@ -4,8 +4,8 @@ from functools import partial
 from typing import Any, cast
 
 from catan_diplo_env.core.compiler import Bytes
-from catan_diplo_env.core.engine import names_of
-from catan_diplo_env.core.presenter import Remark
+from catan_diplo_env.core.display.presenter import Remark
+from catan_diplo_env.core.engine.engine import names_of
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.interfaces.assembly import assemble_for_one

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from catan_diplo_env.core.presenter import Remark
+from catan_diplo_env.core.display.presenter import Remark
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.interfaces.game import Game
 from catan_diplo_env.interfaces.replay import Feelings, Replay, Thought

@@ -18,7 +18,7 @@ import commons
 from catan_diplo_baselines import arena
 from catan_diplo_baselines.arena import cluster, dispatch, worker
 from catan_diplo_baselines.uniform import RANDOM
-from catan_diplo_env.core import loops
+from catan_diplo_env.core.engine import kernels
 from catan_diplo_train.cli import app
 from playing import all_by_sight
 
@@ -235,12 +235,12 @@ def test_a_chunk_under_way_stops_at_its_next_decision(ending):
 
 
 def test_bots_answer_a_policy_in_a_few_games_at_a_time(monkeypatch):
-    sizes, play = [], loops.play_games.run
+    sizes, play = [], kernels.play_games.run
 
     def spy(table, rows, games, actions):
         sizes.append(len(games))
         return play(table, rows, games, actions)
 
-    monkeypatch.setattr(loops.play_games, "run", spy)
+    monkeypatch.setattr(kernels.play_games, "run", spy)
     arena.play("catan", [all_by_sight, "random"], 400, options={"turn_limit": 1})
     assert max(sizes) == worker.GAMES_PER_CALL < 400 / dispatch.PYTHON_CHUNKS

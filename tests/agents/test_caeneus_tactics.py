@@ -8,7 +8,7 @@ from catan_diplo_baselines.diplomacy.caeneus import pruning
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import MAX_ACTIONS
 from catan_diplo_env.core.compiler import Kernel, local
-from catan_diplo_env.core.loops import INT
+from catan_diplo_env.core.engine.kernels import INT
 from catan_diplo_env.diplomacy.geography import (
     FIRST_COASTAL,
     FIRST_SEA,

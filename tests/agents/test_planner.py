@@ -32,8 +32,8 @@ from catan_diplo_env.catan_v0 import FIELDS, Action
 from catan_diplo_env.core.compiler import Kernel, view
 from catan_diplo_env.core.compiler.memory import BYTES
 from catan_diplo_env.core.compiler.packed import packed_of
-from catan_diplo_env.core.layout import Slot
-from catan_diplo_env.core.loops import INT
+from catan_diplo_env.core.engine.kernels import INT
+from catan_diplo_env.core.engine.layout import Slot
 
 PLANNER = "planner"
 

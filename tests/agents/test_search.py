@@ -14,7 +14,7 @@ from catan_diplo_baselines.catan.search.bot import SEARCH, search_with
 from catan_diplo_env import catan_v0
 from catan_diplo_env.catan_v0 import Action
 from catan_diplo_env.core.compiler import view
-from catan_diplo_env.core.layout import Slot
+from catan_diplo_env.core.engine.layout import Slot
 
 QUICK = "search(worlds=2, budget=30)"
 NINE_POINTS = {"cities": [0, 4, 13], "settlements": [30], "cards": {"victory_point": 2}}

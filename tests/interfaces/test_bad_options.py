@@ -4,7 +4,7 @@ from functools import reduce
 
 import pytest
 
-from catan_diplo_env.core.table import Settings
+from catan_diplo_env.core.engine.batch_config import Settings
 
 SHARED = ["opponents", "autopilot", "position", "seat", "seed", *Settings.model_fields]
 MONSTERS = {

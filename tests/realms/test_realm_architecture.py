@@ -15,7 +15,7 @@ from catan_diplo_baselines.studies.almansur.taxes import tax_experiment
 from catan_diplo_env import realm_v0
 from catan_diplo_env.core.compiler import Kernel, view
 from catan_diplo_env.core.compiler.memory import BYTES
-from catan_diplo_env.core.loops import INT
+from catan_diplo_env.core.engine.kernels import INT
 from catan_diplo_env.realm.agents.post import send
 from catan_diplo_env.realm.agents.records import Delivery, Reach, Topic
 from catan_diplo_env.realm.reading import Realm

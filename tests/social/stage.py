@@ -15,8 +15,8 @@ from catan_diplo_env.agents import Modifier
 from catan_diplo_env.core.bot import Mind
 from catan_diplo_env.core.candidates import listed
 from catan_diplo_env.core.compiler import has, view
+from catan_diplo_env.core.engine.inner_state import _minds
 from catan_diplo_env.core.events import Kind
-from catan_diplo_env.core.labels import _minds
 
 COOPERATE, DEFECT, ASK, BETRAY = "cooperate", "defect", "ask for help", "break a promise"
 MIRROR = "as B, defect if the hero has just defected against it"

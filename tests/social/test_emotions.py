@@ -3,8 +3,8 @@
 import pytest
 
 from catan_diplo_baselines.social.emotions import Emotion, Feelings
+from catan_diplo_env.core.engine.inner_state import text_of
 from catan_diplo_env.core.events import Kind
-from catan_diplo_env.core.labels import text_of
 from social.stage import ASK, BETRAY
 
 

@@ -10,7 +10,7 @@ import pytest
 from catan_diplo_baselines import arena
 from catan_diplo_baselines.arena import worker
 from catan_diplo_env import catan_v0, diplomacy_v0
-from catan_diplo_env.core import engine
+from catan_diplo_env.core.engine import engine
 from catan_diplo_env.core.refusals import is_refusal
 from catan_diplo_env.core.validation import IllegalActionError
 from catan_diplo_env.diplomacy import loading, notation

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from catan_diplo_env.agents import AgentLike
-from catan_diplo_env.core.engine import Preview
-from catan_diplo_env.core.loops import Integers
+from catan_diplo_env.core.engine.engine import Preview
+from catan_diplo_env.core.engine.kernels import Integers
 from catan_diplo_train import lookahead
 from catan_diplo_train.cuda_graphs import GraphedByRow
 from catan_diplo_train.hardware import Hardware

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from catan_diplo_env.agents import Experts
-from catan_diplo_env.core.agent import PythonAgent
+from catan_diplo_env.core.engine.agent import PythonAgent
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.thousands import read_float
 from catan_diplo_env.core.validation import require_known, validated

@@ -9,7 +9,7 @@ from rich.console import Console
 
 from catan_diplo_baselines import arena
 from catan_diplo_env.agents import AgentLike, resolve
-from catan_diplo_env.core.agent import PythonAgent
+from catan_diplo_env.core.engine.agent import PythonAgent
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.interfaces.writing import replacing, write_json
 from catan_diplo_train.device_agent import on_device

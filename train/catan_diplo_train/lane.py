@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import torch
 
-from catan_diplo_env.core.engine import Engine, Preview
-from catan_diplo_env.core.loops import Integers
+from catan_diplo_env.core.engine.engine import Engine, Preview
+from catan_diplo_env.core.engine.kernels import Integers
 from catan_diplo_env.interfaces.batch import Batch
 from catan_diplo_env.interfaces.step import Step
 from catan_diplo_train.hardware import Hardware

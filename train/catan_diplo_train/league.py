@@ -14,10 +14,10 @@ from torch import Tensor, nn
 from torch.nn.utils import parameters_to_vector
 
 from catan_diplo_env.agents import Experts
-from catan_diplo_env.core import agent
-from catan_diplo_env.core.agent import CompiledAgent, PythonAgent
-from catan_diplo_env.core.engine import Engine
-from catan_diplo_env.core.layout import LEARNER
+from catan_diplo_env.core.engine import agent
+from catan_diplo_env.core.engine.agent import CompiledAgent, PythonAgent
+from catan_diplo_env.core.engine.engine import Engine
+from catan_diplo_env.core.engine.layout import LEARNER
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.interfaces.assembly import assemble
 from catan_diplo_env.interfaces.step import Step

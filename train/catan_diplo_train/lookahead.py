@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from catan_diplo_env.core.engine import Preview
+from catan_diplo_env.core.engine.engine import Preview
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_train.networks.base import Features, layer
 from catan_diplo_train.ppo import EPSILON

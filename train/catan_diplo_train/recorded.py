@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from catan_diplo_env.core.agent import Decision
+from catan_diplo_env.core.engine.agent import Decision
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.games import face_of
 from catan_diplo_env.interfaces.documents import Document, documents_in

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from catan_diplo_env.core.compiler import Bytes
-from catan_diplo_env.core.engine import Engine
-from catan_diplo_env.core.loops import Integers
+from catan_diplo_env.core.engine.engine import Engine
+from catan_diplo_env.core.engine.kernels import Integers
 
 Flags = NDArray[np.bool_]
 Floats = NDArray[np.float32]

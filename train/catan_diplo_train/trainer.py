@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from catan_diplo_env.agents import AgentLike, Experts
-from catan_diplo_env.core.agent import PythonAgent
+from catan_diplo_env.core.engine.agent import PythonAgent
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_train import lookahead, ppo
 from catan_diplo_train.collector import Collector, Guidance

@@ -23,9 +23,9 @@ from catan_diplo_env.core.compiler import (
     view,
 )
 from catan_diplo_env.core.compiler.memory import BYTES
-from catan_diplo_env.core.engine import Engine
-from catan_diplo_env.core.layout import Slot, Table, seats_of
-from catan_diplo_env.core.loops import ROWS, Out
+from catan_diplo_env.core.engine.engine import Engine
+from catan_diplo_env.core.engine.kernels import ROWS, Out
+from catan_diplo_env.core.engine.layout import Slot, Table, seats_of
 from catan_diplo_env.core.state import State
 
 Hashes = NDArray[np.uint64]

@@ -13,7 +13,7 @@ from catan_diplo_baselines.arena.intervals import Difference, Estimate, Values
 from catan_diplo_baselines.arena.records import Records
 from catan_diplo_baselines.arena.report import Report
 from catan_diplo_baselines.arena.sample import Sample
-from catan_diplo_env.core.agent import AnyAgent
+from catan_diplo_env.core.engine.agent import AnyAgent
 from catan_diplo_env.core.validation import whole_number
 
 if TYPE_CHECKING:

@@ -19,7 +19,7 @@ from catan_diplo_baselines.arena.results import Results
 from catan_diplo_baselines.arena.sample import Sample
 from catan_diplo_baselines.arena.venue import Game, Venue, game_count, listed
 from catan_diplo_env.agents import AgentLike
-from catan_diplo_env.core.agent import AnyAgent
+from catan_diplo_env.core.engine.agent import AnyAgent
 from catan_diplo_env.interfaces.replay import PathLike
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from catan_diplo_baselines.arena.records import deal_and_rotation
-from catan_diplo_env.core.engine import seat_name
+from catan_diplo_env.core.engine.engine import seat_name
 from catan_diplo_env.interfaces.writing import replacing
 
 if TYPE_CHECKING:

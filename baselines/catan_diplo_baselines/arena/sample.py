@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from catan_diplo_env.core.loops import Integers
+from catan_diplo_env.core.engine.kernels import Integers
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from typing import Annotated, Any, TypeGuard
 
 from pydantic import Field
 
-from catan_diplo_env.core.agent import AnyAgent, CompiledAgent, Lineup, PythonAgent
+from catan_diplo_env.core.engine.agent import AnyAgent, CompiledAgent, Lineup, PythonAgent
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import Model, validated
 

@@ -18,13 +18,13 @@ from numpy.typing import NDArray
 from catan_diplo_baselines.arena.fingerprints import fingerprint_games, fingerprints_of
 from catan_diplo_baselines.arena.records import Records, deal_and_rotation
 from catan_diplo_baselines.arena.targets import Targets
-from catan_diplo_env.core import loops
 from catan_diplo_env.core.compiler import Bytes
-from catan_diplo_env.core.engine import Engine
-from catan_diplo_env.core.labels import Labels, inner_state
-from catan_diplo_env.core.loops import Integers
+from catan_diplo_env.core.engine import kernels as loops
+from catan_diplo_env.core.engine.engine import Engine
+from catan_diplo_env.core.engine.inner_state import Labels, inner_state
+from catan_diplo_env.core.engine.kernels import Integers
+from catan_diplo_env.core.engine.seeds import seed_games
 from catan_diplo_env.core.refusals import for_another_process
-from catan_diplo_env.core.seeds import seed_games
 from catan_diplo_env.core.state import Status
 from catan_diplo_env.interfaces.recorder import Recorder
 

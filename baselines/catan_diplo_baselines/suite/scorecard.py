@@ -23,7 +23,7 @@ from catan_diplo_baselines.arena.writeup import Sheet, Writeup
 from catan_diplo_baselines.suite import tables
 from catan_diplo_baselines.suite.scenarios import SEED, Suite, suite_of
 from catan_diplo_env.agents import AgentLike
-from catan_diplo_env.core.agent import AnyAgent, PythonAgent
+from catan_diplo_env.core.engine.agent import AnyAgent, PythonAgent
 from catan_diplo_env.core.validation import whole_number
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from catan_diplo_env.catan.presenter.palette import COLOURS, SIZE
 from catan_diplo_env.catan.sight import points_seen
 from catan_diplo_env.catan.state import OPENING, Catan
 from catan_diplo_env.core.compiler import Bytes, view
-from catan_diplo_env.core.picture import Picture
-from catan_diplo_env.core.presenter import Presenter
+from catan_diplo_env.core.display.picture import Picture
+from catan_diplo_env.core.display.presenter import Presenter
 
 
 def picture(memory: Bytes, viewer: int | None) -> Picture:

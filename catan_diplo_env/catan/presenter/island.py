@@ -27,7 +27,7 @@ from catan_diplo_env.catan.presenter.palette import (
     WIDTH,
 )
 from catan_diplo_env.core.compiler import members
-from catan_diplo_env.core.picture import (
+from catan_diplo_env.core.display.picture import (
     FAINT,
     INK,
     WHITE,

@@ -19,9 +19,9 @@ from catan_diplo_env.catan.words import (
     terms_in_words,
 )
 from catan_diplo_env.core.compiler import Bytes, members, view
-from catan_diplo_env.core.engine import seat_name
+from catan_diplo_env.core.display.presenter import PROMISES, Remark, listing, written_since
+from catan_diplo_env.core.engine.engine import seat_name
 from catan_diplo_env.core.events import Kind
-from catan_diplo_env.core.presenter import PROMISES, Remark, listing, written_since
 from catan_diplo_env.core.state import NOBODY
 
 _DEEDS = {

@@ -1,6 +1,6 @@
 """The picture's measures and colours. Nothing is told by colour alone."""
 
-from catan_diplo_env.core.picture import BLACK, BLUE, PINK, VERMILION
+from catan_diplo_env.core.display.picture import BLACK, BLUE, PINK, VERMILION
 
 SIZE = WIDTH, HEIGHT = 1072, 720
 SEA_WIDTH = 712

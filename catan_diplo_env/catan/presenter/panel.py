@@ -19,8 +19,7 @@ from catan_diplo_env.catan.sight import DRAFT, answer_seen, ending, is_open, pha
 from catan_diplo_env.catan.state import ENDLESS, NEGOTIATING, Move, Phase
 from catan_diplo_env.catan.words import CARD_NAMES, TASKS, counted, lasting
 from catan_diplo_env.core.compiler import members
-from catan_diplo_env.core.engine import seat_name
-from catan_diplo_env.core.picture import (
+from catan_diplo_env.core.display.picture import (
     FAINT,
     INK,
     LAYERS_KEPT,
@@ -35,7 +34,8 @@ from catan_diplo_env.core.picture import (
     ink_on,
     layer,
 )
-from catan_diplo_env.core.presenter import listing
+from catan_diplo_env.core.display.presenter import listing
+from catan_diplo_env.core.engine.engine import seat_name
 
 Counts = tuple[int, ...]
 

@@ -19,9 +19,9 @@ from catan_diplo_env.catan.words import (
     terms_in_words,
 )
 from catan_diplo_env.core.compiler import Bytes, has, view
-from catan_diplo_env.core.engine import seat_name
-from catan_diplo_env.core.picture import WHITE, Disc, Polygon
-from catan_diplo_env.core.presenter import Choice, Prompt
+from catan_diplo_env.core.display.picture import WHITE, Disc, Polygon
+from catan_diplo_env.core.display.presenter import Choice, Prompt
+from catan_diplo_env.core.engine.engine import seat_name
 
 _BY_RESOURCE = {
     Action.DISCARD: "Discard",

@@ -3,8 +3,8 @@
 import numpy as np
 
 from catan_diplo_env.core.compiler import Bytes, view
-from catan_diplo_env.core.picture import Picture
-from catan_diplo_env.core.presenter import Presenter
+from catan_diplo_env.core.display.picture import Picture
+from catan_diplo_env.core.display.presenter import Presenter
 from catan_diplo_env.diplomacy.presenter import board, marks, narration, prompts
 from catan_diplo_env.diplomacy.presenter.europe import COLOURS, europe
 from catan_diplo_env.diplomacy.state import Diplomacy

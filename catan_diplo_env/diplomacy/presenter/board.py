@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from catan_diplo_env.core.compiler import has, members
-from catan_diplo_env.core.picture import (
+from catan_diplo_env.core.display.picture import (
     FAINT,
     INK,
     WHITE,

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from catan_diplo_env.core.picture import (
+from catan_diplo_env.core.display.picture import (
     BLACK,
     BLUE,
     GREEN,

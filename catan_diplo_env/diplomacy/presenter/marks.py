@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from catan_diplo_env.core.picture import (
+from catan_diplo_env.core.display.picture import (
     INK,
     WHITE,
     Disc,

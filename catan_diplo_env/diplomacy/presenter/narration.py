@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from catan_diplo_env.core.compiler import Bytes, members, view
+from catan_diplo_env.core.display.presenter import PROMISES, Remark, listing, written_since
 from catan_diplo_env.core.events import Kind
-from catan_diplo_env.core.presenter import PROMISES, Remark, listing, written_since
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.diplomacy.geography import PLACE_NAMES, POWER_NAMES, VICTORY
 from catan_diplo_env.diplomacy.state import Cause, Diplomacy, Reply, Stage

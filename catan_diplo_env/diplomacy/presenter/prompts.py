@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from catan_diplo_env.core.compiler import Bytes, view
+from catan_diplo_env.core.display.picture import INK, WHITE, Disc, Polygon, Shape, beside
+from catan_diplo_env.core.display.presenter import Choice, Prompt
 from catan_diplo_env.core.outlook import Stance
-from catan_diplo_env.core.picture import INK, WHITE, Disc, Polygon, Shape, beside
-from catan_diplo_env.core.presenter import Choice, Prompt
 from catan_diplo_env.diplomacy.actions import KIND, Action
 from catan_diplo_env.diplomacy.geography import (
     BUILDS,

@@ -1,6 +1,6 @@
 """How Realm is shown to a person."""
 
-from catan_diplo_env.core.presenter import Presenter
+from catan_diplo_env.core.display.presenter import Presenter
 from catan_diplo_env.realm.presenter.narration import narrate
 from catan_diplo_env.realm.presenter.panel import picture
 from catan_diplo_env.realm.presenter.prompts import prompt

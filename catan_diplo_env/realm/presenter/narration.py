@@ -6,7 +6,7 @@ import numpy as np
 
 from catan_diplo_env.core import events
 from catan_diplo_env.core.compiler import Bytes, view
-from catan_diplo_env.core.presenter import Remark, listing, written_since
+from catan_diplo_env.core.display.presenter import Remark, listing, written_since
 from catan_diplo_env.core.state import NOBODY, State
 from catan_diplo_env.realm import words
 from catan_diplo_env.realm.catalogue import NOTHING, Cause, Facility, Job

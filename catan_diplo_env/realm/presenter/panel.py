@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from catan_diplo_env.core.compiler import Bytes
-from catan_diplo_env.core.engine import seat_name
-from catan_diplo_env.core.picture import (
+from catan_diplo_env.core.display.picture import (
     FAINT,
     INK,
     WHITE,
@@ -20,6 +19,7 @@ from catan_diplo_env.core.picture import (
     mixed,
     placed,
 )
+from catan_diplo_env.core.engine.engine import seat_name
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.realm import words
 from catan_diplo_env.realm.catalogue import NOTHING, Ware

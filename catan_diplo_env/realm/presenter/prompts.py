@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from catan_diplo_env.core.compiler import Bytes, Kernel, view
 from catan_diplo_env.core.compiler.memory import BYTES
-from catan_diplo_env.core.loops import INT
+from catan_diplo_env.core.display.picture import Polygon
+from catan_diplo_env.core.display.presenter import Choice, Prompt
+from catan_diplo_env.core.engine.kernels import INT
 from catan_diplo_env.core.outlook import PERCENT, Stance
-from catan_diplo_env.core.picture import Polygon
-from catan_diplo_env.core.presenter import Choice, Prompt
 from catan_diplo_env.realm import words
 from catan_diplo_env.realm.behaviours.treasury import value_of, value_of_next_level
 from catan_diplo_env.realm.catalogue import MUSTERS, Order

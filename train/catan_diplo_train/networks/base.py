@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from catan_diplo_env.core.compiler import Bytes, Record
+from catan_diplo_env.core.engine.seeds import Seeds
 from catan_diplo_env.core.fields import fields_of
 from catan_diplo_env.core.rules import Rules
-from catan_diplo_env.core.seeds import Seeds
 from catan_diplo_train.settings import Shape
 
 FORBIDDEN = -1e9  # the logit of a masked action; finite, so that entropy stays defined

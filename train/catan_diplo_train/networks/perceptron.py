@@ -5,8 +5,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from catan_diplo_env.core.engine.seeds import Seeds
 from catan_diplo_env.core.rules import Rules
-from catan_diplo_env.core.seeds import Seeds
 from catan_diplo_train.networks.base import (
     FORBIDDEN,
     ActionHead,

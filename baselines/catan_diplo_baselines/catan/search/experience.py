@@ -14,13 +14,13 @@ from catan_diplo_env.agents import Bot, resolve
 from catan_diplo_env.catan.rules import RULES
 from catan_diplo_env.catan.state import Catan
 from catan_diplo_env.core.action_set import ActionSet
-from catan_diplo_env.core.agent import CompiledAgent, Configured, Lineup
 from catan_diplo_env.core.compiler import Array, Bytes, Float32, Kernel, compiled, field, view
 from catan_diplo_env.core.compiler.memory import BYTES
-from catan_diplo_env.core.engine import Engine
-from catan_diplo_env.core.layout import Slot, Table, block
-from catan_diplo_env.core.loops import INTS, ROWS, Integers
-from catan_diplo_env.core.table import Settings
+from catan_diplo_env.core.engine.agent import CompiledAgent, Configured, Lineup
+from catan_diplo_env.core.engine.batch_config import Settings
+from catan_diplo_env.core.engine.engine import Engine
+from catan_diplo_env.core.engine.kernels import INTS, ROWS, Integers
+from catan_diplo_env.core.engine.layout import Slot, Table, block
 
 PUPIL = "pupil"
 

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.compiler import Bytes, Kernel, view
 from catan_diplo_env.core.compiler.memory import BYTES
-from catan_diplo_env.core.layout import Slot, Table, seats_of
-from catan_diplo_env.core.loops import INTS, ROWS, Integers, Out
+from catan_diplo_env.core.engine.kernels import INTS, ROWS, Integers, Out
+from catan_diplo_env.core.engine.layout import Slot, Table, seats_of
 
 Seeds = NDArray[np.uint64]
 

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from catan_diplo_env.core import autopilot, minds, rng
+from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet, allows, nth, write_mask
-from catan_diplo_env.core.autopilot import Control
 from catan_diplo_env.core.compiler import (
     Array,
     Bytes,
@@ -17,7 +16,9 @@ from catan_diplo_env.core.compiler import (
     copy,
     local,
 )
-from catan_diplo_env.core.layout import (
+from catan_diplo_env.core.engine import autopilot, minds
+from catan_diplo_env.core.engine.autopilot import Control
+from catan_diplo_env.core.engine.layout import (
     BEGUN,
     ENDED,
     LEARNER,

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from catan_diplo_env.core.bot import Bot, Modifier, runs_python
 from catan_diplo_env.core.compiler import Bytes, view
-from catan_diplo_env.core.layout import LEARNER
+from catan_diplo_env.core.engine.layout import LEARNER
 from catan_diplo_env.core.rules import Setup
 from catan_diplo_env.core.validation import Model
 

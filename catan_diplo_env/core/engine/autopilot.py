@@ -5,7 +5,7 @@ Where both could act, the holder goes first, and may hand over for one move.
 
 from catan_diplo_env.core.action_set import ActionSet, allow, allows, drop, keep
 from catan_diplo_env.core.compiler import Named, compiled, copy, local
-from catan_diplo_env.core.layout import Slot, Table, agents_of
+from catan_diplo_env.core.engine.layout import Slot, Table, agents_of
 
 
 class Control(Named):

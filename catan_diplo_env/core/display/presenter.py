@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from catan_diplo_env.core.compiler import Array, Bytes
+from catan_diplo_env.core.display.picture import Disc, Picture, Polygon, Shape
 from catan_diplo_env.core.events import Event, Kind
-from catan_diplo_env.core.picture import Disc, Picture, Polygon, Shape
 from catan_diplo_env.core.state import State
 
 PROMISES = {Kind.PROMISE_KEPT: "keeps", Kind.PROMISE_BROKEN: "breaks"}

@@ -3,11 +3,11 @@
 import weakref
 from typing import Protocol
 
-from catan_diplo_env.core.agent import PythonAgent
 from catan_diplo_env.core.compiler import Bytes, Kernel
 from catan_diplo_env.core.compiler.callback import bytes_at, call_python, enlist
-from catan_diplo_env.core.layout import BEGUN, ENDED, Slot, Table
-from catan_diplo_env.core.loops import INT, Integers
+from catan_diplo_env.core.engine.agent import PythonAgent
+from catan_diplo_env.core.engine.kernels import INT, Integers
+from catan_diplo_env.core.engine.layout import BEGUN, ENDED, Slot, Table
 
 
 class Listener(Protocol):

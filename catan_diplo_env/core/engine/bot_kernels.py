@@ -10,10 +10,10 @@ from catan_diplo_env.core.candidates import Candidates
 from catan_diplo_env.core.compiler import Bytes, Kernel, call, compiled, is_plain, scratch, view
 from catan_diplo_env.core.compiler.callback import Kinds, call_python, enlist
 from catan_diplo_env.core.compiler.memory import BYTES
+from catan_diplo_env.core.engine.layout import Agent, Slot, Table, block, mind_of
+from catan_diplo_env.core.engine.rule_kernels import INT, opener
 from catan_diplo_env.core.events import Event, witnessed
-from catan_diplo_env.core.layout import Agent, Slot, Table, block, mind_of
 from catan_diplo_env.core.outlook import Outlook
-from catan_diplo_env.core.routines import INT, opener
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import BrokenGameError
 

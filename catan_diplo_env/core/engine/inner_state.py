@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from catan_diplo_env.core.agent import CompiledAgent, Configured
 from catan_diplo_env.core.bot import CircleMind, labels_of
 from catan_diplo_env.core.compiler import Bytes, view
-from catan_diplo_env.core.engine import Engine, names_of
-from catan_diplo_env.core.layout import Table
+from catan_diplo_env.core.engine.agent import CompiledAgent, Configured
+from catan_diplo_env.core.engine.engine import Engine, names_of
+from catan_diplo_env.core.engine.layout import Table
 from catan_diplo_env.core.outlook import CIRCLE
 
 Labels = dict[str, NDArray[np.float32]]

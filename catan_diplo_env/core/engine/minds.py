@@ -5,7 +5,7 @@ import numpy as np
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.bot import Mind
 from catan_diplo_env.core.compiler import Bytes, call, clear, compiled, copy, local, members, view
-from catan_diplo_env.core.layout import (
+from catan_diplo_env.core.engine.layout import (
     Agent,
     Slot,
     Table,

@@ -9,11 +9,12 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from catan_diplo_env.core import course, minds, rng
+from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet, allow, allows, nth, write_mask
 from catan_diplo_env.core.compiler import Bytes, Kernel, call, copy, local, view
 from catan_diplo_env.core.compiler.memory import BYTES, prefetch
-from catan_diplo_env.core.layout import LEARNER, Agent, Slot, Table, block, mind_at, seats_of
+from catan_diplo_env.core.engine import game_loop, minds
+from catan_diplo_env.core.engine.layout import LEARNER, Agent, Slot, Table, block, mind_at, seats_of
 from catan_diplo_env.core.outlook import Expression
 from catan_diplo_env.core.state import NOBODY, Status
 
@@ -35,8 +36,8 @@ PREFETCHED, SEATS_PREFETCHED = 2048, 384  # bytes of the next game to load while
 def play(memory: Bytes, row: Bytes, seat: int, action: int) -> int:
     """Play any acting seat's action and run on. Return the next seat or a Stop."""
     table, slot, legal = view(Table, memory), view(Slot, row), local(ActionSet)
-    course.list_legal(table, slot, seat, legal)
-    return course.answer(table, slot, seat, action, legal)
+    game_loop.list_legal(table, slot, seat, legal)
+    return game_loop.answer(table, slot, seat, action, legal)
 
 
 @Kernel.taking(BYTES, BYTES, INTS, INTS)
@@ -45,16 +46,16 @@ def play_together(memory: Bytes, row: Bytes, seats: Integers, actions: Integers)
     table, slot = view(Table, memory), view(Slot, row)
     for place, seat in enumerate(seats):
         legal, action = local(ActionSet), actions[place]
-        course.list_legal(table, slot, seat, legal)
+        game_loop.list_legal(table, slot, seat, legal)
         if not legal.count and (action <= IDLE or table.forfeit):
             actions[place] = LEFT_OUT
         elif not allows(legal, action):
-            refused = course.answer(table, slot, seat, action, legal) == course.Stop.REFUSED
+            refused = game_loop.answer(table, slot, seat, action, legal) == game_loop.Stop.REFUSED
             return place if refused else ALL_PLAYABLE
     for place, seat in enumerate(seats):
         if actions[place] != LEFT_OUT:
-            course.take(table, slot, seat, actions[place])
-    course.run_on(table, slot)
+            game_loop.take(table, slot, seat, actions[place])
+    game_loop.run_on(table, slot)
     return ALL_PLAYABLE
 
 
@@ -67,7 +68,7 @@ def look_together(
     for place, seat in enumerate(seats):
         legal = local(ActionSet)
         call(table.observe, (table, slot, seat, observations[place]))
-        course.list_legal(table, slot, seat, legal)
+        game_loop.list_legal(table, slot, seat, legal)
         deciding[place] = legal.count > 0
         if not legal.count:
             allow(legal, IDLE)
@@ -80,7 +81,7 @@ def resume(memory: Bytes, row: Bytes) -> int:
     """Run on after the caller has read the log."""
     slot = view(Slot, row)
     slot.events_read = slot.state.events_written
-    return course.run_on(view(Table, memory), slot)
+    return game_loop.run_on(view(Table, memory), slot)
 
 
 @Kernel.taking(BYTES, BYTES, BYTES)
@@ -90,7 +91,7 @@ def take_over(memory: Bytes, row: Bytes, state: Bytes) -> int:
     slot.events_read = slot.state.events_written
     slot.decisions += 1
     copy(block(slot, table.state), state)
-    return course.prompt(table, slot, 0)
+    return game_loop.prompt(table, slot, 0)
 
 
 @Kernel.taking(BYTES, BYTES, INT, INT, BYTES)
@@ -105,7 +106,7 @@ def look(memory: Bytes, row: Bytes, seat: int, observation: Bytes, mask: Out) ->
     table, slot, legal = view(Table, memory), view(Slot, row), local(ActionSet)
     if len(observation):
         call(table.observe, (table, slot, seat, observation))
-    course.list_legal(table, slot, seat, legal)
+    game_loop.list_legal(table, slot, seat, legal)
     write_mask(legal, mask)
     return legal.count
 
@@ -119,7 +120,7 @@ def seat_in(row: Bytes) -> int:
 @Kernel.taking(BYTES)
 def progress_in(row: Bytes) -> int:
     """Return a number that rises with each move from Python in an episode."""
-    return course.progress(view(Slot, row))
+    return game_loop.progress(view(Slot, row))
 
 
 @Kernel.taking(BYTES, BYTES, types.float32[::1], INTS)
@@ -129,9 +130,9 @@ def pay(memory: Bytes, row: Bytes, rewards: Out, paid_at: Out) -> int:
     Return the game's status.
     """
     slot = view(Slot, row)
-    if paid_at[0] != course.progress(slot):
-        paid_at[0] = course.progress(slot)
-        course.pay(view(Table, memory), slot, rewards)
+    if paid_at[0] != game_loop.progress(slot):
+        paid_at[0] = game_loop.progress(slot)
+        game_loop.pay(view(Table, memory), slot, rewards)
     return slot.state.status
 
 
@@ -143,10 +144,10 @@ def resample(memory: Bytes, row: Bytes, routine: int, seat: int, seed: np.uint64
     slot.history = np.uint64(0)
     for holder in seats_of(table, slot):
         holder.answers = 0
-    rng.begin(slot.state.rng, rng.branch(seed, course.Branch.CHANCE))
-    slot.advice = rng.branch(seed, course.Branch.ADVICE)
+    rng.begin(slot.state.rng, rng.branch(seed, game_loop.Branch.CHANCE))
+    slot.advice = rng.branch(seed, game_loop.Branch.ADVICE)
     call(routine, (table, slot, seat))
-    return course.prompt(table, slot, 0)
+    return game_loop.prompt(table, slot, 0)
 
 
 @Kernel.taking(BYTES, ROWS, INTS, types.boolean)
@@ -155,8 +156,8 @@ def start_games(memory: Bytes, rows: Bytes, games: Integers, run_on: bool) -> in
     table, over = view(Table, memory), 0
     for game in games:
         slot = view(Slot, rows[game])
-        course.begin_episode(table, slot)
-        seat = course.run_on(table, slot) if run_on else course.prompt(table, slot, 0)
+        game_loop.begin_episode(table, slot)
+        seat = game_loop.run_on(table, slot) if run_on else game_loop.prompt(table, slot, 0)
         over += seat == NOBODY
     return over
 
@@ -166,7 +167,7 @@ def play_turns(memory: Bytes, rows: Bytes) -> int:
     """Play one turn of each game of compiled bots."""
     for game in range(len(rows)):
         slot = view(Slot, rows[game])
-        course.finish_turn(view(Table, memory), slot, slot.state.turn)
+        game_loop.finish_turn(view(Table, memory), slot, slot.state.turn)
     return 0
 
 
@@ -211,7 +212,7 @@ def play_games(memory: Bytes, rows: Bytes, games: Integers, actions: Integers) -
     table = view(Table, memory)
     for place, game in enumerate(games):
         slot = view(Slot, rows[game])
-        course.answer(table, slot, slot.seat, actions[place], slot.legal)
+        game_loop.answer(table, slot, slot.seat, actions[place], slot.legal)
     return 0
 
 
@@ -242,8 +243,8 @@ def step_games(
             prefetch(block(view(Slot, rows[games[place + 1]]), table.seats)[:SEATS_PREFETCHED])
         slot = view(Slot, rows[game])
         if len(actions):
-            course.answer(table, slot, slot.seat, actions[place], slot.legal)
-        course.pay(table, slot, rewards[game])
+            game_loop.answer(table, slot, slot.seat, actions[place], slot.legal)
+        game_loop.pay(table, slot, rewards[game])
         terminated[game] = slot.state.status == Status.TERMINATED
         truncated[game] = slot.state.status == Status.TRUNCATED
         seats[game] = slot.seat
@@ -251,7 +252,7 @@ def step_games(
         if slot.seat == NOBODY:
             over += 1
         else:
-            course.show(table, slot, observations[game], masks[game])
+            game_loop.show(table, slot, observations[game], masks[game])
     return over
 
 
@@ -264,7 +265,7 @@ def show_games(
     for place, game in enumerate(games):
         slot = view(Slot, rows[game])
         seats[place] = slot.seat
-        course.show(table, slot, observations[place], masks[place])
+        game_loop.show(table, slot, observations[place], masks[place])
     return 0
 
 
@@ -317,7 +318,7 @@ def advise_games(
         call(table.legal, (table, slot, slot.seat, legal))
         start = fresh if len(fresh) else mind_at(table, slot, slot.seat)[: len(mind)]
         minds.wake(agent, start, mind, rng.branch(slot.advice, slot.decisions))
-        action = course.decide(table, slot, legal, agent, mind)
+        action = game_loop.decide(table, slot, legal, agent, mind)
         actions[game] = action if allows(slot.legal, action) else table.handover
     return 0
 
@@ -340,8 +341,8 @@ def preview_games(
     for place, game in enumerate(games):
         copy(spare, rows[game])
         seat, turn, slot.tape = slot.seat, slot.state.turn, 0
-        course.take(table, slot, seat, actions[place])
-        decisions[place] = course.finish_turn(table, slot, turn)
+        game_loop.take(table, slot, seat, actions[place])
+        decisions[place] = game_loop.finish_turn(table, slot, turn)
         call(summarise, (table, slot, seat, summaries[place]))
         call(table.appraise, (table, slot))
         holder = seats_of(table, slot)[seat]

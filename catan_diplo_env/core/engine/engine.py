@@ -7,22 +7,28 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from catan_diplo_env.core import loops
 from catan_diplo_env.core.action_set import ActionSet
-from catan_diplo_env.core.agent import AnyAgent, CompiledAgent, Lineup, PythonAgent
 from catan_diplo_env.core.bot import Lent
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.compiler.callback import bytes_at
-from catan_diplo_env.core.deeds import Count
-from catan_diplo_env.core.layout import Seat, Slot, Table
-from catan_diplo_env.core.listener import Listener, number_of, tell
-from catan_diplo_env.core.loops import Integers
-from catan_diplo_env.core.routines import routines_of
+from catan_diplo_env.core.engine import kernels
+from catan_diplo_env.core.engine.agent import AnyAgent, CompiledAgent, Lineup, PythonAgent
+from catan_diplo_env.core.engine.batch_config import (
+    Settings,
+    agent_record,
+    build_table,
+    row_size,
+    slice_of,
+)
+from catan_diplo_env.core.engine.event_counts import Count
+from catan_diplo_env.core.engine.kernels import Integers
+from catan_diplo_env.core.engine.layout import Seat, Slot, Table
+from catan_diplo_env.core.engine.listener import Listener, number_of, tell
+from catan_diplo_env.core.engine.rule_kernels import routines_of
+from catan_diplo_env.core.engine.seeds import seeds_of
+from catan_diplo_env.core.engine.threads import grain_size, in_parts
 from catan_diplo_env.core.rules import Rules, Setup
-from catan_diplo_env.core.seeds import seeds_of
 from catan_diplo_env.core.state import NOBODY
-from catan_diplo_env.core.table import Settings, agent_record, build_table, row_size, slice_of
-from catan_diplo_env.core.threads import grain_size, in_parts
 from catan_diplo_env.core.validation import IllegalActionError, action_number
 
 MAX_EMPTY_EPISODES = 1000
@@ -197,7 +203,10 @@ class Engine:
         """Move each game on to the first decision of the next episode that has one."""
         empty = 0  # episodes in a row
         while empty < MAX_EMPTY_EPISODES:
-            if not loops.start_games.run(self.table, rows, games, True) and not self.python_agents:
+            if (
+                not kernels.start_games.run(self.table, rows, games, True)
+                and not self.python_agents
+            ):
                 return
             self.serve(rows, games)
             again = games[self.slots(rows)["seat"][games] == NOBODY]
@@ -208,7 +217,7 @@ class Engine:
 
     def play_out(self, rows: Bytes, threads: int) -> NDArray[np.float64]:
         """Play each row's next episode to its end with no learner, and return the results."""
-        games, run = np.arange(len(rows)), loops.start_games.run
+        games, run = np.arange(len(rows)), kernels.start_games.run
         in_parts(
             lambda part: run(self.table, rows, games[part], True),
             len(games),
@@ -222,16 +231,16 @@ class Engine:
         """As `play_out`, for compiled bots. Before each turn, and last, yield which games run."""
         if not all(isinstance(agent, CompiledAgent) for agent in self.lineup.agents[1:]):
             raise ValueError("Only games of bots can be watched turn by turn")
-        loops.start_games.run(self.table, rows, np.arange(len(rows)), False)
+        kernels.start_games.run(self.table, rows, np.arange(len(rows)), False)
         while (running := self.slots(rows)["seat"] != NOBODY).any():
             yield running
-            loops.play_turns.run(self.table, rows)
+            kernels.play_turns.run(self.table, rows)
         yield running
 
     def results(self, rows: Bytes, games: Integers) -> NDArray[np.float64]:
         """Return, by finished game and seat, the share of the result, without any shaping."""
         results = np.empty((len(games), self.seats))
-        loops.judge_games.run(self.table, rows, games, results)
+        kernels.judge_games.run(self.table, rows, games, results)
         return results
 
     def serve(self, rows: Bytes, games: Integers, play: Callable[..., int] | None = None) -> None:
@@ -240,13 +249,13 @@ class Engine:
         If given, `play` is called in place of `loops.play_games`.
         """
         waiting = np.empty(len(games), np.int64)
-        while self.python_agents and (count := loops.waiting_games.run(rows, games, waiting)):
+        while self.python_agents and (count := kernels.waiting_games.run(rows, games, waiting)):
             games = waiting[:count]
             for agent, turns in self._by_agent(rows, games):
                 actions = self._ask(agent, rows, turns)
                 if self.listener:
                     self.listener.consult(agent, rows, turns, actions)
-                (play or loops.play_games.run)(self.table, rows, turns, actions)
+                (play or kernels.play_games.run)(self.table, rows, turns, actions)
 
     def _by_agent(self, rows: Bytes, games: Integers) -> list[tuple[PythonAgent, Integers]]:
         if len(self.python_agents) == 1:
@@ -266,7 +275,7 @@ class Engine:
         fresh, actions = agent.fresh_mind, np.empty(len(rows), np.int64)
         resident = self.lineup.pilot is not None and agent == self.lineup.agents[self.lineup.pilot]
         start = NO_BYTES if resident else fresh
-        run = loops.advise_games.run
+        run = kernels.advise_games.run
         in_parts(
             lambda part: run(self.table, rows[part], record, start, fresh.copy(), actions[part]),
             len(rows),
@@ -284,7 +293,7 @@ class Engine:
 
         def look(part: slice) -> int:
             own = (array[part] for array in (games, actions, *preview))
-            return loops.preview_games.run(self.table, rows, rows[0].copy(), routine, *own)
+            return kernels.preview_games.run(self.table, rows, rows[0].copy(), routine, *own)
 
         in_parts(look, len(games), threads, self.grain_size)
         return preview
@@ -292,7 +301,7 @@ class Engine:
     def mask(self, row: Bytes, seat: int) -> NDArray[np.int8]:
         """Return any seat's mask in one game."""
         mask = np.empty(self.action_count, np.int8)
-        loops.look.run(self.table, row, seat, NO_BYTES, mask)
+        kernels.look.run(self.table, row, seat, NO_BYTES, mask)
         return mask
 
     def show(self, rows: Bytes, games: Integers) -> tuple[Bytes, NDArray[np.int8], Integers]:
@@ -300,19 +309,19 @@ class Engine:
         observations = np.empty((len(games), self.observation_size), np.uint8)
         masks = np.empty((len(games), self.action_count), np.int8)
         seats = np.empty(len(games), np.int64)
-        loops.show_games.run(self.table, rows, games, observations, masks, seats)
+        kernels.show_games.run(self.table, rows, games, observations, masks, seats)
         return observations, masks, seats
 
     def masks(self, rows: Bytes) -> NDArray[np.int8]:
         """Return the mask of each game's pending decision."""
         masks = np.empty((len(rows), self.action_count), np.int8)
-        loops.mask_games.run(rows, masks)
+        kernels.mask_games.run(rows, masks)
         return masks
 
     def survey(self, rows: Bytes, games: Integers) -> Bytes:
         """Return every seat's observation, by game and seat."""
         observations = np.empty((len(games), self.seats, self.observation_size), np.uint8)
-        loops.survey_games.run(self.table, rows, games, observations)
+        kernels.survey_games.run(self.table, rows, games, observations)
         return observations
 
     def legal_sets(self, rows: Bytes, games: Integers) -> Bytes:
@@ -328,8 +337,8 @@ class Engine:
         settings would have it forfeit the game.
         """
         numbers = whole_numbers(actions, len(games))
-        place = loops.check_games.run(self.table, legal, numbers, strict)
-        if place != loops.ALL_PLAYABLE:
+        place = kernels.check_games.run(self.table, legal, numbers, strict)
+        if place != kernels.ALL_PLAYABLE:
             game = games[place]
             try:
                 self.refuse(rows[game], view(Slot, rows[game]).seat, numbers[place])
@@ -342,7 +351,7 @@ class Engine:
         seat, action = int(seat), action_number(action, self.action_count)
         if seat == NOBODY or view(Slot, row).seat == NOBODY:
             raise self.refusal(None, action, "the game is over")
-        deciding = loops.look.run(self.table, row, seat, NO_BYTES, NO_MASK)
+        deciding = kernels.look.run(self.table, row, seat, NO_BYTES, NO_MASK)
         raise self.refusal(
             seat, action, self._reason(row, seat, action) if deciding else NO_DECISION
         )
@@ -368,7 +377,7 @@ class Engine:
         actions = agent.policy(observations, masks, *seeds)
         try:
             numbers = whole_numbers(actions, len(games))
-            if loops.are_legal.run(rows, games, numbers):
+            if kernels.are_legal.run(rows, games, numbers):
                 return numbers
             return self.checked(rows, games, self.legal_sets(rows, games), numbers, strict=True)
         except (TypeError, ValueError) as error:

@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from catan_diplo_env.core.action_set import MAX_ACTIONS
-from catan_diplo_env.core.agent import AnyAgent, CompiledAgent, Lineup
 from catan_diplo_env.core.bot import CircleMind, labels_of
 from catan_diplo_env.core.compiler import Bytes, view
-from catan_diplo_env.core.deeds import Count, Deed
-from catan_diplo_env.core.layout import Agent, Seat, Slot, Span, Table
+from catan_diplo_env.core.engine.agent import AnyAgent, CompiledAgent, Lineup
+from catan_diplo_env.core.engine.bot_kernels import part_routines_of
+from catan_diplo_env.core.engine.event_counts import Count, Deed
+from catan_diplo_env.core.engine.layout import Agent, Seat, Slot, Span, Table
+from catan_diplo_env.core.engine.rule_kernels import routines_of
 from catan_diplo_env.core.outlook import CIRCLE
-from catan_diplo_env.core.part_routines import part_routines_of
-from catan_diplo_env.core.routines import routines_of
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.validation import Model
 

@@ -20,8 +20,8 @@ from catan_diplo_env.core.compiler import (
     view,
 )
 from catan_diplo_env.core.compiler.memory import BYTES
-from catan_diplo_env.core.deeds import count_events
-from catan_diplo_env.core.layout import Slot, Table, block, seats_of
+from catan_diplo_env.core.engine.event_counts import count_events
+from catan_diplo_env.core.engine.layout import Slot, Table, block, seats_of
 from catan_diplo_env.core.outlook import Expression, Outlook
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY, Status

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from catan_diplo_env.core.compiler import Array, Int32, Int64, Record, array, compiled, view
+from catan_diplo_env.core.engine.layout import Slot, Table, block
 from catan_diplo_env.core.events import Event, Kind
-from catan_diplo_env.core.layout import Slot, Table, block
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import brief
