@@ -10,9 +10,9 @@ from catan_diplo_env.core.engine.engine import NOT_STARTED
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import whole_number
-from catan_diplo_env.interfaces import assembly
-from catan_diplo_env.interfaces.atomic import atomic, reading
-from catan_diplo_env.interfaces.table_env import TableEnv
+from catan_diplo_env.interfaces.runners import assembly
+from catan_diplo_env.interfaces.runners.atomic import atomic, reading
+from catan_diplo_env.interfaces.runners.pettingzoo_env import TableEnv
 
 LARGE_GAME = 2**15  # bytes
 

@@ -12,10 +12,10 @@ from catan_diplo_env.core.engine.inner_state import Labels, inner_state, text_of
 from catan_diplo_env.core.engine.kernels import Integers
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import whole_number
-from catan_diplo_env.interfaces.atomic import Guarded, atomic, reading
-from catan_diplo_env.interfaces.fleet import Fleet
-from catan_diplo_env.interfaces.screen import pixels
+from catan_diplo_env.interfaces.runners.atomic import Guarded, atomic, reading
+from catan_diplo_env.interfaces.runners.batch_runner import Fleet
 from catan_diplo_env.interfaces.step import Step
+from catan_diplo_env.rendering.render_modes import pixels
 
 
 class Batch(Guarded):

@@ -7,14 +7,14 @@ from catan_diplo_env.core.bot import Bot
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import brief, whole_number
 from catan_diplo_env.interfaces.aec import AecEnv
-from catan_diplo_env.interfaces.assembly import assemble
 from catan_diplo_env.interfaces.batch import Batch
 from catan_diplo_env.interfaces.game import Game
 from catan_diplo_env.interfaces.gym import GymEnv
 from catan_diplo_env.interfaces.parallel import SimultaneousEnv
-from catan_diplo_env.interfaces.screen import RENDERING
+from catan_diplo_env.interfaces.runners.assembly import assemble
 from catan_diplo_env.interfaces.searcher import Search, Searching
 from catan_diplo_env.interfaces.vector import GymVectorEnv
+from catan_diplo_env.rendering.render_modes import RENDERING
 
 if TYPE_CHECKING:
     from catan_diplo_env.interfaces.sb3 import Sb3VecEnv

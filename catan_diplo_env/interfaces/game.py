@@ -19,9 +19,9 @@ from catan_diplo_env.core.engine.rule_kernels import routines_of
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import action_number, seed_or_entropy, whole_number
-from catan_diplo_env.interfaces.atomic import atomic, reading
-from catan_diplo_env.interfaces.options import configure
-from catan_diplo_env.interfaces.screen import pixels
+from catan_diplo_env.interfaces.runners.atomic import atomic, reading
+from catan_diplo_env.interfaces.runners.options import configure
+from catan_diplo_env.rendering.render_modes import pixels
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from catan_diplo_env.core.engine.engine import ONLY_GAME
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY, Status
-from catan_diplo_env.interfaces import assembly
-from catan_diplo_env.interfaces.atomic import atomic, reading
-from catan_diplo_env.interfaces.episode import Episodes, PrivilegedViews
-from catan_diplo_env.interfaces.screen import Screen
+from catan_diplo_env.interfaces.runners import assembly
+from catan_diplo_env.interfaces.runners.atomic import atomic, reading
+from catan_diplo_env.interfaces.runners.single_runner import Episodes, PrivilegedViews
+from catan_diplo_env.rendering.render_modes import Screen
 
 Observation = dict[str, Any]
 

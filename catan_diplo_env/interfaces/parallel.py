@@ -16,10 +16,10 @@ from catan_diplo_env.core.engine.layout import Slot
 from catan_diplo_env.core.rules import Rules, Timetable
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import action_number, are_actions, brief, whole_number
-from catan_diplo_env.interfaces import assembly
-from catan_diplo_env.interfaces.atomic import atomic, reading
-from catan_diplo_env.interfaces.pacing import Pace
-from catan_diplo_env.interfaces.table_env import TableEnv
+from catan_diplo_env.interfaces.runners import assembly
+from catan_diplo_env.interfaces.runners.atomic import atomic, reading
+from catan_diplo_env.interfaces.runners.pacing import Pace
+from catan_diplo_env.interfaces.runners.pettingzoo_env import TableEnv
 
 Seen = dict[str, Any]  # by agent
 

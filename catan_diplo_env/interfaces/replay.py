@@ -17,10 +17,10 @@ from catan_diplo_env import games
 from catan_diplo_env.core.outlook import STRONGEST
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import MAX_SEED, IllegalActionError, Model, brief, validated
-from catan_diplo_env.interfaces.documents import BrokenOffError, Document, documents_in, is_gzip
 from catan_diplo_env.interfaces.game import Game
-from catan_diplo_env.interfaces.locking import appending_to
-from catan_diplo_env.interfaces.writing import append_whole
+from catan_diplo_env.io.json_files import BrokenOffError, Document, documents_in, is_gzip
+from catan_diplo_env.io.locking import appending_to
+from catan_diplo_env.io.writing import append_whole
 
 FORMAT: Final = "catan-diplo-replay-1"
 _FAMILY = "catan-diplo-replay-"

@@ -16,11 +16,11 @@ from catan_diplo_env.core.engine.kernels import Integers
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import seed_or_entropy
-from catan_diplo_env.interfaces import assembly
-from catan_diplo_env.interfaces.atomic import Guarded, atomic, reading
-from catan_diplo_env.interfaces.fleet import Fleet
-from catan_diplo_env.interfaces.screen import Screen
+from catan_diplo_env.interfaces.runners import assembly
+from catan_diplo_env.interfaces.runners.atomic import Guarded, atomic, reading
+from catan_diplo_env.interfaces.runners.batch_runner import Fleet
 from catan_diplo_env.interfaces.step import NO_GAMES, Step
+from catan_diplo_env.rendering.render_modes import Screen
 
 Observations = dict[str, Any]
 

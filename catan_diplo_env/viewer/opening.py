@@ -6,10 +6,10 @@ from typing import Any
 
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import whole_number
-from catan_diplo_env.interfaces.documents import FOREIGN, BrokenOffError, documents_in
 from catan_diplo_env.interfaces.replay import PathLike, Replay, replay_of
+from catan_diplo_env.io.json_files import FOREIGN, BrokenOffError, documents_in
 from catan_diplo_env.viewer.page import page_of
-from catan_diplo_env.viewer.story import story_of
+from catan_diplo_env.viewer.replay_frames import story_of
 
 
 def replay_page(

@@ -7,7 +7,7 @@ import json
 from pathlib import Path
 from string import Template
 
-from catan_diplo_env.viewer.album import Data
+from catan_diplo_env.viewer.frame_store import Data
 
 _STATIC = Path(__file__).with_name("static")
 _SCRIPTS = ("elements", "story", "charts", "sidebar", "controls", "main")

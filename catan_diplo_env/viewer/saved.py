@@ -15,7 +15,7 @@ from catan_diplo_env.diplomacy.presenter.narration import of_orders, of_phase
 from catan_diplo_env.diplomacy.records import replay_in_full
 from catan_diplo_env.diplomacy.rules import RULES
 from catan_diplo_env.diplomacy.state import Diplomacy
-from catan_diplo_env.viewer.album import Album, Data
+from catan_diplo_env.viewer.frame_store import Album, Data
 
 _DRAW = Remark("The game ends in a draw.")
 _DEPARTURE = Remark("The record goes on from another board than these orders lead to.")

@@ -8,11 +8,11 @@ from catan_diplo_env.core.display.presenter import Remark
 from catan_diplo_env.core.engine.engine import names_of
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY
-from catan_diplo_env.interfaces.assembly import assemble_for_one
-from catan_diplo_env.interfaces.episode import Episodes
 from catan_diplo_env.interfaces.game import Game
 from catan_diplo_env.interfaces.recorder import Recorder, Tape
-from catan_diplo_env.viewer.album import Album, Data, shape_data
+from catan_diplo_env.interfaces.runners.assembly import assemble_for_one
+from catan_diplo_env.interfaces.runners.single_runner import Episodes
+from catan_diplo_env.viewer.frame_store import Album, Data, shape_data
 
 PERSON = "you"
 

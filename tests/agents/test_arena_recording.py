@@ -13,9 +13,10 @@ from types import SimpleNamespace
 import pytest
 
 from catan_diplo_baselines import arena
-from catan_diplo_env.interfaces import locking, replay
+from catan_diplo_env.interfaces import replay
 from catan_diplo_env.interfaces.replay import ReplayFile, read_replays
-from catan_diplo_env.interfaces.writing import append_whole
+from catan_diplo_env.io import locking
+from catan_diplo_env.io.writing import append_whole
 from playing import all_by_sight
 
 SHORT = {"turn_limit": 2}

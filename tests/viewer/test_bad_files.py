@@ -11,7 +11,7 @@ from pages import saved_with_messages
 
 from catan_diplo_baselines import arena
 from catan_diplo_env import catan_v0
-from catan_diplo_env.interfaces import documents
+from catan_diplo_env.io import json_files
 from catan_diplo_env.viewer import read_replays, replay_page
 
 ODD = [None, True, -1, 0, 3, 600, 2**64, 10**400, 1.5, float("nan"), "", "\ud800", [], [[0]], {}]
@@ -71,10 +71,10 @@ def test_files_past_a_limit_are_refused_by_its_name(replay, tmp_path):
 
 
 def test_no_more_than_the_limit_is_read(tmp_path, monkeypatch):
-    monkeypatch.setattr(documents, "MAX_CHARACTERS", 1000)
+    monkeypatch.setattr(json_files, "MAX_CHARACTERS", 1000)
     for text in ("{" + " " * 999 + "}", "[" + "\n{}," * 300 + "{}]"):
         (path := tmp_path / "a").write_text(text)
-        for read in (replay_page, documents.read_json):
+        for read in (replay_page, json_files.read_json):
             with pytest.raises(ValueError, match="over 1,000 characters"):
                 read(path)
 

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from catan_diplo_env.agents import policies_for
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.validation import Model, validated
-from catan_diplo_env.interfaces.writing import write_whole
+from catan_diplo_env.io.writing import write_whole
 from catan_diplo_train.learner import Clock, Learner
 from catan_diplo_train.networks import Policy, PolicyAgent, network_for
 from catan_diplo_train.settings import DIVERGED, POLICY_ALONE, Settings, differences

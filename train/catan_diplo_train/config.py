@@ -11,7 +11,7 @@ from catan_diplo_env.core.engine.agent import PythonAgent
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.thousands import read_float
 from catan_diplo_env.core.validation import require_known, validated
-from catan_diplo_env.interfaces.documents import MAX_DEPTH, require_shallow
+from catan_diplo_env.io.json_files import MAX_DEPTH, require_shallow
 from catan_diplo_train.hardware import names_gpu
 from catan_diplo_train.settings import MIXED, PAST, SELF, STAND_INS, Settings, differences
 

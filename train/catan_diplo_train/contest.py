@@ -97,7 +97,7 @@ def hold(contest: Callable[..., "Report"], total_games: int, flags: Flags) -> No
 
 
 def _write_plot(report: "Report", path: Path) -> None:
-    from catan_diplo_env.interfaces.writing import replacing
+    from catan_diplo_env.io.writing import replacing
 
     with replacing(path) as new:
         report.figure().savefig(new, format=path.suffix[1:].lower())

@@ -11,7 +11,7 @@ from catan_diplo_baselines import arena
 from catan_diplo_env.agents import AgentLike, resolve
 from catan_diplo_env.core.engine.agent import PythonAgent
 from catan_diplo_env.core.rules import Rules
-from catan_diplo_env.interfaces.writing import replacing, write_json
+from catan_diplo_env.io.writing import replacing, write_json
 from catan_diplo_train.device_agent import on_device
 from catan_diplo_train.folders import EVALUATION_FILE, POLICY_FILE, REPLAY_FILE
 from catan_diplo_train.logbook import Logbook

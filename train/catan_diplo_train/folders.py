@@ -6,7 +6,7 @@ from pathlib import Path
 
 import safetensors
 
-from catan_diplo_env.interfaces.writing import PARTIAL
+from catan_diplo_env.io.writing import PARTIAL
 from catan_diplo_train.locks import HOLDER_FILE, LOCK_FILE, lock
 from catan_diplo_train.settings import POLICY_ALONE
 from catan_diplo_train.terminal import dated, expanded

@@ -19,7 +19,7 @@ from catan_diplo_env.core.engine.agent import CompiledAgent, PythonAgent
 from catan_diplo_env.core.engine.engine import Engine
 from catan_diplo_env.core.engine.layout import LEARNER
 from catan_diplo_env.core.rules import Rules
-from catan_diplo_env.interfaces.assembly import assemble
+from catan_diplo_env.interfaces.runners.assembly import assemble
 from catan_diplo_env.interfaces.step import Step
 from catan_diplo_train.device_agent import DeviceAgent, on_device
 from catan_diplo_train.networks import Policy

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import filelock
 
-from catan_diplo_env.interfaces.writing import writing_to
+from catan_diplo_env.io.writing import writing_to
 
 LOCK_FILE, HOLDER_FILE = ".lock", ".lock-holder"
 _NO_FLOCK = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOTSUP)

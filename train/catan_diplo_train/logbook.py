@@ -13,7 +13,7 @@ from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.record_writer import RecordWriter
 
-from catan_diplo_env.interfaces.writing import writing_to
+from catan_diplo_env.io.writing import writing_to
 
 RECENT_GAMES = 400  # against each opponent, for the bar
 WIN_RATE = "win_rate/"

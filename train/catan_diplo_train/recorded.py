@@ -14,8 +14,8 @@ import torch
 from catan_diplo_env.core.engine.agent import Decision
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.games import face_of
-from catan_diplo_env.interfaces.documents import Document, documents_in
-from catan_diplo_env.interfaces.writing import writing_to
+from catan_diplo_env.io.json_files import Document, documents_in
+from catan_diplo_env.io.writing import writing_to
 from catan_diplo_train.ppo import Lessons
 from catan_diplo_train.settings import Settings
 from catan_diplo_train.terminal import expanded, plain_console

@@ -15,7 +15,7 @@ from catan_diplo_baselines import arena
 from catan_diplo_env.agents import Experts
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.games import rules_of
-from catan_diplo_env.interfaces.writing import write_json
+from catan_diplo_env.io.writing import write_json
 from catan_diplo_train import checkpoint, folders
 from catan_diplo_train.checkpoint import Checkpoint
 from catan_diplo_train.config import Changes, settings_for

@@ -35,7 +35,7 @@ def plain_console(stderr: bool = False) -> Console:
 
 def read_options(pairs: list[str] | None) -> dict[str, Any]:
     """Read NAME=VALUE pairs. Values stay text for the game to read, but JSON objects and lists."""
-    from catan_diplo_env.interfaces.documents import parsed
+    from catan_diplo_env.io.json_files import parsed
 
     options: dict[str, Any] = {}
     for pair in pairs or ():

@@ -27,7 +27,7 @@ from catan_diplo_baselines.catan.search.network import (
 from catan_diplo_env.catan.box import MAX_SEATS
 from catan_diplo_env.core.engine.threads import available_cores
 from catan_diplo_env.core.validation import seed_or_entropy, whole_number
-from catan_diplo_env.interfaces.writing import write_whole
+from catan_diplo_env.io.writing import write_whole
 from catan_diplo_train.networks.base import FORBIDDEN
 
 QUICK_BOTS = {"planner": 6, "greedy": 1, "greedy(noise=0.1)": 1}

@@ -9,8 +9,8 @@ from typing import Any
 
 from catan_diplo_env.core.validation import require_known
 from catan_diplo_env.games import rules_of
-from catan_diplo_env.interfaces.documents import read_json
-from catan_diplo_env.interfaces.writing import write_whole
+from catan_diplo_env.io.json_files import read_json
+from catan_diplo_env.io.writing import write_whole
 from catan_diplo_env.viewer import Server, count_games, read_replays, replay_page
 from catan_diplo_train.contest import check_writable
 from catan_diplo_train.settings import STAND_INS

@@ -10,7 +10,7 @@ import numpy as np
 
 from catan_diplo_baselines.arena.records import deal_and_rotation
 from catan_diplo_env.core.engine.engine import seat_name
-from catan_diplo_env.interfaces.writing import replacing
+from catan_diplo_env.io.writing import replacing
 
 if TYPE_CHECKING:
     from catan_diplo_baselines.arena.results import Results

@@ -13,7 +13,7 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.table import Column, Table
 from rich.text import Text
 
-from catan_diplo_env.interfaces.writing import replacing
+from catan_diplo_env.io.writing import replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

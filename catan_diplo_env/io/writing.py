@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from catan_diplo_env.interfaces.locking import appending_to
+from catan_diplo_env.io.locking import appending_to
 
 PARTIAL = ".partial"  # ends the name of a file until it is whole
 

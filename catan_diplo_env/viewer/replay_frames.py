@@ -7,7 +7,7 @@ from catan_diplo_env.core.display.presenter import Remark
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.interfaces.game import Game
 from catan_diplo_env.interfaces.replay import Feelings, Replay, Thought
-from catan_diplo_env.viewer.album import Album, Data
+from catan_diplo_env.viewer.frame_store import Album, Data
 
 LEARNER = "learner"
 MOST_VIEWS = 40  # of seats, evenly spread

@@ -21,7 +21,7 @@ from catan_diplo_env.core.engine.inner_state import Labels, inner_state
 from catan_diplo_env.core.engine.kernels import Integers
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import IllegalActionError, action_number, seed_or_entropy
-from catan_diplo_env.interfaces.atomic import Guarded, reading, transact
+from catan_diplo_env.interfaces.runners.atomic import Guarded, reading, transact
 
 
 class Episodes(RowOwner):

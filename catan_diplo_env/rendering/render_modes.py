@@ -23,7 +23,7 @@ class RenderModeError(ValueError, TypeError):
 
 def pixels(engine: Engine, row: Bytes, viewer: int | None) -> Bytes:
     """Draw a game as one seat sees it, or with every secret."""
-    from catan_diplo_env.interfaces.pixels import pixels_of  # imports Matplotlib
+    from catan_diplo_env.rendering.pixels import pixels_of
 
     return pixels_of(engine.rules.presenting().picture(row[engine.state], viewer))
 

@@ -8,9 +8,9 @@ from gymnasium import spaces
 from catan_diplo_env.core.engine.engine import Engine, seat_name
 from catan_diplo_env.core.engine.layout import RANDOM_SEAT, seat_at
 from catan_diplo_env.core.fields import upper_bounds
-from catan_diplo_env.interfaces import assembly
-from catan_diplo_env.interfaces.episode import Episodes, PrivilegedViews
-from catan_diplo_env.interfaces.screen import Screen
+from catan_diplo_env.interfaces.runners import assembly
+from catan_diplo_env.interfaces.runners.single_runner import Episodes, PrivilegedViews
+from catan_diplo_env.rendering.render_modes import Screen
 
 
 class TableEnv(PrivilegedViews):

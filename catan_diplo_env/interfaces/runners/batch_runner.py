@@ -15,7 +15,7 @@ from catan_diplo_env.core.engine.kernels import Integers
 from catan_diplo_env.core.engine.threads import MAX_THREADS, in_parts
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import seed_or_entropy, whole_number
-from catan_diplo_env.interfaces.atomic import transact
+from catan_diplo_env.interfaces.runners.atomic import transact
 from catan_diplo_env.interfaces.step import NO_GAMES, Step
 
 MAX_GAMES = 2**22

@@ -18,9 +18,9 @@ from catan_diplo_env.agents.lineup import Place, SeatChoice, by_name
 from catan_diplo_env.core.engine.engine import Engine
 from catan_diplo_env.core.fields import upper_bounds
 from catan_diplo_env.core.rules import Rules
-from catan_diplo_env.interfaces.options import configure
 from catan_diplo_env.interfaces.recorder import into_file
 from catan_diplo_env.interfaces.replay import PathLike, ReplayFile
+from catan_diplo_env.interfaces.runners.options import configure
 
 
 def assemble(

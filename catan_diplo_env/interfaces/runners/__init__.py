@@ -1,0 +1,1 @@
+"""What the interfaces share: building an engine, and stepping one game or many."""
