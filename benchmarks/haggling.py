@@ -9,7 +9,7 @@ import numpy as np
 from catan_diplo_env import catan_v0
 from catan_diplo_env.agents import resolve
 from catan_diplo_env.catan.actions import OFFERS
-from catan_diplo_env.catan.box import RESOURCES
+from catan_diplo_env.catan.constants import RESOURCES
 from catan_diplo_env.catan_v0 import FIELDS, Action
 from catan_diplo_env.core.engine.agent import PythonAgent
 

@@ -10,11 +10,11 @@
 fields of an observation. docs/catan.md has the rules.
 """
 
-from catan_diplo_env.catan import island
+from catan_diplo_env.catan import board
 from catan_diplo_env.catan.actions import ACTION_NAMES as ACTIONS
 from catan_diplo_env.catan.actions import Action
+from catan_diplo_env.catan.definition import RULES
 from catan_diplo_env.catan.options import Options
-from catan_diplo_env.catan.rules import RULES
 from catan_diplo_env.core.fields import fields_of
 from catan_diplo_env.interfaces.face import Face
 
@@ -39,9 +39,9 @@ __all__ = [
 
 FIELDS = fields_of(RULES.observation)
 # Copies, so that changing one cannot change the rules.
-HEX_CORNERS = island.HEX_CORNERS.copy()
-EDGE_CORNERS = island.EDGE_CORNERS.copy()
-HARBOUR_CORNERS = island.HARBOUR_CORNERS.copy()
+HEX_CORNERS = board.HEX_CORNERS.copy()
+EDGE_CORNERS = board.EDGE_CORNERS.copy()
+HARBOUR_CORNERS = board.HARBOUR_CORNERS.copy()
 
 _face = Face(RULES)
 game = _face.game

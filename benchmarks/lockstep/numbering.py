@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from catan_diplo_env.catan.actions import EXCHANGES, PLENTY
-from catan_diplo_env.catan.box import Card, Resource
-from catan_diplo_env.catan.island import CORNER_PLACES
+from catan_diplo_env.catan.board import CORNER_PLACES
+from catan_diplo_env.catan.constants import Card, Resource
 from catan_diplo_env.catan_v0 import EDGE_CORNERS, HARBOUR_CORNERS, HEX_CORNERS, Action
 
 Numbers = NDArray[np.int64]

@@ -9,7 +9,7 @@ from enum import StrEnum
 import numpy as np
 
 from catan_diplo_env.catan.actions import KIND
-from catan_diplo_env.catan.box import AWARD_POINTS
+from catan_diplo_env.catan.constants import AWARD_POINTS
 from catan_diplo_env.catan.state import Phase
 from catan_diplo_env.catan_v0 import EDGE_CORNERS, Action
 from catan_diplo_env.core.state import NOBODY

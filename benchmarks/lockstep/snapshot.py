@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from catan_diplo_env.catan.box import ANY_HARBOUR_RATE, BANK_RATE, OWN_HARBOUR_RATE
+from catan_diplo_env.catan.constants import ANY_HARBOUR_RATE, BANK_RATE, OWN_HARBOUR_RATE
 from catan_diplo_env.catan.state import Phase
 from lockstep.numbering import CARDS, CORNERS, EDGES, HARBOURS, HEXES, KINDS, PLAYERS, RESOURCES
 

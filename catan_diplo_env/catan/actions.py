@@ -5,8 +5,8 @@ from itertools import combinations_with_replacement, permutations
 
 import numpy as np
 
-from catan_diplo_env.catan.box import MAX_SEATS, RESOURCES, Resource
-from catan_diplo_env.catan.island import CORNERS, EDGE_LIST, HEXES
+from catan_diplo_env.catan.board import CORNERS, EDGE_LIST, HEXES
+from catan_diplo_env.catan.constants import MAX_SEATS, RESOURCES, Resource
 from catan_diplo_env.core.action_table import number_actions
 from catan_diplo_env.core.compiler import Named
 from catan_diplo_env.core.display.presenter import listing

@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from catan_diplo_env.catan.box import (
+from catan_diplo_env.catan.board import HARBOURS, HEXES
+from catan_diplo_env.catan.constants import (
     MAX_POINTS,
     MAX_SEATS,
     MIN_SEATS,
@@ -13,9 +14,14 @@ from catan_diplo_env.catan.box import (
     TOKENS,
     Resource,
 )
-from catan_diplo_env.catan.budgets import MovesBySeat, PointsBySeat, TurnsBySeat, as_count, for_seat
-from catan_diplo_env.catan.island import HARBOURS, HEXES
 from catan_diplo_env.catan.state import MAX_PLEDGE_ROUNDS, OPEN
+from catan_diplo_env.catan.trade.budgets import (
+    MovesBySeat,
+    PointsBySeat,
+    TurnsBySeat,
+    as_count,
+    for_seat,
+)
 from catan_diplo_env.core.validation import TIDIED, Model
 
 MAX_OFFERS_PER_TURN = 100

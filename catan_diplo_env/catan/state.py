@@ -1,6 +1,7 @@
 """The whole state of a game of Catan."""
 
-from catan_diplo_env.catan.box import (
+from catan_diplo_env.catan.board import CORNERS, HALVES, HARBOURS, HEXES
+from catan_diplo_env.catan.constants import (
     BANK_RATE,
     CARDS,
     MAX_KNIGHTS,
@@ -14,7 +15,6 @@ from catan_diplo_env.catan.box import (
     SUPPLY,
     Card,
 )
-from catan_diplo_env.catan.island import CORNERS, HALVES, HARBOURS, HEXES
 from catan_diplo_env.core import events
 from catan_diplo_env.core.compiler import (
     Array,

@@ -10,7 +10,7 @@ import pytest
 import shapely
 
 from catan_diplo_env import catan_v0, diplomacy_v0
-from catan_diplo_env.catan.presenter.island import CORNERS
+from catan_diplo_env.catan.display.island import CORNERS
 from catan_diplo_env.core.display.picture import Disc, Line, Text, channels
 from catan_diplo_env.diplomacy import geography
 from catan_diplo_env.diplomacy.presenter.europe import europe

@@ -5,12 +5,12 @@ from pydantic import Field
 
 from catan_diplo_baselines.catan import sites
 from catan_diplo_env.agents import Bot, Mind
-from catan_diplo_env.catan import building
 from catan_diplo_env.catan.actions import EXCHANGES, KIND, PLENTY, Action
-from catan_diplo_env.catan.box import COST, MAX_SETTLEMENTS, RESOURCES, SAFE_HAND, Item
-from catan_diplo_env.catan.hands import known_to, total
-from catan_diplo_env.catan.island import ENDS
-from catan_diplo_env.catan.reach import corner_pips, one_road_on
+from catan_diplo_env.catan.board import ENDS
+from catan_diplo_env.catan.constants import COST, MAX_SETTLEMENTS, RESOURCES, SAFE_HAND, Item
+from catan_diplo_env.catan.observe.reach import corner_pips, one_road_on
+from catan_diplo_env.catan.rules import building
+from catan_diplo_env.catan.rules.hands import known_to, total
 from catan_diplo_env.catan.state import Catan, Phase, Player, seat_after
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet, allows, each, pick

@@ -7,10 +7,10 @@ from pydantic import Field
 
 from catan_diplo_env.agents import Mind, Modifier
 from catan_diplo_env.catan.actions import KIND, OFFERS, Action
-from catan_diplo_env.catan.budgets import Moves, Points, Turns
-from catan_diplo_env.catan.counting import counted
-from catan_diplo_env.catan.persuasion import arm, leading_points
+from catan_diplo_env.catan.observe.counting import counted
 from catan_diplo_env.catan.state import ENDLESS, OPEN, Catan, Move, opponents_of
+from catan_diplo_env.catan.trade.budgets import Moves, Points, Turns
+from catan_diplo_env.catan.trade.persuasion import arm, leading_points
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet, allows
 from catan_diplo_env.core.candidates import Candidate, Candidates, best, listed, prefer, worth

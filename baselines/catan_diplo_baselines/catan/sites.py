@@ -1,8 +1,8 @@
 """What corners, roads and hexes are worth to a player, from what is on the board."""
 
-from catan_diplo_env.catan.box import ANY_RESOURCE, DESERT, PIPS, RESOURCES
-from catan_diplo_env.catan.island import HARBOUR_AT, NO_HARBOUR
-from catan_diplo_env.catan.reach import corner_pips, one_road_on
+from catan_diplo_env.catan.board import HARBOUR_AT, NO_HARBOUR
+from catan_diplo_env.catan.constants import ANY_RESOURCE, DESERT, PIPS, RESOURCES
+from catan_diplo_env.catan.observe.reach import corner_pips, one_road_on
 from catan_diplo_env.catan.state import Catan, Player
 from catan_diplo_env.core.compiler import compiled, compiled_apart, members
 

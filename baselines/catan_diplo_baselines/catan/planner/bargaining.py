@@ -8,13 +8,13 @@ from catan_diplo_baselines.catan.planner.economy import cards_left, period, time
 from catan_diplo_baselines.catan.planner.plans import Plan, guess_plan, lacking
 from catan_diplo_baselines.catan.planner.values import DECLINE, Urge, urge
 from catan_diplo_env.catan.actions import OFFERS, Action
-from catan_diplo_env.catan.bonds import givable
-from catan_diplo_env.catan.box import RESOURCES, THROWS, Item
-from catan_diplo_env.catan.counting import counted
-from catan_diplo_env.catan.hands import kinds_in, total
-from catan_diplo_env.catan.island import NEIGHBOURS, as_set
-from catan_diplo_env.catan.proposals import ASKING, HALF_OF_OFFERS
+from catan_diplo_env.catan.board import NEIGHBOURS, as_set
+from catan_diplo_env.catan.constants import RESOURCES, THROWS, Item
+from catan_diplo_env.catan.observe.counting import counted
+from catan_diplo_env.catan.rules.hands import kinds_in, total
 from catan_diplo_env.catan.state import Answer, Catan, opponents_of, steps_to
+from catan_diplo_env.catan.trade.proposals import ASKING, HALF_OF_OFFERS
+from catan_diplo_env.catan.trade.restrictions import givable
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet, allows, offsets_in
 from catan_diplo_env.core.candidates import Candidates, add

@@ -7,8 +7,8 @@ from catan_diplo_baselines.catan.planner.plans import Appraisals, Plan, make_pla
 from catan_diplo_baselines.catan.planner.values import DECLINE, UNWANTED, Urge
 from catan_diplo_env.agents import Bot, Mind
 from catan_diplo_env.catan.actions import KIND, Action
-from catan_diplo_env.catan.proposals import audience_of
 from catan_diplo_env.catan.state import MAX_PLEDGE_ROUNDS, Answer, Catan, Phase, steps_to
+from catan_diplo_env.catan.trade.proposals import audience_of
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet, allows
 from catan_diplo_env.core.candidates import Candidates, add, best, listed

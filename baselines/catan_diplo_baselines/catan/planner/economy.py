@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from catan_diplo_env.catan.box import (
+from catan_diplo_env.catan.board import HEXES_AT
+from catan_diplo_env.catan.constants import (
     BANK_RATE,
     COST,
     DESERT,
@@ -12,8 +13,7 @@ from catan_diplo_env.catan.box import (
     RESOURCES,
     THROWS,
 )
-from catan_diplo_env.catan.building import open_harbour
-from catan_diplo_env.catan.island import HEXES_AT
+from catan_diplo_env.catan.rules.building import open_harbour
 from catan_diplo_env.catan.state import Catan
 from catan_diplo_env.core.compiler import (
     Array,

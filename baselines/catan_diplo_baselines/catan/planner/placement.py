@@ -2,10 +2,10 @@
 
 from catan_diplo_baselines.catan.sites import richest_corner
 from catan_diplo_env.catan.actions import Action
-from catan_diplo_env.catan.box import DESERT, OPENING_SETTLEMENTS, PIPS, RESOURCES, Resource
-from catan_diplo_env.catan.building import open_harbour
-from catan_diplo_env.catan.island import EDGES, ENDS, HEXES_AT, NEIGHBOURS
-from catan_diplo_env.catan.opening import roadless_settlement
+from catan_diplo_env.catan.board import EDGES, ENDS, HEXES_AT, NEIGHBOURS
+from catan_diplo_env.catan.constants import DESERT, OPENING_SETTLEMENTS, PIPS, RESOURCES, Resource
+from catan_diplo_env.catan.rules.building import open_harbour
+from catan_diplo_env.catan.rules.opening import roadless_settlement
 from catan_diplo_env.catan.state import Catan, Player
 from catan_diplo_env.core.action_set import ActionSet, allows
 from catan_diplo_env.core.candidates import Candidates, add

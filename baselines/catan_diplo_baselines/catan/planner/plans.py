@@ -10,8 +10,8 @@ from catan_diplo_baselines.catan.planner.economy import (
     survey,
     time_to,
 )
-from catan_diplo_env.catan.awards import measure_road
-from catan_diplo_env.catan.box import (
+from catan_diplo_env.catan.board import CORNERS, ENDS, HALF, HALVES
+from catan_diplo_env.catan.constants import (
     AWARD_POINTS,
     MAX_ROADS,
     MAX_SETTLEMENTS,
@@ -21,11 +21,11 @@ from catan_diplo_env.catan.box import (
     Card,
     Item,
 )
-from catan_diplo_env.catan.building import city_sites, count_roads, free_edges, road_starts
-from catan_diplo_env.catan.counting import counted
-from catan_diplo_env.catan.hands import total
-from catan_diplo_env.catan.island import CORNERS, ENDS, HALF, HALVES
-from catan_diplo_env.catan.reach import one_road_on
+from catan_diplo_env.catan.observe.counting import counted
+from catan_diplo_env.catan.observe.reach import one_road_on
+from catan_diplo_env.catan.rules.awards import measure_road
+from catan_diplo_env.catan.rules.building import city_sites, count_roads, free_edges, road_starts
+from catan_diplo_env.catan.rules.hands import total
 from catan_diplo_env.catan.state import Catan, Player, opponents_of, total_points
 from catan_diplo_env.core.compiler import (
     Array,

@@ -21,7 +21,8 @@ from catan_diplo_baselines.catan.planner.plans import (
 )
 from catan_diplo_baselines.catan.sites import richest_corner
 from catan_diplo_env.catan.actions import Action
-from catan_diplo_env.catan.box import (
+from catan_diplo_env.catan.board import ALL_HEXES, NEIGHBOURS
+from catan_diplo_env.catan.constants import (
     AWARD_POINTS,
     DECK,
     MAX_CITIES,
@@ -30,8 +31,7 @@ from catan_diplo_env.catan.box import (
     Card,
     Item,
 )
-from catan_diplo_env.catan.island import ALL_HEXES, NEIGHBOURS
-from catan_diplo_env.catan.robber import empty_hex_open, victims
+from catan_diplo_env.catan.rules.robber import empty_hex_open, victims
 from catan_diplo_env.catan.state import Catan, Player, opponents_of, steps_to
 from catan_diplo_env.core.candidates import Candidates, add
 from catan_diplo_env.core.compiler import (

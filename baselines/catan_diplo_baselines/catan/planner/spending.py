@@ -15,9 +15,9 @@ from catan_diplo_baselines.catan.planner.plans import (
 from catan_diplo_baselines.catan.planner.values import UNWANTED, Urge, urge
 from catan_diplo_baselines.catan.sites import prospect
 from catan_diplo_env.catan.actions import EXCHANGES, PLENTY, Action
-from catan_diplo_env.catan.box import RESOURCES, Card, Item
-from catan_diplo_env.catan.counting import counted
-from catan_diplo_env.catan.island import ENDS, HALF, HALVES
+from catan_diplo_env.catan.board import ENDS, HALF, HALVES
+from catan_diplo_env.catan.constants import RESOURCES, Card, Item
+from catan_diplo_env.catan.observe.counting import counted
 from catan_diplo_env.catan.state import Catan, Phase, Player, opponents_of
 from catan_diplo_env.core.action_set import ActionSet, allows, offsets_in
 from catan_diplo_env.core.candidates import Candidates, add

@@ -8,11 +8,11 @@ from catan_diplo_baselines.catan.planner.plans import Appraisals, Plan, make_pla
 from catan_diplo_baselines.catan.search.judge import WON, Judge, Worths, branch, chance
 from catan_diplo_baselines.catan.search.lines import best_end
 from catan_diplo_env.catan.actions import KIND, OFFERS, Action
-from catan_diplo_env.catan.bonds import givable
-from catan_diplo_env.catan.box import MAX_SEATS, RESOURCES
-from catan_diplo_env.catan.hands import hand_over, holds, kinds_in
-from catan_diplo_env.catan.proposals import audience_of
+from catan_diplo_env.catan.constants import MAX_SEATS, RESOURCES
+from catan_diplo_env.catan.rules.hands import hand_over, holds, kinds_in
 from catan_diplo_env.catan.state import Catan, Phase, Player, total_points
+from catan_diplo_env.catan.trade.proposals import audience_of
+from catan_diplo_env.catan.trade.restrictions import givable
 from catan_diplo_env.core.action_set import ActionSet, allows, each
 from catan_diplo_env.core.candidates import Candidate, Candidates, add, best, listed, worth
 from catan_diplo_env.core.compiler import (

@@ -16,7 +16,7 @@ from catan_diplo_baselines.catan.search.judge import (
 from catan_diplo_baselines.catan.search.lines import MAX_BUDGET, best_end, weigh_moves
 from catan_diplo_env.agents import Mind
 from catan_diplo_env.catan.actions import KIND, Action
-from catan_diplo_env.catan.hidden import resample_hidden
+from catan_diplo_env.catan.observe.determinization import resample_hidden
 from catan_diplo_env.catan.state import OPENING, Catan, Phase
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet, allow, allows, drop, each

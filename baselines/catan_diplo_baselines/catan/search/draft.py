@@ -2,7 +2,7 @@
 
 from catan_diplo_baselines.catan.planner import placement
 from catan_diplo_baselines.catan.search.judge import Judge, Worths, branch, chance, play
-from catan_diplo_env.catan import turn
+from catan_diplo_env.catan.rules import turn
 from catan_diplo_env.catan.state import OPENING, Catan, Phase
 from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.candidates import Candidates, best

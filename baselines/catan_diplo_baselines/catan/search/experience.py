@@ -11,7 +11,7 @@ from catan_diplo_baselines.catan.search.decision import Parameters, SearchMind, 
 from catan_diplo_baselines.catan.search.network import INPUTS, Network, Weights, as_floats
 from catan_diplo_baselines.catan.search.prospects import Prospects, describe
 from catan_diplo_env.agents import Bot, resolve
-from catan_diplo_env.catan.rules import RULES
+from catan_diplo_env.catan.definition import RULES
 from catan_diplo_env.catan.state import Catan
 from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.compiler import Array, Bytes, Float32, Kernel, compiled, field, view

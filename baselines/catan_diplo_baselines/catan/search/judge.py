@@ -6,10 +6,10 @@ import numpy as np
 
 from catan_diplo_baselines.catan.search.network import Network, strength_of
 from catan_diplo_baselines.catan.search.prospects import Prospects, describe, turns_to_wait
-from catan_diplo_env.catan import turn
 from catan_diplo_env.catan.actions import ACTION_NAMES
-from catan_diplo_env.catan.box import Card
-from catan_diplo_env.catan.hands import total
+from catan_diplo_env.catan.constants import Card
+from catan_diplo_env.catan.rules import turn
+from catan_diplo_env.catan.rules.hands import total
 from catan_diplo_env.catan.state import Catan
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.compiler import (

@@ -14,11 +14,11 @@ from catan_diplo_baselines.catan.search.judge import (
     play,
     seat_key,
 )
-from catan_diplo_env.catan import turn
 from catan_diplo_env.catan.actions import ACTION_NAMES, KIND, Action
-from catan_diplo_env.catan.box import CARDS, Item
-from catan_diplo_env.catan.building import city_sites, settlement_sites
-from catan_diplo_env.catan.hands import total
+from catan_diplo_env.catan.constants import CARDS, Item
+from catan_diplo_env.catan.rules import turn
+from catan_diplo_env.catan.rules.building import city_sites, settlement_sites
+from catan_diplo_env.catan.rules.hands import total
 from catan_diplo_env.catan.state import Catan, Phase
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet, each

@@ -2,12 +2,12 @@
 
 from catan_diplo_baselines.catan.planner.economy import PRICE, Economy, survey, time_to
 from catan_diplo_baselines.catan.planner.plans import knights_short, roads_short, settlement_cost
-from catan_diplo_env.catan.box import ANY_HARBOUR_RATE, MAX_SEATS, RESOURCES, Card, Item
-from catan_diplo_env.catan.building import free_edges, road_starts
-from catan_diplo_env.catan.hands import total
-from catan_diplo_env.catan.reach import one_road_on
+from catan_diplo_env.catan.constants import ANY_HARBOUR_RATE, MAX_SEATS, RESOURCES, Card, Item
+from catan_diplo_env.catan.observe.reach import one_road_on
+from catan_diplo_env.catan.observe.summary import HORIZON, PlayerSummary, summarise_player
+from catan_diplo_env.catan.rules.building import free_edges, road_starts
+from catan_diplo_env.catan.rules.hands import total
 from catan_diplo_env.catan.state import Catan, Player, opponents_of, steps_to
-from catan_diplo_env.catan.summary import HORIZON, PlayerSummary, summarise_player
 from catan_diplo_env.core.compiler import (
     Array,
     Byte,

@@ -10,10 +10,10 @@ from catan_diplo_baselines.catan.search.judge import (
     play,
 )
 from catan_diplo_env.catan.actions import Action
-from catan_diplo_env.catan.box import RESOURCES
-from catan_diplo_env.catan.hands import hand_over, kinds_in, pay, total
-from catan_diplo_env.catan.island import ALL_HEXES
-from catan_diplo_env.catan.robber import victims
+from catan_diplo_env.catan.board import ALL_HEXES
+from catan_diplo_env.catan.constants import RESOURCES
+from catan_diplo_env.catan.rules.hands import hand_over, kinds_in, pay, total
+from catan_diplo_env.catan.rules.robber import victims
 from catan_diplo_env.catan.state import Catan, Phase, steps_to
 from catan_diplo_env.core.compiler import (
     bit,

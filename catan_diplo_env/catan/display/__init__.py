@@ -1,0 +1,1 @@
+"""Catan as a person sees it: pictures, text and prompts."""

@@ -1,0 +1,1 @@
+"""What a seat knows, in the forms that policies, bots and critics read."""

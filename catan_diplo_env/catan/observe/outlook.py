@@ -1,0 +1,59 @@
+"""Catan's players as social models see them."""
+
+from catan_diplo_env.catan.board import HEXES
+from catan_diplo_env.catan.constants import THROWS
+from catan_diplo_env.catan.rules.hands import total
+from catan_diplo_env.catan.state import Catan, Player, opponents_of
+from catan_diplo_env.core.compiler import compiled, popcount
+from catan_diplo_env.core.outlook import Outlook, stance_by_conduct
+
+ROLLS_AHEAD = 12  # whose production counts as wealth
+
+
+@compiled
+def size_up(game: Catan, seat: int, outlook: Outlook) -> None:
+    """Power is visible points, terrain pieces on the board, and wealth cards and production."""
+    outlook.others, outlook.goal = opponents_of(game, seat), game.points_to_win
+    outlook.own_turn = game.current == seat
+    for other in range(game.seats):
+        figure, player = outlook.seats[other], game.players[other]
+        figure.score = figure.power = player.points
+        figure.terrain = _pieces(player)
+        figure.wealth = total(player.hand) + _production(player) * ROLLS_AHEAD / THROWS
+        figure.to_me, figure.from_me = _stance(game, other, seat), _stance(game, seat, other)
+    _measure_nearness(game, seat, outlook)
+
+
+@compiled
+def _pieces(player: Player) -> int:
+    pieces = popcount(player.settlements | player.cities)
+    for roads in player.roads:
+        pieces += popcount(roads)
+    return pieces
+
+
+@compiled
+def _production(player: Player) -> int:
+    cards = 0
+    for count in player.production:
+        cards += count
+    return cards
+
+
+@compiled
+def _stance(game: Catan, seat: int, other: int) -> int:
+    conduct = game.players[seat].toward[other]
+    return stance_by_conduct(conduct.trades, conduct.attacks)
+
+
+@compiled
+def _measure_nearness(game: Catan, seat: int, outlook: Outlook) -> None:
+    """Of the hexes at which a player has built, count the share where each other has too."""
+    hexes = 0
+    for hex_ in range(HEXES):
+        if game.stakes[hex_][seat]:
+            hexes += 1
+            for other in range(game.seats):
+                outlook.seats[other].nearness += other != seat and game.stakes[hex_][other] > 0
+    for other in range(game.seats):
+        outlook.seats[other].nearness /= max(1, hexes)

@@ -1,0 +1,1 @@
+"""The compiled rules of trade: with the bank, between players, and by persuasion."""
