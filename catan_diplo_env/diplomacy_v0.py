@@ -10,16 +10,16 @@ fields of an observation. docs/diplomacy.md has the rules.
 """
 
 from catan_diplo_env.core.fields import fields_of
-from catan_diplo_env.diplomacy import geography
 from catan_diplo_env.diplomacy.actions import ACTION_NAMES as ACTIONS
 from catan_diplo_env.diplomacy.actions import Action
+from catan_diplo_env.diplomacy.definition import RULES
 from catan_diplo_env.diplomacy.game import DiplomacyGame
-from catan_diplo_env.diplomacy.geography import PLACE_NAMES as PLACES
-from catan_diplo_env.diplomacy.geography import POWER_NAMES as POWERS
+from catan_diplo_env.diplomacy.map import tables
+from catan_diplo_env.diplomacy.map.tables import PLACE_NAMES as PLACES
+from catan_diplo_env.diplomacy.map.tables import POWER_NAMES as POWERS
 from catan_diplo_env.diplomacy.options import Options
-from catan_diplo_env.diplomacy.records import demonstrations, replay
-from catan_diplo_env.diplomacy.rules import RULES
-from catan_diplo_env.diplomacy.saving import saved_game
+from catan_diplo_env.diplomacy.saved_games.replaying import demonstrations, replay
+from catan_diplo_env.diplomacy.saved_games.saving import saved_game
 from catan_diplo_env.interfaces.face import Face
 
 __all__ = [
@@ -46,7 +46,7 @@ __all__ = [
 ]
 
 FIELDS = fields_of(RULES.observation)
-ADJACENCY = geography.BORDERS.astype(bool)  # by army or fleet, from a place, to a place
+ADJACENCY = tables.BORDERS.astype(bool)  # by army or fleet, from a place, to a place
 
 
 def game(seed: int | None = None, **options: object) -> DiplomacyGame:

@@ -15,7 +15,7 @@ import shapely
 from PIL import Image, ImageDraw
 from scipy import ndimage, spatial
 
-OUT = Path(__file__).parent.parent / "catan_diplo_env/diplomacy/presenter/europe.json"
+OUT = Path(__file__).parent.parent / "catan_diplo_env/diplomacy/display/europe.json"
 WIDTH, HEIGHT = 1056, 768
 FINE = 2  # cells to a pixel
 EARTH, MIDDLE = 6371, np.radians([14, 52])  # km; where the projection is true

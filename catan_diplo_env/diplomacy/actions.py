@@ -3,7 +3,7 @@
 from catan_diplo_env.core.action_table import number_actions
 from catan_diplo_env.core.compiler import Named
 from catan_diplo_env.core.outlook import Stance
-from catan_diplo_env.diplomacy.geography import (
+from catan_diplo_env.diplomacy.map.tables import (
     BUILDS,
     FIRST_COASTAL,
     FIRST_SEA,

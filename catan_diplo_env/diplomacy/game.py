@@ -9,14 +9,16 @@ import numpy as np
 from catan_diplo_env.core.compiler import view
 from catan_diplo_env.core.engine.agent import Decision
 from catan_diplo_env.core.validation import IllegalActionError, brief
-from catan_diplo_env.diplomacy import giving, listing, loading, spelling, words, written
 from catan_diplo_env.diplomacy.actions import Action
-from catan_diplo_env.diplomacy.geography import POWER_NAMES, POWERS
-from catan_diplo_env.diplomacy.notation import orders_in, read_order, read_power
-from catan_diplo_env.diplomacy.position import board_of
-from catan_diplo_env.diplomacy.refusals import fault_text
+from catan_diplo_env.diplomacy.display import describe
+from catan_diplo_env.diplomacy.display.describe import Outcome
+from catan_diplo_env.diplomacy.map.tables import POWER_NAMES, POWERS
+from catan_diplo_env.diplomacy.orders_text import encoding, legal, submit, to_actions
+from catan_diplo_env.diplomacy.orders_text.parse import orders_in, read_order, read_power
+from catan_diplo_env.diplomacy.positions import loading
+from catan_diplo_env.diplomacy.positions.saving import board_of
+from catan_diplo_env.diplomacy.rules.refusals import fault_text
 from catan_diplo_env.diplomacy.state import Diplomacy
-from catan_diplo_env.diplomacy.words import Outcome
 from catan_diplo_env.interfaces.game import Game
 
 Orders = Mapping[str, Iterable[str] | None]
@@ -30,7 +32,7 @@ class DiplomacyGame(Game):
     @property
     def phase(self) -> str:
         """The phase, such as "S1901M", or "COMPLETED"."""
-        return words.phase_name(view(Diplomacy, self.memory))
+        return describe.phase_name(view(Diplomacy, self.memory))
 
     def board(self) -> dict[str, Any]:
         """Return the public part of `position()`: phase, units, centers, retreats, influence."""
@@ -39,7 +41,7 @@ class DiplomacyGame(Game):
     def legal_orders(self, power: str | None = None) -> dict[str, list[str]]:
         """Return this phase's legal orders by province, for one power or for all."""
         seats = _EVERYONE if power is None else 1 << read_power(power)
-        return {} if self.over else listing.legal_orders(self.memory, seats)
+        return {} if self.over else legal.legal_orders(self.memory, seats)
 
     def play_orders(
         self, orders: Orders, illegal: Literal["raise", "void"] = "raise"
@@ -56,7 +58,7 @@ class DiplomacyGame(Game):
             raise IllegalActionError("The game is over, so there are no orders to give")
         given, phrases, voided = _read(orders)
         memory = self.memory.copy()
-        if any(faults := giving.give(memory, phrases, finish=True)):
+        if any(faults := submit.give(memory, phrases, finish=True)):
             voided += self._explain(given, phrases, faults)
         if voided and illegal == "raise":
             first = voided[0]
@@ -76,20 +78,20 @@ class DiplomacyGame(Game):
         named = set(map(read_power, orders))
         # As they were carried out, the orders leave no unit without one.
         spelled = [
-            written.encoded(read_power(each.power), each.order) for each in played.outcomes()
+            encoding.encoded(read_power(each.power), each.order) for each in played.outcomes()
         ]
         game, phrases = self.clone(), np.frombuffer(bytearray().join(spelled), np.uint8)
         while game.phase == self.phase and (seat := game.seat) is not None:
             mask, action = game.action_mask(), int(Action.PASS)
             if not mask[Action.PASS]:
-                action = spelling.next_step.run(game.memory, seat, phrases, mask)
+                action = to_actions.next_step.run(game.memory, seat, phrases, mask)
                 if seat in named:
                     yield game.observe(seat), mask, action
             game.apply(action)
 
     def outcomes(self) -> list[Outcome]:
         """Return what came of each order of the last phase that this game played, and why."""
-        return words.outcomes(view(Diplomacy, self.memory))
+        return describe.outcomes(view(Diplomacy, self.memory))
 
     def _add_trapped(self, units: Iterable[tuple[str, str]]) -> None:
         memory = self.memory.copy()
@@ -100,7 +102,7 @@ class DiplomacyGame(Game):
         self, given: list[tuple[int, str]], phrases: list[bytes], faults: list[int]
     ) -> list[Outcome]:
         memory = self.memory.copy()
-        giving.give(memory, phrases, finish=False)
+        submit.give(memory, phrases, finish=False)
         game = view(Diplomacy, memory)
         return [
             _voided(seat, text, fault_text(game, seat, read_order(text), fault))
@@ -121,7 +123,7 @@ def _read(orders: Orders) -> tuple[list[tuple[int, str]], list[bytes], list[Outc
                 shown = brief(text)
                 raise TypeError(f"An order is a text, such as 'A PAR - BUR', not {shown}")
             try:
-                phrases.append(written.encoded(seat, text))
+                phrases.append(encoding.encoded(seat, text))
                 given.append((seat, text))
             except ValueError as error:
                 voided.append(_voided(seat, text, str(error)))
@@ -135,9 +137,9 @@ def _listed(seat: int, texts: object) -> list[object]:
         if isinstance(texts, Mapping | bytes) or not isinstance(texts, Iterable):
             shown = brief(texts)
             raise TypeError(f"{name}'s orders are a list, such as ['A PAR - BUR'], not {shown}")
-        texts = list(itertools.islice(texts, listing.MAX_LISTED + 1))
-    if len(texts) > listing.MAX_LISTED:
-        raise ValueError(f"{name} has over {listing.MAX_LISTED:,} orders in one phase")
+        texts = list(itertools.islice(texts, legal.MAX_LISTED + 1))
+    if len(texts) > legal.MAX_LISTED:
+        raise ValueError(f"{name} has over {legal.MAX_LISTED:,} orders in one phase")
     return texts
 
 

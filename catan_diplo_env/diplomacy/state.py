@@ -17,7 +17,7 @@ from catan_diplo_env.core.compiler import (
 from catan_diplo_env.core.compiler.bits import WORD
 from catan_diplo_env.core.events import MAX_TALLY
 from catan_diplo_env.core.state import State
-from catan_diplo_env.diplomacy.geography import (
+from catan_diplo_env.diplomacy.map.tables import (
     CENTRE_COUNT,
     HOME_OF,
     NOWHERE,

@@ -8,12 +8,12 @@ from pydantic import BaseModel
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.display.presenter import Remark
 from catan_diplo_env.core.validation import validated
+from catan_diplo_env.diplomacy.definition import RULES
+from catan_diplo_env.diplomacy.display.narration import of_orders, of_phase
 from catan_diplo_env.diplomacy.game import DiplomacyGame, Orders
-from catan_diplo_env.diplomacy.geography import POWER_NAMES
-from catan_diplo_env.diplomacy.position import board_of
-from catan_diplo_env.diplomacy.presenter.narration import of_orders, of_phase
-from catan_diplo_env.diplomacy.records import replay_in_full
-from catan_diplo_env.diplomacy.rules import RULES
+from catan_diplo_env.diplomacy.map.tables import POWER_NAMES
+from catan_diplo_env.diplomacy.positions.saving import board_of
+from catan_diplo_env.diplomacy.saved_games.replaying import replay_in_full
 from catan_diplo_env.diplomacy.state import Diplomacy
 from catan_diplo_env.viewer.frame_store import Album, Data
 

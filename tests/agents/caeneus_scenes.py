@@ -6,8 +6,8 @@ from catan_diplo_baselines.diplomacy.caeneus import operations
 from catan_diplo_env import diplomacy_v0
 from catan_diplo_env.agents import Modifier
 from catan_diplo_env.core.candidates import listed
+from catan_diplo_env.diplomacy.display.describe import order_text
 from catan_diplo_env.diplomacy.state import Stage
-from catan_diplo_env.diplomacy.words import order_text
 from catan_diplo_env.diplomacy_v0 import POWERS
 
 MEDDLED = "caeneus+meddle"

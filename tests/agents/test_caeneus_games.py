@@ -18,10 +18,7 @@ from catan_diplo_env import diplomacy_v0
 from catan_diplo_env.core.compiler import members
 from catan_diplo_env.core.events import Kind
 from catan_diplo_env.core.outlook import Stance
-from catan_diplo_env.diplomacy.geography import (
-    NOWHERE,
-    PROVINCE,
-)
+from catan_diplo_env.diplomacy.map.tables import NOWHERE, PROVINCE
 from catan_diplo_env.diplomacy.state import Cause, Result, Season, Stage, Verb
 from catan_diplo_env.diplomacy_v0 import Action
 

@@ -9,11 +9,7 @@ from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import MAX_ACTIONS
 from catan_diplo_env.core.compiler import Kernel, local
 from catan_diplo_env.core.engine.kernels import INT
-from catan_diplo_env.diplomacy.geography import (
-    FIRST_COASTAL,
-    FIRST_SEA,
-    PROVINCES,
-)
+from catan_diplo_env.diplomacy.map.tables import FIRST_COASTAL, FIRST_SEA, PROVINCES
 from catan_diplo_env.diplomacy_v0 import PLACES
 
 pytestmark = pytest.mark.usefixtures("meddling")

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from catan_diplo_env import diplomacy_v0
-from catan_diplo_env.diplomacy import record_model
+from catan_diplo_env.diplomacy.saved_games import model
 from dip.scenes import scene
 
 
@@ -154,7 +154,7 @@ def test_a_saved_game_may_come_from_windows(encoding, tmp_path):
     ids=["empty", "two games", "deep", "long", "no unit"],
 )
 def test_a_file_that_is_not_one_saved_game_gets_a_message(text, message, tmp_path, monkeypatch):
-    monkeypatch.setattr(record_model, "MAX_BYTES", 60_000)
+    monkeypatch.setattr(model, "MAX_BYTES", 60_000)
     (tmp_path / "game.json").write_text(text)
     with pytest.raises(ValueError, match=message):
         boards(tmp_path / "game.json")

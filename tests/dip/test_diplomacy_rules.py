@@ -3,7 +3,7 @@
 import pytest
 
 from catan_diplo_env import diplomacy_v0
-from catan_diplo_env.diplomacy.geography import BORDERS, CENTRE_COUNT, PROVINCES
+from catan_diplo_env.diplomacy.map.tables import BORDERS, CENTRE_COUNT, PROVINCES
 from dip.outside import tidy
 from dip.scenes import fought
 

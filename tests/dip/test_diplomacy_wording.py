@@ -6,7 +6,7 @@ import re
 import pytest
 
 from catan_diplo_env import diplomacy_v0
-from catan_diplo_env.diplomacy.notation import read_order
+from catan_diplo_env.diplomacy.orders_text.parse import read_order
 
 MARKS = (
     *("", "* ", "- ", "-", "+ ", "> ", "### ", "  - [ ] ", "- [x] ", "\\- ", "&gt; ", "#2 "),

@@ -13,7 +13,8 @@ from catan_diplo_env import catan_v0, diplomacy_v0
 from catan_diplo_env.core.engine import engine
 from catan_diplo_env.core.refusals import is_refusal
 from catan_diplo_env.core.validation import IllegalActionError
-from catan_diplo_env.diplomacy import loading, notation
+from catan_diplo_env.diplomacy.orders_text import parse
+from catan_diplo_env.diplomacy.positions import loading
 from catan_diplo_env.realm.agents import tables
 from catan_diplo_train.errors import message_for
 
@@ -56,7 +57,7 @@ def test_a_bug_in_a_validator_is_not_blamed_on_the_input(monkeypatch):
     position = {"units": {"FRANCE": ["A PAR"]}, "centers": {"FRANCE": ["ATLANTIS"]}}
     with pytest.raises(ValueError, match=r"Bad position.*ATLANTIS") as refusal:
         diplomacy_v0.game(position=position)
-    monkeypatch.setattr(notation, "ambiguity_of", failing_in_numpy)
+    monkeypatch.setattr(parse, "ambiguity_of", failing_in_numpy)
     with pytest.raises(ValueError, match=r"Bad position.*broadcast") as bug:
         diplomacy_v0.game(position=position)
     assert message_for(refusal.value) == str(refusal.value)

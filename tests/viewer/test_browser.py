@@ -13,8 +13,8 @@ from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from catan_diplo_baselines import arena
-from catan_diplo_env.diplomacy.geography import PLACE
-from catan_diplo_env.diplomacy.presenter.europe import europe
+from catan_diplo_env.diplomacy.display.europe import europe
+from catan_diplo_env.diplomacy.map.tables import PLACE
 from catan_diplo_env.viewer import read_replays, replay_page
 
 CHROMIUM = next(

@@ -12,8 +12,8 @@ import shapely
 from catan_diplo_env import catan_v0, diplomacy_v0
 from catan_diplo_env.catan.display.island import CORNERS
 from catan_diplo_env.core.display.picture import Disc, Line, Text, channels
-from catan_diplo_env.diplomacy import geography
-from catan_diplo_env.diplomacy.presenter.europe import europe
+from catan_diplo_env.diplomacy.display.europe import europe
+from catan_diplo_env.diplomacy.map import tables
 from playing import moments, run_python
 
 PERSUASION = {"embargoes": 3, "blocks": 9, "force_accepts": 3, "compliance": "choice"}
@@ -93,7 +93,7 @@ def test_without_a_display_a_person_gets_text_and_the_environment_still_copies(s
 def test_nothing_for_drawing_is_loaded_until_something_is_drawn():
     script = (
         "import sys; from catan_diplo_env import diplomacy_v0;"
-        "from catan_diplo_env.diplomacy.presenter import europe;"
+        "from catan_diplo_env.diplomacy.display.presenter import europe;"
         "diplomacy_v0.gym_env(render_mode='rgb_array').reset();"
         "print({'matplotlib', 'flask'} & set(sys.modules), europe.cache_info().currsize)"
     )
@@ -163,7 +163,7 @@ def test_only_the_orders_that_failed_are_crossed():
 def test_provinces_touch_in_the_drawing_just_where_they_do_in_the_rules():
     drawn = np.array([shapely.Polygon(outline) for outline in europe().outlines])
     shared = shapely.length(shapely.intersection(*np.ix_(*[shapely.boundary(drawn)] * 2)))
-    gaps, touching = shapely.distance(*np.ix_(drawn, drawn)), geography.TOUCHES.astype(bool)
+    gaps, touching = shapely.distance(*np.ix_(drawn, drawn)), tables.TOUCHES.astype(bool)
     assert shapely.is_valid(drawn).all()
     assert shared[touching].min() >= 7  # pixels, so that both can be seen
     assert gaps[~touching & ~np.eye(len(drawn), dtype=bool)].min() >= 5
@@ -173,9 +173,7 @@ def test_provinces_touch_in_the_drawing_just_where_they_do_in_the_rules():
 def test_each_unit_stands_in_its_province_and_beside_its_own_coast():
     drawn = [shapely.Polygon(outline) for outline in europe().outlines]
     for place, stand in enumerate(map(shapely.Point, europe().stands)):
-        assert drawn[geography.PROVINCE[place]].contains(stand)
-        if place >= geography.PROVINCES:
-            sea = min(
-                range(geography.FIRST_SEA, len(drawn)), key=lambda s: stand.distance(drawn[s])
-            )
-            assert geography.BORDERS[geography.Arm.FLEET, place, sea]
+        assert drawn[tables.PROVINCE[place]].contains(stand)
+        if place >= tables.PROVINCES:
+            sea = min(range(tables.FIRST_SEA, len(drawn)), key=lambda s: stand.distance(drawn[s]))
+            assert tables.BORDERS[tables.Arm.FLEET, place, sea]

@@ -5,7 +5,7 @@ import numpy as np
 from catan_diplo_env.core.compiler import Array, compiled, compiled_view
 from catan_diplo_env.core.graph import distances
 from catan_diplo_env.diplomacy.actions import Action
-from catan_diplo_env.diplomacy.geography import BORDERS, PLACES, PROVINCE, PROVINCES
+from catan_diplo_env.diplomacy.map.tables import BORDERS, PLACES, PROVINCE, PROVINCES
 from catan_diplo_env.diplomacy.state import Diplomacy, Stage, Verb, author_of
 
 _COUNTS = BORDERS.sum(axis=2)

@@ -19,8 +19,8 @@ from catan_diplo_env.core.compiler import (
     scratch,
 )
 from catan_diplo_env.diplomacy.actions import KIND, Action
-from catan_diplo_env.diplomacy.geography import BUILDS, NOWHERE, PROVINCE, PROVINCES
-from catan_diplo_env.diplomacy.orders import needs_target
+from catan_diplo_env.diplomacy.map.tables import BUILDS, NOWHERE, PROVINCE, PROVINCES
+from catan_diplo_env.diplomacy.rules.orders import needs_target
 from catan_diplo_env.diplomacy.state import (
     MAX_UNITS,
     Diplomacy,

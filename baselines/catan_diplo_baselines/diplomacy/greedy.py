@@ -9,7 +9,7 @@ from catan_diplo_env.core.action_set import ActionSet, each
 from catan_diplo_env.core.compiler import compiled, members
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.diplomacy.actions import KIND, Action
-from catan_diplo_env.diplomacy.geography import BUILDS, CENTRES, PLACES, PROVINCE
+from catan_diplo_env.diplomacy.map.tables import BUILDS, CENTRES, PLACES, PROVINCE
 from catan_diplo_env.diplomacy.state import Diplomacy, Season, Stage, Verb, unit_to_order
 
 TIE_BREAK = 0.1

@@ -18,8 +18,7 @@ from catan_diplo_env.core.compiler import (
     popcount,
 )
 from catan_diplo_env.core.state import NOBODY
-from catan_diplo_env.diplomacy.conduct import owner_of
-from catan_diplo_env.diplomacy.geography import (
+from catan_diplo_env.diplomacy.map.tables import (
     BORDERS,
     CENTRE_COUNT,
     CENTRES,
@@ -29,6 +28,7 @@ from catan_diplo_env.diplomacy.geography import (
     PROVINCES,
     Arm,
 )
+from catan_diplo_env.diplomacy.rules.conduct import owner_of
 from catan_diplo_env.diplomacy.state import Diplomacy, Season
 
 ARMS = len(Arm)

@@ -8,7 +8,7 @@ from catan_diplo_env.core.action_set import ActionSet, each
 from catan_diplo_env.core.candidates import Candidates, add
 from catan_diplo_env.core.compiler import compiled
 from catan_diplo_env.diplomacy.actions import KIND, Action
-from catan_diplo_env.diplomacy.geography import BUILDS, PROVINCE
+from catan_diplo_env.diplomacy.map.tables import BUILDS, PROVINCE
 from catan_diplo_env.diplomacy.state import Diplomacy, Season, Verb, author_of
 
 BALANCE = 0.25  # taken off a build if all its units are of that arm already

@@ -15,7 +15,7 @@ from catan_diplo_env.core.candidates import Candidates, add, best
 from catan_diplo_env.core.compiler import compiled, compiled_apart, scratch
 from catan_diplo_env.core.outlook import Outlook
 from catan_diplo_env.core.state import NOBODY
-from catan_diplo_env.diplomacy.geography import NOWHERE
+from catan_diplo_env.diplomacy.map.tables import NOWHERE
 from catan_diplo_env.diplomacy.state import Diplomacy, Stage, is_request, moving
 
 

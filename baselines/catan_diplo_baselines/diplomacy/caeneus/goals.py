@@ -4,8 +4,8 @@ from catan_diplo_baselines.diplomacy.caeneus.mind import CaeneusMind
 from catan_diplo_baselines.diplomacy.common import MOVES_TO
 from catan_diplo_env.core.compiler import Array, Float64, Record, compiled, field, local, members
 from catan_diplo_env.core.state import NOBODY
-from catan_diplo_env.diplomacy.conduct import owner_of
-from catan_diplo_env.diplomacy.geography import CENTRES, NOWHERE, POWERS, PROVINCES
+from catan_diplo_env.diplomacy.map.tables import CENTRES, NOWHERE, POWERS, PROVINCES
+from catan_diplo_env.diplomacy.rules.conduct import owner_of
 from catan_diplo_env.diplomacy.state import Diplomacy
 
 # How much it wants a centre: by its relation to the owner, and then by its goals.

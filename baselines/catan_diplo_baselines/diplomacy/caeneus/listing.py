@@ -43,10 +43,10 @@ from catan_diplo_env.core.compiler import (
 )
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.diplomacy.actions import Action
-from catan_diplo_env.diplomacy.convoys import overseas
-from catan_diplo_env.diplomacy.geography import FIRST_SEA, NOWHERE, PROVINCE, SEAS_BESIDE
-from catan_diplo_env.diplomacy.orders import needs_target, reaches
-from catan_diplo_env.diplomacy.press import could_support
+from catan_diplo_env.diplomacy.map.tables import FIRST_SEA, NOWHERE, PROVINCE, SEAS_BESIDE
+from catan_diplo_env.diplomacy.rules.convoys import overseas
+from catan_diplo_env.diplomacy.rules.orders import needs_target, reaches
+from catan_diplo_env.diplomacy.rules.press import could_support
 from catan_diplo_env.diplomacy.state import MAX_UNITS, Diplomacy, Message, Verb
 
 # What a support adds to the value of staying put.

@@ -6,7 +6,7 @@ from catan_diplo_env.agents import Mind
 from catan_diplo_env.core.compiler import Array, Bool, Float64, Int8, Int32, Int64, field
 from catan_diplo_env.core.outlook import CIRCLE
 from catan_diplo_env.core.validation import Model
-from catan_diplo_env.diplomacy.geography import PROVINCES
+from catan_diplo_env.diplomacy.map.tables import PROVINCES
 
 MAX_TACTICS = 1000
 

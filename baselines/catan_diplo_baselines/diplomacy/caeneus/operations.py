@@ -4,9 +4,9 @@ from catan_diplo_env.core.candidates import Candidate
 from catan_diplo_env.core.compiler import bit, compiled, compiled_or_plain
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.diplomacy.actions import Action
-from catan_diplo_env.diplomacy.conduct import claimant_of
-from catan_diplo_env.diplomacy.dilemmas import defects_against
-from catan_diplo_env.diplomacy.geography import FIRST_COASTAL, NOWHERE, PROVINCE
+from catan_diplo_env.diplomacy.map.tables import FIRST_COASTAL, NOWHERE, PROVINCE
+from catan_diplo_env.diplomacy.rules.conduct import claimant_of
+from catan_diplo_env.diplomacy.rules.dilemmas import defects_against
 from catan_diplo_env.diplomacy.state import Diplomacy, Verb
 
 _WIDTH = 7  # bits for each part

@@ -19,8 +19,8 @@ from catan_diplo_baselines.diplomacy.caeneus.valuation import odds, strength_of
 from catan_diplo_env.core.candidates import Candidate, Candidates
 from catan_diplo_env.core.compiler import bit, compiled, compiled_apart, has
 from catan_diplo_env.core.state import NOBODY
-from catan_diplo_env.diplomacy.convoys import overseas
-from catan_diplo_env.diplomacy.geography import DISTANCE, FIRST_SEA, NOWHERE, PROVINCES
+from catan_diplo_env.diplomacy.map.tables import DISTANCE, FIRST_SEA, NOWHERE, PROVINCES
+from catan_diplo_env.diplomacy.rules.convoys import overseas
 from catan_diplo_env.diplomacy.state import Diplomacy, Verb
 
 SWAY = 0.25  # what each doubling of its weight adds to an order's value. A centre is worth 1

@@ -21,9 +21,9 @@ from catan_diplo_env.core.compiler import bit, compiled, compiled_apart, members
 from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.diplomacy.actions import KIND, Action
-from catan_diplo_env.diplomacy.conduct import claimant_of
-from catan_diplo_env.diplomacy.geography import NOWHERE, POWERS
-from catan_diplo_env.diplomacy.press import asker_of
+from catan_diplo_env.diplomacy.map.tables import NOWHERE, POWERS
+from catan_diplo_env.diplomacy.rules.conduct import claimant_of
+from catan_diplo_env.diplomacy.rules.press import asker_of
 from catan_diplo_env.diplomacy.state import (
     Diplomacy,
     Message,

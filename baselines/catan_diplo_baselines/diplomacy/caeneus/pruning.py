@@ -14,8 +14,8 @@ from catan_diplo_baselines.diplomacy.caeneus.tree import NONE, Options, Tactic, 
 from catan_diplo_baselines.diplomacy.caeneus.valuation import Survey, is_contested, standing
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.compiler import compiled, popcount
-from catan_diplo_env.diplomacy.geography import NOWHERE
-from catan_diplo_env.diplomacy.orders import reaches
+from catan_diplo_env.diplomacy.map.tables import NOWHERE
+from catan_diplo_env.diplomacy.rules.orders import reaches
 from catan_diplo_env.diplomacy.state import MAX_UNITS, Diplomacy, Verb
 
 MAX_CHAIN = 2  # fleets in one convoy

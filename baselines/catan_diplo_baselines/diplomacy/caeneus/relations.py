@@ -4,7 +4,7 @@ from catan_diplo_baselines.diplomacy.caeneus.mind import CaeneusMind
 from catan_diplo_env.core.compiler import compiled
 from catan_diplo_env.core.events import Event, Kind
 from catan_diplo_env.core.outlook import Stance
-from catan_diplo_env.diplomacy.geography import POWERS
+from catan_diplo_env.diplomacy.map.tables import POWERS
 from catan_diplo_env.diplomacy.state import Cause, Diplomacy
 
 # What each deed adds to its regard for the doer.

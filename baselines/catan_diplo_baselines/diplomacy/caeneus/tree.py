@@ -24,7 +24,7 @@ from catan_diplo_env.core.compiler import (
     compiled_apart,
     field,
 )
-from catan_diplo_env.diplomacy.geography import NOWHERE, PROVINCES
+from catan_diplo_env.diplomacy.map.tables import NOWHERE, PROVINCES
 from catan_diplo_env.diplomacy.state import MAX_UNITS, Verb
 
 NONE = -1  # in place of an option or a unit

@@ -34,7 +34,7 @@ from catan_diplo_env.core.compiler import (
 )
 from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.core.state import NOBODY
-from catan_diplo_env.diplomacy.geography import (
+from catan_diplo_env.diplomacy.map.tables import (
     CENTRES,
     DISTANCE,
     FIRST_SEA,

@@ -1,0 +1,1 @@
+"""Diplomacy as a person sees it: pictures, text and prompts."""

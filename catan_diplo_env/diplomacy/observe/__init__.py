@@ -1,0 +1,1 @@
+"""What a power knows, in the forms that policies and bots read."""

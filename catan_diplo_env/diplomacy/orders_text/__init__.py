@@ -1,0 +1,1 @@
+"""Whole orders as text, such as "A MUN - RUH"."""

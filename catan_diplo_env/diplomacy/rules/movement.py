@@ -1,0 +1,137 @@
+"""Carrying out a movement phase: the reports, the moves, and where the dislodged may retreat."""
+
+from catan_diplo_env.core.compiler import (
+    Array,
+    Int64,
+    Record,
+    bit,
+    compiled,
+    copy,
+    field,
+    local,
+    members,
+    scratch,
+)
+from catan_diplo_env.core.state import NOBODY
+from catan_diplo_env.diplomacy.map.tables import (
+    FIRST_SEA,
+    LAND_MOVES,
+    NOWHERE,
+    POWERS,
+    PROVINCE,
+    PROVINCES,
+    WATER_MOVES,
+)
+from catan_diplo_env.diplomacy.rules.adjudication import adjudicate
+from catan_diplo_env.diplomacy.rules.conduct import change_hands, judge_order
+from catan_diplo_env.diplomacy.rules.dilemmas import judge_dilemmas
+from catan_diplo_env.diplomacy.rules.strengths import (
+    Battle,
+    Verdict,
+    cutter_of,
+    draw_up,
+    matches,
+    obstacle,
+    prevent_strength,
+    winner_at,
+)
+from catan_diplo_env.diplomacy.state import Cause, Diplomacy, Report, Result, Unit, Verb
+
+
+class _Foes(Record):
+    attacked: Array[Int64] = field(POWERS)
+
+
+@compiled
+def play_moves(game: Diplomacy) -> None:
+    """Adjudicate the pending orders. A unit without one holds."""
+    battle, foes = scratch(Battle), local(_Foes)
+    draw_up(game, battle)
+    adjudicate(battle)
+    for province in range(PROVINCES):
+        unit = game.provinces[province].unit
+        copy(game.last_moves[province].unit, unit)
+        if unit.power != NOBODY:
+            _write_report(game, battle, province, game.last_moves[province])
+            foe = judge_order(game, province)
+            foes.attacked[unit.power] |= bit(foe) if foe != NOBODY else 0
+    for seat in range(POWERS):  # an attack answers those that the other power has made
+        for foe in members(foes.attacked[seat]):
+            game.powers[foe].toward[seat].streak = 0
+    judge_dilemmas(game)
+    _move_units(game, battle)
+
+
+@compiled
+def _write_report(game: Diplomacy, battle: Battle, province: int, report: Report) -> None:
+    front, order = battle.fronts[province], game.provinces[province].order
+    if order.verb == Verb.NONE:
+        order.verb, order.subject, order.target = Verb.HOLD, NOWHERE, NOWHERE
+    copy(report.order, order)
+    report.result, report.rival = Result.SUCCEEDED, NOWHERE
+    left = front.moves == Verdict.YES
+    report.dislodger = NOWHERE if left else winner_at(battle, province, False)
+    if order.verb == Verb.HOLD or left:
+        return
+    if front.destination != NOWHERE:
+        if front.route == Verdict.NO:
+            report.result = Result.NO_CONVOY
+        else:
+            report.result, report.rival = Result.BOUNCED, obstacle(battle, province, False)
+    elif not matches(game, order):
+        report.result = Result.VOID
+    elif order.verb == Verb.SUPPORT:
+        report.rival = cutter_of(battle, province, False)
+        report.result = Result.SUCCEEDED if report.rival == NOWHERE else Result.CUT
+    elif report.dislodger != NOWHERE or battle.fronts[order.subject].route == Verdict.NO:
+        report.result = Result.DISRUPTED
+
+
+@compiled
+def _move_units(game: Diplomacy, battle: Battle) -> None:
+    movers = battle.movers[: battle.mover_count]  # type: ignore[index]
+    for mover in movers:  # type: ignore[attr-defined]
+        if battle.fronts[mover].moves == Verdict.YES:
+            game.provinces[mover].unit.power = NOBODY
+    for mover in movers:  # type: ignore[attr-defined]
+        if battle.fronts[mover].moves == Verdict.YES:
+            entered = game.provinces[battle.fronts[mover].destination]
+            copy(entered.dislodged, entered.unit)
+            enter(game, game.last_moves[mover].unit, game.last_moves[mover].order.target)
+    for mover in movers:  # type: ignore[attr-defined]
+        front = battle.fronts[mover]
+        if front.moves == Verdict.YES and game.provinces[front.destination].dislodged.power >= 0:
+            _open_retreats(game, battle, front.destination, NOWHERE if front.by_sea else mover)
+
+
+@compiled
+def enter(game: Diplomacy, unit: Unit, place: int) -> None:
+    """Put a unit in a place, whose province then is its power's."""
+    province = game.provinces[PROVINCE[place]]
+    province.unit.power, province.unit.arm, province.unit.place = unit.power, unit.arm, place
+    if province.holder != unit.power:
+        change_hands(game, Cause.PROVINCE, unit.power, province.holder)
+        province.holder = unit.power
+
+
+@compiled
+def _open_retreats(game: Diplomacy, battle: Battle, province: int, attacker: int) -> None:
+    """A unit may not go where its attacker marched from. With nowhere to go, it is gone at once."""
+    unit, land, water = game.provinces[province].dislodged, 0, 0
+    for place in members(LAND_MOVES[unit.arm, unit.place]):
+        land |= (place != attacker and _is_refuge(game, battle, place)) << place
+    for offset in members(WATER_MOVES[unit.arm, unit.place]):
+        there = PROVINCE[FIRST_SEA + offset]
+        water |= (there != attacker and _is_refuge(game, battle, there)) << offset
+    game.open_land[province], game.open_water[province] = land, water
+    if not land | water:
+        unit.power = NOBODY
+
+
+@compiled
+def _is_refuge(game: Diplomacy, battle: Battle, province: int) -> bool:
+    """Say whether a province is empty, and not because of a standoff."""
+    attacker = battle.fronts[province].first_attacker
+    while attacker != NOWHERE and not prevent_strength(battle, attacker, False):
+        attacker = battle.fronts[attacker].next
+    return attacker == NOWHERE and game.provinces[province].unit.power == NOBODY

@@ -1,0 +1,1 @@
+"""The saved games of the `diplomacy` package, read and written."""

@@ -1,0 +1,155 @@
+"""The shape of a saved game of the `diplomacy` package, which dipcc writes too."""
+
+import functools
+import itertools
+import json
+import os
+import re
+from collections.abc import Iterable, Mapping, Sized
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
+
+from catan_diplo_env.core.validation import brief, validated
+from catan_diplo_env.diplomacy.map.tables import PLACE_NAMES, POWER_NAMES
+from catan_diplo_env.diplomacy.options import MAX_YEAR
+from catan_diplo_env.diplomacy.orders_text.legal import MAX_LISTED
+from catan_diplo_env.diplomacy.orders_text.parse import DISLODGED, read_place, read_unit, unit_text
+from catan_diplo_env.diplomacy.positions.model import (
+    BY_POWER,
+    FEW,
+    OR_ONE_TEXT,
+    OR_ORDERS_IN_ONE_TEXT,
+    PhaseName,
+    Provinces,
+    phase_rank,
+)
+from catan_diplo_env.diplomacy.state import Season
+
+Saved = Mapping[str, Any] | str | os.PathLike[str]
+
+MAX_PHASES = len(Season) * MAX_YEAR  # more than the longest game has
+MAX_BYTES = 2**27
+_JSON_TEXT = re.compile(r'\s*\{\s*"')
+
+
+@functools.lru_cache(2**10)
+def _unit(text: str) -> str:
+    mark, unit = text.rpartition(DISLODGED)[1:]
+    return mark + unit_text(*read_unit(unit))
+
+
+_Unit = Annotated[str, AfterValidator(_unit)]
+_Place = Annotated[str, AfterValidator(lambda name: PLACE_NAMES[read_place(name)])]
+_Units = Annotated[list[_Unit], FEW, OR_ONE_TEXT]
+_Retreats = Annotated[dict[_Unit, Annotated[list[_Place], FEW, OR_ONE_TEXT]], FEW]
+_Orders = Annotated[list[str], Field(max_length=MAX_LISTED, fail_fast=True), OR_ORDERS_IN_ONE_TEXT]
+# The maps that differ from the standard one only in their opening. The last is dipcc's name.
+_StandardMap = Literal[
+    "standard", "standard_fleet_rome", "standard_france_austria", "standard_germany_italy", "fva"
+]
+
+
+def pairs(by_power: Mapping[str, Iterable[str]]) -> set[tuple[str, str]]:
+    """Return each unit or centre with its power."""
+    return {(power, each) for power, own in by_power.items() for each in own}
+
+
+class _State(BaseModel, defer_build=True):
+    units: Annotated[dict[str, _Units], BY_POWER]
+    centers: Annotated[dict[str, Provinces], BY_POWER]
+    retreats: Annotated[dict[str, _Retreats], BY_POWER] = Field(default_factory=dict)
+
+    @property
+    def standing(self) -> dict[str, list[str]]:
+        """The units, without the dislodged ones."""
+        return {power: [u for u in us if u[0] != DISLODGED] for power, us in self.units.items()}
+
+    @property
+    def dislodged(self) -> set[tuple[str, str]]:
+        """Each dislodged unit, with its power."""
+        marked = pairs(self.units) - pairs(self.standing)
+        listed = pairs(self.retreats)
+        return listed | {(power, unit.removeprefix(DISLODGED)) for power, unit in marked}
+
+    @property
+    def holdings(self) -> set[tuple[str, str]]:
+        """Each standing unit and each centre, with its power."""
+        return pairs(self.standing) | pairs(self.centers)
+
+
+class Phase(BaseModel, defer_build=True):
+    """One phase of a record. Keys that we have no use for are passed over."""
+
+    name: PhaseName
+    state: _State
+    orders: Annotated[dict[str, _Orders], BY_POWER] = Field(default_factory=dict)
+
+    @property
+    def refuges(self) -> dict[str, dict[str, list[str]]]:
+        """Where each dislodged unit can go, if anywhere."""
+        taken = {unit[2:5] for units in self.state.standing.values() for unit in units}
+        return {
+            power: {
+                unit: free
+                for unit, places in self.state.retreats.get(power, {}).items()
+                if (free := sorted(place for place in places if place[:3] not in taken))
+            }
+            for power in POWER_NAMES
+        }
+
+    @property
+    def position(self) -> dict[str, Any]:
+        """The board as the phase begins."""
+        board = {"units": self.state.standing, "centers": self.state.centers}
+        return {"phase": self.name, "retreats": self.refuges, **board}
+
+
+def _not_too_many(phases: object) -> object:
+    """Count them first: pydantic would check every phase up to its limit."""
+    if isinstance(phases, Sized) and len(phases) > MAX_PHASES:
+        raise ValueError(f"there are over {MAX_PHASES:,}")
+    return phases
+
+
+def _in_order(phases: list[Phase]) -> list[Phase]:
+    seen = set()
+    for phase, after in itertools.pairwise(phases):
+        seen.add(phase.name)
+        if after.name in seen:
+            raise ValueError(f"{after.name} is listed twice")
+        if phase_rank(after.name) < phase_rank(phase.name):
+            raise ValueError(f"{after.name} is listed after {phase.name}")
+    return phases
+
+
+class _SavedGame(BaseModel, defer_build=True):
+    map: _StandardMap = "standard"
+    phases: Annotated[
+        list[Phase],
+        Field(min_length=1, fail_fast=True),
+        BeforeValidator(_not_too_many),
+        AfterValidator(_in_order),
+    ]
+
+
+def phases_of(saved: Saved) -> list[Phase]:
+    """Return the phases of a saved game, given as data or as a file's path."""
+    if not isinstance(saved, Mapping):
+        saved = _read(saved)
+    return validated(_SavedGame, saved, "saved game").phases
+
+
+def _read(name: object) -> Any:
+    if not isinstance(name, str | os.PathLike) or _JSON_TEXT.match(str(name)):
+        shown = brief(name)
+        raise TypeError(f"A saved game is a dict, as from json.loads, or a path, not {shown}")
+    with Path(name).expanduser().open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise ValueError(f"{name} has over {MAX_BYTES:,} bytes, too many for one saved game")
+    try:
+        return json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"{name} does not hold one saved game as JSON: {error}") from None
