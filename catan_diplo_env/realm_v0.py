@@ -14,13 +14,13 @@ from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.interfaces.face import Face
 from catan_diplo_env.realm.agents.minds import USUAL_MINDS
 from catan_diplo_env.realm.catalogue import Facility, Order, Troop
-from catan_diplo_env.realm.hexes import Direction
+from catan_diplo_env.realm.definition import RULES
 from catan_diplo_env.realm.options import Options
 from catan_diplo_env.realm.rulers.actions import ACTION_NAMES as ACTIONS
 from catan_diplo_env.realm.rulers.actions import Action
-from catan_diplo_env.realm.rules import RULES
 from catan_diplo_env.realm.scenarios.generator import SIZES
 from catan_diplo_env.realm.scenarios.writing import write_scenario
+from catan_diplo_env.realm.state.hexes import Direction
 
 __all__ = [
     "ACTIONS",

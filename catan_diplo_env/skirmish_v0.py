@@ -12,8 +12,8 @@ from catan_diplo_env.core.fields import fields_of
 from catan_diplo_env.interfaces.face import Face
 from catan_diplo_env.skirmish.actions import ACTION_NAMES as ACTIONS
 from catan_diplo_env.skirmish.actions import Action, Order
+from catan_diplo_env.skirmish.definition import RULES
 from catan_diplo_env.skirmish.options import Options
-from catan_diplo_env.skirmish.rules import RULES
 
 __all__ = [
     "ACTIONS",

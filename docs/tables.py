@@ -11,9 +11,10 @@ from catan_diplo_env import catan_v0, diplomacy_v0, realm_v0, skirmish_v0
 from catan_diplo_env.agents import modifiers_for
 from catan_diplo_env.core.bot import labels_of
 from catan_diplo_env.core.engine.batch_config import Settings
-from catan_diplo_env.realm import catalogue, position
+from catan_diplo_env.realm import catalogue
 from catan_diplo_env.realm.agents.minds import USUAL, Minds
 from catan_diplo_env.realm.behaviours.repertoire import BEHAVIOURS, SENSORS
+from catan_diplo_env.realm.positions import model as position
 from catan_diplo_train.config import settings_for
 from catan_diplo_train.settings import Settings as TrainingSettings
 

@@ -11,8 +11,8 @@ from pydantic_core import to_jsonable_python
 
 from catan_diplo_env.core.thousands import DoubtfulFloat
 from catan_diplo_env.core.validation import MAX_SEED, Model, brief
-from catan_diplo_env.realm.properties import properties_of
-from catan_diplo_env.realm.records import RECORDS
+from catan_diplo_env.realm.state.properties import properties_of
+from catan_diplo_env.realm.state.records import RECORDS
 
 MAX_LANDS, MAX_TERRITORIES, MAX_TURNS = 2000, 200_000, 1_000_000
 _SHARES = {"mean_loyalty", "rising", "status_plus_risk_taking"} | {  # sensors, and properties

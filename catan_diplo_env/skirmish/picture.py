@@ -28,7 +28,7 @@ from catan_diplo_env.core.display.picture import (
 )
 from catan_diplo_env.core.outlook import PERCENT
 from catan_diplo_env.core.state import NOBODY
-from catan_diplo_env.skirmish import words
+from catan_diplo_env.skirmish import describe
 from catan_diplo_env.skirmish.senses import shown_to
 from catan_diplo_env.skirmish.state import FAR_FROM_THE_LINE, NEAR_THE_LINE, Fate, Team, in_memory
 
@@ -62,7 +62,7 @@ def picture(memory: Bytes, viewer: int | None) -> Picture:
         _shots(figures, shots),
         _soldiers(figures),
         Layer(() if viewer is None else [Disc(figures[viewer].place, LARGEST + 5, "", INK, 2.5)]),
-        _heading(words.ending(game) or caption, *words.strengths(game)),
+        _heading(describe.ending(game) or caption, *describe.strengths(game)),
     )
     return Picture(SIZE, layers, caption, tuple(head.fighting.tolist()))
 

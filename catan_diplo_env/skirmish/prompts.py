@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.display.presenter import Choice, Prompt
-from catan_diplo_env.skirmish import words
+from catan_diplo_env.skirmish import describe
 from catan_diplo_env.skirmish.actions import ORDERS, Action, Order
 from catan_diplo_env.skirmish.state import Team, in_memory, team_of
 
@@ -17,7 +17,7 @@ def prompt(memory: Bytes, seat: int, legal: Sequence[int]) -> Prompt:
     for action in legal:
         order = action % ORDERS
         label = (
-            words.describe(memory, seat, order)
+            describe.describe(memory, seat, order)
             if order <= Order.FIRE
             else arrows[order - Order.AHEAD]
         )

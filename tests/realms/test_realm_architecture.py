@@ -18,9 +18,9 @@ from catan_diplo_env.core.compiler.memory import BYTES
 from catan_diplo_env.core.engine.kernels import INT
 from catan_diplo_env.realm.agents.post import send
 from catan_diplo_env.realm.agents.records import Delivery, Reach, Topic
-from catan_diplo_env.realm.reading import Realm
-from catan_diplo_env.realm.records import Kind
-from catan_diplo_env.realm.world import Table, World
+from catan_diplo_env.realm.state.reading import Realm
+from catan_diplo_env.realm.state.records import Kind
+from catan_diplo_env.realm.state.world import Table, World
 from playing import moments, run_python
 
 

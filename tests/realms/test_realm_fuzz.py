@@ -10,7 +10,7 @@ from worlds import USUAL
 from catan_diplo_env import realm_v0
 from catan_diplo_env.core.validation import BrokenGameError
 from catan_diplo_env.realm.agents.records import Topic
-from catan_diplo_env.realm.position import LISTS
+from catan_diplo_env.realm.positions.model import LISTS
 from realms.mutants import SCALE, mutant, plays_on
 
 SMALL = {"lands": 3, "territories": 9}

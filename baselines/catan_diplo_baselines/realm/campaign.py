@@ -9,14 +9,14 @@ from catan_diplo_env.realm.agents.whiteboards import know
 from catan_diplo_env.realm.behaviours.hostilities import defence, resistance
 from catan_diplo_env.realm.behaviours.territories import MEN_AT_ARMS
 from catan_diplo_env.realm.catalogue import MUSTERS, Order, Troop
-from catan_diplo_env.realm.hexes import SIDES
-from catan_diplo_env.realm.measures import men_of, status_of, strength_of
-from catan_diplo_env.realm.records import Land, Note, Territory, Unit
-from catan_diplo_env.realm.relations import at_war, tie_of
 from catan_diplo_env.realm.rulers.actions import Action
 from catan_diplo_env.realm.rulers.frontier import border_with, distance, nearest_front
 from catan_diplo_env.realm.rulers.outlook import place_in_circle
-from catan_diplo_env.realm.world import World, home_of, land_at, territory_at, unit_at
+from catan_diplo_env.realm.state.hexes import SIDES
+from catan_diplo_env.realm.state.measures import men_of, status_of, strength_of
+from catan_diplo_env.realm.state.records import Land, Note, Territory, Unit
+from catan_diplo_env.realm.state.relations import at_war, tie_of
+from catan_diplo_env.realm.state.world import World, home_of, land_at, territory_at, unit_at
 
 # The values of its decrees, in rising order.
 UNWANTED, PASS, IDLE, HIRING, GATHER = 0.1, 1.0, 1.2, 1.3, 1.5

@@ -21,13 +21,13 @@ from catan_diplo_env.realm.catalogue import (
     Troop,
     Ware,
 )
-from catan_diplo_env.realm.chance import about
-from catan_diplo_env.realm.measures import people_in
-from catan_diplo_env.realm.records import Land, Territory
 from catan_diplo_env.realm.rulers.actions import TAX_RATES, Action, Matter
 from catan_diplo_env.realm.rulers.permissions import tax_to_come
 from catan_diplo_env.realm.rulers.tour import bill_with
-from catan_diplo_env.realm.world import World, land_at, populations_here, territory_at
+from catan_diplo_env.realm.rules.chance import about
+from catan_diplo_env.realm.state.measures import people_in
+from catan_diplo_env.realm.state.records import Land, Territory
+from catan_diplo_env.realm.state.world import World, land_at, populations_here, territory_at
 
 LIGHT, FAIR = (Action.TAX + TAX_RATES.tolist().index(rate) for rate in (0.05, 0.2))
 SULLEN, CONTENT = 0.4, 0.55  # the happiness below which it eases a tax, and from which it dares one

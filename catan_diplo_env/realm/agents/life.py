@@ -10,8 +10,8 @@ from typing import Any
 from catan_diplo_env.core.compiler import behind, clear, compiled, copy
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.realm.catalogue import NOTHING, Job, Order
-from catan_diplo_env.realm.records import Agent, Contingent, Kind, Population, Territory, Unit
-from catan_diplo_env.realm.world import (
+from catan_diplo_env.realm.state.records import Agent, Contingent, Kind, Population, Territory, Unit
+from catan_diplo_env.realm.state.world import (
     World,
     agent_at,
     contingent_at,

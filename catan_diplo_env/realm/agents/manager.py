@@ -37,8 +37,8 @@ from catan_diplo_env.realm.agents.records import (
 )
 from catan_diplo_env.realm.behaviours.repertoire import act, sense
 from catan_diplo_env.realm.catalogue import NOTHING
-from catan_diplo_env.realm.records import Agent, Kind, Territory, Unit
-from catan_diplo_env.realm.world import (
+from catan_diplo_env.realm.state.records import Agent, Kind, Territory, Unit
+from catan_diplo_env.realm.state.world import (
     Table,
     World,
     agent_at,

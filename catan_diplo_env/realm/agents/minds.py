@@ -16,7 +16,7 @@ from catan_diplo_env.realm.agents.records import Delivery, Reach, Topic
 from catan_diplo_env.realm.behaviours.repertoire import BEHAVIOURS
 from catan_diplo_env.realm.files import text_of
 from catan_diplo_env.realm.options import require_clear_quantities
-from catan_diplo_env.realm.records import Kind
+from catan_diplo_env.realm.state.records import Kind
 
 USUAL_MINDS = Path(__file__).parents[1] / "minds.toml"
 MAX_BYTES, MAX_MINDS = 2**20, 200

@@ -13,8 +13,8 @@ from catan_diplo_env.realm.agents.records import (
     Reach,
     Topic,
 )
-from catan_diplo_env.realm.records import Agent
-from catan_diplo_env.realm.world import Table, World, message_at
+from catan_diplo_env.realm.state.records import Agent
+from catan_diplo_env.realm.state.world import Table, World, message_at
 
 # The most behaviours in a turn, and so many more for each event for which the world has room.
 MOST_WORK, WORK_PER_ROOM = 10**9, 10_000

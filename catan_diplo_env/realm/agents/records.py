@@ -12,7 +12,7 @@ from catan_diplo_env.core.compiler import (
     field,
 )
 from catan_diplo_env.realm.catalogue import DAYS
-from catan_diplo_env.realm.records import KINDS
+from catan_diplo_env.realm.state.records import KINDS
 
 LONGEST_CHAIN = 32  # of events that cause each other
 EVERY_KIND = (1 << KINDS) - 1

@@ -19,8 +19,8 @@ from catan_diplo_env.realm.agents.records import (
 )
 from catan_diplo_env.realm.behaviours.repertoire import BEHAVIOURS, PERCEPTS, SENSORS
 from catan_diplo_env.realm.catalogue import NOTHING
-from catan_diplo_env.realm.properties import MOST, Property, properties_of
-from catan_diplo_env.realm.records import KINDS, RECORDS, Kind
+from catan_diplo_env.realm.state.properties import MOST, Property, properties_of
+from catan_diplo_env.realm.state.records import KINDS, RECORDS, Kind
 
 MAX_PRECONDITIONS = 2**15 - 1
 _SOURCES = {"f": Source.REAL, "i": Source.WHOLE, "b": Source.FLAG}  # by the kind of a dtype

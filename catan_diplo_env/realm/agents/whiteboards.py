@@ -8,10 +8,10 @@ from typing import Any
 
 from catan_diplo_env.core.compiler import clear, compiled, compiled_apart, compiled_or_plain, copy
 from catan_diplo_env.core.state import NOBODY
-from catan_diplo_env.realm.measures import men_in, people_in, walls_of
-from catan_diplo_env.realm.properties import MOST_TIMES
-from catan_diplo_env.realm.records import Land, Note, Territory
-from catan_diplo_env.realm.world import (
+from catan_diplo_env.realm.state.measures import men_in, people_in, walls_of
+from catan_diplo_env.realm.state.properties import MOST_TIMES
+from catan_diplo_env.realm.state.records import Land, Note, Territory
+from catan_diplo_env.realm.state.world import (
     World,
     home_of,
     note_at,

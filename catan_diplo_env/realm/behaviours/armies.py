@@ -9,11 +9,17 @@ from catan_diplo_env.realm.behaviours.enlistment import give_order, make_camp, t
 from catan_diplo_env.realm.behaviours.personalities import charisma_of, skilled
 from catan_diplo_env.realm.behaviours.treasury import claim, earn
 from catan_diplo_env.realm.catalogue import NOTHING, Facility, Order, Skill, Ware
-from catan_diplo_env.realm.chance import Chance, luck
-from catan_diplo_env.realm.measures import clamped
-from catan_diplo_env.realm.records import Kind, Territory, Unit
-from catan_diplo_env.realm.relations import are_foes, at_war, has_foes_in, may_enter
-from catan_diplo_env.realm.world import World, contingents_here, home_of, territory_at, units_here
+from catan_diplo_env.realm.rules.chance import Chance, luck
+from catan_diplo_env.realm.state.measures import clamped
+from catan_diplo_env.realm.state.records import Kind, Territory, Unit
+from catan_diplo_env.realm.state.relations import are_foes, at_war, has_foes_in, may_enter
+from catan_diplo_env.realm.state.world import (
+    World,
+    contingents_here,
+    home_of,
+    territory_at,
+    units_here,
+)
 
 PLAIN, ROUGH = 8, 10  # days to enter a hex, and more for the most relief or swamp
 PER_ROAD = 0.15  # the share that a level of roads, where it starts, adds to its speed

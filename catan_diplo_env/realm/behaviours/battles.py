@@ -10,12 +10,12 @@ from catan_diplo_env.realm.behaviours.contingents import lose
 from catan_diplo_env.realm.behaviours.enlistment import make_camp, send_home
 from catan_diplo_env.realm.behaviours.personalities import skilled
 from catan_diplo_env.realm.catalogue import MUSTERS, Cause, Order, Phase, Plight, Skill
-from catan_diplo_env.realm.chance import Chance, about, luck
-from catan_diplo_env.realm.hexes import SIDES
-from catan_diplo_env.realm.measures import clamped, might_of, stands_for, strength_in, toward
-from catan_diplo_env.realm.records import Agent, Kind, Territory, Unit
-from catan_diplo_env.realm.relations import are_foes, has_foes_in, relation, report
-from catan_diplo_env.realm.world import (
+from catan_diplo_env.realm.rules.chance import Chance, about, luck
+from catan_diplo_env.realm.state.hexes import SIDES
+from catan_diplo_env.realm.state.measures import clamped, might_of, stands_for, strength_in, toward
+from catan_diplo_env.realm.state.records import Agent, Kind, Territory, Unit
+from catan_diplo_env.realm.state.relations import are_foes, has_foes_in, relation, report
+from catan_diplo_env.realm.state.world import (
     World,
     contingents_here,
     home_of,

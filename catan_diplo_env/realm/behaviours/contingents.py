@@ -10,9 +10,9 @@ from catan_diplo_env.realm.behaviours.enlistment import settle
 from catan_diplo_env.realm.behaviours.personalities import skilled
 from catan_diplo_env.realm.behaviours.treasury import claim
 from catan_diplo_env.realm.catalogue import DAYS, MUSTERS, Order, Skill, Ware
-from catan_diplo_env.realm.measures import clamped, toward
-from catan_diplo_env.realm.records import Contingent
-from catan_diplo_env.realm.world import World, home_of, unit_at
+from catan_diplo_env.realm.state.measures import clamped, toward
+from catan_diplo_env.realm.state.records import Contingent
+from catan_diplo_env.realm.state.world import World, home_of, unit_at
 
 RECOVERY = np.array([0.005, 0.02, -0.004, -0.004, -0.008, -0.008, -0.01])  # in a day, by order
 DRILL = 0.004  # the share of the way to full experience, in a day

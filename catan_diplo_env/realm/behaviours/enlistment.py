@@ -6,10 +6,10 @@ from catan_diplo_env.realm.agents import life
 from catan_diplo_env.realm.agents.post import tell_territory
 from catan_diplo_env.realm.agents.records import Delivery, Topic
 from catan_diplo_env.realm.catalogue import NOTHING, Estate, Order
-from catan_diplo_env.realm.measures import stands_for, toward
-from catan_diplo_env.realm.records import Contingent, Kind, Territory, Unit
-from catan_diplo_env.realm.relations import at_war
-from catan_diplo_env.realm.world import World, contingents_here, home_of, unit_at, units_here
+from catan_diplo_env.realm.state.measures import stands_for, toward
+from catan_diplo_env.realm.state.records import Contingent, Kind, Territory, Unit
+from catan_diplo_env.realm.state.relations import at_war
+from catan_diplo_env.realm.state.world import World, contingents_here, home_of, unit_at, units_here
 
 SETTLERS_MOOD = 0.7
 

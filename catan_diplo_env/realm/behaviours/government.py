@@ -8,8 +8,8 @@ from catan_diplo_env.realm.behaviours import armies
 from catan_diplo_env.realm.behaviours.personalities import skilled
 from catan_diplo_env.realm.behaviours.treasury import earn
 from catan_diplo_env.realm.catalogue import USUAL_PRICES, WARES, Skill, Ware
-from catan_diplo_env.realm.records import Agent, Land
-from catan_diplo_env.realm.world import World, land_at, territory_at, units_in_land
+from catan_diplo_env.realm.state.records import Agent, Land
+from catan_diplo_env.realm.state.world import World, land_at, territory_at, units_in_land
 
 KEPT = 600.0  # the gold's worth of each ware that a land does not sell
 SOLD, DISCOUNT = 0.5, 0.6  # the share of the rest that it sells, and of the price that it gets

@@ -20,11 +20,17 @@ from catan_diplo_env.realm.catalogue import (
     Plight,
     Skill,
 )
-from catan_diplo_env.realm.chance import Chance, about, luck
-from catan_diplo_env.realm.measures import clamped, people_in, stands_for, strength_of, walls_of
-from catan_diplo_env.realm.records import Agent, Kind, Territory, Unit
-from catan_diplo_env.realm.relations import at_war, report
-from catan_diplo_env.realm.world import (
+from catan_diplo_env.realm.rules.chance import Chance, about, luck
+from catan_diplo_env.realm.state.measures import (
+    clamped,
+    people_in,
+    stands_for,
+    strength_of,
+    walls_of,
+)
+from catan_diplo_env.realm.state.records import Agent, Kind, Territory, Unit
+from catan_diplo_env.realm.state.relations import at_war, report
+from catan_diplo_env.realm.state.world import (
     World,
     contested,
     home_of,

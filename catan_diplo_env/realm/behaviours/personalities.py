@@ -7,9 +7,9 @@ from catan_diplo_env.realm.agents.life import commanded, dismiss
 from catan_diplo_env.realm.agents.records import Cue
 from catan_diplo_env.realm.behaviours.treasury import claim
 from catan_diplo_env.realm.catalogue import FIRST_GENERALS_SKILL, NOTHING, SKILLS, Job, Ware
-from catan_diplo_env.realm.measures import clamped
-from catan_diplo_env.realm.records import Land, Personality
-from catan_diplo_env.realm.world import World, land_at, personality_at
+from catan_diplo_env.realm.state.measures import clamped
+from catan_diplo_env.realm.state.records import Land, Personality
+from catan_diplo_env.realm.state.world import World, land_at, personality_at
 
 FIRST_SKILLS, MOST_SKILLS = 3, 5
 NOVICE, TALENTED = 0.1, 0.4  # the levels between which a first skill lies

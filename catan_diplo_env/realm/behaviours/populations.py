@@ -23,10 +23,10 @@ from catan_diplo_env.realm.catalogue import (
     Troop,
     Ware,
 )
-from catan_diplo_env.realm.measures import clamped, people_in, toward
-from catan_diplo_env.realm.records import Kind, Population, Territory
-from catan_diplo_env.realm.relations import report
-from catan_diplo_env.realm.world import World, home_of, populations_here, territory_at
+from catan_diplo_env.realm.state.measures import clamped, people_in, toward
+from catan_diplo_env.realm.state.records import Kind, Population, Territory
+from catan_diplo_env.realm.state.relations import report
+from catan_diplo_env.realm.state.world import World, home_of, populations_here, territory_at
 
 GROWTH = 0.026  # in a turn, until a territory has half of those that it can feed
 BARREN, FERTILE = 100_000, 400_000  # how many that is

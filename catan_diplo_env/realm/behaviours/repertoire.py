@@ -16,8 +16,8 @@ from catan_diplo_env.realm.behaviours import (
     sensors,
     territories,
 )
-from catan_diplo_env.realm.records import Agent, Kind
-from catan_diplo_env.realm.world import (
+from catan_diplo_env.realm.state.records import Agent, Kind
+from catan_diplo_env.realm.state.world import (
     World,
     contingent_at,
     personality_at,

@@ -5,7 +5,7 @@ from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.realm.agents import whiteboards
 from catan_diplo_env.realm.behaviours.populations import are_alike
 from catan_diplo_env.realm.catalogue import MUSTERS, Plight, Troop, Ware
-from catan_diplo_env.realm.measures import (
+from catan_diplo_env.realm.state.measures import (
     clamped,
     men_in,
     people_in,
@@ -14,9 +14,9 @@ from catan_diplo_env.realm.measures import (
     strength_in,
     walls_of,
 )
-from catan_diplo_env.realm.records import Agent, Kind, Note, Territory
-from catan_diplo_env.realm.relations import at_war
-from catan_diplo_env.realm.world import (
+from catan_diplo_env.realm.state.records import Agent, Kind, Note, Territory
+from catan_diplo_env.realm.state.relations import at_war
+from catan_diplo_env.realm.state.world import (
     World,
     home_of,
     land_at,

@@ -14,9 +14,9 @@ from catan_diplo_env.realm.catalogue import (
     Plight,
     Skill,
 )
-from catan_diplo_env.realm.measures import clamped, toward
-from catan_diplo_env.realm.records import MOST_LEVELS, Territory
-from catan_diplo_env.realm.world import World
+from catan_diplo_env.realm.state.measures import clamped, toward
+from catan_diplo_env.realm.state.records import MOST_LEVELS, Territory
+from catan_diplo_env.realm.state.world import World
 
 RICH, REGROWTH = 10_000, 0.03  # the wild resource for a full output, and its growth up to that
 WORKFORCE = 2000  # the people for a full output

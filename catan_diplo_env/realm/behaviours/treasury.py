@@ -3,8 +3,8 @@
 from catan_diplo_env.core.compiler import compiled, compiled_apart, compiled_or_plain, local
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.realm.catalogue import BLUEPRINTS, WARES, Cost, Ware
-from catan_diplo_env.realm.records import Land, Territory
-from catan_diplo_env.realm.world import World, land_at
+from catan_diplo_env.realm.state.records import Land, Territory
+from catan_diplo_env.realm.state.world import World, land_at
 
 
 @compiled

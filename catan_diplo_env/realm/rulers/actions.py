@@ -5,7 +5,7 @@ import numpy as np
 from catan_diplo_env.core.action_table import number_actions
 from catan_diplo_env.core.compiler import Named
 from catan_diplo_env.realm.catalogue import Facility, Order, Troop
-from catan_diplo_env.realm.hexes import Direction
+from catan_diplo_env.realm.state.hexes import Direction
 
 
 class Matter(Named):

@@ -21,13 +21,13 @@ from catan_diplo_env.realm.catalogue import (
     Job,
     Skill,
 )
-from catan_diplo_env.realm.measures import clamped
-from catan_diplo_env.realm.records import Kind, Land, Territory, Unit
-from catan_diplo_env.realm.relations import relation, report, tie_of
 from catan_diplo_env.realm.rulers.actions import KINDS, PAY, TAX_RATES, Action
 from catan_diplo_env.realm.rulers.permissions import levied, tax_to_come
 from catan_diplo_env.realm.rulers.tour import add_cost_of
-from catan_diplo_env.realm.world import (
+from catan_diplo_env.realm.state.measures import clamped
+from catan_diplo_env.realm.state.records import Kind, Land, Territory, Unit
+from catan_diplo_env.realm.state.relations import relation, report, tie_of
+from catan_diplo_env.realm.state.world import (
     World,
     home_of,
     land_at,

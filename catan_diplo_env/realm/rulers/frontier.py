@@ -2,10 +2,10 @@
 
 from catan_diplo_env.core.compiler import compiled, compiled_apart
 from catan_diplo_env.core.state import NOBODY
-from catan_diplo_env.realm.hexes import steps_between
-from catan_diplo_env.realm.records import Land, Territory
-from catan_diplo_env.realm.relations import at_war
-from catan_diplo_env.realm.world import World, territories_in_land, territory_at
+from catan_diplo_env.realm.state.hexes import steps_between
+from catan_diplo_env.realm.state.records import Land, Territory
+from catan_diplo_env.realm.state.relations import at_war
+from catan_diplo_env.realm.state.world import World, territories_in_land, territory_at
 
 
 @compiled

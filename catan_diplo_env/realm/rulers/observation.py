@@ -33,15 +33,15 @@ from catan_diplo_env.realm.catalogue import (
     Troop,
     Ware,
 )
-from catan_diplo_env.realm.hexes import SIDES
-from catan_diplo_env.realm.measures import men_in, men_of, people_in, status_of, strength_of
-from catan_diplo_env.realm.records import Land, Note, Territory, Unit
-from catan_diplo_env.realm.relations import at_war, relation, tie_of
 from catan_diplo_env.realm.rulers.actions import Matter
 from catan_diplo_env.realm.rulers.frontier import border_with, distance, nearest_front
 from catan_diplo_env.realm.rulers.permissions import tax_to_come
 from catan_diplo_env.realm.rulers.tour import next_rival, under_cursor
-from catan_diplo_env.realm.world import (
+from catan_diplo_env.realm.state.hexes import SIDES
+from catan_diplo_env.realm.state.measures import men_in, men_of, people_in, status_of, strength_of
+from catan_diplo_env.realm.state.records import Land, Note, Territory, Unit
+from catan_diplo_env.realm.state.relations import at_war, relation, tie_of
+from catan_diplo_env.realm.state.world import (
     World,
     contingents_here,
     land_at,

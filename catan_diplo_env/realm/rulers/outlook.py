@@ -3,11 +3,11 @@
 from catan_diplo_env.core.compiler import bit, compiled, compiled_apart
 from catan_diplo_env.core.outlook import CIRCLE, Figure, Outlook
 from catan_diplo_env.core.state import NOBODY
-from catan_diplo_env.realm.records import Land
-from catan_diplo_env.realm.relations import tie_of
 from catan_diplo_env.realm.rulers.frontier import border_with
 from catan_diplo_env.realm.rulers.tour import next_rival
-from catan_diplo_env.realm.world import World, land_at
+from catan_diplo_env.realm.state.records import Land
+from catan_diplo_env.realm.state.relations import tie_of
+from catan_diplo_env.realm.state.world import World, land_at
 
 
 @compiled

@@ -5,12 +5,12 @@ from catan_diplo_env.core.compiler import Named, compiled, compiled_apart
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.realm.behaviours.territories import richness
 from catan_diplo_env.realm.catalogue import COMPANY, NOTHING, TOP_LEVEL, Job, Order, Plight, Ware
-from catan_diplo_env.realm.measures import men_in, walls_of
-from catan_diplo_env.realm.records import Land, Territory, Unit
-from catan_diplo_env.realm.relations import at_war, may_enter, tie_of
 from catan_diplo_env.realm.rulers.actions import DECREES, KINDS, TAX_RATES, Action, Matter
 from catan_diplo_env.realm.rulers.tour import bill_with
-from catan_diplo_env.realm.world import (
+from catan_diplo_env.realm.state.measures import men_in, walls_of
+from catan_diplo_env.realm.state.records import Land, Territory, Unit
+from catan_diplo_env.realm.state.relations import at_war, may_enter, tie_of
+from catan_diplo_env.realm.state.world import (
     World,
     home_of,
     land_at,

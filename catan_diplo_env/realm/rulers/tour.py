@@ -8,9 +8,9 @@ from catan_diplo_env.core.outlook import CIRCLE
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.realm.behaviours.treasury import add_cost, bill
 from catan_diplo_env.realm.catalogue import BLUEPRINTS, MUSTERS, NOTHING, Cost
-from catan_diplo_env.realm.records import Land, Territory
 from catan_diplo_env.realm.rulers.actions import KINDS, Action, Matter
-from catan_diplo_env.realm.world import (
+from catan_diplo_env.realm.state.records import Land, Territory
+from catan_diplo_env.realm.state.world import (
     World,
     home_of,
     land_at,

@@ -2,8 +2,15 @@
 
 from catan_diplo_env.core.compiler import behind, clear, compiled
 from catan_diplo_env.core.state import NOBODY
-from catan_diplo_env.realm.records import Kind
-from catan_diplo_env.realm.world import Table, World, agent_at, land_at, numbers_of, personality_at
+from catan_diplo_env.realm.state.records import Kind
+from catan_diplo_env.realm.state.world import (
+    Table,
+    World,
+    agent_at,
+    land_at,
+    numbers_of,
+    personality_at,
+)
 
 
 @compiled

@@ -8,7 +8,7 @@ import numpy as np
 from catan_diplo_env.realm.behaviours.populations import DAYS_STORED, RATION
 from catan_diplo_env.realm.behaviours.territories import MEN_AT_ARMS
 from catan_diplo_env.realm.catalogue import COMPANY, Race, Troop
-from catan_diplo_env.realm.rows import Row
+from catan_diplo_env.realm.positions.rows import Row
 from catan_diplo_env.realm.scenarios.scenario import (
     LEVELS,
     PEOPLE,

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.realm.behaviours.territories import RICH
 from catan_diplo_env.realm.catalogue import Estate, Race
-from catan_diplo_env.realm.hexes import neighbours_of
 from catan_diplo_env.realm.scenarios.scenario import PEOPLE, Founder, Scenario, Site
+from catan_diplo_env.realm.state.hexes import neighbours_of
 
 Floats = NDArray[np.float64]
 

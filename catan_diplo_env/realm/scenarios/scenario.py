@@ -10,10 +10,10 @@ from typing import NamedTuple, TypeVar
 from catan_diplo_env.core.compiler import Named
 from catan_diplo_env.core.validation import brief
 from catan_diplo_env.realm.catalogue import Estate, Facility, Race, Resource
-from catan_diplo_env.realm.hexes import FURTHEST
 from catan_diplo_env.realm.options import MAX_LANDS, MAX_TERRITORIES
-from catan_diplo_env.realm.records import HIGHEST, LOWEST, MOST_LEVELS
 from catan_diplo_env.realm.scenarios.sheets import Line, Sheet, key_of
+from catan_diplo_env.realm.state.hexes import FURTHEST
+from catan_diplo_env.realm.state.records import HIGHEST, LOWEST, MOST_LEVELS
 
 K = TypeVar("K")
 

@@ -12,7 +12,7 @@ from catan_diplo_baselines.arena.writeup import Sheet, Writeup
 from catan_diplo_baselines.studies.almansur.scaling import QI, TENFOLD, TIMES, Timing
 from catan_diplo_baselines.studies.almansur.taxes import NEIGHBOUR, TYRANT, Census, Course
 from catan_diplo_baselines.studies.study import Finding, findings_sheet
-from catan_diplo_env.realm.presenter.scene import Frame
+from catan_diplo_env.realm.display.scene import Frame
 
 # From the thesis's table 6.19: by territory and turn from 1, its people, loyalty and stability.
 PUBLISHED = {

@@ -14,8 +14,8 @@ from catan_diplo_env.core.engine.batch_config import Settings
 from catan_diplo_env.core.engine.engine import Engine
 from catan_diplo_env.core.engine.threads import available_cores
 from catan_diplo_env.interfaces.game import Game
-from catan_diplo_env.realm.reading import Realm
-from catan_diplo_env.realm.records import Kind
+from catan_diplo_env.realm.state.reading import Realm
+from catan_diplo_env.realm.state.records import Kind
 
 QI, TENFOLD, TIMES = "QI", "10 x QI", 10
 WORLDS: dict[str, dict[str, Any]] = {name: {"scenario": name} for name in realm_v0.SIZES}

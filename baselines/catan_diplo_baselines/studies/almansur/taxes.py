@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from catan_diplo_env import realm_v0
-from catan_diplo_env.realm.reading import Realm
-from catan_diplo_env.realm.records import Kind
+from catan_diplo_env.realm.state.reading import Realm
+from catan_diplo_env.realm.state.records import Kind
 
 TURNS, TYRANT, NEIGHBOUR = 3, 0, 1
 CRUSHING = realm_v0.ACTIONS.index("set the tax to 99%")

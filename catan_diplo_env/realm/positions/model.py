@@ -15,10 +15,10 @@ from catan_diplo_env.core.validation import TIDIED, Model
 from catan_diplo_env.realm.agents.minds import USUAL
 from catan_diplo_env.realm.catalogue import Facility, Ware
 from catan_diplo_env.realm.options import MAX_LANDS, MAX_TERRITORIES, MAX_TURNS, Terms, plain_data
-from catan_diplo_env.realm.reading import Realm
-from catan_diplo_env.realm.records import RECORDS, Kind, Land, Note
-from catan_diplo_env.realm.rows import Row, Rows
-from catan_diplo_env.realm.world import Table
+from catan_diplo_env.realm.positions.rows import Row, Rows
+from catan_diplo_env.realm.state.reading import Realm
+from catan_diplo_env.realm.state.records import RECORDS, Kind, Land, Note
+from catan_diplo_env.realm.state.world import Table
 
 FORMAT: Final = 1
 MAX_AGENTS = 2_000_000  # of one kind

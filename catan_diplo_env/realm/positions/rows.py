@@ -9,7 +9,7 @@ from pydantic import Field, create_model
 from catan_diplo_env.core.compiler import Record
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import TIDIED, Model
-from catan_diplo_env.realm.properties import MOST_TIMES, REQUIRED, Property, properties_of
+from catan_diplo_env.realm.state.properties import MOST_TIMES, REQUIRED, Property, properties_of
 
 Row = dict[str, Any]
 

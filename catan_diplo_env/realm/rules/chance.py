@@ -2,7 +2,7 @@
 
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.compiler import Named, compiled, local
-from catan_diplo_env.realm.world import World
+from catan_diplo_env.realm.state.world import World
 
 
 class Chance(Named):

@@ -8,10 +8,10 @@ import numpy as np
 from catan_diplo_env.core.validation import brief
 from catan_diplo_env.realm.agents.minds import Holders, Minds
 from catan_diplo_env.realm.files import folded
-from catan_diplo_env.realm.hexes import square_of
-from catan_diplo_env.realm.position import AGENTS
-from catan_diplo_env.realm.reading import Realm
-from catan_diplo_env.realm.records import Kind
+from catan_diplo_env.realm.positions.model import AGENTS
+from catan_diplo_env.realm.state.hexes import square_of
+from catan_diplo_env.realm.state.reading import Realm
+from catan_diplo_env.realm.state.records import Kind
 
 
 class Names:

@@ -9,15 +9,17 @@ from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.engine.batch_config import slice_of
 from catan_diplo_env.core.outlook import CIRCLE
 from catan_diplo_env.core.rules import Rules, Setup, Timetable
-from catan_diplo_env.realm import loading, standings, turn, words
 from catan_diplo_env.realm.catalogue import Cause, Ware
+from catan_diplo_env.realm.display import describe
+from catan_diplo_env.realm.display.presenter import PRESENTER
 from catan_diplo_env.realm.options import Options
-from catan_diplo_env.realm.position import position_of
-from catan_diplo_env.realm.presenter import PRESENTER
-from catan_diplo_env.realm.records import Land
-from catan_diplo_env.realm.rulers import hidden, observation, outlook, permissions, tour
+from catan_diplo_env.realm.positions import loading
+from catan_diplo_env.realm.positions.model import position_of
+from catan_diplo_env.realm.rulers import determinization, observation, outlook, permissions, tour
 from catan_diplo_env.realm.rulers.actions import ACTION_NAMES, KINDS
-from catan_diplo_env.realm.world import Table, World, log_of, opened
+from catan_diplo_env.realm.rules import standings, turn
+from catan_diplo_env.realm.state.records import Land
+from catan_diplo_env.realm.state.world import Table, World, log_of, opened
 
 STEPS_PER_TERRITORY = 3  # for its own decree, and for the armies and rivals that come with it
 
@@ -57,16 +59,16 @@ RULES = Rules(
     legal=permissions.legal,
     apply=turn.apply,
     observe=observation.observe,
-    resample_hidden=hidden.resample_hidden,
+    resample_hidden=determinization.resample_hidden,
     result=standings.result,
     potential=standings.potential,
     events=log_of,
     size_up=outlook.size_up,
     setup=loading.setup,
     position=position_of,
-    describe=words.describe,
-    refusal=words.refusal,
-    render=words.render,
+    describe=describe.describe,
+    refusal=describe.refusal,
+    render=describe.render,
     statistics=_statistics,
     presenter=PRESENTER,
     local=True,

@@ -10,14 +10,14 @@ from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import brief
 from catan_diplo_env.realm.agents.minds import USUAL
 from catan_diplo_env.realm.catalogue import NOTHING
-from catan_diplo_env.realm.hexes import steps_between
-from catan_diplo_env.realm.layout import numbers_in
-from catan_diplo_env.realm.position import AGENTS, LISTS
-from catan_diplo_env.realm.reading import Realm
-from catan_diplo_env.realm.records import Land
-from catan_diplo_env.realm.rows import Row
+from catan_diplo_env.realm.positions.layout import numbers_in
+from catan_diplo_env.realm.positions.model import AGENTS, LISTS
+from catan_diplo_env.realm.positions.rows import Row
 from catan_diplo_env.realm.rulers import permissions, tour
-from catan_diplo_env.realm.world import World, land_at, territories_in_land, units_in_land
+from catan_diplo_env.realm.state.hexes import steps_between
+from catan_diplo_env.realm.state.reading import Realm
+from catan_diplo_env.realm.state.records import Land
+from catan_diplo_env.realm.state.world import World, land_at, territories_in_land, units_in_land
 
 # The most in one place. Each may look at all the others, so that a turn takes their square.
 _MOST_TOGETHER = {

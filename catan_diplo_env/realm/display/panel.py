@@ -21,13 +21,12 @@ from catan_diplo_env.core.display.picture import (
 )
 from catan_diplo_env.core.engine.engine import seat_name
 from catan_diplo_env.core.state import NOBODY
-from catan_diplo_env.realm import words
 from catan_diplo_env.realm.catalogue import NOTHING, Ware
-from catan_diplo_env.realm.knowledge import Army, Knowledge, Power
-from catan_diplo_env.realm.presenter import scene
-from catan_diplo_env.realm.presenter.scene import CORNERS, FOG, FREE, HEIGHT, STAR, Frame
-from catan_diplo_env.realm.reading import Realm
+from catan_diplo_env.realm.display import describe, scene
+from catan_diplo_env.realm.display.knowledge import Army, Knowledge, Power
+from catan_diplo_env.realm.display.scene import CORNERS, FOG, FREE, HEIGHT, STAR, Frame
 from catan_diplo_env.realm.rulers.actions import KINDS, Action, Matter
+from catan_diplo_env.realm.state.reading import Realm
 
 SIZE = (1072, HEIGHT)
 LEFT, LISTED, LETTERS = scene.WIDTH + 16, 6, 36  # the panel's text, its lands, and a line's length
@@ -39,7 +38,7 @@ def picture(memory: Bytes, viewer: int | None) -> Picture:
     known, frame = Knowledge(realm, viewer), scene.frame_of(realm)
     places, armies, powers = known.places(), known.armies(), known.powers()
     ranked = sorted(powers, key=lambda power: (power.seat != viewer, -power.territories))
-    listed = tuple((power, "; ".join(words.ties_of(realm, power))) for power in ranked[:LISTED])
+    listed = tuple((power, "; ".join(describe.ties_of(realm, power))) for power in ranked[:LISTED])
     stocks = None if viewer is None else tuple(realm.lands[viewer].wares.round().tolist())
     layers = (
         scene.ground(frame, tuple((p.x, p.y, p.land, p.in_sight) for p in places)),
@@ -47,10 +46,12 @@ def picture(memory: Bytes, viewer: int | None) -> Picture:
         Layer(_cursor(realm, frame, viewer)),
         scene.troops(frame, armies, tuple(_route(realm, frame, army) for army in armies)),
         _key(),
-        _lands(words.ending(realm) or words.caption(realm), listed, len(powers) - len(listed)),
+        _lands(
+            describe.ending(realm) or describe.caption(realm), listed, len(powers) - len(listed)
+        ),
         _market(tuple(realm.world.prices.round(1).tolist()), stocks),  # type: ignore[attr-defined]
     )
-    return Picture(SIZE, layers, words.caption(realm), tuple(p.territories for p in powers))
+    return Picture(SIZE, layers, describe.caption(realm), tuple(p.territories for p in powers))
 
 
 def _route(realm: Realm, frame: Frame, army: Army) -> tuple[Point, Point | None]:
@@ -64,7 +65,7 @@ def _route(realm: Realm, frame: Frame, army: Army) -> tuple[Point, Point | None]
 
 def _cursor(realm: Realm, frame: Frame, viewer: int | None) -> Iterator[Shape]:
     if viewer is not None and realm.lands[viewer].matter in (Matter.ARMY, Matter.TERRITORY):
-        territory = realm.territories[words.cursor_place(realm, viewer)]
+        territory = realm.territories[describe.cursor_place(realm, viewer)]
         outline = frame.outline(int(territory.x), int(territory.y))
         yield Polygon(outline, "", INK, max(2, round(frame.radius / 14, 1)))
 
@@ -82,7 +83,7 @@ def _lands(heading: str, listed: tuple[tuple[Power, str], ...], more: int) -> It
         title = f"{_cut(power.name, 12)} ({seat_name(power.seat)})"
         yield Text((LEFT + 16, top), title, 14, bold=True, anchor="start")
         yield Text((SIZE[0] - 14, top), str(power.territories), 17, bold=True, anchor="end")
-        means = words.means_of(power) if power.territories else "fallen"
+        means = describe.means_of(power) if power.territories else "fallen"
         yield Text((LEFT + 16, top + 20), _cut(means), 13, anchor="start")
         yield Text((LEFT + 16, top + 38), _cut(ties), 13, FAINT, anchor="start")
     if more:

@@ -35,7 +35,7 @@ from catan_diplo_env.realm.agents.records import (
     Task,
 )
 from catan_diplo_env.realm.catalogue import WARES
-from catan_diplo_env.realm.records import (
+from catan_diplo_env.realm.state.records import (
     KINDS,
     Agent,
     Contingent,

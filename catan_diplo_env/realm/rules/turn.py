@@ -7,10 +7,10 @@ from catan_diplo_env.realm.agents.manager import empty, proclaim
 from catan_diplo_env.realm.agents.post import on_day
 from catan_diplo_env.realm.agents.records import Delivery, Topic
 from catan_diplo_env.realm.catalogue import DAYS
-from catan_diplo_env.realm.records import Kind
 from catan_diplo_env.realm.rulers import decrees, tour
-from catan_diplo_env.realm.standings import spread_rumours, take_stock
-from catan_diplo_env.realm.world import World, land_at, numbers_of, territory_at
+from catan_diplo_env.realm.rules.standings import spread_rumours, take_stock
+from catan_diplo_env.realm.state.records import Kind
+from catan_diplo_env.realm.state.world import World, land_at, numbers_of, territory_at
 
 _AFTER_THE_DAYS = (
     Topic.PRODUCTION,

@@ -29,8 +29,9 @@ from catan_diplo_env.realm.catalogue import (
     Troop,
     Ware,
 )
-from catan_diplo_env.realm.hexes import FURTHEST, SIDES
-from catan_diplo_env.realm.properties import (
+from catan_diplo_env.realm.rulers.actions import Matter, decrees_on
+from catan_diplo_env.realm.state.hexes import FURTHEST, SIDES
+from catan_diplo_env.realm.state.properties import (
     REQUIRED,
     amount,
     count,
@@ -40,7 +41,6 @@ from catan_diplo_env.realm.properties import (
     one_of,
     share,
 )
-from catan_diplo_env.realm.rulers.actions import Matter, decrees_on
 
 MOST_LEVELS, LOWEST, HIGHEST = 100, -20_000, 20_000  # of a facility, and in metres
 _STANDING = {int(order): order.label for order in Order if order != Order.MARCH}

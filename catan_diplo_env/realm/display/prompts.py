@@ -8,15 +8,15 @@ from catan_diplo_env.core.display.picture import Polygon
 from catan_diplo_env.core.display.presenter import Choice, Prompt
 from catan_diplo_env.core.engine.kernels import INT
 from catan_diplo_env.core.outlook import PERCENT, Stance
-from catan_diplo_env.realm import words
 from catan_diplo_env.realm.behaviours.treasury import value_of, value_of_next_level
 from catan_diplo_env.realm.catalogue import MUSTERS, Order
-from catan_diplo_env.realm.measures import status_of
-from catan_diplo_env.realm.presenter.scene import frame_of
-from catan_diplo_env.realm.reading import Realm
-from catan_diplo_env.realm.records import Kind
+from catan_diplo_env.realm.display import describe
+from catan_diplo_env.realm.display.scene import frame_of
 from catan_diplo_env.realm.rulers.actions import ACTION_NAMES, KINDS, Action, Matter
-from catan_diplo_env.realm.world import World, unit_at
+from catan_diplo_env.realm.state.measures import status_of
+from catan_diplo_env.realm.state.reading import Realm
+from catan_diplo_env.realm.state.records import Kind
+from catan_diplo_env.realm.state.world import World, unit_at
 
 # By kind of action: the heading of its buttons, and the words that then go without saying.
 _GROUPS = {
@@ -35,7 +35,7 @@ def prompt(memory: Bytes, seat: int, legal: Sequence[int]) -> Prompt:
 
 
 def _question(realm: Realm, seat: int) -> str:
-    land, matter = realm.lands[seat], words.matter_of(realm, seat)
+    land, matter = realm.lands[seat], describe.matter_of(realm, seat)
     if land.matter == Matter.RIVAL:
         mine = Stance(realm.stances[seat, land.cursor]).label
         theirs = Stance(realm.stances[land.cursor, seat]).label
@@ -61,7 +61,7 @@ def _status_in_percent(memory: Bytes, unit: int) -> int:
 
 
 def _choice(realm: Realm, seat: int, action: int) -> Choice:
-    kind, territory = Action(KINDS[action]), realm.territories[words.cursor_place(realm, seat)]
+    kind, territory = Action(KINDS[action]), realm.territories[describe.cursor_place(realm, seat)]
     group, implied = _GROUPS.get(kind, ("" if action <= Action.NEXT else "Order", ""))
     label = ACTION_NAMES[action].removeprefix(implied)
     if kind == Action.MARCH:

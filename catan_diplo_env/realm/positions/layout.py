@@ -16,13 +16,20 @@ from catan_diplo_env.realm.agents.minds import USUAL, Minds
 from catan_diplo_env.realm.agents.tables import MindTables
 from catan_diplo_env.realm.agents.whiteboards import note_number
 from catan_diplo_env.realm.catalogue import USUAL_PRICES, Ware
-from catan_diplo_env.realm.hexes import neighbours_of, square_of
-from catan_diplo_env.realm.naming import Names
 from catan_diplo_env.realm.options import Terms
-from catan_diplo_env.realm.position import AGENTS, LAND_WORDS, LANDS, MAX_AGENTS, MORTAL, NOTES
-from catan_diplo_env.realm.reading import SHELVES, Realm
-from catan_diplo_env.realm.records import KINDS, Kind
-from catan_diplo_env.realm.world import Table, World
+from catan_diplo_env.realm.positions.model import (
+    AGENTS,
+    LAND_WORDS,
+    LANDS,
+    MAX_AGENTS,
+    MORTAL,
+    NOTES,
+)
+from catan_diplo_env.realm.positions.naming import Names
+from catan_diplo_env.realm.state.hexes import neighbours_of, square_of
+from catan_diplo_env.realm.state.reading import SHELVES, Realm
+from catan_diplo_env.realm.state.records import KINDS, Kind
+from catan_diplo_env.realm.state.world import Table, World
 
 # The agents for which a world has room, beyond those that it starts with, for each dry territory.
 SPARE = {"populations": 2, "units": 2, "contingents": 4}

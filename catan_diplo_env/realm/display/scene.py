@@ -33,10 +33,10 @@ from catan_diplo_env.core.display.picture import (
 )
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.realm.catalogue import NOTHING, Plight
-from catan_diplo_env.realm.hexes import SIDES, neighbours_of, plain_depth
-from catan_diplo_env.realm.knowledge import Army, Place
-from catan_diplo_env.realm.reading import Realm
+from catan_diplo_env.realm.display.knowledge import Army, Place
 from catan_diplo_env.realm.rulers.actions import ACTION_NAMES
+from catan_diplo_env.realm.state.hexes import SIDES, neighbours_of, plain_depth
+from catan_diplo_env.realm.state.reading import Realm
 
 WIDTH, HEIGHT, MARGIN = 784, 720, 22
 COLOURS = (VERMILION, BLUE, GREEN, YELLOW, PINK, SKY)

@@ -7,9 +7,9 @@ import numpy as np
 from catan_diplo_env.core.outlook import Stance, relation_of
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.realm.catalogue import NOTHING, Order, Plight, Ware
-from catan_diplo_env.realm.reading import Realm
-from catan_diplo_env.realm.records import Kind
 from catan_diplo_env.realm.rulers.actions import TAX_RATES, Action
+from catan_diplo_env.realm.state.reading import Realm
+from catan_diplo_env.realm.state.records import Kind
 
 _RELATIONS = np.array(
     [[relation_of(mine, theirs) for theirs in Stance] for mine in Stance], np.int8

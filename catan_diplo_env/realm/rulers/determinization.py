@@ -24,14 +24,14 @@ from catan_diplo_env.realm.catalogue import (
     Troop,
     Ware,
 )
-from catan_diplo_env.realm.chance import about
-from catan_diplo_env.realm.measures import men_of, people_in, walls_of
-from catan_diplo_env.realm.records import MOST_LEVELS, Kind, Land, Note, Territory, Unit
 from catan_diplo_env.realm.rulers.actions import Action, Matter
 from catan_diplo_env.realm.rulers.permissions import Refusal, on_army
 from catan_diplo_env.realm.rulers.traces import erase_traces
-from catan_diplo_env.realm.standings import HEARSAY, find_candidates
-from catan_diplo_env.realm.world import (
+from catan_diplo_env.realm.rules.chance import about
+from catan_diplo_env.realm.rules.standings import HEARSAY, find_candidates
+from catan_diplo_env.realm.state.measures import men_of, people_in, walls_of
+from catan_diplo_env.realm.state.records import MOST_LEVELS, Kind, Land, Note, Territory, Unit
+from catan_diplo_env.realm.state.world import (
     World,
     contingents_here,
     land_at,

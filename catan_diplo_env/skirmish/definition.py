@@ -10,7 +10,15 @@ from catan_diplo_env.core.display.presenter import Presenter
 from catan_diplo_env.core.events import Event
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.state import Status
-from catan_diplo_env.skirmish import battle, observation, picture, position, prompts, senses, words
+from catan_diplo_env.skirmish import (
+    battle,
+    describe,
+    observation,
+    picture,
+    position,
+    prompts,
+    senses,
+)
 from catan_diplo_env.skirmish.actions import ACTION_NAMES, ORDERS
 from catan_diplo_env.skirmish.options import Options
 from catan_diplo_env.skirmish.state import (
@@ -65,10 +73,10 @@ RULES = Rules(
     express=senses.express,
     setup=position.setup,
     position=position.position_of,
-    describe=words.describe,
-    refusal=words.refusal,
-    render=words.render,
+    describe=describe.describe,
+    refusal=describe.refusal,
+    render=describe.render,
     statistics=_statistics,
     roles=tuple(team.label for team in Team),
-    presenter=Presenter(picture.COLOURS, picture.picture, words.narrate, prompts.prompt),
+    presenter=Presenter(picture.COLOURS, picture.picture, describe.narrate, prompts.prompt),
 )

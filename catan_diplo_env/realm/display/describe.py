@@ -9,12 +9,12 @@ from catan_diplo_env.core.engine.engine import seat_name
 from catan_diplo_env.core.engine.kernels import INT
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.realm.catalogue import COMPANY, NOTHING, TOP_LEVEL, Plight
-from catan_diplo_env.realm.knowledge import Army, Knowledge, Place, Power
-from catan_diplo_env.realm.reading import Realm
+from catan_diplo_env.realm.display.knowledge import Army, Knowledge, Place, Power
 from catan_diplo_env.realm.rulers.actions import ACTION_NAMES, KINDS, Action, Matter, decrees_on
 from catan_diplo_env.realm.rulers.permissions import MOST_SCOUTS, Refusal, refusal_of
 from catan_diplo_env.realm.rulers.tour import under_cursor
-from catan_diplo_env.realm.world import World, land_at
+from catan_diplo_env.realm.state.reading import Realm
+from catan_diplo_env.realm.state.world import World, land_at
 
 _REASONS = {
     Refusal.OTHER_MATTER: "the cursor is on {matter}",

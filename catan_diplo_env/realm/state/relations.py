@@ -4,8 +4,8 @@ from catan_diplo_env.core.compiler import compiled
 from catan_diplo_env.core.events import Event, enter
 from catan_diplo_env.core.outlook import Stance, relation_of
 from catan_diplo_env.core.state import NOBODY
-from catan_diplo_env.realm.records import Territory, Tie, Unit
-from catan_diplo_env.realm.world import World, log_of, tie_at, units_here
+from catan_diplo_env.realm.state.records import Territory, Tie, Unit
+from catan_diplo_env.realm.state.world import World, log_of, tie_at, units_here
 
 
 @compiled

@@ -2,8 +2,8 @@
 
 from catan_diplo_env.core.compiler import compiled
 from catan_diplo_env.realm.catalogue import BLUEPRINTS, FACILITIES, MUSTERS
-from catan_diplo_env.realm.records import Contingent, Land, Territory, Unit
-from catan_diplo_env.realm.world import (
+from catan_diplo_env.realm.state.records import Contingent, Land, Territory, Unit
+from catan_diplo_env.realm.state.world import (
     World,
     contingents_here,
     populations_here,

@@ -4,10 +4,10 @@ from catan_diplo_env.core.compiler import Array, Int64, Record, compiled, field,
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.realm.behaviours.personalities import aptitude, deal
 from catan_diplo_env.realm.catalogue import JOBS, Ware
-from catan_diplo_env.realm.chance import Chance, about, luck
-from catan_diplo_env.realm.measures import men_of
-from catan_diplo_env.realm.records import Kind
-from catan_diplo_env.realm.world import World, land_at, numbers_of, personality_at
+from catan_diplo_env.realm.rules.chance import Chance, about, luck
+from catan_diplo_env.realm.state.measures import men_of
+from catan_diplo_env.realm.state.records import Kind
+from catan_diplo_env.realm.state.world import World, land_at, numbers_of, personality_at
 
 HEARSAY = 0.25  # the most by which a rumour is off
 

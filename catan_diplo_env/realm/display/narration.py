@@ -8,12 +8,12 @@ from catan_diplo_env.core import events
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.display.presenter import Remark, listing, written_since
 from catan_diplo_env.core.state import NOBODY, State
-from catan_diplo_env.realm import words
 from catan_diplo_env.realm.catalogue import NOTHING, Cause, Facility, Job
-from catan_diplo_env.realm.reading import Realm
-from catan_diplo_env.realm.records import Kind
+from catan_diplo_env.realm.display import describe
 from catan_diplo_env.realm.rulers.actions import ACTION_NAMES, Action, spoken
-from catan_diplo_env.realm.world import Table
+from catan_diplo_env.realm.state.reading import Realm
+from catan_diplo_env.realm.state.records import Kind
+from catan_diplo_env.realm.state.world import Table
 
 _DECLARED = {
     Cause.WAR: "declares war on",
@@ -38,7 +38,7 @@ def narrate(earlier: Bytes, later: Bytes, seat: int, action: int) -> Iterator[Re
     yield from _appointments(before, after)
     yield from _home_news(before, after)
     yield from _conquests(before, after)
-    yield Remark(words.ending(after) or f"Turn {after.world.turn} is over.")
+    yield Remark(describe.ending(after) or f"Turn {after.world.turn} is over.")
 
 
 def _decrees(realm: Realm, last: int, action: int) -> Iterator[Remark]:
@@ -54,7 +54,7 @@ def _decrees(realm: Realm, last: int, action: int) -> Iterator[Remark]:
         if decree != NOTHING:
             by_land.setdefault(land, []).append(f"{subject}: {ACTION_NAMES[decree]}")
     if action > Action.NEXT:
-        by_land.setdefault(last, []).append(words.describe(realm.memory, last, action))
+        by_land.setdefault(last, []).append(describe.describe(realm.memory, last, action))
     for land, own in sorted(by_land.items()):
         yield Remark(f"{realm.land_name(land)} decrees. {'; '.join(own)}.", (land,))
 

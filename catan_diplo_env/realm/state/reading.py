@@ -15,8 +15,8 @@ from catan_diplo_env.core.events import Event
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.realm.agents import whiteboards
 from catan_diplo_env.realm.agents.records import Message, Precondition, Reflexes, Rule, Task
-from catan_diplo_env.realm.records import RECORDS, Kind, Land, Note, Tie
-from catan_diplo_env.realm.world import Table, World, numbers_of, territory_at
+from catan_diplo_env.realm.state.records import RECORDS, Kind, Land, Note, Tie
+from catan_diplo_env.realm.state.world import Table, World, numbers_of, territory_at
 
 SHELVES: dict[int, type[Record]] = {
     **{int(kind): record for kind, record in RECORDS.items()},

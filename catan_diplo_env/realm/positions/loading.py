@@ -9,19 +9,19 @@ from catan_diplo_env.core.compiler.memory import BYTES
 from catan_diplo_env.core.rules import OPENINGS_KEPT, Setup
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import validated
-from catan_diplo_env.realm import checks
 from catan_diplo_env.realm.agents import life, whiteboards
 from catan_diplo_env.realm.agents.minds import Minds
 from catan_diplo_env.realm.behaviours.hostilities import set_plight
-from catan_diplo_env.realm.layout import laid_out
-from catan_diplo_env.realm.naming import give_minds
 from catan_diplo_env.realm.options import Options
-from catan_diplo_env.realm.position import Position
-from catan_diplo_env.realm.records import Kind
+from catan_diplo_env.realm.positions import checks
+from catan_diplo_env.realm.positions.layout import laid_out
+from catan_diplo_env.realm.positions.model import Position
+from catan_diplo_env.realm.positions.naming import give_minds
+from catan_diplo_env.realm.rules.standings import take_stock
 from catan_diplo_env.realm.scenarios.choice import names_ours, scenario_for
 from catan_diplo_env.realm.scenarios.founding import founded
-from catan_diplo_env.realm.standings import take_stock
-from catan_diplo_env.realm.world import (
+from catan_diplo_env.realm.state.records import Kind
+from catan_diplo_env.realm.state.world import (
     Table,
     World,
     contingent_at,

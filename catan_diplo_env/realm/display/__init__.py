@@ -1,0 +1,1 @@
+"""Realm as a person sees it: pictures, text and prompts."""

@@ -1,0 +1,1 @@
+"""Positions: a game's state to and from JSON data."""
