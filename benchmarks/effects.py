@@ -13,10 +13,10 @@ import cyclopts
 import numpy as np
 
 from catan_diplo_baselines.arena import Results
-from catan_diplo_baselines.arena.intervals import Estimate
-from catan_diplo_baselines.arena.venue import Venue
-from catan_diplo_baselines.arena.worker import Columns, Moment
-from catan_diplo_baselines.studies.deeds import Pairs, count_deeds, rate
+from catan_diplo_baselines.arena.running.match_runner import Venue
+from catan_diplo_baselines.arena.running.worker import Columns, Moment
+from catan_diplo_baselines.arena.statistics.intervals import Estimate
+from catan_diplo_baselines.studies.conduct import Pairs, count_deeds, rate
 from catan_diplo_baselines.studies.stances.cells import GAME_PLANS, by_strength
 from catan_diplo_env.diplomacy.state import Result
 

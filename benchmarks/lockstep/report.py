@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from catan_diplo_baselines.arena.intervals import CONFIDENCE, share_of
+from catan_diplo_baselines.arena.statistics.intervals import CONFIDENCE, share_of
 from lockstep.match import Match
 from lockstep.numbering import PLAYERS
 from lockstep.rulings import Ruling

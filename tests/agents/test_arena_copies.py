@@ -9,8 +9,8 @@ from scipy import stats
 
 import commons
 from catan_diplo_baselines import arena, suite
-from catan_diplo_baselines.arena.intervals import exact_share_of
-from catan_diplo_baselines.arena.sample import Sample
+from catan_diplo_baselines.arena.statistics.intervals import exact_share_of
+from catan_diplo_baselines.arena.statistics.sample import Sample
 from catan_diplo_baselines.studies.statecraft.effects import effect
 from catan_diplo_baselines.studies.study import Series, Study, percent
 from catan_diplo_env.viewer import read_replays

@@ -11,7 +11,12 @@ import pytest
 from scipy import stats
 
 from catan_diplo_baselines import arena
-from catan_diplo_baselines.arena.intervals import difference_of, exact_share_of, mean_of, share_of
+from catan_diplo_baselines.arena.statistics.intervals import (
+    difference_of,
+    exact_share_of,
+    mean_of,
+    share_of,
+)
 from catan_diplo_baselines.catan.greedy import GREEDY
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import pick

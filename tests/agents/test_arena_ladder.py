@@ -11,7 +11,7 @@ from scipy.special import expit
 
 import commons
 from catan_diplo_baselines import arena
-from catan_diplo_baselines.arena.ratings import rate
+from catan_diplo_baselines.arena.statistics.ratings import rate
 
 SPECS = ["greedy(noise=0.4)", "random", "greedy"]
 SCALE = 2**0.5 * BradleyTerryFull().beta  # a lead of this much gives odds of e to 1

@@ -16,7 +16,7 @@ import pytest
 
 import commons
 from catan_diplo_baselines import arena
-from catan_diplo_baselines.arena import cluster, dispatch, worker
+from catan_diplo_baselines.arena.running import cluster, dispatch, worker
 from catan_diplo_baselines.uniform import RANDOM
 from catan_diplo_env.core.engine import kernels
 from catan_diplo_train.cli import app

@@ -11,8 +11,8 @@ from rich.console import Console
 from scipy import stats
 
 from catan_diplo_baselines import arena, suite
-from catan_diplo_baselines.arena.intervals import Estimate, across_runs
-from catan_diplo_baselines.arena.writeup import Sheet
+from catan_diplo_baselines.arena.output.writeup import Sheet
+from catan_diplo_baselines.arena.statistics.intervals import Estimate, across_runs
 from catan_diplo_baselines.suite import tables
 from catan_diplo_baselines.suite.scenarios import SEED, SUITES
 from catan_diplo_env.agents import policies_for, resolve

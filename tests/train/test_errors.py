@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from catan_diplo_baselines import arena
-from catan_diplo_baselines.arena import worker
+from catan_diplo_baselines.arena.running import worker
 from catan_diplo_env import catan_v0, diplomacy_v0
 from catan_diplo_env.core.engine import engine
 from catan_diplo_env.core.refusals import is_refusal

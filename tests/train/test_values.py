@@ -5,8 +5,8 @@ import pytest
 import torch
 
 from catan_diplo_baselines.catan.search.experience import play_games, table_of
+from catan_diplo_baselines.catan.search.features import Prospects
 from catan_diplo_baselines.catan.search.network import Network, as_floats, read_network, strength_of
-from catan_diplo_baselines.catan.search.prospects import Prospects
 from catan_diplo_env.core.compiler import Kernel, view
 from catan_diplo_env.core.compiler.memory import BYTES
 from catan_diplo_train import values

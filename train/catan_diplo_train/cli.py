@@ -153,7 +153,7 @@ def study(
         games: The number of games in each cell. By default, enough for the verdicts.
         out: A folder for the tables, plots and data. By default, studies/NAME-DATE-TIME.
     """
-    from catan_diplo_baselines.arena.venue import game_count
+    from catan_diplo_baselines.arena.running.match_runner import game_count
     from catan_diplo_baselines.studies import study_of
 
     chosen = study_of(name)

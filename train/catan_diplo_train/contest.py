@@ -18,7 +18,7 @@ from catan_diplo_train.terminal import Options, Whole, expanded, plain_console, 
 
 if TYPE_CHECKING:
     from catan_diplo_baselines.arena import Report
-    from catan_diplo_baselines.arena.writeup import Writeup
+    from catan_diplo_baselines.arena.output.writeup import Writeup
 
 R = TypeVar("R")
 
@@ -107,7 +107,7 @@ def write_up(
     contest: Callable[..., "Writeup"], total_games: int, out: Path, flags: WorkFlags
 ) -> None:
     """Run a study or a suite, and give out its results. Earlier ones are never overwritten."""
-    from catan_diplo_baselines.arena.writeup import FILES
+    from catan_diplo_baselines.arena.output.writeup import FILES
 
     out = expanded(out)
     if taken := [name for name in FILES if (out / name).exists()]:

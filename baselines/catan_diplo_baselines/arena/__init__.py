@@ -1,13 +1,13 @@
 """Measuring agents against each other."""
 
-from catan_diplo_baselines.arena.cluster import dask_executor
 from catan_diplo_baselines.arena.comparison import Comparison, compare
-from catan_diplo_baselines.arena.intervals import Difference, Estimate
 from catan_diplo_baselines.arena.match import play
-from catan_diplo_baselines.arena.recording import RecordingError
 from catan_diplo_baselines.arena.report import Report
 from catan_diplo_baselines.arena.results import AgentResult, Results
 from catan_diplo_baselines.arena.round_robin import Ladder, Standing, ladder
+from catan_diplo_baselines.arena.running.cluster import dask_executor
+from catan_diplo_baselines.arena.running.recording import RecordingError
+from catan_diplo_baselines.arena.statistics.intervals import Difference, Estimate
 
 __all__ = [
     "AgentResult",

@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 from rich.console import Console, ConsoleOptions, RenderResult
 
-from catan_diplo_baselines.arena import intervals, tables
-from catan_diplo_baselines.arena.dispatch import Progress
-from catan_diplo_baselines.arena.intervals import Difference
+from catan_diplo_baselines.arena.output import tables
 from catan_diplo_baselines.arena.records import paired_sample
 from catan_diplo_baselines.arena.report import Report
 from catan_diplo_baselines.arena.results import AgentResult, Results
-from catan_diplo_baselines.arena.sample import Sample
-from catan_diplo_baselines.arena.venue import Game, Venue, game_count, listed
+from catan_diplo_baselines.arena.running.dispatch import Progress
+from catan_diplo_baselines.arena.running.match_runner import Game, Venue, game_count, listed
+from catan_diplo_baselines.arena.statistics import intervals
+from catan_diplo_baselines.arena.statistics.intervals import Difference
+from catan_diplo_baselines.arena.statistics.sample import Sample
 from catan_diplo_env.agents import AgentLike
 from catan_diplo_env.interfaces.replay import PathLike
 
@@ -52,7 +53,7 @@ class Comparison(Report):
 
     def figure(self) -> "Figure":
         """Return a plot of the win rates, the scores and their differences."""
-        from catan_diplo_baselines.arena import plots
+        from catan_diplo_baselines.arena.output import plots
 
         return plots.of_comparison(self)
 

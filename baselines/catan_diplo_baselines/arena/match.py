@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from typing import Any
 
-from catan_diplo_baselines.arena.dispatch import Progress
 from catan_diplo_baselines.arena.results import Results
-from catan_diplo_baselines.arena.venue import Game, Venue, game_count, listed
+from catan_diplo_baselines.arena.running.dispatch import Progress
+from catan_diplo_baselines.arena.running.match_runner import Game, Venue, game_count, listed
 from catan_diplo_env.agents import AgentLike
 from catan_diplo_env.interfaces.replay import PathLike
 

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from catan_diplo_baselines.arena.sample import Sample
+from catan_diplo_baselines.arena.statistics.sample import Sample
 
 
 def deal_and_rotation(

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from rich.console import Console, ConsoleOptions, RenderResult
 
-from catan_diplo_baselines.arena import rows, temperature
+from catan_diplo_baselines.arena.output import rows
+from catan_diplo_baselines.arena.running import temperature
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from rich.console import Console, ConsoleOptions, RenderResult
 
-from catan_diplo_baselines.arena import intervals, tables
-from catan_diplo_baselines.arena.intervals import Difference, Estimate, Values
+from catan_diplo_baselines.arena.output import tables
 from catan_diplo_baselines.arena.records import Records
 from catan_diplo_baselines.arena.report import Report
-from catan_diplo_baselines.arena.sample import Sample
+from catan_diplo_baselines.arena.statistics import intervals
+from catan_diplo_baselines.arena.statistics.intervals import Difference, Estimate, Values
+from catan_diplo_baselines.arena.statistics.sample import Sample
 from catan_diplo_env.core.engine.agent import AnyAgent
 from catan_diplo_env.core.validation import whole_number
 
@@ -105,7 +106,7 @@ class Results(Report):
 
     def figure(self) -> "Figure":
         """Return a plot of the win rates and the scores."""
-        from catan_diplo_baselines.arena import plots
+        from catan_diplo_baselines.arena.output import plots
 
         return plots.of_match(self)
 

@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from rich.console import Console, ConsoleOptions, RenderResult
 
-from catan_diplo_baselines.arena import intervals, tables
-from catan_diplo_baselines.arena.dispatch import Progress
-from catan_diplo_baselines.arena.intervals import Estimate
+from catan_diplo_baselines.arena.output import tables
 from catan_diplo_baselines.arena.records import pooled_sample
 from catan_diplo_baselines.arena.report import Report, count_distinct
 from catan_diplo_baselines.arena.results import Results
-from catan_diplo_baselines.arena.sample import Sample
-from catan_diplo_baselines.arena.venue import Game, Venue, game_count, listed
+from catan_diplo_baselines.arena.running.dispatch import Progress
+from catan_diplo_baselines.arena.running.match_runner import Game, Venue, game_count, listed
+from catan_diplo_baselines.arena.statistics import intervals
+from catan_diplo_baselines.arena.statistics.intervals import Estimate
+from catan_diplo_baselines.arena.statistics.sample import Sample
 from catan_diplo_env.agents import AgentLike
 from catan_diplo_env.core.engine.agent import AnyAgent
 from catan_diplo_env.interfaces.replay import PathLike
@@ -65,7 +66,7 @@ class Ladder(Report):
 
     def figure(self) -> "Figure":
         """Return a plot of the ratings and of the pairs' results."""
-        from catan_diplo_baselines.arena import plots
+        from catan_diplo_baselines.arena.output import plots
 
         return plots.of_ladder(self)
 
@@ -142,7 +143,7 @@ def _share(matches: Sequence[Results], agent: int, sample: Sample) -> Estimate:
 def _standings(
     entrants: Sequence[AnyAgent], shares: Mapping[Pair, Estimate], samples: Mapping[Pair, Sample]
 ) -> list[Standing]:
-    from catan_diplo_baselines.arena.ratings import rate
+    from catan_diplo_baselines.arena.statistics.ratings import rate
 
     won, games = np.zeros((2, len(entrants), len(entrants)))
     for pair, share in shares.items():

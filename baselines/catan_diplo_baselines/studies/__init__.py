@@ -2,7 +2,7 @@
 
 import importlib
 
-from catan_diplo_baselines.arena.writeup import Sheet
+from catan_diplo_baselines.arena.output.writeup import Sheet
 from catan_diplo_baselines.studies.study import Experiment, Outcome, Study
 
 __all__ = ["NAMES", "Experiment", "Outcome", "Sheet", "Study", "study_of"]

@@ -9,12 +9,12 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from catan_diplo_baselines.arena import Results
-from catan_diplo_baselines.arena.dispatch import Progress
-from catan_diplo_baselines.arena.intervals import Estimate, Values
+from catan_diplo_baselines.arena.output.writeup import Sheet, Writeup
 from catan_diplo_baselines.arena.report import count_distinct, plain
-from catan_diplo_baselines.arena.venue import Venue, game_count
-from catan_diplo_baselines.arena.worker import Watch
-from catan_diplo_baselines.arena.writeup import Sheet, Writeup
+from catan_diplo_baselines.arena.running.dispatch import Progress
+from catan_diplo_baselines.arena.running.match_runner import Venue, game_count
+from catan_diplo_baselines.arena.running.worker import Watch
+from catan_diplo_baselines.arena.statistics.intervals import Estimate, Values
 
 Cells = Mapping[str, Results]  # by name
 

@@ -9,8 +9,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from catan_diplo_baselines.arena import plots
-from catan_diplo_baselines.arena.tables import INTERVAL
+from catan_diplo_baselines.arena.output import plots
+from catan_diplo_baselines.arena.output.tables import INTERVAL
 from catan_diplo_baselines.suite.scenarios import Suite
 from catan_diplo_baselines.suite.tables import labels
 

@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from catan_diplo_baselines.arena import intervals
-from catan_diplo_baselines.arena.dispatch import Progress
-from catan_diplo_baselines.arena.intervals import Estimate
+from catan_diplo_baselines.arena.output.writeup import Sheet, Writeup
 from catan_diplo_baselines.arena.records import paired_sample
 from catan_diplo_baselines.arena.report import count_distinct, plain
 from catan_diplo_baselines.arena.results import Results
-from catan_diplo_baselines.arena.sample import Sample
-from catan_diplo_baselines.arena.venue import Venue, game_count, listed
-from catan_diplo_baselines.arena.writeup import Sheet, Writeup
+from catan_diplo_baselines.arena.running.dispatch import Progress
+from catan_diplo_baselines.arena.running.match_runner import Venue, game_count, listed
+from catan_diplo_baselines.arena.statistics import intervals
+from catan_diplo_baselines.arena.statistics.intervals import Estimate
+from catan_diplo_baselines.arena.statistics.sample import Sample
 from catan_diplo_baselines.suite import tables
 from catan_diplo_baselines.suite.scenarios import SEED, Suite, suite_of
 from catan_diplo_env.agents import AgentLike

@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from catan_diplo_baselines.arena.intervals import Estimate
-from catan_diplo_baselines.arena.writeup import Sheet
+from catan_diplo_baselines.arena.output.writeup import Sheet
+from catan_diplo_baselines.arena.statistics.intervals import Estimate
 from catan_diplo_baselines.suite.scenarios import Suite
 
 if TYPE_CHECKING:

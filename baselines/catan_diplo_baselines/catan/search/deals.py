@@ -5,8 +5,8 @@ It expects the others to want what `planner` would in their place, and allows th
 
 from catan_diplo_baselines.catan.planner.bargaining import GETS, GIVEN, GIVES, WORTHWHILE, saving
 from catan_diplo_baselines.catan.planner.plans import Appraisals, Plan, make_plan
-from catan_diplo_baselines.catan.search.judge import WON, Judge, Worths, branch, chance
-from catan_diplo_baselines.catan.search.lines import best_end
+from catan_diplo_baselines.catan.search.best_first import best_end
+from catan_diplo_baselines.catan.search.evaluator import WON, Judge, Worths, branch, chance
 from catan_diplo_env.catan.actions import KIND, OFFERS, Action
 from catan_diplo_env.catan.constants import MAX_SEATS, RESOURCES
 from catan_diplo_env.catan.rules.hands import hand_over, holds, kinds_in

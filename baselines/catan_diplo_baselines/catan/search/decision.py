@@ -2,8 +2,9 @@
 
 from pydantic import Field
 
-from catan_diplo_baselines.catan.search import deals, draft, sevens
-from catan_diplo_baselines.catan.search.judge import (
+from catan_diplo_baselines.catan.search import deals, draft, robber
+from catan_diplo_baselines.catan.search.best_first import MAX_BUDGET, best_end, weigh_moves
+from catan_diplo_baselines.catan.search.evaluator import (
     NONE,
     WON,
     Judge,
@@ -13,7 +14,6 @@ from catan_diplo_baselines.catan.search.judge import (
     chance,
     chance_of,
 )
-from catan_diplo_baselines.catan.search.lines import MAX_BUDGET, best_end, weigh_moves
 from catan_diplo_env.agents import Mind
 from catan_diplo_env.catan.actions import KIND, Action
 from catan_diplo_env.catan.observe.determinization import resample_hidden
@@ -104,11 +104,11 @@ def _weigh(judge: Judge, world: Catan, legal: ActionSet, mind: SearchMind, worth
     if phase in OPENING:
         draft.weigh_places(judge, world, worths)
     elif phase == Phase.DISCARD:
-        sevens.weigh_discards(judge, world, worths)
+        robber.weigh_discards(judge, world, worths)
     elif phase == Phase.ROBBER:
-        sevens.weigh_hexes(judge, world, worths)
+        robber.weigh_hexes(judge, world, worths)
     elif phase == Phase.STEAL:
-        sevens.weigh_thefts(judge, world, worths)
+        robber.weigh_thefts(judge, world, worths)
     elif phase == Phase.ANSWER:
         deals.weigh_answers(judge, world, legal, mind.opponents, worths)
     elif phase == Phase.CHOOSE:
@@ -130,7 +130,7 @@ def _weigh_turn(
     for action in each(legal):
         if KIND[action] in (Action.KNIGHT, Action.MONOPOLY):
             branch(world, action, trial)
-            sevens.rob(judge, trial)
+            robber.rob(judge, trial)
             worths.of[action] = best_end(judge, trial)
     if base < WON and world.offers_made < world.offers_per_turn:
         deals.weigh_offers(judge, world, legal, base, mind.opponents, worths)

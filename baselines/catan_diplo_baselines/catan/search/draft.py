@@ -1,7 +1,7 @@
 """The opening: each of the planner's favourite places, with the draft finished as it would."""
 
 from catan_diplo_baselines.catan.planner import placement
-from catan_diplo_baselines.catan.search.judge import Judge, Worths, branch, chance, play
+from catan_diplo_baselines.catan.search.evaluator import Judge, Worths, branch, chance, play
 from catan_diplo_env.catan.rules import turn
 from catan_diplo_env.catan.state import OPENING, Catan, Phase
 from catan_diplo_env.core.action_set import ActionSet

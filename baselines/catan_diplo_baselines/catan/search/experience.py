@@ -8,8 +8,8 @@ from numba import types
 from numpy.typing import NDArray
 
 from catan_diplo_baselines.catan.search.decision import Parameters, SearchMind, decide
+from catan_diplo_baselines.catan.search.features import Prospects, describe
 from catan_diplo_baselines.catan.search.network import INPUTS, Network, Weights, as_floats
-from catan_diplo_baselines.catan.search.prospects import Prospects, describe
 from catan_diplo_env.agents import Bot, resolve
 from catan_diplo_env.catan.definition import RULES
 from catan_diplo_env.catan.state import Catan

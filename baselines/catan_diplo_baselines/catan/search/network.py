@@ -8,7 +8,7 @@ import os
 import numpy as np
 from numpy.typing import NDArray
 
-from catan_diplo_baselines.catan.search.prospects import Prospects
+from catan_diplo_baselines.catan.search.features import Prospects
 from catan_diplo_env.core.compiler import (
     Array,
     Float32,

@@ -2,8 +2,8 @@
 
 from concurrent.futures import Executor
 
-from catan_diplo_baselines.arena.dispatch import Progress
-from catan_diplo_baselines.arena.venue import game_count
+from catan_diplo_baselines.arena.running.dispatch import Progress
+from catan_diplo_baselines.arena.running.match_runner import game_count
 from catan_diplo_baselines.studies.almansur import scaling, taxes
 from catan_diplo_baselines.studies.almansur.outcome import Almansur
 from catan_diplo_env.core.validation import seed_or_entropy

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
-from catan_diplo_baselines.arena.writeup import Sheet, Writeup
+from catan_diplo_baselines.arena.output.writeup import Sheet, Writeup
 from catan_diplo_baselines.studies.almansur.scaling import QI, TENFOLD, TIMES, Timing
 from catan_diplo_baselines.studies.almansur.taxes import NEIGHBOUR, TYRANT, Census, Course
 from catan_diplo_baselines.studies.study import Finding, findings_sheet

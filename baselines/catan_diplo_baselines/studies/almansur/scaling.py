@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from catan_diplo_baselines.arena.dispatch import Progress
+from catan_diplo_baselines.arena.running.dispatch import Progress
 from catan_diplo_env import realm_v0
 from catan_diplo_env.agents import lineup_of
 from catan_diplo_env.core.engine.batch_config import Settings

@@ -6,8 +6,8 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from catan_diplo_baselines.arena.intervals import Estimate
-from catan_diplo_baselines.arena.worker import Columns, Moment
+from catan_diplo_baselines.arena.running.worker import Columns, Moment
+from catan_diplo_baselines.arena.statistics.intervals import Estimate
 from catan_diplo_baselines.studies.study import Cells, Series, percent
 from catan_diplo_env.core.outlook import Tendency
 from catan_diplo_env.skirmish.state import EARSHOT, Fate, Team, soldiers_in

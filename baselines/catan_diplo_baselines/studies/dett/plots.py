@@ -6,8 +6,8 @@ from functools import partial
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from catan_diplo_baselines.arena.intervals import Estimate
-from catan_diplo_baselines.arena.plots import BLUE, VERMILION
+from catan_diplo_baselines.arena.output.plots import BLUE, VERMILION
+from catan_diplo_baselines.arena.statistics.intervals import Estimate
 from catan_diplo_baselines.studies.dett import cells as spec
 from catan_diplo_baselines.studies.study import Cells, error_bars
 

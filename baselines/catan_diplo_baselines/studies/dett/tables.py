@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from catan_diplo_baselines.arena.intervals import Estimate
-from catan_diplo_baselines.arena.writeup import Sheet
+from catan_diplo_baselines.arena.output.writeup import Sheet
+from catan_diplo_baselines.arena.statistics.intervals import Estimate
 from catan_diplo_baselines.studies.dett.cells import (
     ALONE,
     DISPOSITIONS,

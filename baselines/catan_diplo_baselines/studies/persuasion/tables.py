@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 
 from catan_diplo_baselines.arena import Results
-from catan_diplo_baselines.arena.writeup import Sheet
+from catan_diplo_baselines.arena.output.writeup import Sheet
 from catan_diplo_baselines.studies.persuasion import cells as spec
 from catan_diplo_baselines.studies.persuasion.cells import PUBLISHED_GAMES
 from catan_diplo_baselines.studies.persuasion.findings import CRITICAL_Z, findings

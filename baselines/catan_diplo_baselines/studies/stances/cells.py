@@ -2,9 +2,9 @@
 
 import functools
 
-from catan_diplo_baselines.arena.worker import Moment
+from catan_diplo_baselines.arena.running.worker import Moment
 from catan_diplo_baselines.social.temperaments import Temperament
-from catan_diplo_baselines.studies.deeds import Pairs, count_deeds
+from catan_diplo_baselines.studies.conduct import Pairs, count_deeds
 from catan_diplo_baselines.studies.study import Series
 
 GAMES = 2800  # whole rotations of four seats, and of seven

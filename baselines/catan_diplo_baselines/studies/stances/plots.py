@@ -4,9 +4,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from catan_diplo_baselines.arena.plots import BLUE, GREY, VERMILION
+from catan_diplo_baselines.arena.output.plots import BLUE, GREY, VERMILION
 from catan_diplo_baselines.social.temperaments import CURVES, WIDEST_BALANCE, Temperament, chances
-from catan_diplo_baselines.studies.deeds import rate
+from catan_diplo_baselines.studies.conduct import rate
 from catan_diplo_baselines.studies.stances import cells as spec
 from catan_diplo_baselines.studies.stances.tables import DRAWN
 from catan_diplo_baselines.studies.study import Cells, error_bars

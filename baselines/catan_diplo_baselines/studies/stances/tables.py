@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from catan_diplo_baselines.arena.intervals import Estimate
-from catan_diplo_baselines.arena.writeup import Sheet
+from catan_diplo_baselines.arena.output.writeup import Sheet
+from catan_diplo_baselines.arena.statistics.intervals import Estimate
 from catan_diplo_baselines.social.temperaments import CURVES, Temperament
-from catan_diplo_baselines.studies.deeds import rate
+from catan_diplo_baselines.studies.conduct import rate
 from catan_diplo_baselines.studies.stances import cells as spec
 from catan_diplo_baselines.studies.stances.cells import DEEDS, SIDES, cell
 from catan_diplo_baselines.studies.study import (

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-from catan_diplo_baselines.arena.intervals import Values, difference_of
 from catan_diplo_baselines.arena.records import paired_sample
-from catan_diplo_baselines.arena.sample import Sample
+from catan_diplo_baselines.arena.statistics.intervals import Values, difference_of
+from catan_diplo_baselines.arena.statistics.sample import Sample
 from catan_diplo_baselines.studies.statecraft import cells as spec
 from catan_diplo_baselines.studies.study import Cells
 from catan_diplo_env.diplomacy_v0 import POWERS

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from catan_diplo_baselines.arena.worker import Columns, Moment
+from catan_diplo_baselines.arena.running.worker import Columns, Moment
 from catan_diplo_baselines.social.emotions import Emotion
 
 

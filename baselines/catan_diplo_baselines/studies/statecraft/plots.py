@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from catan_diplo_baselines.arena.plots import BLUE, GREY
+from catan_diplo_baselines.arena.output.plots import BLUE, GREY
 from catan_diplo_baselines.studies.statecraft import cells as spec
 from catan_diplo_baselines.studies.statecraft import published
 from catan_diplo_baselines.studies.statecraft.effects import (

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from catan_diplo_baselines.arena.intervals import UNSEEN_GAMES, Estimate, Values
-from catan_diplo_baselines.arena.writeup import Sheet
+from catan_diplo_baselines.arena.output.writeup import Sheet
+from catan_diplo_baselines.arena.statistics.intervals import UNSEEN_GAMES, Estimate, Values
 from catan_diplo_baselines.studies.statecraft import cells as spec
 from catan_diplo_baselines.studies.statecraft import published
 from catan_diplo_baselines.studies.statecraft.effects import (

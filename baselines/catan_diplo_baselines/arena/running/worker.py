@@ -15,8 +15,8 @@ import cloudpickle
 import numpy as np
 from numpy.typing import NDArray
 
-from catan_diplo_baselines.arena.fingerprints import fingerprint_games, fingerprints_of
 from catan_diplo_baselines.arena.records import Records, deal_and_rotation
+from catan_diplo_baselines.arena.running.fingerprints import fingerprint_games, fingerprints_of
 from catan_diplo_baselines.arena.targets import Targets
 from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.engine import kernels as loops

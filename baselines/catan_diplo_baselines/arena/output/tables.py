@@ -9,8 +9,8 @@ from rich.console import RenderResult
 from rich.table import Column, Table
 from rich.text import Text
 
-from catan_diplo_baselines.arena.intervals import CONFIDENCE
 from catan_diplo_baselines.arena.report import count_distinct
+from catan_diplo_baselines.arena.statistics.intervals import CONFIDENCE
 from catan_diplo_baselines.arena.targets import ON, in_words
 
 if TYPE_CHECKING:

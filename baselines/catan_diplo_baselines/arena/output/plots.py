@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from catan_diplo_baselines.arena.intervals import Estimate
-from catan_diplo_baselines.arena.tables import INTERVAL, against, p_text
+from catan_diplo_baselines.arena.output.tables import INTERVAL, against, p_text
+from catan_diplo_baselines.arena.statistics.intervals import Estimate
 
 if TYPE_CHECKING:
     from catan_diplo_baselines.arena.comparison import Comparison

@@ -8,14 +8,14 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from catan_diplo_baselines.arena import dispatch, temperature
-from catan_diplo_baselines.arena.dispatch import Progress
-from catan_diplo_baselines.arena.recording import Recording, RecordingError
 from catan_diplo_baselines.arena.records import Records
 from catan_diplo_baselines.arena.report import Report
 from catan_diplo_baselines.arena.results import Results, summarise
+from catan_diplo_baselines.arena.running import dispatch, temperature
+from catan_diplo_baselines.arena.running.dispatch import Progress
+from catan_diplo_baselines.arena.running.recording import Recording, RecordingError
+from catan_diplo_baselines.arena.running.worker import Job, Schedule, Watch, one_torch_thread
 from catan_diplo_baselines.arena.targets import Targets
-from catan_diplo_baselines.arena.worker import Job, Schedule, Watch, one_torch_thread
 from catan_diplo_env.agents import AgentLike, lineup_of, resolve, with_autopilot
 from catan_diplo_env.core.engine.agent import AnyAgent, CompiledAgent, Lineup, PythonAgent
 from catan_diplo_env.core.engine.batch_config import Settings

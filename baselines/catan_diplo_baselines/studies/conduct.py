@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from catan_diplo_baselines.arena.intervals import Estimate
 from catan_diplo_baselines.arena.results import Results
-from catan_diplo_baselines.arena.worker import Columns, Moment
+from catan_diplo_baselines.arena.running.worker import Columns, Moment
+from catan_diplo_baselines.arena.statistics.intervals import Estimate
 from catan_diplo_baselines.studies.study import percent
 from catan_diplo_env.core.outlook import Stance
 

@@ -12,7 +12,7 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from typing import NamedTuple
 
 from catan_diplo_baselines.arena.records import Records
-from catan_diplo_baselines.arena.worker import Job, Played, Recorded, play_games
+from catan_diplo_baselines.arena.running.worker import Job, Played, Recorded, play_games
 
 Progress = Callable[[int], object]
 

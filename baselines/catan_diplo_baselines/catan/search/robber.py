@@ -1,6 +1,6 @@
 """Discards, the robber and thefts."""
 
-from catan_diplo_baselines.catan.search.judge import (
+from catan_diplo_baselines.catan.search.evaluator import (
     NONE,
     Judge,
     Worths,

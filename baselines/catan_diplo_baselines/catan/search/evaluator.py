@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from catan_diplo_baselines.catan.search.features import Prospects, describe, turns_to_wait
 from catan_diplo_baselines.catan.search.network import Network, strength_of
-from catan_diplo_baselines.catan.search.prospects import Prospects, describe, turns_to_wait
 from catan_diplo_env.catan.actions import ACTION_NAMES
 from catan_diplo_env.catan.constants import Card
 from catan_diplo_env.catan.rules import turn

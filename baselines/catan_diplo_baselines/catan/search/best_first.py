@@ -4,7 +4,7 @@ Positions are followed up best first, until the budget is spent or none is left.
 """
 
 from catan_diplo_baselines.catan.planner.economy import PRICE, Economy, survey, time_to
-from catan_diplo_baselines.catan.search.judge import (
+from catan_diplo_baselines.catan.search.evaluator import (
     WON,
     Judge,
     Worths,

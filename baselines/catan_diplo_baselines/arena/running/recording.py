@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from catan_diplo_baselines.arena.dispatch import Chunk
-from catan_diplo_baselines.arena.worker import Job, Recorded
+from catan_diplo_baselines.arena.running.dispatch import Chunk
+from catan_diplo_baselines.arena.running.worker import Job, Recorded
 from catan_diplo_env.interfaces.replay import ReplayFile
 
 if TYPE_CHECKING:
