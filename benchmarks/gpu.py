@@ -13,9 +13,9 @@ import torch
 from catan_diplo_env.core.engine.threads import available_cores
 from catan_diplo_env.games import rules_of
 from catan_diplo_train import run
-from catan_diplo_train.config import settings_for
-from catan_diplo_train.hardware import Hardware, World
-from catan_diplo_train.trainer import Trainer
+from catan_diplo_train.devices.hardware import Hardware, World
+from catan_diplo_train.ppo.trainer import Trainer
+from catan_diplo_train.runs.config import settings_for
 
 TESTS = Path(__file__).parents[1] / "tests" / "train"
 WARM_UPDATES, TIMED_SECONDS = 2, 4

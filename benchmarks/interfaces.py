@@ -22,10 +22,10 @@ from catan_diplo_env.core.compiler import Kernel
 from catan_diplo_env.core.engine import kernels
 from catan_diplo_env.games import face_of
 from catan_diplo_train import checkpoint
-from catan_diplo_train.config import settings_for
-from catan_diplo_train.hardware import Hardware
-from catan_diplo_train.learner import Clock
-from catan_diplo_train.trainer import Trainer
+from catan_diplo_train.devices.hardware import Hardware
+from catan_diplo_train.ppo.trainer import Trainer
+from catan_diplo_train.runs.config import settings_for
+from catan_diplo_train.runs.learner import Clock
 from workloads.harness import uniform_actions
 
 LIMIT, SECONDS, WARM_UP_STEPS = 3, 0.25, 20

@@ -12,12 +12,12 @@ from sb3_contrib import MaskablePPO
 
 from catan_diplo_env import catan_v0
 from catan_diplo_env.core.engine.agent import Policy
-from catan_diplo_train.config import settings_for
-from catan_diplo_train.hardware import Hardware, World
-from catan_diplo_train.learner import Clock
+from catan_diplo_train.devices.hardware import Hardware, World
 from catan_diplo_train.networks import PolicyAgent
+from catan_diplo_train.ppo.trainer import Trainer
+from catan_diplo_train.runs.config import settings_for
+from catan_diplo_train.runs.learner import Clock
 from catan_diplo_train.sb3 import ScaledObservation
-from catan_diplo_train.trainer import Trainer
 
 WIDTH, DEPTH, SB3_GAMES = 256, 2, 8
 SPEED_TARGET, TIME_TARGET, WIN_RATE, NEARLY = 2, 5, 0.9, 0.87

@@ -15,8 +15,8 @@ from catan_diplo_env.realm import catalogue
 from catan_diplo_env.realm.agents.minds import USUAL, Minds
 from catan_diplo_env.realm.behaviours.repertoire import BEHAVIOURS, SENSORS
 from catan_diplo_env.realm.positions import model as position
-from catan_diplo_train.config import settings_for
-from catan_diplo_train.settings import Settings as TrainingSettings
+from catan_diplo_train.runs.config import settings_for
+from catan_diplo_train.runs.settings import Settings as TrainingSettings
 
 PAGES = sorted(Path(__file__).parent.glob("*.md"))
 FACES = catan_v0, diplomacy_v0, skirmish_v0, realm_v0

@@ -17,7 +17,7 @@ from catan_diplo_baselines.suite import tables
 from catan_diplo_baselines.suite.scenarios import SEED, SUITES
 from catan_diplo_env.agents import policies_for, resolve
 from catan_diplo_env.games import rules_of
-from catan_diplo_train.config import settings_for
+from catan_diplo_train.runs.config import settings_for
 from playing import all_by_sight
 
 EACH_SUITE = pytest.mark.parametrize("own", SUITES.values(), ids=SUITES)

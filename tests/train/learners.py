@@ -3,11 +3,11 @@
 import torch
 
 from catan_diplo_env import catan_v0
-from catan_diplo_train.config import settings_for
-from catan_diplo_train.hardware import Hardware
-from catan_diplo_train.learner import Clock
+from catan_diplo_train.devices.hardware import Hardware
 from catan_diplo_train.networks import Shape, network_for
-from catan_diplo_train.trainer import Trainer
+from catan_diplo_train.ppo.trainer import Trainer
+from catan_diplo_train.runs.config import settings_for
+from catan_diplo_train.runs.learner import Clock
 
 CPU = torch.device("cpu")
 DEVICES = [CPU, *[torch.device("cuda")] * torch.cuda.is_available()]

@@ -14,10 +14,11 @@ import commons
 from catan_diplo_baselines import arena
 from catan_diplo_env import catan_v0
 from catan_diplo_env.agents import policies_for
-from catan_diplo_train import checkpoint, folders, run
+from catan_diplo_train import checkpoint, run
 from catan_diplo_train.checkpoint import Checkpoint
-from catan_diplo_train.learner import Clock
 from catan_diplo_train.networks import PolicyAgent
+from catan_diplo_train.runs import run_dir
+from catan_diplo_train.runs.learner import Clock
 
 CATAN = catan_v0.RULES
 
@@ -66,7 +67,7 @@ def test_a_file_called_learned_still_loads(tmp_path, monkeypatch):
 
 
 def test_resuming_from_a_policy_file_says_what_it_is(tmp_path):
-    path = tmp_path / folders.CHECKPOINT_FILE
+    path = tmp_path / run_dir.CHECKPOINT_FILE
     checkpoint.save(trainer_for(CATAN), Clock(), CATAN, path, whole_run=False)
     with pytest.raises(ValueError, match=r"is a policy file, not a checkpoint.*--teacher"):
         run.train("catan", out=tmp_path, resume=True)
@@ -220,10 +221,10 @@ def test_the_latest_run_of_a_game_is_found_whatever_its_name(tmp_path, monkeypat
     monkeypatch.chdir(tmp_path)
     runs = {"catan-old": "catan_v0", "first": "catan_v0", "catan-like": "realm_v0"}
     for age, (name, game) in enumerate(runs.items()):
-        path = folders.RUNS / name / folders.CHECKPOINT_FILE
+        path = run_dir.RUNS / name / run_dir.CHECKPOINT_FILE
         path.parent.mkdir(parents=True)
         safetensors.torch.save_file({"weights": torch.zeros(1)}, path, {"game": game})
         os.utime(path, (age, age))
-    assert folders.choose("catan", None, resume=True).name == "first"
+    assert run_dir.choose("catan", None, resume=True).name == "first"
     with pytest.raises(FileNotFoundError, match="no run of skirmish"):
-        folders.choose("skirmish", None, resume=True)
+        run_dir.choose("skirmish", None, resume=True)

@@ -10,10 +10,10 @@ import pytest
 
 from catan_diplo_baselines import arena
 from catan_diplo_env import catan_v0
-from catan_diplo_train import contest
+from catan_diplo_train.cli import arena as contest
 from catan_diplo_train.cli import main
-from catan_diplo_train.errors import message_for
-from catan_diplo_train.terminal import read_options
+from catan_diplo_train.cli.errors import message_for
+from catan_diplo_train.cli.parsing import read_options
 from playing import run_python
 
 HUGE = "--rollout 4096 --minibatch 9999999 --node-width 512 --node-depth 16"

@@ -11,10 +11,10 @@ import torch
 from learners import TINY
 
 from catan_diplo_env import skirmish_v0
-from catan_diplo_train import folders, locks, memory
 from catan_diplo_train.checkpoint import Checkpoint
-from catan_diplo_train.config import settings_for
-from catan_diplo_train.logbook import Logbook
+from catan_diplo_train.runs import locks, memory, run_dir
+from catan_diplo_train.runs.config import settings_for
+from catan_diplo_train.runs.logs import Logbook
 
 fcntl = pytest.importorskip("fcntl")
 
@@ -24,7 +24,7 @@ UNLIMITED = "9223372036854771712"  # as version 1 of cgroups writes it
 
 
 def steps_done():
-    return Checkpoint.read(Path("job/7", folders.CHECKPOINT_FILE), SKIRMISH).header.clock.steps
+    return Checkpoint.read(Path("job/7", run_dir.CHECKPOINT_FILE), SKIRMISH).header.clock.steps
 
 
 def stopped_by(stop, command, monkeypatch):
@@ -170,10 +170,10 @@ def leave_a_stale_lock(folder):
 @pytest.mark.usefixtures("_no_flock")
 def test_without_flock_a_second_writer_is_still_refused(tmp_path):
     with ExitStack() as claims:
-        folders.claim(tmp_path, claims)
+        run_dir.claim(tmp_path, claims)
         for _ in range(2):
             with pytest.raises(FileExistsError, match=f"process {os.getpid()} on .*SLURM job 7"):
-                folders.claim(tmp_path, claims)
+                run_dir.claim(tmp_path, claims)
 
 
 @pytest.mark.usefixtures("_no_flock")

@@ -3,8 +3,8 @@
 import pytest
 
 from catan_diplo_env import catan_v0, diplomacy_v0
-from catan_diplo_train.config import read_config, settings_for
-from catan_diplo_train.terminal import read_league
+from catan_diplo_train.cli.parsing import read_league
+from catan_diplo_train.runs.config import read_config, settings_for
 
 CATAN = catan_v0.RULES
 CONFIG = """# A note with an é

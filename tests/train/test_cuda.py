@@ -11,8 +11,8 @@ from learners import TINY, chances_and_gradients, history, midgame, scrambled, t
 
 from catan_diplo_env import catan_v0, diplomacy_v0
 from catan_diplo_env.agents import resolve
-from catan_diplo_train.cuda_graphs import Graphed, GraphedByRow
-from catan_diplo_train.device_agent import on_device
+from catan_diplo_train.devices.cuda_graphs import Graphed, GraphedByRow
+from catan_diplo_train.devices.device_agent import on_device
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 

@@ -16,7 +16,7 @@ from catan_diplo_env.core.validation import IllegalActionError
 from catan_diplo_env.diplomacy.orders_text import parse
 from catan_diplo_env.diplomacy.positions import loading
 from catan_diplo_env.realm.agents import tables
-from catan_diplo_train.errors import message_for
+from catan_diplo_train.cli.errors import message_for
 
 ARENA = "arena catan greedy random --games 4"
 

@@ -7,7 +7,7 @@ import pytest
 from learners import TINY
 
 from catan_diplo_baselines import arena
-from catan_diplo_train.logbook import Logbook
+from catan_diplo_train.runs.logs import Logbook
 
 resource = pytest.importorskip("resource")
 

@@ -10,13 +10,14 @@ from learners import CPU, DEVICES, history, trainer_for
 
 import commons
 from catan_diplo_env import catan_v0, diplomacy_v0
-from catan_diplo_train import lookahead, ppo
-from catan_diplo_train.collector import Guidance, draw
-from catan_diplo_train.config import settings_for
-from catan_diplo_train.hardware import bf16_pays
-from catan_diplo_train.learner import Clock
+from catan_diplo_train.devices.hardware import bf16_pays
 from catan_diplo_train.networks import PolicyAgent
 from catan_diplo_train.networks.base import FORBIDDEN
+from catan_diplo_train.ppo import lookahead
+from catan_diplo_train.ppo import losses as ppo
+from catan_diplo_train.ppo.collector import Guidance, draw
+from catan_diplo_train.runs.config import settings_for
+from catan_diplo_train.runs.learner import Clock
 
 CATAN = catan_v0.RULES
 
@@ -221,5 +222,5 @@ def test_it_trains_in_bf16(device):
 @pytest.mark.parametrize(("seconds", "chosen"), [(0.4, True), (0.9, False), (200, False)])
 def test_a_cpu_takes_bf16_only_if_it_is_clearly_quicker(monkeypatch, seconds, chosen):
     times = {torch.bfloat16: seconds, torch.float32: 1}
-    monkeypatch.setattr("catan_diplo_train.hardware._product_seconds", times.get)
+    monkeypatch.setattr("catan_diplo_train.devices.hardware._product_seconds", times.get)
     assert bf16_pays(CPU) == chosen

@@ -6,8 +6,8 @@ import json
 import pytest
 
 from catan_diplo_env import diplomacy_v0
-from catan_diplo_train.config import settings_for
-from catan_diplo_train.recorded import Recordings
+from catan_diplo_train.ppo.recorded import Recordings
+from catan_diplo_train.runs.config import settings_for
 
 
 @pytest.fixture

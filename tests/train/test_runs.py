@@ -16,13 +16,14 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from catan_diplo_env import catan_v0, diplomacy_v0
 from catan_diplo_env.diplomacy_v0 import ACTIONS
-from catan_diplo_train import checkpoint, folders
+from catan_diplo_train import checkpoint
 from catan_diplo_train.checkpoint import Checkpoint
-from catan_diplo_train.config import settings_for
-from catan_diplo_train.hardware import Hardware
-from catan_diplo_train.learner import Clock
+from catan_diplo_train.devices.hardware import Hardware
 from catan_diplo_train.networks import PolicyAgent
-from catan_diplo_train.recorded import Recordings
+from catan_diplo_train.ppo.recorded import Recordings
+from catan_diplo_train.runs import run_dir
+from catan_diplo_train.runs.config import settings_for
+from catan_diplo_train.runs.learner import Clock
 from catan_diplo_train.sb3 import Sb3Learner
 from playing import run_python
 
@@ -31,7 +32,7 @@ OPENING = {"FRANCE": ["A PAR - BUR", "A MAR S A PAR - BUR", "F BRE - MAO"]}
 
 
 def clock_of(folder):
-    return Checkpoint.read(Path(folder, folders.CHECKPOINT_FILE), catan_v0.RULES).header.clock
+    return Checkpoint.read(Path(folder, run_dir.CHECKPOINT_FILE), catan_v0.RULES).header.clock
 
 
 def test_train_leaves_logs_and_a_policy_that_is_an_agent(command):
@@ -62,9 +63,9 @@ def test_a_finished_run_can_be_made_longer_and_does_not_imitate_again(command):
     with pytest.raises(SystemExit, match="points_to_win=3, not 5"):
         command("train catan --resume --option points_to_win=5")
     assert f"after {steps:,} decisions" in command("train catan --resume --evaluation-games 0")
-    assert "planner" in json.loads((folder / folders.EVALUATION_FILE).read_text())
+    assert "planner" in json.loads((folder / run_dir.EVALUATION_FILE).read_text())
     command("train catan --resume --steps 4000 --evaluation-games 0")
-    assert not (folder / folders.EVALUATION_FILE).exists()
+    assert not (folder / run_dir.EVALUATION_FILE).exists()
     logs = EventAccumulator(str(folder)).Reload()
     assert max(each.step for each in logs.Scalars("imitation/loss")) < steps
     assert logs.Scalars("policy/loss")[-1].step == clock_of(folder).steps >= 4000
@@ -83,7 +84,7 @@ def test_a_run_goes_on_after_ctrl_c_or_a_kill(command, tmp_path, stop):
     assert process.returncode == (-stop if stop == signal.SIGKILL else 130)
     stopped = clock_of(tmp_path).steps
     assert 1500 < stopped < 20_000
-    checkpoint.load(tmp_path / folders.POLICY_FILE, catan_v0.RULES)
+    checkpoint.load(tmp_path / run_dir.POLICY_FILE, catan_v0.RULES)
 
     command(f"{line} --resume --steps {stopped + 300}".replace("--steps 20000", ""))
     assert stopped + 300 <= clock_of(tmp_path).steps < stopped + 500
@@ -92,7 +93,7 @@ def test_a_run_goes_on_after_ctrl_c_or_a_kill(command, tmp_path, stop):
 
 
 def test_runs_begun_in_the_same_second_get_a_folder_each(command, monkeypatch):
-    monkeypatch.setattr(folders, "dated", lambda folder, name: folder / name)
+    monkeypatch.setattr(run_dir, "dated", lambda folder, name: folder / name)
     for _ in range(2):
         command(f"train catan --steps 1 {SHORT} --yardsticks random greedy")
     assert sorted(path.name for path in Path("runs").iterdir()) == ["catan", "catan-2"]

@@ -12,7 +12,7 @@ from scipy import stats
 from catan_diplo_baselines import arena
 from catan_diplo_env import catan_v0, diplomacy_v0
 from catan_diplo_env.agents import policies_for, resolve
-from catan_diplo_train.device_agent import DeviceAgent
+from catan_diplo_train.devices.device_agent import DeviceAgent
 from catan_diplo_train.networks import PolicyAgent, Shape, network_for
 
 SHORT = {"last_year": 1901}

@@ -7,7 +7,7 @@ import pytest
 
 from catan_diplo_env import catan_v0, realm_v0
 from catan_diplo_env.agents import resolve
-from catan_diplo_train.config import read_config, settings_for
+from catan_diplo_train.runs.config import read_config, settings_for
 
 CATAN = catan_v0.RULES
 ARENA = "arena catan --games 1 greedy"

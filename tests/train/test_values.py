@@ -9,7 +9,7 @@ from catan_diplo_baselines.catan.search.features import Prospects
 from catan_diplo_baselines.catan.search.network import Network, as_floats, read_network, strength_of
 from catan_diplo_env.core.compiler import Kernel, view
 from catan_diplo_env.core.compiler.memory import BYTES
-from catan_diplo_train import values
+from catan_diplo_train import search_value_net
 
 
 @Kernel.taking(BYTES, BYTES)
@@ -25,7 +25,7 @@ def games():
 @pytest.fixture
 def network(games):
     torch.manual_seed(0)
-    return values.Strengths(torch.from_numpy(games.prospects))
+    return search_value_net.Strengths(torch.from_numpy(games.prospects))
 
 
 def test_the_compiled_network_is_the_one_that_was_trained(games, network):
@@ -37,20 +37,20 @@ def test_the_compiled_network_is_the_one_that_was_trained(games, network):
 
 
 def test_a_return_mixes_the_later_values_of_its_own_game_with_its_result(games, network):
-    prospects, returns = values.lessons_of(network, games)
+    prospects, returns = search_value_net.lessons_of(network, games)
     chances, owners = network(prospects).exp().detach().numpy(), np.concatenate(games.running)
     assert not chances[:, 3].any()
     for game, wins in enumerate(games.wins):
         rows = np.flatnonzero(owners == game)
         later = np.vstack([chances[rows[1:], :3], wins])
-        weights = values.DECAY ** np.arange(len(later))
-        weights[:-1] *= 1 - values.DECAY
+        weights = search_value_net.DECAY ** np.arange(len(later))
+        weights[:-1] *= 1 - search_value_net.DECAY
         np.testing.assert_allclose(returns[rows[0], :3], weights @ later, atol=1e-5)
         np.testing.assert_allclose(returns[rows[-1], :3], wins)
 
 
 def test_the_command_learns_repeats_and_never_overwrites(command, monkeypatch):
-    monkeypatch.setattr(values, "TABLES", [({"trading": False}, 20), ({"players": 2}, 4)])
+    monkeypatch.setattr(search_value_net, "TABLES", [({"trading": False}, 20), ({"players": 2}, 4)])
     printed = command("train-search first.npy --rounds 8")
     losses = [float(line.split()[-1]) for line in printed.splitlines()[:-1]]
     assert len(losses) == 8

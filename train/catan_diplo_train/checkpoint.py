@@ -14,9 +14,9 @@ from catan_diplo_env.agents import policies_for
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.validation import Model, validated
 from catan_diplo_env.io.writing import write_whole
-from catan_diplo_train.learner import Clock, Learner
 from catan_diplo_train.networks import Policy, PolicyAgent, network_for
-from catan_diplo_train.settings import DIVERGED, POLICY_ALONE, Settings, differences
+from catan_diplo_train.runs.learner import Clock, Learner
+from catan_diplo_train.runs.settings import DIVERGED, POLICY_ALONE, Settings, differences
 
 N = TypeVar("N", bound=nn.Module)
 

@@ -16,18 +16,19 @@ from catan_diplo_env.agents import Experts
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.games import rules_of
 from catan_diplo_env.io.writing import write_json
-from catan_diplo_train import checkpoint, folders
+from catan_diplo_train import checkpoint
 from catan_diplo_train.checkpoint import Checkpoint
-from catan_diplo_train.config import Changes, settings_for
-from catan_diplo_train.evaluation import discard_evaluation, evaluate
-from catan_diplo_train.folders import CHECKPOINT_FILE, POLICY_FILE, SETTINGS_FILE
-from catan_diplo_train.hardware import Hardware, World, joined_world
-from catan_diplo_train.launch import require_joinable
-from catan_diplo_train.learner import Clock, Learner
-from catan_diplo_train.logbook import Logbook
-from catan_diplo_train.memory import require_memory
-from catan_diplo_train.settings import Settings
-from catan_diplo_train.trainer import Trainer
+from catan_diplo_train.devices.hardware import Hardware, World, joined_world
+from catan_diplo_train.devices.launch import require_joinable
+from catan_diplo_train.ppo.trainer import Trainer
+from catan_diplo_train.runs import run_dir
+from catan_diplo_train.runs.config import Changes, settings_for
+from catan_diplo_train.runs.evaluation import discard_evaluation, evaluate
+from catan_diplo_train.runs.learner import Clock, Learner
+from catan_diplo_train.runs.logs import Logbook
+from catan_diplo_train.runs.memory import require_memory
+from catan_diplo_train.runs.run_dir import CHECKPOINT_FILE, POLICY_FILE, SETTINGS_FILE
+from catan_diplo_train.runs.settings import Settings
 
 
 def train(
@@ -53,10 +54,10 @@ def train(
     require_joinable()
     with joined_world() as world, ExitStack() as claims:
         console = console if console and world.rank == 0 else Console(quiet=True)
-        folder = world.from_first(lambda: folders.choose(rules.name, out, resume))
+        folder = world.from_first(lambda: run_dir.choose(rules.name, out, resume))
         saved = None
-        if resume and world.from_first(lambda: folders.has_run(folder)):
-            world.from_first(lambda: folders.claim(folder, claims))
+        if resume and world.from_first(lambda: run_dir.has_run(folder)):
+            world.from_first(lambda: run_dir.claim(folder, claims))
             saved = world.from_first(lambda: Checkpoint.read(folder / CHECKPOINT_FILE, rules))
         before, agents = saved.header.settings if saved else None, Experts(rules)
         settings = settings_for(rules, *changes, before=before, agents=agents)
@@ -68,7 +69,7 @@ def train(
         if saved:
             saved.restore(learner)
         else:
-            folder = world.from_first(lambda: folders.begin(folder, out is None, claims))
+            folder = world.from_first(lambda: run_dir.begin(folder, out is None, claims))
 
         against = ", ".join(name for name, weight in settings.opponents.items() if weight)
         console.print(

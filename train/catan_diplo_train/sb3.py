@@ -12,11 +12,11 @@ from torch import Tensor, nn
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.games import rules_of
 from catan_diplo_env.interfaces.sb3 import Sb3VecEnv
-from catan_diplo_train.hardware import Hardware
-from catan_diplo_train.learner import Learner, Report
+from catan_diplo_train.devices.hardware import Hardware
 from catan_diplo_train.networks import TwinPerceptron
 from catan_diplo_train.networks.base import Features
-from catan_diplo_train.settings import DIVERGED, Settings
+from catan_diplo_train.runs.learner import Learner, Report
+from catan_diplo_train.runs.settings import DIVERGED, Settings
 
 MIN_MINIBATCH = 2  # SB3 normalises the advantages in each
 

@@ -6,7 +6,7 @@ from catan_diplo_env.core.rules import Rules
 from catan_diplo_train.networks.base import Policy, PolicyAgent, centre
 from catan_diplo_train.networks.graph import GraphNetwork
 from catan_diplo_train.networks.perceptron import Perceptron, TwinPerceptron
-from catan_diplo_train.settings import Shape
+from catan_diplo_train.runs.settings import Shape
 
 __all__ = [
     "GraphNetwork",

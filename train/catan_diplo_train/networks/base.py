@@ -14,7 +14,7 @@ from catan_diplo_env.core.compiler import Bytes, Record
 from catan_diplo_env.core.engine.seeds import Seeds
 from catan_diplo_env.core.fields import fields_of
 from catan_diplo_env.core.rules import Rules
-from catan_diplo_train.settings import Shape
+from catan_diplo_train.runs.settings import Shape
 
 FORBIDDEN = -1e9  # the logit of a masked action; finite, so that entropy stays defined
 SMALL_FIELD = 20

@@ -16,7 +16,7 @@ from catan_diplo_env.core.graph import ABSENT, Graph, distances
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_train.networks.base import FORBIDDEN, ActionHead, Features, Policy, layer, stack
 from catan_diplo_train.networks.pairs import AllPairs, LegalPairs, Pairs, fixed_shapes, sum_marked
-from catan_diplo_train.settings import Shape
+from catan_diplo_train.runs.settings import Shape
 
 SCORER_WIDTH = PARTY_WIDTH = 64
 FADING = 0.4  # with each step beyond the first, in the last round between the nodes

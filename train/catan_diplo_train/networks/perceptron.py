@@ -16,7 +16,7 @@ from catan_diplo_train.networks.base import (
     layer,
     stack,
 )
-from catan_diplo_train.settings import Shape
+from catan_diplo_train.runs.settings import Shape
 
 
 class Perceptron(Policy):

@@ -12,12 +12,17 @@ from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.thousands import read_float
 from catan_diplo_env.core.validation import require_known, validated
 from catan_diplo_env.io.json_files import MAX_DEPTH, require_shallow
-from catan_diplo_train.hardware import names_gpu
-from catan_diplo_train.settings import MIXED, PAST, SELF, STAND_INS, Settings, differences
+from catan_diplo_train.devices.hardware import names_gpu
+from catan_diplo_train.runs.settings import MIXED
+from catan_diplo_train.runs.settings import PAST
+from catan_diplo_train.runs.settings import SELF
+from catan_diplo_train.runs.settings import STAND_INS
+from catan_diplo_train.runs.settings import Settings
+from catan_diplo_train.runs.settings import differences
 
 Changes = Mapping[str, Any]
 
-DEFAULTS = Path(__file__).with_name("configs")
+DEFAULTS = Path(__file__).parents[1] / "configs"
 MAX_FILE_BYTES = 2**20
 # tomllib takes quadratic time and memory over the parts of a dotted key, so it must not see one.
 _DOTTED = re.compile(rb"""(?:\.[ \t]*(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*)++""")

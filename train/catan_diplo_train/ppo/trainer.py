@@ -11,18 +11,18 @@ from torch import Tensor, nn
 from catan_diplo_env.agents import AgentLike, Experts
 from catan_diplo_env.core.engine.agent import PythonAgent
 from catan_diplo_env.core.rules import Rules
-from catan_diplo_train import lookahead, ppo
-from catan_diplo_train.collector import Collector, Guidance
-from catan_diplo_train.descent import Descent, Loss, Terms
-from catan_diplo_train.device_agent import on_device
-from catan_diplo_train.hardware import Hardware
-from catan_diplo_train.league import PastSelves, league_of
-from catan_diplo_train.learner import Learner, Report
+from catan_diplo_train.devices.device_agent import on_device
+from catan_diplo_train.devices.hardware import Hardware
 from catan_diplo_train.networks import centre, network_for
-from catan_diplo_train.ppo import Lessons
-from catan_diplo_train.recorded import Recordings
-from catan_diplo_train.rollout import Rollout
-from catan_diplo_train.settings import PAST, Settings
+from catan_diplo_train.ppo import lookahead, losses
+from catan_diplo_train.ppo.collector import Collector, Guidance
+from catan_diplo_train.ppo.descent import Descent, Loss, Terms
+from catan_diplo_train.ppo.league import PastSelves, league_of
+from catan_diplo_train.ppo.losses import Lessons
+from catan_diplo_train.ppo.recorded import Recordings
+from catan_diplo_train.ppo.rollout import Rollout
+from catan_diplo_train.runs.learner import Learner, Report
+from catan_diplo_train.runs.settings import PAST, Settings
 
 WARM_UP = 0.01  # the share of PPO over which its step size rises, while Adam forgets imitation
 LEAST_RATE = 0.1  # of the first step size: the policy's in its warm-up, the critic's at the end
@@ -116,7 +116,7 @@ class Trainer(Learner):
         """Return a rollout's lessons, the rows whose returns are known, and what was measured."""
         settings, steps = self.settings, list[Terms]()
         cost = 0.0 if rollout.branches else settings.decision_cost  # or the branches have paid it
-        estimates = ppo.estimate_advantages(rollout, settings.gamma, settings.value_lambda, cost)
+        estimates = losses.estimate_advantages(rollout, settings.gamma, settings.value_lambda, cost)
         errors, known = map(rollout.beside, estimates)
         if rollout.branches:
             outcomes = lookahead.outcomes(rollout, *estimates)
@@ -127,10 +127,14 @@ class Trainer(Learner):
             )
             advantages = lookahead.compared(log_chances, worths, known, settings.temperature)
         else:
-            advantages = ppo.normalised_advantages(rollout, settings)
-        explained = ppo.explained_variance(rollout.beside(rollout.values)[known], errors[known])
+            advantages = losses.normalised_advantages(rollout, settings)
+        explained = losses.explained_variance(rollout.beside(rollout.values)[known], errors[known])
         steps.append({"value/explained_variance": explained})
-        return ppo.lessons_of(rollout, advantages, errors), known.flatten().nonzero()[:, 0], steps
+        return (
+            losses.lessons_of(rollout, advantages, errors),
+            known.flatten().nonzero()[:, 0],
+            steps,
+        )
 
     def _epochs(self, descent: Descent, columns: Sequence[Tensor], rows: Tensor) -> Iterator[Terms]:
         """Learn from some rows, in minibatches of one size: the last is filled up from the first.
@@ -151,13 +155,15 @@ class Trainer(Learner):
 
     def _imitation_loss(self, *columns: Tensor) -> tuple[Tensor, Terms]:
         log_chances, value_loss = self._judge(lessons := Lessons(*columns))
-        terms = ppo.imitation_terms(log_chances, lessons) | {"value/loss": value_loss}
+        terms = losses.imitation_terms(log_chances, lessons) | {"value/loss": value_loss}
         return terms["imitation/loss"] + self.settings.value_weight * value_loss, terms
 
     def _ppo_loss(self, *columns: Tensor) -> tuple[Tensor, Terms]:
         settings, lessons = self.settings, Lessons(*columns)
         log_chances, value_loss = self._judge(lessons)
-        terms = ppo.clipped_terms(log_chances, lessons, settings.clip) | {"value/loss": value_loss}
+        terms = losses.clipped_terms(log_chances, lessons, settings.clip) | {
+            "value/loss": value_loss
+        }
         bonus = settings.entropy_weight * self._entropy_share * terms["policy/entropy"]
         loss = terms["policy/loss"] - bonus + settings.value_weight * value_loss
         if settings.barrier:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 from cyclopts import Parameter
 from rich.progress import Progress
 
-from catan_diplo_train.terminal import Options, Whole, expanded, plain_console, read_options
+from catan_diplo_train.cli.parsing import Options, Whole, expanded, plain_console, read_options
 
 if TYPE_CHECKING:
     from catan_diplo_baselines.arena import Report

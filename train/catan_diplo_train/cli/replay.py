@@ -12,9 +12,9 @@ from catan_diplo_env.games import rules_of
 from catan_diplo_env.io.json_files import read_json
 from catan_diplo_env.io.writing import write_whole
 from catan_diplo_env.viewer import Server, count_games, read_replays, replay_page
-from catan_diplo_train.contest import check_writable
-from catan_diplo_train.settings import STAND_INS
-from catan_diplo_train.terminal import plain_console
+from catan_diplo_train.cli.arena import check_writable
+from catan_diplo_train.cli.parsing import plain_console
+from catan_diplo_train.runs.settings import STAND_INS
 
 MOST_SCORES = 7  # in a row, from which they are summed
 STOPS = ("SIGTERM", "SIGHUP")  # which end a game as Ctrl-C does, where the system has them

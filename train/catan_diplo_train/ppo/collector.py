@@ -11,15 +11,15 @@ from torch import Tensor
 from catan_diplo_env.agents import AgentLike
 from catan_diplo_env.core.engine.engine import Preview
 from catan_diplo_env.core.engine.kernels import Integers
-from catan_diplo_train import lookahead
-from catan_diplo_train.cuda_graphs import GraphedByRow
-from catan_diplo_train.hardware import Hardware
-from catan_diplo_train.lane import Lane
-from catan_diplo_train.league import League, Scoreboard, share_out
+from catan_diplo_train.devices.cuda_graphs import GraphedByRow
+from catan_diplo_train.devices.hardware import Hardware
 from catan_diplo_train.networks import Policy
 from catan_diplo_train.networks.base import FORBIDDEN
-from catan_diplo_train.rollout import Rollout
-from catan_diplo_train.settings import DIVERGED, Settings
+from catan_diplo_train.ppo import lookahead
+from catan_diplo_train.ppo.lane import Lane
+from catan_diplo_train.ppo.league import League, Scoreboard, share_out
+from catan_diplo_train.ppo.rollout import Rollout
+from catan_diplo_train.runs.settings import DIVERGED, Settings
 
 
 @dataclass(frozen=True)

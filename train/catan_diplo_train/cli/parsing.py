@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from cyclopts import Parameter, Token, convert
 from rich.console import Console
 
-from catan_diplo_train.settings import STAND_INS
+from catan_diplo_train.runs.settings import STAND_INS
 
 _SCIENTIFIC = re.compile(r"\s*[-+]?[\d_.]+[eE][-+]?[\d_]+\s*")
 

@@ -8,9 +8,9 @@ import torch
 from pydantic import BaseModel, Field, model_validator
 from torch import nn
 
-from catan_diplo_train.hardware import Hardware
+from catan_diplo_train.devices.hardware import Hardware
 from catan_diplo_train.networks import Policy
-from catan_diplo_train.settings import Settings
+from catan_diplo_train.runs.settings import Settings
 
 
 class Report(NamedTuple):

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from catan_diplo_train.networks.base import FORBIDDEN
-from catan_diplo_train.rollout import Rollout
-from catan_diplo_train.settings import Settings
+from catan_diplo_train.ppo.rollout import Rollout
+from catan_diplo_train.runs.settings import Settings
 
 EPSILON = 1e-8
 LARGEST_LOG_RATIO = 10.0  # so that a rare branch, whose chance can leap, does not overflow

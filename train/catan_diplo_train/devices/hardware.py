@@ -12,7 +12,7 @@ import torch.distributed as dist
 from torch import Tensor, nn
 
 from catan_diplo_env.core.engine.threads import available_cores
-from catan_diplo_train.settings import Settings
+from catan_diplo_train.runs.settings import Settings
 
 T = TypeVar("T")
 

@@ -3,7 +3,7 @@
 from cyclopts import CycloptsError
 from pydantic import ValidationError
 
-from catan_diplo_train.settings import Tuning
+from catan_diplo_train.runs.settings import Tuning
 
 TRAIN_EXTRA = {"torch", "safetensors", "tensorboard", "filelock"}
 TRAIN_EXTRA |= {"stable_baselines3", "sb3_contrib"}

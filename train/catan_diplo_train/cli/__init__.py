@@ -11,10 +11,9 @@ from typing import Annotated
 from cyclopts import App, Parameter
 from rich.table import Table
 
-from catan_diplo_train.contest import Flags, PlayFlags, WorkFlags, check_writable, hold, write_up
-from catan_diplo_train.errors import message_for
-from catan_diplo_train.settings import Tuning
-from catan_diplo_train.terminal import (
+from catan_diplo_train.cli.arena import Flags, PlayFlags, WorkFlags, check_writable, hold, write_up
+from catan_diplo_train.cli.errors import message_for
+from catan_diplo_train.cli.parsing import (
     Options,
     Specs,
     Whole,
@@ -24,6 +23,7 @@ from catan_diplo_train.terminal import (
     read_league,
     read_options,
 )
+from catan_diplo_train.runs.settings import Tuning
 
 INTERRUPTED = 130
 MAX_SEAT_DIGITS = 9
@@ -66,7 +66,7 @@ def train(
         options: An option of the game, autopilot or comrades, as NAME=VALUE. May be repeated.
     """
     from catan_diplo_train import run
-    from catan_diplo_train.config import read_config
+    from catan_diplo_train.runs.config import read_config
 
     given = flags.model_dump(exclude_unset=True) if flags else {}
     given |= {"options": read_options(options)}
@@ -211,7 +211,7 @@ def replay(
         out: The page, which ends in .html. By default, beside the file.
         listing: List a replay file's games instead.
     """
-    from catan_diplo_train import watching
+    from catan_diplo_train.cli import replay as watching
 
     if listing:
         watching.list_games(expanded(file))
@@ -246,7 +246,7 @@ def play(
         port: On 127.0.0.1. By default, any that is free.
         browser: Open the page.
     """
-    from catan_diplo_train import watching
+    from catan_diplo_train.cli import replay as watching
 
     table = opponents[0] if opponents and len(opponents) == 1 else opponents
     server = watching.server_for(
@@ -271,7 +271,7 @@ def train_search(out: Path, /, *, rounds: Whole = 80, seed: Whole = 0) -> None:
         rounds: In each it learns from 4,000 games.
         seed: Seeds the games and the network.
     """
-    from catan_diplo_train.values import write_network
+    from catan_diplo_train.search_value_net import write_network
 
     if (out := expanded(out)).exists():
         raise FileExistsError(f"{out} is there already, and a network is never overwritten")

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from catan_diplo_env.core.engine.agent import PythonAgent
-from catan_diplo_train.cuda_graphs import GraphedByRow
+from catan_diplo_train.devices.cuda_graphs import GraphedByRow
 from catan_diplo_train.networks import Policy, PolicyAgent
 
 

@@ -14,8 +14,8 @@ from torch import Tensor, nn
 from catan_diplo_env.core.engine.engine import Preview
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_train.networks.base import Features, layer
-from catan_diplo_train.ppo import EPSILON
-from catan_diplo_train.rollout import Flags, Floats, Rollout
+from catan_diplo_train.ppo.losses import EPSILON
+from catan_diplo_train.ppo.rollout import Flags, Floats, Rollout
 
 CRITIC_WIDTH = 128
 FLATTENING = 0.5  # a branch counts by this power of its chance, so a rare good one can catch up

@@ -21,9 +21,9 @@ from catan_diplo_env.core.engine.layout import LEARNER
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.interfaces.runners.assembly import assemble
 from catan_diplo_env.interfaces.step import Step
-from catan_diplo_train.device_agent import DeviceAgent, on_device
+from catan_diplo_train.devices.device_agent import DeviceAgent, on_device
 from catan_diplo_train.networks import Policy
-from catan_diplo_train.settings import MIXED, PAST, SELF, Settings
+from catan_diplo_train.runs.settings import MIXED, PAST, SELF, Settings
 
 PAST_SELVES = 10  # kept over a whole run
 

@@ -6,8 +6,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from catan_diplo_env.core.rules import Rules
-from catan_diplo_train.league import PAST_SELVES
-from catan_diplo_train.settings import Settings
+from catan_diplo_train.ppo.league import PAST_SELVES
+from catan_diplo_train.runs.settings import Settings
 
 FLOAT_BYTES = 4
 ADAM_COPIES = 4  # of each weight: itself, its gradient and two moments

@@ -16,9 +16,9 @@ from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.games import face_of
 from catan_diplo_env.io.json_files import Document, documents_in
 from catan_diplo_env.io.writing import writing_to
-from catan_diplo_train.ppo import Lessons
-from catan_diplo_train.settings import Settings
-from catan_diplo_train.terminal import expanded, plain_console
+from catan_diplo_train.cli.parsing import expanded, plain_console
+from catan_diplo_train.ppo.losses import Lessons
+from catan_diplo_train.runs.settings import Settings
 
 SUFFIXES = (".json", ".jsonl", ".json.gz", ".jsonl.gz")  # of the files that are read in a folder
 GAMES_AT_A_TIME = 16

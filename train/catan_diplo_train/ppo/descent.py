@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import torch
 from torch import Tensor, nn
 
-from catan_diplo_train.cuda_graphs import Graphed
-from catan_diplo_train.hardware import World
+from catan_diplo_train.devices.cuda_graphs import Graphed
+from catan_diplo_train.devices.hardware import World
 
 Terms = dict[str, Tensor]
 Loss = Callable[..., tuple[Tensor, Terms]]  # of a minibatch's tensors, with some values to log

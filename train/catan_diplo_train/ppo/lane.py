@@ -9,9 +9,9 @@ from catan_diplo_env.core.engine.engine import Engine, Preview
 from catan_diplo_env.core.engine.kernels import Integers
 from catan_diplo_env.interfaces.batch import Batch
 from catan_diplo_env.interfaces.step import Step
-from catan_diplo_train.hardware import Hardware
-from catan_diplo_train.league import Opponent, seated
-from catan_diplo_train.rollout import Flags
+from catan_diplo_train.devices.hardware import Hardware
+from catan_diplo_train.ppo.league import Opponent, seated
+from catan_diplo_train.ppo.rollout import Flags
 
 
 class Lane:

@@ -1,0 +1,1 @@
+"""The trainer: imitation, and then PPO against a league. Start at `trainer`."""
