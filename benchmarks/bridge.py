@@ -10,7 +10,7 @@ import cyclopts
 from rich.console import Console
 from rich.progress import track
 
-from catan_diplo_env.core.engine.threads import MAX_THREADS, available_cores
+from catan_diplo_env.core.concurrency.threads import MAX_THREADS, available_cores
 from catan_diplo_env.core.validation import seed_or_entropy, whole_number
 from lockstep.match import Match
 from lockstep.report import report

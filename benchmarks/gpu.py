@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import cyclopts
 import torch
 
-from catan_diplo_env.core.engine.threads import available_cores
+from catan_diplo_env.core.concurrency.threads import available_cores
 from catan_diplo_env.games import rules_of
 from catan_diplo_train import run
 from catan_diplo_train.devices.hardware import Hardware, World

@@ -9,12 +9,12 @@ import numpy as np
 
 from catan_diplo_env.core.bot import labels_of
 from catan_diplo_env.core.compiler import Bytes, view
+from catan_diplo_env.core.concurrency.signals import signals_deferred
 from catan_diplo_env.core.engine.agent import CompiledAgent, PythonAgent
 from catan_diplo_env.core.engine.engine import Engine
 from catan_diplo_env.core.engine.inner_state import captions, inner_state
 from catan_diplo_env.core.engine.kernels import Integers
 from catan_diplo_env.core.engine.layout import Slot, Table
-from catan_diplo_env.core.engine.signals import signals_deferred
 from catan_diplo_env.core.state import NOBODY, State, Status
 from catan_diplo_env.interfaces.replay import (
     FORMAT,

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from catan_diplo_env.core.engine.threads import in_parts
+from catan_diplo_env.core.concurrency.threads import in_parts
 
 
 @pytest.mark.parametrize("count", [0, 1, 511, 512, 777, 16_385])

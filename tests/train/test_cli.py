@@ -10,7 +10,7 @@ import pytest
 
 from catan_diplo_baselines import arena
 from catan_diplo_env import catan_v0
-from catan_diplo_train.cli import arena as contest
+from catan_diplo_train.cli import contests
 from catan_diplo_train.cli import main
 from catan_diplo_train.cli.errors import message_for
 from catan_diplo_train.cli.parsing import read_options
@@ -66,7 +66,7 @@ def test_each_contest_gives_json_rows_and_a_plot(command, line, expected, plot, 
 
 
 def test_progress_goes_to_stderr_only(monkeypatch, capsys):
-    monkeypatch.setattr(contest, "LOG_SECONDS", 0)
+    monkeypatch.setattr(contests, "LOG_SECONDS", 0)
     line = "catan-diplo compare catan greedy random random --games 20 --json"
     monkeypatch.setattr(sys, "argv", line.split())
     main()

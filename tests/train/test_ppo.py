@@ -14,7 +14,7 @@ from catan_diplo_train.devices.hardware import bf16_pays
 from catan_diplo_train.networks import PolicyAgent
 from catan_diplo_train.networks.base import FORBIDDEN
 from catan_diplo_train.ppo import lookahead
-from catan_diplo_train.ppo import losses as ppo
+from catan_diplo_train.ppo import losses
 from catan_diplo_train.ppo.collector import Guidance, draw
 from catan_diplo_train.runs.config import settings_for
 from catan_diplo_train.runs.learner import Clock
@@ -56,7 +56,7 @@ def slow_advantage(rollout, now, game, gamma, decay, cost):
 @pytest.mark.parametrize("seed", range(4))
 def test_advantages_follow_each_seats_own_decisions(seed):
     rollout = random_rollout(seed)
-    advantages, known = ppo.estimate_advantages(rollout, 0.9, 0.7, 0.1)
+    advantages, known = losses.estimate_advantages(rollout, 0.9, 0.7, 0.1)
     for (now, game), advantage in np.ndenumerate(advantages):
         expected = slow_advantage(rollout, now, game, 0.9, 0.7, 0.1)
         assert known[now, game] == (expected is not None and rollout.own[now, game])
@@ -81,7 +81,7 @@ def test_every_decision_of_self_play_is_learned_from_once_with_all_that_it_earne
         rollout = trainer.collector.collect(Guidance("greedy", 1.0))
         end = rollout.ended[:, 0].argmax() if rollout.ended.any() else rollout.moments[-2]
         rollout.values[:], rollout.turns[:] = 0, np.arange(len(rollout.turns))[:, None]
-        earned, known = (each[: end + 1] for each in ppo.estimate_advantages(rollout, 1, 0))
+        earned, known = (each[: end + 1] for each in losses.estimate_advantages(rollout, 1, 0))
         own = slice(rollout.moments.start, end + 1)
         played, paid = played + rollout.own[own].sum(), paid + rollout.rewards[own].sum()
         learned, credited = learned + known.sum(), credited + earned[known].sum()

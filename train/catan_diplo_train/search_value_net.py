@@ -25,7 +25,7 @@ from catan_diplo_baselines.catan.search.network import (
     Weights,
 )
 from catan_diplo_env.catan.constants import MAX_SEATS
-from catan_diplo_env.core.engine.threads import available_cores
+from catan_diplo_env.core.concurrency.threads import available_cores
 from catan_diplo_env.core.validation import seed_or_entropy, whole_number
 from catan_diplo_env.io.writing import write_whole
 from catan_diplo_train.networks.base import FORBIDDEN

@@ -11,6 +11,7 @@ from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.bot import Lent
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.compiler.callback import bytes_at
+from catan_diplo_env.core.concurrency.threads import grain_size, in_parts
 from catan_diplo_env.core.engine import kernels
 from catan_diplo_env.core.engine.agent import AnyAgent, CompiledAgent, Lineup, PythonAgent
 from catan_diplo_env.core.engine.batch_config import (
@@ -26,7 +27,6 @@ from catan_diplo_env.core.engine.layout import Seat, Slot, Table
 from catan_diplo_env.core.engine.listener import Listener, number_of, tell
 from catan_diplo_env.core.engine.rule_kernels import routines_of
 from catan_diplo_env.core.engine.seeds import seeds_of
-from catan_diplo_env.core.engine.threads import grain_size, in_parts
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import IllegalActionError, action_number

@@ -10,8 +10,8 @@ from collections.abc import Callable
 from threading import get_ident
 from typing import Any, Protocol, TypeVar, cast
 
+from catan_diplo_env.core.concurrency.signals import signals_deferred
 from catan_diplo_env.core.engine.listener import Listener
-from catan_diplo_env.core.engine.signals import signals_deferred
 
 F = TypeVar("F", bound=Callable[..., Any])
 

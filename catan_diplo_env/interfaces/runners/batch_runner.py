@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 
 from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.compiler import Bytes
+from catan_diplo_env.core.concurrency.threads import MAX_THREADS, in_parts
 from catan_diplo_env.core.engine import kernels
 from catan_diplo_env.core.engine.engine import NOT_STARTED, Engine, RowOwner
 from catan_diplo_env.core.engine.kernels import Integers
-from catan_diplo_env.core.engine.threads import MAX_THREADS, in_parts
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import seed_or_entropy, whole_number
 from catan_diplo_env.interfaces.runners.atomic import transact

@@ -11,7 +11,14 @@ from typing import Annotated
 from cyclopts import App, Parameter
 from rich.table import Table
 
-from catan_diplo_train.cli.arena import Flags, PlayFlags, WorkFlags, check_writable, hold, write_up
+from catan_diplo_train.cli.contests import (
+    Flags,
+    PlayFlags,
+    WorkFlags,
+    check_writable,
+    hold,
+    write_up,
+)
 from catan_diplo_train.cli.errors import message_for
 from catan_diplo_train.cli.parsing import (
     Options,
@@ -211,12 +218,12 @@ def replay(
         out: The page, which ends in .html. By default, beside the file.
         listing: List a replay file's games instead.
     """
-    from catan_diplo_train.cli import replay as watching
+    from catan_diplo_train.cli import viewing
 
     if listing:
-        watching.list_games(expanded(file))
+        viewing.list_games(expanded(file))
     else:
-        watching.write_page(expanded(file), game, out and expanded(out))
+        viewing.write_page(expanded(file), game, out and expanded(out))
 
 
 @app.command
@@ -246,10 +253,10 @@ def play(
         port: On 127.0.0.1. By default, any that is free.
         browser: Open the page.
     """
-    from catan_diplo_train.cli import replay as watching
+    from catan_diplo_train.cli import viewing
 
     table = opponents[0] if opponents and len(opponents) == 1 else opponents
-    server = watching.server_for(
+    server = viewing.server_for(
         game,
         read_options(options),
         position and expanded(position),
@@ -259,7 +266,7 @@ def play(
         seat=int(seat) if seat.isdecimal() and len(seat) <= MAX_SEAT_DIGITS else seat.lower(),
         record=record and expanded(record),
     )
-    watching.serve(server, browser)
+    viewing.serve(server, browser)
 
 
 @app.command

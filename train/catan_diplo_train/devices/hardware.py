@@ -11,7 +11,7 @@ import torch
 import torch.distributed as dist
 from torch import Tensor, nn
 
-from catan_diplo_env.core.engine.threads import available_cores
+from catan_diplo_env.core.concurrency.threads import available_cores
 from catan_diplo_train.runs.settings import Settings
 
 T = TypeVar("T")

@@ -17,11 +17,11 @@ from catan_diplo_baselines.arena.running.recording import Recording, RecordingEr
 from catan_diplo_baselines.arena.running.worker import Job, Schedule, Watch, one_torch_thread
 from catan_diplo_baselines.arena.targets import Targets
 from catan_diplo_env.agents import AgentLike, lineup_of, resolve, with_autopilot
+from catan_diplo_env.core.concurrency.threads import MAX_THREADS, available_cores
 from catan_diplo_env.core.engine.agent import AnyAgent, CompiledAgent, Lineup, PythonAgent
 from catan_diplo_env.core.engine.batch_config import Settings
 from catan_diplo_env.core.engine.engine import Engine
 from catan_diplo_env.core.engine.event_counts import read_deed
-from catan_diplo_env.core.engine.threads import MAX_THREADS, available_cores
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import require_known, seed_or_entropy, whole_number
 from catan_diplo_env.games import rules_of

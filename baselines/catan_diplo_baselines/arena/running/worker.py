@@ -19,7 +19,7 @@ from catan_diplo_baselines.arena.records import Records, deal_and_rotation
 from catan_diplo_baselines.arena.running.fingerprints import fingerprint_games, fingerprints_of
 from catan_diplo_baselines.arena.targets import Targets
 from catan_diplo_env.core.compiler import Bytes
-from catan_diplo_env.core.engine import kernels as loops
+from catan_diplo_env.core.engine import kernels
 from catan_diplo_env.core.engine.engine import Engine
 from catan_diplo_env.core.engine.inner_state import Labels, inner_state
 from catan_diplo_env.core.engine.kernels import Integers
@@ -98,14 +98,14 @@ class Job:
 
     def warm_up(self) -> None:
         """Compile what the games need, so that workers find it in the cache."""
-        kernels = [loops.start_games, loops.judge_games, fingerprint_games]
+        needed = [kernels.start_games, kernels.judge_games, fingerprint_games]
         if self.engine.python_agents:
-            kernels += [loops.waiting_games, loops.show_games, loops.are_legal, loops.play_games]
+            needed += [kernels.waiting_games, kernels.show_games, kernels.are_legal, kernels.play_games]
         if any(agent.seeded for agent in self.engine.python_agents.values()):
-            kernels.append(seed_games)
+            needed.append(seed_games)
         if self.schedule.watch:
-            kernels.append(loops.play_turns)
-        for kernel in kernels:
+            needed.append(kernels.play_turns)
+        for kernel in needed:
             _ = kernel.run
 
     @functools.cached_property
@@ -202,11 +202,11 @@ def _play_out(engine: Engine, rows: Bytes, cancelled: threading.Event) -> None:
         return (slice(start, start + GAMES_PER_CALL) for start in starts)
 
     def play(table: Bytes, rows: Bytes, games: Integers, actions: Integers) -> int:
-        return sum(loops.play_games.run(table, rows, games[p], actions[p]) for p in parts(games))
+        return sum(kernels.play_games.run(table, rows, games[p], actions[p]) for p in parts(games))
 
     games = np.arange(len(rows))
     for part in parts(games):
-        loops.start_games.run(engine.table, rows, games[part], True)
+        kernels.start_games.run(engine.table, rows, games[part], True)
     engine.serve(rows, games, play)
 
 

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from catan_diplo_baselines.arena.running.dispatch import Progress
 from catan_diplo_env import realm_v0
 from catan_diplo_env.agents import lineup_of
+from catan_diplo_env.core.concurrency.threads import available_cores
 from catan_diplo_env.core.engine.batch_config import Settings
 from catan_diplo_env.core.engine.engine import Engine
-from catan_diplo_env.core.engine.threads import available_cores
 from catan_diplo_env.interfaces.game import Game
 from catan_diplo_env.realm.state.reading import Realm
 from catan_diplo_env.realm.state.records import Kind

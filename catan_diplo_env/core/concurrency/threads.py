@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 
-from catan_diplo_env.core.engine.signals import signals_deferred
+from catan_diplo_env.core.concurrency.signals import signals_deferred
 
 # Waking a thread costs about as much as stepping this many games, or large ones of so many bytes.
 MIN_GAMES_PER_THREAD, MIN_BYTES_PER_THREAD = 256, 2**22

@@ -12,7 +12,7 @@ from catan_diplo_env.games import rules_of
 from catan_diplo_env.io.json_files import read_json
 from catan_diplo_env.io.writing import write_whole
 from catan_diplo_env.viewer import Server, count_games, read_replays, replay_page
-from catan_diplo_train.cli.arena import check_writable
+from catan_diplo_train.cli.contests import check_writable
 from catan_diplo_train.cli.parsing import plain_console
 from catan_diplo_train.runs.settings import STAND_INS
 
