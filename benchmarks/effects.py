@@ -13,7 +13,7 @@ import cyclopts
 import numpy as np
 
 from catan_diplo_baselines.arena import Results
-from catan_diplo_baselines.arena.running.match_runner import Venue
+from catan_diplo_baselines.arena.running.match_runner import MatchRunner
 from catan_diplo_baselines.arena.running.worker import Columns, Moment
 from catan_diplo_baselines.arena.statistics.intervals import Estimate
 from catan_diplo_baselines.studies.conduct import Pairs, count_deeds, rate
@@ -114,11 +114,11 @@ def _bounces(turn: tuple[Moment, Moment]) -> np.ndarray:
 def match(game: str, hero: str, others: tuple[str, ...], games: int) -> Results:
     """Play one agent among others, which take their modifiers from `others` in turn."""
     bot, options = GAME_PLANS[game]
-    venue = Venue(game, SEED, options, None, None)
-    modifiers = [hero, *(others * venue.seats)[: venue.seats - 1]]
-    table = venue.admit([f"{bot}+{each}" if each else bot for each in modifiers])
+    runner = MatchRunner(game, SEED, options, None, None)
+    modifiers = [hero, *(others * runner.seats)[: runner.seats - 1]]
+    table = runner.admit([f"{bot}+{each}" if each else bot for each in modifiers])
     watcher = functools.partial(watch, game)
-    return venue.play([table], games, lambda _: None, first_apart=True, watch=watcher)[0]
+    return runner.play([table], games, lambda _: None, first_apart=True, watch=watcher)[0]
 
 
 def measure(game: str, claim: Claim, games: int) -> tuple[Estimate, Estimate, bool]:

@@ -50,7 +50,7 @@ def soak(name, steps, games=256):
         while counts["steps"] < steps * fifth / 5:
             step = batch.step(batch.expert_actions("greedy" if fifth % 2 else "random"))
             check(name, batch, step)
-            played = batch._engine.slots(batch._fleet.rows)["steps"].copy()
+            played = batch._engine.headers(batch._runner.rows)["steps"].copy()
             before[step.ended] = 0  # so the last actions of a game go uncounted
             counts.update(steps=int((played - before).sum()), checks=games, games=len(step.ended))
             before = played

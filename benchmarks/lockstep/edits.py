@@ -11,7 +11,7 @@ from catan_diplo_env.catan.state import Catan, total_points
 from catan_diplo_env.core.action_set import allow
 from catan_diplo_env.core.compiler import in_python, view
 from catan_diplo_env.core.engine import kernels
-from catan_diplo_env.core.engine.layout import Slot
+from catan_diplo_env.core.engine.layout import GameHeader
 from catan_diplo_env.core.state import Status
 from catan_diplo_env.interfaces.game import Game
 
@@ -25,7 +25,7 @@ def rekeyed(game: Game, key: int) -> Game:
 
 def permit(game: Game, action: int) -> None:
     """Let the seat to act take, this once, an action that our rules forbid."""
-    in_python(allow)(view(Slot, game._row).legal, action)
+    in_python(allow)(view(GameHeader, game._row).legal, action)
 
 
 @contextlib.contextmanager
@@ -35,7 +35,7 @@ def editing(game: Game) -> Iterator[Any]:
     yield state
     won = in_python(total_points)(state.players[state.current]) >= state.points_to_win
     state.status = Status.TERMINATED if won else Status.RUNNING
-    seat = kernels.resume.run(game._engine.table, game._row)
+    seat = kernels.resume.run(game._engine.config, game._row)
     game._seat = None if won else seat
 
 

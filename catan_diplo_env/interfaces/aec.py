@@ -12,12 +12,12 @@ from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import whole_number
 from catan_diplo_env.interfaces.runners import assembly
 from catan_diplo_env.interfaces.runners.atomic import atomic, reading
-from catan_diplo_env.interfaces.runners.pettingzoo_env import TableEnv
+from catan_diplo_env.interfaces.runners.pettingzoo_env import PettingZooEnv
 
 LARGE_GAME = 2**15  # bytes
 
 
-class AecEnv(TableEnv, AECEnv):  # type: ignore[misc]
+class AecEnv(PettingZooEnv, AECEnv):  # type: ignore[misc]
     """A game as an `AECEnv`. Its agents are the seats that no opponent holds.
 
     It checks order and legality itself, so it needs none of PettingZoo's wrappers.
@@ -30,7 +30,7 @@ class AecEnv(TableEnv, AECEnv):  # type: ignore[misc]
         max_cycles: int | None = None,
         **options: Any,
     ) -> None:
-        engine = assembly.assemble(rules, **options)
+        engine = assembly.make_engine(rules, **options)
         if max_cycles is not None:  # PettingZoo's name for one decision of every agent
             steps = whole_number(max_cycles, "max_cycles", 1, 2**40) * len(
                 engine.lineup.learner_places
@@ -48,25 +48,25 @@ class AecEnv(TableEnv, AECEnv):  # type: ignore[misc]
     @atomic
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Start a seed's first episode or, without one, the next episode."""
-        self._episodes.reset(seed)
+        self._runner.reset(seed)
         self._catch_up()
         self._render_for_a_person()
 
     @atomic
     def step(self, action: int | None) -> None:
         """Play the selected agent's action. Once the game is over, each agent steps with None."""
-        episodes = self._episodes
-        if episodes.seat == NOBODY:
+        runner = self._runner
+        if runner.seat == NOBODY:
             self._retire(action)
             return
-        episodes.play(action)
+        runner.step(action)
         self._follow()
         self._render_for_a_person()
 
     def _begin(self) -> None:
         if self._pauses_tell:
             self._last_seen = self._snapshots(self._seats.values())
-        self.agents, self._paid_at = list(self.possible_agents), self._episodes.progress
+        self.agents, self._paid_at = list(self.possible_agents), self._runner.progress
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
@@ -74,8 +74,8 @@ class AecEnv(TableEnv, AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
 
     def _follow(self) -> None:
-        seat = self._episodes.seat
-        if (self._shaped or seat == NOBODY) and self._paid_at != self._episodes.progress:
+        seat = self._runner.seat
+        if (self._shaped or seat == NOBODY) and self._paid_at != self._runner.progress:
             self._pay()
         if seat != NOBODY:
             self.agent_selection = self._names[seat]
@@ -104,24 +104,24 @@ class AecEnv(TableEnv, AECEnv):  # type: ignore[misc]
     def _snapshots(self, seats: Iterable[int]) -> dict[int, Bytes]:
         """Return by seat a copy of a small game, or else its view, which is then the quicker."""
         if self._large:
-            return {seat: self._episodes.observe(seat)["observation"] for seat in seats}
-        return dict.fromkeys(seats, self._episodes.row.copy())
+            return {seat: self._runner.observe(seat)["observation"] for seat in seats}
+        return dict.fromkeys(seats, self._runner.row.copy())
 
     def _pay(self) -> None:
-        rewards, status = self._episodes.pay()
+        rewards, status = self._runner.collect_rewards()
         self.rewards = {agent: rewards[seat] for agent, seat in self._seats.items()}
-        if self._episodes.seat == NOBODY:
+        if self._runner.seat == NOBODY:
             self.terminations = dict.fromkeys(self.agents, status == Status.TERMINATED)
             self.truncations = dict.fromkeys(self.agents, status == Status.TRUNCATED)
         earlier = self._cumulative_rewards | {self.agent_selection: 0.0}
         totals = {agent: earlier[agent] + reward for agent, reward in self.rewards.items()}
-        self._cumulative_rewards, self._paid_at = totals, self._episodes.progress
+        self._cumulative_rewards, self._paid_at = totals, self._runner.progress
 
     def agent_iter(self, max_iter: int = 2**63 - 1) -> Iterator[str]:
         """Yield the selected agent until all are done. Step once for each."""
         for _ in range(max_iter):
             if not self.agents:
-                self._episodes.row  # noqa: B018 (raises before the first reset)
+                self._runner.row  # noqa: B018 (raises before the first reset)
                 return
             yield self.agent_selection
 
@@ -133,11 +133,11 @@ class AecEnv(TableEnv, AECEnv):  # type: ignore[misc]
         view would show where play has paused, and so whether another's move had been forced,
         or whether others had a private request to answer.
         """
-        seat, episodes = self._seats[agent], self._episodes
-        if episodes.seat in (seat, NOBODY):
-            return episodes.observe(seat)
+        seat, runner = self._seats[agent], self._runner
+        if runner.seat in (seat, NOBODY):
+            return runner.observe(seat)
         earlier = self._last_seen.get(seat)
-        observation = episodes.observe(seat, None if self._large else earlier)
+        observation = runner.observe(seat, None if self._large else earlier)
         if self._large and earlier is not None:
             observation["observation"][:] = earlier
         observation["action_mask"].fill(0)

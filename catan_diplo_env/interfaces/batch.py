@@ -13,7 +13,7 @@ from catan_diplo_env.core.engine.kernels import Integers
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import whole_number
 from catan_diplo_env.interfaces.runners.atomic import Guarded, atomic, reading
-from catan_diplo_env.interfaces.runners.batch_runner import Fleet
+from catan_diplo_env.interfaces.runners.batch_runner import BatchRunner
 from catan_diplo_env.interfaces.step import Step
 from catan_diplo_env.rendering.render_modes import pixels
 
@@ -28,11 +28,11 @@ class Batch(Guarded):
         self, engine: Engine, games: int, seed: int | None = None, threads: int = 1
     ) -> None:
         self._engine = engine
-        self._fleet = Fleet(engine, games, seed, threads)
+        self._runner = BatchRunner(engine, games, seed, threads)
         self._experts = Experts(engine.rules)
 
     def __len__(self) -> int:
-        return len(self._fleet.everyone)
+        return len(self._runner.everyone)
 
     @property
     def rules(self) -> Rules[Any]:
@@ -52,19 +52,19 @@ class Batch(Guarded):
     @property
     def seating(self) -> NDArray[np.object_]:
         """By game and seat, the spec of the agent there in this episode, or None for a learner."""
-        return self._engine.specs(self._fleet.rows)
+        return self._engine.specs(self._runner.rows)
 
     @property
     def turns(self) -> Integers:
         """By game, the turns finished so far: the game's own clock, which talk does not move."""
-        return self._engine.slots(self._fleet.rows)["state"]["turn"].astype(np.int64)
+        return self._engine.headers(self._runner.rows)["state"]["turn"].astype(np.int64)
 
     @atomic
     def reset(self, seed: int | None = None, *, out: Step | None = None) -> Step:
         """Start every game's next episode or, given a seed, that seed's first."""
-        fleet, step = self._fleet, self._output(out)
-        fleet.begin(fleet.rows_for(seed), fleet.everyone, seeded=seed is not None)
-        return fleet.peek(step)
+        runner, step = self._runner, self._output(out)
+        runner.begin(runner.rows_for(seed), runner.everyone, seeded=seed is not None)
+        return runner.peek(step)
 
     @atomic
     def step(self, actions: ArrayLike, *, out: Step | None = None) -> Step:
@@ -73,12 +73,12 @@ class Batch(Guarded):
         The result has fresh arrays, unless `out` is a `Step` whose arrays are to be overwritten.
         In a step that a batch returned, `seat` is fresh even then.
         """
-        return self._fleet.step(actions, self._output(out))
+        return self._runner.step(actions, self._output(out))
 
     @reading
     def peek(self) -> Step:
         """Return the pending decisions again, as after an interrupted step. Nothing moves."""
-        return self._fleet.peek(self._fleet.new_step())
+        return self._runner.peek(self._runner.new_step())
 
     @reading
     def expert_actions(self, agent: AgentLike) -> Integers:
@@ -86,7 +86,7 @@ class Batch(Guarded):
 
         It remembers nothing of the games so far, unless it is the adviser or the autopilot.
         """
-        return self._engine.advise(self._fleet.rows, self._experts[agent], self._fleet.threads)
+        return self._engine.advise(self._runner.rows, self._experts[agent], self._runner.threads)
 
     @reading
     def preview(self, games: ArrayLike, actions: ArrayLike) -> Preview:
@@ -98,23 +98,23 @@ class Batch(Guarded):
         numbers = whole_numbers(games, np.size(games))
         for game in (numbers.min(initial=0), numbers.max(initial=0)):
             self._checked(game)
-        checked = self._fleet.checked(numbers, actions, strict=True)
-        return self._engine.preview(self._fleet.rows, numbers, checked, self._fleet.threads)
+        checked = self._runner.checked(numbers, actions, strict=True)
+        return self._engine.preview(self._runner.rows, numbers, checked, self._runner.threads)
 
     @reading
     def state(self) -> Bytes:
         """Return each game's privileged view: every seat's observation, one after another."""
-        return self._fleet.states()
+        return self._runner.states()
 
     @reading
     def inner_state(self) -> Labels:
         """Return the bots' inner state by name: by game and seat, NaN where there is none."""
-        return inner_state(self._engine, self._fleet.rows)
+        return inner_state(self._engine, self._runner.rows)
 
     @reading
     def position(self, game: int) -> dict[str, Any]:
         """Return one game's state, secrets included, as data for `game(position=...)`."""
-        state = self._fleet.rows[self._checked(game), self._engine.state]
+        state = self._runner.rows[self._checked(game), self._engine.state]
         return self.rules.position(self._engine.setup, state)
 
     @reading
@@ -132,19 +132,19 @@ class Batch(Guarded):
         self._engine.close()
 
     def _catch_up(self) -> None:
-        if self._fleet.begun:
-            self._fleet.catch_up(self._fleet.finished())
+        if self._runner.begun:
+            self._runner.catch_up(self._runner.finished())
 
     def _seen(self, game: int, seat: int | None) -> tuple[Bytes, int | None]:
         seat = None if seat is None else whole_number(seat, "seat", 0, self.seats - 1)
-        return self._fleet.rows[self._checked(game)], seat
+        return self._runner.rows[self._checked(game)], seat
 
     def _checked(self, game: int) -> int:
         return whole_number(game, "game", 0, len(self) - 1)
 
     def _output(self, out: Step | None) -> Step:
         if out is None:
-            return self._fleet.new_step()
+            return self._runner.new_step()
         if not isinstance(out, Step):
             raise TypeError(f"out must be a Step, not {type(out).__name__}")
         for given, model in zip(out.arrays(), Step.empty(self._engine, 0).arrays(), strict=True):

@@ -11,7 +11,7 @@ from catan_diplo_env.interfaces.batch import Batch
 from catan_diplo_env.interfaces.game import Game
 from catan_diplo_env.interfaces.gym import GymEnv
 from catan_diplo_env.interfaces.parallel import SimultaneousEnv
-from catan_diplo_env.interfaces.runners.assembly import assemble
+from catan_diplo_env.interfaces.runners.assembly import make_engine
 from catan_diplo_env.interfaces.searcher import Search, Searching
 from catan_diplo_env.interfaces.vector import GymVectorEnv
 from catan_diplo_env.rendering.render_modes import RENDERING
@@ -54,7 +54,7 @@ class Face:
 
     def batch(self, games: int, seed: int | None = None, threads: int = 1, **options: Any) -> Batch:
         """Return many games that step together. You play every seat, unless `opponents=`."""
-        return Batch(assemble(self.rules, **options), games, seed, threads)
+        return Batch(make_engine(self.rules, **options), games, seed, threads)
 
     def env(self, render_mode: str | None = None, **options: Any) -> AecEnv:
         """Return a PettingZoo AEC environment. Seats given to `opponents=` play inside it."""

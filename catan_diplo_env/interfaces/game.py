@@ -14,8 +14,8 @@ from catan_diplo_env.core.compiler import Bytes, array, view
 from catan_diplo_env.core.engine import game_loop, kernels
 from catan_diplo_env.core.engine.batch_config import Settings
 from catan_diplo_env.core.engine.engine import NO_BYTES, NO_MASK, ONLY_GAME, Engine, RowOwner
-from catan_diplo_env.core.engine.layout import Slot, Table
-from catan_diplo_env.core.engine.rule_kernels import routines_of
+from catan_diplo_env.core.engine.layout import BatchConfig, GameHeader
+from catan_diplo_env.core.engine.rule_kernels import kernels_of
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import action_number, seed_or_entropy, whole_number
@@ -66,10 +66,10 @@ class Game(RowOwner):
         self._experts = Experts(rules)
         rows = engine.new_rows(1, seed_or_entropy(seed))
         # A position is shown as it was given, even if its next move is forced.
-        kernels.start_games.run(engine.table, rows, ONLY_GAME, not setup.dealt)
+        kernels.start_games.run(engine.config, rows, ONLY_GAME, not setup.dealt)
         self._row: Bytes = rows[0]
         self._backlog = _NO_BACKLOG
-        self._seat = _seat_or_none(view(Slot, self._row).seat)
+        self._seat = _seat_or_none(view(GameHeader, self._row).seat)
 
     @property
     def seat(self) -> int | None:
@@ -94,19 +94,19 @@ class Game(RowOwner):
     @property
     def truncated(self) -> bool:
         """Whether a limit cut the game off."""
-        return bool(view(Slot, self._row).state.status == Status.TRUNCATED)
+        return bool(view(GameHeader, self._row).state.status == Status.TRUNCATED)
 
     @property
     def acting(self) -> list[int]:
         """Every seat that has a decision to make. Several do in a simultaneous phase."""
-        look = functools.partial(kernels.look.run, self._engine.table, self._row)
+        look = functools.partial(kernels.observe_seat.run, self._engine.config, self._row)
         return [seat for seat in range(self.seats) if look(seat, NO_BYTES, NO_MASK)]
 
     @property
     def returns(self) -> NDArray[np.float32]:
         """Each seat's result: zeros until the end or, with shaping, its gain in potential."""
         returns = np.empty(self.seats, np.float32)
-        kernels.pay.run(self._engine.table, self._row.copy(), returns, np.array([-1]))
+        kernels.write_rewards.run(self._engine.config, self._row.copy(), returns, np.array([-1]))
         return returns
 
     @property
@@ -130,7 +130,7 @@ class Game(RowOwner):
         engine = self._engine
         action = action_number(action, engine.action_count)
         seat = (self._seat or 0) if seat is None else self._checked(seat)
-        stop = kernels.play.run(engine.table, self._row, seat, action)
+        stop = kernels.step_seat.run(engine.config, self._row, seat, action)
         if stop == _REFUSED:
             engine.refuse(self._row, seat, action)
         self._seat, self._backlog = stop, _NO_BACKLOG
@@ -139,13 +139,15 @@ class Game(RowOwner):
 
     def _catch_up(self) -> None:
         """Play any forced moves that wait until the events before them are read."""
-        table, slot = view(Table, self._engine.table), view(Slot, self._row)
-        if self._backlog.decision != slot.decisions:
+        config, header = view(BatchConfig, self._engine.config), view(GameHeader, self._row)
+        if self._backlog.decision != header.decisions:
             self._backlog = _NO_BACKLOG
-        while table.skip_forced and slot.legal.count == 1 and game_loop.log_is_full(table, slot):
-            self._backlog = _Backlog(int(slot.decisions), self._numbered_events())
-            kernels.resume.run(self._engine.table, self._row)
-        self._seat = _seat_or_none(slot.seat)
+        while (
+            config.skip_forced and header.legal.count == 1 and game_loop.log_is_full(config, header)
+        ):
+            self._backlog = _Backlog(int(header.decisions), self._numbered_events())
+            kernels.resume.run(self._engine.config, self._row)
+        self._seat = _seat_or_none(header.seat)
 
     def describe(self, action: int, seat: int | None = None) -> str:
         """Say in words what an action means for `seat`, by default the one to act."""
@@ -160,7 +162,9 @@ class Game(RowOwner):
         """Return what `seat` knows, as its observation array."""
         engine = self._engine
         observation = np.empty(engine.observation_size, np.uint8)
-        kernels.look.run(engine.table, self._row, self._checked(seat), observation, NO_MASK)
+        kernels.observe_seat.run(
+            engine.config, self._row, self._checked(seat), observation, NO_MASK
+        )
         return observation
 
     def events(self, seat: int | None = None) -> list[SocialEvent]:
@@ -173,10 +177,13 @@ class Game(RowOwner):
         return [event for event in happened if witnessed(event, seat)]
 
     def _numbered_events(self) -> dict[int, SocialEvent]:
-        engine, slot = self._engine, view(Slot, self._row)
+        engine, header = self._engine, view(GameHeader, self._row)
         ring = np.empty(engine.setup.log_size * events.Event.dtype.itemsize, np.uint8)
-        routines_of(engine.rules).read_log.run(engine.table, self._row, ring)
-        log, unread = array(events.Event, ring), range(slot.events_read, slot.state.events_written)
+        kernels_of(engine.rules).read_log.run(engine.config, self._row, ring)
+        log, unread = (
+            array(events.Event, ring),
+            range(header.events_read, header.state.events_written),
+        )
         recent = {number: _named(log[number % len(log)], engine.rules) for number in unread}
         return {**self._backlog.events, **recent}
 
@@ -191,7 +198,7 @@ class Game(RowOwner):
         row = self._row
         if seed is not None:
             row = row.copy()
-            view(Slot, row).advice = np.uint64(seed_or_entropy(seed))
+            view(GameHeader, row).advice = np.uint64(seed_or_entropy(seed))
         return int(self._engine.advise(row[None], self._experts[agent])[0])
 
     def clone(self) -> Self:
@@ -213,9 +220,9 @@ class Game(RowOwner):
     def resample_hidden(self, seat: int, seed: int | None = None) -> Self:
         """Return a game equal in all that `seat` knows, with secrets and chance drawn anew."""
         engine, twin = self._engine, self.clone()
-        routine = routines_of(engine.rules).resample.address
+        routine = kernels_of(engine.rules).resample.address
         acting = kernels.resample.run(
-            engine.table, twin._row, routine, self._checked(seat), seed_or_entropy(seed)
+            engine.config, twin._row, routine, self._checked(seat), seed_or_entropy(seed)
         )
         twin._seat, twin._backlog = _seat_or_none(acting), _NO_BACKLOG
         return twin
@@ -243,7 +250,7 @@ class Game(RowOwner):
         return self._row[self._engine.state]
 
     def _set_chance(self, key: int, offset: int) -> None:
-        stream = view(Slot, self._row).state.rng
+        stream = view(GameHeader, self._row).state.rng
         stream.key, stream.offset = np.uint64(key), np.uint64(offset)
 
     def _follow(self, seat: int, action: int, expressions: Iterable[Sequence[int]]) -> None:
@@ -251,17 +258,17 @@ class Game(RowOwner):
         self.apply(action, seat)
         for bot, *numbers in expressions:
             routine, expression = (
-                routines_of(self.rules).express.address,
+                kernels_of(self.rules).express.address,
                 np.array(numbers, np.int16),
             )
             kernels.express.run(
-                self._engine.table, self._row, routine, bot, expression.view(np.uint8)
+                self._engine.config, self._row, routine, bot, expression.view(np.uint8)
             )
 
     @atomic
     def _take_over(self, memory: Bytes) -> None:
         """Go on from a copy of `memory` that has been played further."""
-        acting = kernels.take_over.run(self._engine.table, self._row, memory)
+        acting = kernels.take_over.run(self._engine.config, self._row, memory)
         self._seat, self._backlog = _seat_or_none(acting), _NO_BACKLOG
 
     def _checked(self, seat: int) -> int:

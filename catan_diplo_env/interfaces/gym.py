@@ -11,7 +11,7 @@ from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.interfaces.runners import assembly
 from catan_diplo_env.interfaces.runners.atomic import atomic, reading
-from catan_diplo_env.interfaces.runners.single_runner import Episodes, PrivilegedViews
+from catan_diplo_env.interfaces.runners.single_runner import PrivilegedViews, SingleRunner
 from catan_diplo_env.rendering.render_modes import Screen
 
 Observation = dict[str, Any]
@@ -21,8 +21,8 @@ class GymEnv(PrivilegedViews, gymnasium.Env[Observation, np.int64]):
     """A game as a `gymnasium.Env`. A step lasts until the learner's next decision."""
 
     def __init__(self, rules: Rules[Any], render_mode: str | None = None, **options: Any) -> None:
-        engine = assembly.assemble_for_one(rules, **options)
-        self._episodes = Episodes(engine)
+        engine = assembly.make_single_agent_engine(rules, **options)
+        self._runner = SingleRunner(engine)
         self._shaped = engine.settings.shaping > 0
         self._seat = NOBODY
         self._screen = Screen(engine, render_mode)
@@ -35,49 +35,49 @@ class GymEnv(PrivilegedViews, gymnasium.Env[Observation, np.int64]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         """Start a seed's first episode or, without one, the next episode."""
-        self._episodes.reset(seed)
+        self._runner.reset(seed)
         super().reset(seed=None if seed is None else int(seed))
-        self._seat = self._episodes.seat
+        self._seat = self._runner.seat
         if self.render_mode == "human":
             self.render()
-        observation = self._episodes.observe(self._seat)
+        observation = self._runner.observe(self._seat)
         return observation, {"action_mask": observation["action_mask"]}
 
     @atomic
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Play the learner's action and the opponents' replies."""
-        episodes = self._episodes
-        episodes.play(action)
+        runner = self._runner
+        runner.step(action)
         if self.render_mode == "human":
             self.render()
-        observation = episodes.observe(self._seat)
+        observation = runner.observe(self._seat)
         info = {"action_mask": observation["action_mask"]}
-        if episodes.seat != NOBODY and not self._shaped:
+        if runner.seat != NOBODY and not self._shaped:
             return observation, 0.0, False, False, info
-        rewards, status = episodes.pay()
+        rewards, status = runner.collect_rewards()
         terminated, truncated = status == Status.TERMINATED, status == Status.TRUNCATED
         if terminated or truncated:
             info |= self._ending_info()
         return observation, rewards[self._seat], terminated, truncated, info
 
     def _catch_up(self) -> None:
-        self._episodes.catch_up()
-        if self._episodes.seat != NOBODY:
-            self._seat = self._episodes.seat
+        self._runner.catch_up()
+        if self._runner.seat != NOBODY:
+            self._seat = self._runner.seat
 
     def _ending_info(self) -> dict[str, Any]:
-        results = self._episodes.engine.results(self._episodes.row[None], ONLY_GAME)
+        results = self._runner.engine.results(self._runner.row[None], ONLY_GAME)
         return {"seating": self.seating, "result": float(results[0, self._seat])}
 
     @reading
     def peek(self) -> Observation:
         """Return the learner's observation again, as after an interrupted step. Nothing moves."""
-        return self._episodes.observe(self._seat)
+        return self._runner.observe(self._seat)
 
     @reading
     def action_masks(self) -> NDArray[np.bool_]:
         """Return the legal actions, as sb3-contrib asks for them."""
-        return self._episodes.engine.mask(self._episodes.row, self._seat).view(np.bool_)
+        return self._runner.engine.mask(self._runner.row, self._seat).view(np.bool_)
 
     @property
     def seat(self) -> int:
@@ -86,9 +86,9 @@ class GymEnv(PrivilegedViews, gymnasium.Env[Observation, np.int64]):
 
     def render(self) -> Any:
         """Draw the game as the learner sees it, as the render mode asks."""
-        return self._screen.render(self._episodes.row[None], [self._seat])[0]
+        return self._screen.render(self._runner.row[None], [self._seat])[0]
 
     def close(self) -> None:
         """Close any window, and record a game that is under way."""
         self._screen.close()
-        self._episodes.engine.close()
+        self._runner.engine.close()

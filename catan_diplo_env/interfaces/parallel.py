@@ -12,14 +12,14 @@ from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.engine import kernels
 from catan_diplo_env.core.engine.engine import NOT_STARTED
 from catan_diplo_env.core.engine.kernels import Integers
-from catan_diplo_env.core.engine.layout import Slot
+from catan_diplo_env.core.engine.layout import GameHeader
 from catan_diplo_env.core.rules import Rules, Timetable
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import action_number, are_actions, brief, whole_number
 from catan_diplo_env.interfaces.runners import assembly
 from catan_diplo_env.interfaces.runners.atomic import atomic, reading
 from catan_diplo_env.interfaces.runners.pacing import Pace
-from catan_diplo_env.interfaces.runners.pettingzoo_env import TableEnv
+from catan_diplo_env.interfaces.runners.pettingzoo_env import PettingZooEnv
 
 Seen = dict[str, Any]  # by agent
 
@@ -43,7 +43,7 @@ class _Shown(NamedTuple):
     status: int = Status.RUNNING
 
 
-class SimultaneousEnv(TableEnv, ParallelEnv):  # type: ignore[misc]
+class SimultaneousEnv(PettingZooEnv, ParallelEnv):  # type: ignore[misc]
     """A game as a `ParallelEnv`. Its agents are the seats that no opponent holds.
 
     Every agent acts in every step. One with nothing to decide, or out of the game, has only
@@ -64,7 +64,9 @@ class SimultaneousEnv(TableEnv, ParallelEnv):  # type: ignore[misc]
         mask_in_observation: bool = True,
         **options: Any,
     ) -> None:
-        super().__init__(assembly.assemble(rules, **options).changed(all_at_once=True), render_mode)
+        super().__init__(
+            assembly.make_engine(rules, **options).changed(all_at_once=True), render_mode
+        )
         self.max_cycles = (
             None if max_cycles is None else whole_number(max_cycles, "max_cycles", 1, 2**63)
         )
@@ -85,7 +87,7 @@ class SimultaneousEnv(TableEnv, ParallelEnv):  # type: ignore[misc]
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Seen, Seen]:
         """Start a seed's first episode or, without one, the next episode."""
-        self._episodes.reset(seed)
+        self._runner.reset(seed)
         self._catch_up()
         self._render_for_a_person()
         return self._seen()
@@ -99,9 +101,9 @@ class SimultaneousEnv(TableEnv, ParallelEnv):  # type: ignore[misc]
             raise RuntimeError(NOT_STARTED)
         agents, numbers = self.agents, self._in_order(actions)
         if self._shown.pace.waiting:
-            self._episodes.require_idle(self._numbers, numbers)
+            self._runner.require_idle(self._numbers, numbers)
         else:
-            self._episodes.play_together(self._numbers, numbers)
+            self._runner.step_together(self._numbers, numbers)
         shown = self._shown = self._one_step_on()
         if shown.status != Status.RUNNING:
             self.agents = []
@@ -123,40 +125,40 @@ class SimultaneousEnv(TableEnv, ParallelEnv):  # type: ignore[misc]
         return self._seen()
 
     def _begin(self) -> None:
-        pace, progress = Pace.at_start(self._timetable()), self._episodes.progress
-        observations, masks, _ = self._episodes.observe_together(self._numbers)
+        pace, progress = Pace.at_start(self._timetable()), self._runner.progress
+        observations, masks, _ = self._runner.observe_together(self._numbers)
         self._shown = _Shown(pace, progress, progress, observations, masks, [])
 
     def _follow(self) -> None:
-        if self._shown.progress != self._episodes.progress:
+        if self._shown.progress != self._runner.progress:
             self._shown = self._one_step_on()
         self.agents = list(self.possible_agents) if self._shown.status == Status.RUNNING else []
 
     def _one_step_on(self) -> _Shown:
-        episodes, before = self._episodes, self._shown
-        progress, over = episodes.progress, episodes.seat == NOBODY
+        runner, before = self._runner, self._shown
+        progress, over = runner.progress, runner.seat == NOBODY
         pace = before.pace.after_step(self._timetable(), over)
-        if over and view(Slot, episodes.row).offender != NOBODY:  # a forfeit is public at once
+        if over and view(GameHeader, runner.row).offender != NOBODY:  # a forfeit is public at once
             pace = Pace(pace.steps)
         if pace.public and before.paid_at != progress:
-            (rewards, status), paid_at = episodes.pay(), progress
+            (rewards, status), paid_at = runner.collect_rewards(), progress
         else:
-            rewards = (episodes.engine.idle_rewards(episodes.row) + 0.0).tolist()  # not -0.0
+            rewards = (runner.engine.idle_rewards(runner.row) + 0.0).tolist()  # not -0.0
             status, paid_at = before.status, before.paid_at
         if status == Status.RUNNING and pace.steps >= (self.max_cycles or np.inf):
             status = Status.TRUNCATED
         return _Shown(pace, progress, paid_at, *self._views(pace), rewards, status)
 
     def _timetable(self) -> Timetable:
-        episodes, engine = self._episodes, self._episodes.engine
+        runner, engine = self._runner, self._runner.engine
         if not self._padded:
             return Timetable()
         assert engine.rules.timetable
-        return engine.rules.timetable(episodes.row[engine.state])
+        return engine.rules.timetable(runner.row[engine.state])
 
     def _views(self, pace: Pace) -> tuple[Bytes, NDArray[np.int8]]:
         """In a secret stage, only an agent that has a decision to make gets a new view."""
-        observations, masks, deciding = self._episodes.observe_together(self._numbers)
+        observations, masks, deciding = self._runner.observe_together(self._numbers)
         if pace.waiting:
             masks[:], masks[:, kernels.IDLE], deciding[:] = 0, 1, False
         if not pace.public:
@@ -178,7 +180,7 @@ class SimultaneousEnv(TableEnv, ParallelEnv):  # type: ignore[misc]
         if not isinstance(actions, Mapping):
             example = {self.agents[0]: 0}
             raise TypeError(f"Actions come by agent, as in {example}, not {brief(actions)}")
-        count = self._episodes.engine.action_count
+        count = self._runner.engine.action_count
         if list(actions) == self.possible_agents and are_actions(actions.values(), count):
             return np.fromiter(actions.values(), np.int64, len(actions))
         if unknown := [agent for agent in actions if agent not in self._seats]:

@@ -14,7 +14,7 @@ from catan_diplo_env.core.engine.agent import CompiledAgent, PythonAgent
 from catan_diplo_env.core.engine.engine import Engine
 from catan_diplo_env.core.engine.inner_state import captions, inner_state
 from catan_diplo_env.core.engine.kernels import Integers
-from catan_diplo_env.core.engine.layout import Slot, Table
+from catan_diplo_env.core.engine.layout import BatchConfig, GameHeader
 from catan_diplo_env.core.state import NOBODY, State, Status
 from catan_diplo_env.interfaces.replay import (
     FORMAT,
@@ -62,18 +62,18 @@ class Recorder:
             for part in parts
             for name, about in labels_of(part.code.mind).items()
         }
-        self._expressive = bool(view(Table, engine.table).express)
+        self._expressive = bool(view(BatchConfig, engine.config).express)
         self._feeling = bool(self._labels) or any(part.code.caption for part in parts)
 
     def tape_of(self, row: Bytes) -> Tape | None:
         """Return a row's game. There is none in a copy of an environment, until its next."""
-        tape = self._tapes.get(int(view(Slot, row).tape))
+        tape = self._tapes.get(int(view(GameHeader, row).recording_id))
         same = tape is not None and tape.start[_EPISODE].tobytes() == row[_EPISODE].tobytes()
         return tape if same else None
 
     def begin(self, row: Bytes) -> None:
         """Start a tape, after handing on the row's last game if it was given up."""
-        number = int(view(Slot, row).tape)
+        number = int(view(GameHeader, row).recording_id)
         if number in self._tapes:
             self._replaced.setdefault(number, self._tapes[number])
             self._give_up(self._tapes[number])
@@ -82,15 +82,15 @@ class Recorder:
 
     def consult(self, agent: PythonAgent, rows: Bytes, games: Integers, actions: Integers) -> None:
         """Note what a policy thinks, if it can `explain` itself."""
-        taped = self._engine.slots(rows)["tape"][games] != 0
+        taped = self._engine.headers(rows)["recording_id"][games] != 0
         if not hasattr(agent.policy, "explain") or not taped.any():
             return
-        observations, masks, _ = self._engine.show(rows, games[taped])
+        observations, masks, _ = self._engine.observe_decisions(rows, games[taped])
         chances, values = _explained(agent, observations, masks)
         opinions = zip(games[taped], actions[taped], masks, chances, values, strict=True)
         for game, action, mask, own, value in opinions:
             if (tape := self.tape_of(rows[game])) and np.isfinite([*own[mask > 0], value]).all():
-                thought = _thought(view(Slot, rows[game]), action, mask, own, value)
+                thought = _thought(view(GameHeader, rows[game]), action, mask, own, value)
                 while tape.thoughts and tape.thoughts[-1].step >= thought.step:
                     tape.thoughts.pop()
                 tape.thoughts.append(thought)
@@ -98,23 +98,25 @@ class Recorder:
     def move(self, row: Bytes, seat: int, action: int) -> None:
         """Note an action."""
         if tape := self.tape_of(row):
-            slot = view(Slot, row)
-            tape.moves[slot.steps - 1 :] = [(seat, action)]
-            tape.expressions.pop(slot.steps, None)
-            if self._expressive and slot.state.turn != view(State, tape.state).turn:
+            header = view(GameHeader, row)
+            tape.moves[header.steps - 1 :] = [(seat, action)]
+            tape.expressions.pop(header.steps, None)
+            if self._expressive and header.state.turn != view(State, tape.state).turn:
                 by_seat = enumerate(self._engine.expressions(row).tolist())
-                tape.expressions[int(slot.steps)] = [(seat, *numbers) for seat, numbers in by_seat]
-            tape.state[:], tape.decided = row[self._engine.state], bool(slot.decisions)
+                tape.expressions[int(header.steps)] = [
+                    (seat, *numbers) for seat, numbers in by_seat
+                ]
+            tape.state[:], tape.decided = row[self._engine.state], bool(header.decisions)
             self._read_minds(tape, row)
 
     def end(self, row: Bytes) -> None:
         """Hand on a game."""
         if (tape := self.tape_of(row)) and not tape.closed:
-            slot = view(Slot, row)
-            del tape.moves[slot.steps :]
+            header = view(GameHeader, row)
+            del tape.moves[header.steps :]
             tape.state[:] = row[self._engine.state]
-            ending: Ending = "truncated" if slot.state.status == Status.TRUNCATED else "finished"
-            self._hand_on(tape, ending if slot.offender == NOBODY else "forfeited")
+            ending: Ending = "truncated" if header.state.status == Status.TRUNCATED else "finished"
+            self._hand_on(tape, ending if header.offender == NOBODY else "forfeited")
 
     def close(self) -> None:
         """Hand on each game under way in which a learner has moved."""
@@ -142,17 +144,17 @@ class Recorder:
 
     def replay_of(self, tape: Tape, ending: Ending) -> Replay:
         """Return a game as far as it has come."""
-        engine, slot, steps = self._engine, view(Slot, tape.start), len(tape.moves)
+        engine, header, steps = self._engine, view(GameHeader, tape.start), len(tape.moves)
         agents = [engine.lineup.agents[holder] for holder in engine.holders(tape.start[None])[0]]
         return Replay(
             format=FORMAT,
             game=engine.rules.title,
-            seed=int(slot.seed),
-            slot=int(slot.index),
-            episode=int(slot.episode),
+            seed=int(header.seed),
+            slot=int(header.index),
+            episode=int(header.episode),
             players=[Player(spec=a and a.spec, version=a and a.version) for a in agents],
             position=engine.rules.position(engine.setup, tape.start[engine.state]),
-            chance=(int(slot.state.rng.key), int(slot.state.rng.offset)),
+            chance=(int(header.state.rng.key), int(header.state.rng.offset)),
             seats=[seat for seat, _ in tape.moves],
             actions=[action for _, action in tape.moves],
             expressions={step: own for step, own in tape.expressions.items() if step <= steps},
@@ -177,22 +179,22 @@ class Recorder:
         tape.closed = True
 
     def _deliver(self, tape: Tape, packed: bytes) -> None:
-        self._keep(int(view(Slot, tape.start).tape) - 1, packed)
+        self._keep(int(view(GameHeader, tape.start).recording_id) - 1, packed)
 
     def _read_minds(self, tape: Tape, row: Bytes) -> None:
         """They are read whenever bots have had something to notice."""
         if not self._feeling:
             return
-        slot = view(Slot, row)
-        while tape.minds and tape.minds[-1][0] >= slot.steps:
+        header = view(GameHeader, row)
+        while tape.minds and tape.minds[-1][0] >= header.steps:
             tape.minds.pop()
             tape.heard = Tape.heard
-        if tape.heard != (heard := (int(slot.state.events_written), int(slot.state.turn))):
+        if tape.heard != (heard := (int(header.state.events_written), int(header.state.turn))):
             tape.heard = heard
-            tape.minds.append((int(slot.steps), _feelings(self._engine, row)))
+            tape.minds.append((int(header.steps), _feelings(self._engine, row)))
 
 
-_EPISODE = slice(Slot.offset_of("seed"), Slot.offset_of("steps"))
+_EPISODE = slice(GameHeader.offset_of("seed"), GameHeader.offset_of("steps"))
 
 
 def into_file(file: ReplayFile, engine: Engine) -> Recorder:
@@ -232,12 +234,12 @@ def _explained(agent: PythonAgent, observations: Bytes, masks: Any) -> tuple[Any
         raise ValueError(f"{agent.spec}'s explain() must return {wanted}: {error}") from None
 
 
-def _thought(slot: Slot, action: int, mask: Any, chances: Any, value: float) -> Thought:
+def _thought(header: GameHeader, action: int, mask: Any, chances: Any, value: float) -> Thought:
     others = sorted(set(mask.nonzero()[0]) - {action}, key=lambda each: (-chances[each], each))
     likeliest = [action, *others[: CHOICES - 1]]
     return Thought(
-        step=int(slot.steps),
-        seat=int(slot.seat),
+        step=int(header.steps),
+        seat=int(header.seat),
         value=round(float(value), DIGITS),
         chances=[(int(each), round(float(chances[each]), DIGITS)) for each in likeliest],
     )

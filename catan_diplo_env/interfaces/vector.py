@@ -18,7 +18,7 @@ from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import seed_or_entropy
 from catan_diplo_env.interfaces.runners import assembly
 from catan_diplo_env.interfaces.runners.atomic import Guarded, atomic, reading
-from catan_diplo_env.interfaces.runners.batch_runner import Fleet
+from catan_diplo_env.interfaces.runners.batch_runner import BatchRunner
 from catan_diplo_env.interfaces.step import NO_GAMES, Step
 from catan_diplo_env.rendering.render_modes import Screen
 
@@ -42,12 +42,12 @@ class GymVectorEnv(Guarded, VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         render_mode: str | None = None,
         **options: Any,
     ) -> None:
-        self._engine = assembly.assemble_for_one(rules, **options)
-        self._fleet = Fleet(self._engine, num_envs, None, threads)
+        self._engine = assembly.make_single_agent_engine(rules, **options)
+        self._runner = BatchRunner(self._engine, num_envs, None, threads)
         self._mode = AutoresetMode(autoreset_mode)
         self._over = NO_GAMES  # finished, and not yet restarted
         self._under_way: Step | None = None
-        self.num_envs = len(self._fleet.everyone)
+        self.num_envs = len(self._runner.everyone)
         self._seats = np.zeros(self.num_envs, np.int64)
         self._all_games = np.ones(self.num_envs, np.bool_)
         self.render_mode = render_mode
@@ -66,14 +66,14 @@ class GymVectorEnv(Guarded, VectorEnv[Observations, ArrayLike, NDArray[Any]]):
 
         With a list of seeds, each game plays what a single environment would with that seed.
         """
-        fleet, rows = self._fleet, self._rows_for(seed)
+        runner, rows = self._runner, self._rows_for(seed)
         chosen = np.asarray((options or {}).get("reset_mask", self._all_games))
         if chosen.shape != (self.num_envs,) or chosen.dtype != np.bool_:
             raise ValueError(f"reset_mask must be {self.num_envs} booleans")
         if not chosen.all():
-            rows[~chosen] = fleet.rows[~chosen]
+            rows[~chosen] = runner.rows[~chosen]
         seeded = any(each is not None for each in np.array(seed, object).flat)
-        fleet.begin(rows, fleet.everyone[chosen], seeded)
+        runner.begin(rows, runner.everyone[chosen], seeded)
         super().reset(seed=int(seed) if isinstance(seed, int | np.integer) else None)
         step = self._pending(self._over[~chosen[self._over]])
         self._seats = step.seat
@@ -86,14 +86,14 @@ class GymVectorEnv(Guarded, VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         self, actions: ArrayLike
     ) -> tuple[Observations, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
         """Play one action in each game, and the opponents' replies."""
-        step, infos = self._fleet.new_step(), {}
+        step, infos = self._runner.new_step(), {}
         if self._mode is not AutoresetMode.SAME_STEP:
             self._step_and_wait(whole_numbers(actions, self.num_envs), step)
             infos = self._ending_infos(step) if len(step.ended) else {}
-        elif len(self._fleet.step(actions, step).ended):
+        elif len(self._runner.step(actions, step).ended):
             infos = self._final_infos(step)
         infos |= self._mask_infos(step)
-        rewards, self._seats = step.rewards[self._fleet.everyone, self._seats], step.seat
+        rewards, self._seats = step.rewards[self._runner.everyone, self._seats], step.seat
         if self.render_mode == "human":
             self.render()
         return _observations(step), rewards, step.terminated, step.truncated, infos
@@ -106,27 +106,27 @@ class GymVectorEnv(Guarded, VectorEnv[Observations, ArrayLike, NDArray[Any]]):
     @reading
     def action_masks(self) -> NDArray[np.bool_]:
         """Return each game's legal actions."""
-        return self._engine.masks(self._fleet.rows).view(np.bool_)
+        return self._engine.masks(self._runner.rows).view(np.bool_)
 
     @property
     def seating(self) -> NDArray[np.object_]:
         """By game and seat, the spec of the agent there in this episode; None is the learner."""
-        return self._engine.specs(self._fleet.rows)
+        return self._engine.specs(self._runner.rows)
 
     @reading
     def state(self) -> Bytes:
         """Return each game's privileged view: every seat's observation, one after another."""
-        return self._fleet.states()
+        return self._runner.states()
 
     @reading
     def inner_state(self) -> Labels:
         """Return the bots' inner state by name: by game and seat, NaN where there is none."""
-        return inner_state(self._engine, self._fleet.rows)
+        return inner_state(self._engine, self._runner.rows)
 
     @reading
     def render(self) -> Any:
         """Draw each game as its learner sees it. A person is shown the first."""
-        return self._screen.render(self._fleet.rows, self._seats.tolist())
+        return self._screen.render(self._runner.rows, self._seats.tolist())
 
     def call(self, name: str) -> tuple[Any, ...]:
         """Return for each game what a single environment's attribute, or method, would.
@@ -149,7 +149,7 @@ class GymVectorEnv(Guarded, VectorEnv[Observations, ArrayLike, NDArray[Any]]):
     @reading
     def _positions(self) -> list[dict[str, Any]]:
         engine = self._engine
-        return [engine.rules.position(engine.setup, row[engine.state]) for row in self._fleet.rows]
+        return [engine.rules.position(engine.setup, row[engine.state]) for row in self._runner.rows]
 
     def _inner_states(self) -> list[Labels]:
         labels = self.inner_state().items()
@@ -161,21 +161,21 @@ class GymVectorEnv(Guarded, VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         self._engine.close()
 
     def _catch_up(self) -> None:
-        fleet, step = self._fleet, self._under_way
-        if not fleet.begun:
+        runner, step = self._runner, self._under_way
+        if not runner.begun:
             return
-        due = fleet.finished()
+        due = runner.finished()
         if self._mode is not AutoresetMode.SAME_STEP:
             made = step and not self._engine.fallible and (step.seat != UNWRITTEN).any()
             due = np.intersect1d(due, self._over) if made else NO_GAMES
-        fleet.catch_up(due)
-        self._over, self._under_way = fleet.finished(), None
-        seats = self._engine.slots(fleet.rows)["seat"]
+        runner.catch_up(due)
+        self._over, self._under_way = runner.finished(), None
+        seats = self._engine.headers(runner.rows)["seat"]
         self._seats = np.where(seats == NOBODY, self._seats, seats)
 
     def _pending(self, over: Integers) -> Step:
-        step = self._fleet.new_step()
-        self._fleet.present(np.delete(self._fleet.everyone, over), step)
+        step = self._runner.new_step()
+        self._runner.present(np.delete(self._runner.everyone, over), step)
         self._show_last_views(step, over)
         return step
 
@@ -204,19 +204,19 @@ class GymVectorEnv(Guarded, VectorEnv[Observations, ArrayLike, NDArray[Any]]):
 
     def _step_and_wait(self, actions: Integers, step: Step) -> None:
         """Step the running games and restart the finished ones, whose actions are ignored."""
-        fleet, over = self._fleet, self._over
+        runner, over = self._runner, self._over
         if len(over) and self._mode is AutoresetMode.DISABLED:
             raise RuntimeError(f"Game {over[0]} is over: reset it with options['reset_mask']")
-        running = np.delete(fleet.everyone, over) if len(over) else fleet.everyone
-        actions = fleet.checked(running, actions[running])
+        running = np.delete(runner.everyone, over) if len(over) else runner.everyone
+        actions = runner.checked(running, actions[running])
 
         def moves() -> None:
-            fleet.advance(running, actions, step)
-            fleet.restart(over, step)
+            runner.advance(running, actions, step)
+            runner.restart(over, step)
 
         step.seat[:] = UNWRITTEN
         self._under_way = step
-        fleet.all_or_nothing(moves)
+        runner.all_or_nothing(moves)
         self._under_way = None
         step.rewards[over] = step.terminated[over] = step.truncated[over] = 0
         self._show_last_views(step, step.ended)
@@ -225,19 +225,19 @@ class GymVectorEnv(Guarded, VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         """Show each finished game as its learner last saw it, with an empty mask."""
         self._over = over
         if len(over):
-            views = self._engine.survey(self._fleet.rows, over)
+            views = self._engine.observe_all_seats(self._runner.rows, over)
             step.seat[over] = self._seats[over]
             step.observation[over] = views[np.arange(len(over)), step.seat[over]]
             step.action_mask[over] = 0
 
     def _rows_for(self, seed: Any) -> Bytes:
         if np.ndim(seed) == 0:
-            return self._fleet.rows_for(seed)
+            return self._runner.rows_for(seed)
         if len(seed) != self.num_envs:
             raise ValueError(f"Expected one seed or {self.num_envs}, not {len(seed)}")
         rows = self._engine.new_rows(self.num_envs, 0)
-        slots = self._engine.slots(rows)
-        slots["seed"], slots["index"] = np.array(list(map(seed_or_entropy, seed)), np.uint64), 0
+        headers = self._engine.headers(rows)
+        headers["seed"], headers["index"] = np.array(list(map(seed_or_entropy, seed)), np.uint64), 0
         return rows
 
 

@@ -19,7 +19,7 @@ from catan_diplo_env.realm.rulers import determinization, observation, outlook, 
 from catan_diplo_env.realm.rulers.actions import ACTION_NAMES, KINDS
 from catan_diplo_env.realm.rules import standings, turn
 from catan_diplo_env.realm.state.records import Land
-from catan_diplo_env.realm.state.world import Table, World, log_of, opened
+from catan_diplo_env.realm.state.world import Block, World, log_of, opened
 
 STEPS_PER_TERRITORY = 3  # for its own decree, and for the armies and rivals that come with it
 
@@ -32,7 +32,7 @@ def _timetable(memory: Bytes) -> Timetable:
 
 def _statistics(setup: Setup, memories: Bytes) -> dict[str, NDArray[Any]]:
     worlds = memories[:, : World.dtype.itemsize].view(World.dtype)
-    lands = memories[:, slice_of(view(World, setup.start).shelves[Table.LANDS])].view(Land.dtype)
+    lands = memories[:, slice_of(view(World, setup.start).shelves[Block.LANDS])].view(Land.dtype)
     return {
         "score": lands["extent"],
         "gold": lands["wares"][..., Ware.GOLD],

@@ -10,8 +10,8 @@ from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.interfaces.game import Game
 from catan_diplo_env.interfaces.recorder import Recorder, Tape
-from catan_diplo_env.interfaces.runners.assembly import assemble_for_one
-from catan_diplo_env.interfaces.runners.single_runner import Episodes
+from catan_diplo_env.interfaces.runners.assembly import make_single_agent_engine
+from catan_diplo_env.interfaces.runners.single_runner import SingleRunner
 from catan_diplo_env.viewer.frame_store import Album, Data, shape_data
 
 PERSON = "you"
@@ -30,10 +30,10 @@ class Session:
 
     def __init__(self, rules: Rules[Any], seed: int | None, **options: Any) -> None:
         self._presenter, self.version = rules.presenting(), 0
-        engine = assemble_for_one(rules, **options)
+        engine = make_single_agent_engine(rules, **options)
         if not engine.listener:
             engine = engine.changed(listener=partial(Recorder, lambda *_: None))
-        self._episodes, self._recorder = Episodes(engine), cast(Recorder, engine.listener)
+        self._runner, self._recorder = SingleRunner(engine), cast(Recorder, engine.listener)
         self._begin(seed)
 
     def as_data(self, first_frame: int | None = None) -> Data:
@@ -44,8 +44,8 @@ class Session:
 
     def play(self, action: Any) -> None:
         """Play the person's action, and the agents' moves after it."""
-        earlier = self._episodes.row.copy(), self._follower.clone(), self._followed
-        self._episodes.play(action)
+        earlier = self._runner.row.copy(), self._follower.clone(), self._followed
+        self._runner.step(action)
         told = self._follow()
         # So it was one step of a draft, after which nobody else has moved.
         private = not told and self._followed == earlier[2] + 1
@@ -56,22 +56,22 @@ class Session:
         if not self._steps_back:
             raise ValueError("There is no step to take back")
         row, self._follower, self._followed = self._steps_back.pop()
-        self._episodes.row[:] = row
+        self._runner.row[:] = row
         del self._tape.moves[self._followed :]
         self._follow()
 
     def play_again(self) -> None:
         """Start the next game, once this one is over."""
-        if self._episodes.seat != NOBODY:
+        if self._runner.seat != NOBODY:
             raise ValueError("This game is not over")
         self._begin(None)
 
     def close(self) -> None:
         """Record a game that is under way, if games are recorded."""
-        self._episodes.engine.close()
+        self._runner.engine.close()
 
     def _begin(self, seed: int | None) -> None:
-        episodes, rules = self._episodes, self._episodes.engine.rules
+        episodes, rules = self._runner, self._runner.engine.rules
         episodes.reset(seed)
         self._seat, self._tape = episodes.seat, cast(Tape, self._recorder.tape_of(episodes.row))
         self._follower = self._recorder.replay_of(self._tape, "unfinished").start(rules)
@@ -99,7 +99,7 @@ class Session:
         return told
 
     def _prompt(self) -> Data | None:
-        episodes = self._episodes
+        episodes = self._runner
         if episodes.seat == NOBODY:
             return None
         legal = episodes.engine.mask(episodes.row, self._seat).nonzero()[0].tolist()

@@ -235,12 +235,12 @@ def test_a_chunk_under_way_stops_at_its_next_decision(ending):
 
 
 def test_bots_answer_a_policy_in_a_few_games_at_a_time(monkeypatch):
-    sizes, play = [], kernels.play_games.run
+    sizes, play = [], kernels.step_without_report.run
 
     def spy(table, rows, games, actions):
         sizes.append(len(games))
         return play(table, rows, games, actions)
 
-    monkeypatch.setattr(kernels.play_games, "run", spy)
+    monkeypatch.setattr(kernels.step_without_report, "run", spy)
     arena.play("catan", [all_by_sight, "random"], 400, options={"turn_limit": 1})
     assert max(sizes) == worker.GAMES_PER_CALL < 400 / dispatch.PYTHON_CHUNKS

@@ -33,7 +33,7 @@ from catan_diplo_env.core.compiler import Kernel, view
 from catan_diplo_env.core.compiler.memory import BYTES
 from catan_diplo_env.core.compiler.packed import packed_of
 from catan_diplo_env.core.engine.kernels import INT
-from catan_diplo_env.core.engine.layout import Slot
+from catan_diplo_env.core.engine.layout import GameHeader
 
 PLANNER = "planner"
 
@@ -246,7 +246,9 @@ def test_secrets_change_none_of_its_choices_in_its_own_games(spec, compliance):
         game = catan_v0.game(seed=seed, **budgets)
         while not game.over:
             other = game.resample_hidden(game.seat, seed)
-            view(Slot, other._row).advice = view(Slot, game._row).advice  # the bot's own dice
+            view(GameHeader, other._row).advice = view(
+                GameHeader, game._row
+            ).advice  # the bot's own dice
             assert other.expert_action(spec) == game.expert_action(spec)
             game.apply(game.expert_action(spec))
 

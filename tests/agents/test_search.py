@@ -14,7 +14,7 @@ from catan_diplo_baselines.catan.search.bot import SEARCH, search_with
 from catan_diplo_env import catan_v0
 from catan_diplo_env.catan_v0 import Action
 from catan_diplo_env.core.compiler import view
-from catan_diplo_env.core.engine.layout import Slot
+from catan_diplo_env.core.engine.layout import GameHeader
 
 QUICK = "search(worlds=2, budget=30)"
 NINE_POINTS = {"cities": [0, 4, 13], "settlements": [30], "cards": {"victory_point": 2}}
@@ -123,7 +123,9 @@ def test_hidden_cards_and_coming_dice_change_none_of_its_choices(compliance):
     game, phases, changed = catan_v0.game(seed=1, **budgets), set(), 0
     while not game.over:
         other = game.resample_hidden(game.seat, seed=len(phases) + changed)
-        view(Slot, other._row).advice = view(Slot, game._row).advice  # the bot's own dice
+        view(GameHeader, other._row).advice = view(
+            GameHeader, game._row
+        ).advice  # the bot's own dice
         action = game.expert_action("search")
         assert other.expert_action("search") == action
         changed += each(other, "hand") != each(game, "hand")

@@ -144,9 +144,9 @@ def test_a_failing_python_opponent_changes_nothing(face, fault, error):
     assert np.array_equal(env.state(), before)
     with pytest.raises(error):  # noqa: PT012
         while True:
-            before = batch._fleet.rows.copy()
+            before = batch._runner.rows.copy()
             step = batch.step(all_by_sight(step.observation, step.action_mask))
-    assert np.array_equal(batch._fleet.rows, before)
+    assert np.array_equal(batch._runner.rows, before)
     opponent.fault = None
     assert batch.step(all_by_sight(step.observation, step.action_mask)).action_mask.any()
 

@@ -20,7 +20,7 @@ from catan_diplo_env.realm.agents.post import send
 from catan_diplo_env.realm.agents.records import Delivery, Reach, Topic
 from catan_diplo_env.realm.state.reading import Realm
 from catan_diplo_env.realm.state.records import Kind
-from catan_diplo_env.realm.state.world import Table, World
+from catan_diplo_env.realm.state.world import Block, World
 from playing import moments, run_python
 
 
@@ -282,12 +282,12 @@ def test_what_fog_hides_is_neither_shown_nor_kept_by_resampling(secret):
 
 
 def test_a_resampled_world_holds_no_more_in_its_memory_than_its_position_says():
-    unread = (Kind.TERRITORY, Table.TEXT)  # a lost territory's old link, and the order of keys
+    unread = (Kind.TERRITORY, Block.TEXT)  # a lost territory's old link, and the order of keys
     for game in moments(realm_v0, 0, every=10):
         guess = game.resample_hidden(SLICE, 2)
         games = guess, realm_v0.game(0, position=guess.position())
         worlds = [Realm(each.resample_hidden(SLICE, 1).memory) for each in games]
-        for shelf in {*Kind, *Table}.difference(unread):
+        for shelf in {*Kind, *Block}.difference(unread):
             assert np.array_equal(*(world.bytes_of(shelf) for world in worlds)), shelf
 
 

@@ -80,7 +80,7 @@ class Stage:
 
 
 def _modifiers(env):
-    episodes = env._episodes
+    episodes = env._runner
     for part, held, minds in _minds(episodes.engine, episodes.row[None]):
         if isinstance(part.code, Modifier):
             yield minds[0, held[0].argmax()]

@@ -20,7 +20,7 @@ def test_a_broken_promise_brings_anger_at_the_one_who_broke_it(stage):
     assert scene.feels("emotions.admiration", "A") < 0
     assert scene.feels("emotions.anger", "B") == 0
     assert scene.feels("emotions.elation") == 0
-    engine, row = scene.env._episodes.engine, scene.env._episodes.row
+    engine, row = scene.env._runner.engine, scene.env._runner.row
     assert "anger" in text_of(engine, row, None)
     assert "anger" not in text_of(engine, row, scene.seats["A"])
 

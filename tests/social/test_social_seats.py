@@ -177,7 +177,7 @@ def test_only_an_adviser_with_a_memory_retaliates(board):
         batch.reset()
         for _ in range(60):
             batch.step(batch.expert_actions(spec))
-        memories = batch._fleet.rows[:, batch._engine.state]
+        memories = batch._runner.rows[:, batch._engine.state]
         defections.append(board.RULES.statistics(batch._engine.setup, memories)["defections"][:, 0])
     assert defections[0].sum() > defections[1].sum() == 0
     with pytest.raises(ValueError, match="autopilot or an adviser"):

@@ -44,6 +44,6 @@ def scrambled(face, network):
 
 
 def chances_and_gradients(policy, observations, masks):
-    log_chances, values = policy(observations, masks)
-    loss = (log_chances * masks).mean() + values.square().mean()
-    return [log_chances.exp(), values, *torch.autograd.grad(loss, list(policy.parameters()))]
+    log_probs, values = policy(observations, masks)
+    loss = (log_probs * masks).mean() + values.square().mean()
+    return [log_probs.exp(), values, *torch.autograd.grad(loss, list(policy.parameters()))]

@@ -76,7 +76,7 @@ def test_resuming_from_a_policy_file_says_what_it_is(tmp_path):
 def test_a_checkpoint_restores_all_that_was_learned(tmp_path):
     (trainer, path), fresh = saved(tmp_path, learned=True), trainer_for(CATAN, seed=1)
     Checkpoint.read(path, CATAN).restore(fresh)
-    for part in ("policy", "aids"):
+    for part in ("policy", "aux_modules"):
         torch.testing.assert_close(*(getattr(each, part).state_dict() for each in (trainer, fresh)))
     moments = [each.optimiser.state_dict()["state"] for each in (trainer, fresh)]
     assert len(moments[0]) == len([*fresh.policy.parameters(), *fresh.critic.parameters()])
@@ -134,7 +134,7 @@ def test_a_checkpoint_with_any_tensor_spoiled_is_refused(tmp_path):
         (lambda name, own: {name: own * torch.nan}, "not finite"),
         (lambda name, own: {name: own.double() + 1e300}, "not finite"),
     ]
-    for prefix in (checkpoint.POLICY, checkpoint.AIDS, checkpoint.OPTIMISER):
+    for prefix in (checkpoint.POLICY, checkpoint.AUX_MODULES, checkpoint.OPTIMISER):
         names = [n for n in sorted(tensors) if n.startswith(prefix) and "latest" not in n]
         for spoiled, message in faults:
             name, rest = chance.choice(names), dict(tensors)

@@ -10,8 +10,7 @@ import pytest
 
 from catan_diplo_baselines import arena
 from catan_diplo_env import catan_v0
-from catan_diplo_train.cli import contests
-from catan_diplo_train.cli import main
+from catan_diplo_train.cli import contests, main
 from catan_diplo_train.cli.errors import message_for
 from catan_diplo_train.cli.parsing import read_options
 from playing import run_python

@@ -71,7 +71,7 @@ def test_graphs_learn_exactly_what_plain_calls_do(face, bf16, monkeypatch):
     def trained():
         trainer = trainer_for(face.RULES, CUDA, bf16, lanes=2, steps=4000, imitation=0.4)
         history(trainer, "policy/kl")
-        return trainer.policy.state_dict(), trainer.aids.state_dict()
+        return trainer.policy.state_dict(), trainer.aux_modules.state_dict()
 
     replayed = trained()
     monkeypatch.setattr(Graphed, "__call__", lambda self, *inputs: self._function(*inputs))

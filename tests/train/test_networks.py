@@ -20,12 +20,12 @@ FACES = [catan_v0, diplomacy_v0]
 @pytest.mark.parametrize("face", FACES, ids=lambda face: face.RULES.name)
 def test_chances_cover_just_the_legal_actions_whatever_else_is_in_the_batch(face, network):
     (_, observations, masks), policy = midgame(face), scrambled(face, network)
-    log_chances, values = policy(observations, masks)
-    assert torch.equal(log_chances > -1e6, masks > 0)
-    assert torch.allclose(log_chances.exp().sum(dim=1), torch.ones(64))
+    log_probs, values = policy(observations, masks)
+    assert torch.equal(log_probs > -1e6, masks > 0)
+    assert torch.allclose(log_probs.exp().sum(dim=1), torch.ones(64))
     for row in range(0, 64, 9):
         alone, value = policy(observations[[row]], masks[[row]])
-        assert torch.allclose(alone, log_chances[row], atol=1e-3)
+        assert torch.allclose(alone, log_probs[row], atol=1e-3)
         assert torch.allclose(value, values[row], atol=1e-3)
     assert masks[range(64), PolicyAgent(policy)(observations.numpy(), masks.numpy())].all()
 

@@ -13,8 +13,7 @@ from catan_diplo_env import catan_v0, diplomacy_v0
 from catan_diplo_train.devices.hardware import bf16_pays
 from catan_diplo_train.networks import PolicyAgent
 from catan_diplo_train.networks.base import FORBIDDEN
-from catan_diplo_train.ppo import lookahead
-from catan_diplo_train.ppo import losses
+from catan_diplo_train.ppo import lookahead, losses
 from catan_diplo_train.ppo.collector import Guidance, draw
 from catan_diplo_train.runs.config import settings_for
 from catan_diplo_train.runs.learner import Clock
@@ -79,10 +78,10 @@ def test_every_decision_of_self_play_is_learned_from_once_with_all_that_it_earne
     played = learned = paid = credited = 0
     while True:
         rollout = trainer.collector.collect(Guidance("greedy", 1.0))
-        end = rollout.ended[:, 0].argmax() if rollout.ended.any() else rollout.moments[-2]
+        end = rollout.ended[:, 0].argmax() if rollout.ended.any() else rollout.timesteps[-2]
         rollout.values[:], rollout.turns[:] = 0, np.arange(len(rollout.turns))[:, None]
         earned, known = (each[: end + 1] for each in losses.estimate_advantages(rollout, 1, 0))
-        own = slice(rollout.moments.start, end + 1)
+        own = slice(rollout.timesteps.start, end + 1)
         played, paid = played + rollout.own[own].sum(), paid + rollout.rewards[own].sum()
         learned, credited = learned + known.sum(), credited + earned[known].sum()
         if rollout.ended.any():
@@ -100,12 +99,12 @@ def test_draws_follow_the_chances_and_masked_actions_come_last():
 
 
 def test_branches_are_judged_against_each_other_alone():
-    log_chances = torch.tensor([[math.log(0.8), math.log(0.2), FORBIDDEN]] * 2)
+    log_probs = torch.tensor([[math.log(0.8), math.log(0.2), FORBIDDEN]] * 2)
     worths, known = torch.tensor([[1.0, 2.0, 50.0], [101.0, 102.0, -50.0]]), torch.ones(2) > 0
-    first, second = lookahead.compared(log_chances, worths, known, 0)
+    first, second = lookahead.compared(log_probs, worths, known, 0)
     assert first.tolist() == pytest.approx([-(2**0.5) / 3, 2**0.5 / 3, 0], abs=1e-4)
     assert second.tolist() == pytest.approx(first.tolist(), abs=1e-4)
-    hot = lookahead.compared(log_chances, -worths, known, temperature=1)
+    hot = lookahead.compared(log_probs, -worths, known, temperature=1)
     assert hot[0, 1] > 0  # worse by 1, but rarer than exp(-1) calls for
 
 
@@ -148,7 +147,7 @@ def test_it_learns_its_teachers_moves_and_then_stops_asking():
 def test_the_teacher_names_every_move_and_makes_its_share_of_the_policys():
     trainer = trainer_for(CATAN, opponents={"planner": 1, "past": 1})
     rollout = trainer.collector.collect(Guidance("planner", 1.0))
-    assert rollout.masks.gather(2, rollout.beside(rollout.actions))[4:].all()
+    assert rollout.masks.gather(2, rollout.to_device(rollout.actions))[4:].all()
     against_bots, against_network = np.split(rollout.own[4:], 2, axis=1)
     assert against_bots.all()
     assert 0.1 < against_network.mean() < 0.4
@@ -204,10 +203,10 @@ def test_two_lanes_keep_each_decision_with_its_own_view(device):
     trainer.update(0, 0)
     rollout = trainer.collector.collect()
     own = torch.from_numpy(rollout.own).to(device)
-    log_chances, _ = trainer.policy(rollout.observations[own], rollout.masks[own])
+    log_probs, _ = trainer.policy(rollout.observations[own], rollout.masks[own])
     assert rollout.observations.device.type == device.type
-    actions, then = (rollout.beside(each)[own] for each in (rollout.actions, rollout.log_chances))
-    assert torch.allclose(log_chances.gather(1, actions), then, 1e-3)
+    actions, then = (rollout.to_device(each)[own] for each in (rollout.actions, rollout.log_probs))
+    assert torch.allclose(log_probs.gather(1, actions), then, 1e-3)
     seats = rollout.observations[own][:, catan_v0.FIELDS["seat"].index].argmax(dim=1)
     assert np.array_equal(seats.cpu(), rollout.seats[rollout.own])
 

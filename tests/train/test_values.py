@@ -37,7 +37,7 @@ def test_the_compiled_network_is_the_one_that_was_trained(games, network):
 
 
 def test_a_return_mixes_the_later_values_of_its_own_game_with_its_result(games, network):
-    prospects, returns = search_value_net.lessons_of(network, games)
+    prospects, returns = search_value_net.minibatch_of(network, games)
     chances, owners = network(prospects).exp().detach().numpy(), np.concatenate(games.running)
     assert not chances[:, 3].any()
     for game, wins in enumerate(games.wins):

@@ -21,7 +21,7 @@ from catan_diplo_train.runs.settings import DIVERGED, POLICY_ALONE, Settings, di
 N = TypeVar("N", bound=nn.Module)
 
 FORMAT: Final = "catan-diplo-policy-1"
-POLICY, AIDS, OPTIMISER = "policy/", "aids/", "optimiser/"  # how the tensors' names begin
+POLICY, AUX_MODULES, OPTIMISER = "policy/", "aids/", "optimiser/"  # how the tensors' names begin
 MAX_METADATA = 2**24  # characters
 MISFIT = "The weights in {} do not fit its network"
 
@@ -67,10 +67,10 @@ class Checkpoint:
 
     def restore(self, learner: Learner) -> None:
         """Give a learner all that it had learned."""
-        if learner.aids.state_dict() and len(self._under(POLICY)) == len(self.tensors):
+        if learner.aux_modules.state_dict() and len(self._under(POLICY)) == len(self.tensors):
             raise ValueError(f"{self.path} is a policy file, not a checkpoint. {POLICY_ALONE}")
         self.fill(learner.policy)
-        self.fill(learner.aids, AIDS)
+        self.fill(learner.aux_modules, AUX_MODULES)
         groups, state = learner.optimiser.param_groups, {}
         for number, weights in enumerate(each for group in groups for each in group["params"]):
             if self._under(prefix := f"{OPTIMISER}{number}/"):
@@ -138,7 +138,7 @@ def save(learner: Learner, clock: Clock, rules: Rules[Any], path: Path, whole_ru
         "clock": clock.model_dump_json(),
     }
     if whole_run:
-        tensors |= learner.aids.state_dict(prefix=AIDS)
+        tensors |= learner.aux_modules.state_dict(prefix=AUX_MODULES)
         for number, moments in learner.optimiser.state_dict()["state"].items():
             tensors |= {f"{OPTIMISER}{number}/{name}": own for name, own in moments.items()}
     packed = {name: tensor.cpu().contiguous() for name, tensor in tensors.items()}

@@ -50,7 +50,11 @@ class Sb3Learner(Learner):
             raise ValueError(
                 "The algo sb3 needs a minibatch of 2 or more that divides games x rollout"
             )
-        self.settings, self.hardware, self.aids = settings, Hardware(hardware.device), nn.Module()
+        self.settings, self.hardware, self.aux_modules = (
+            settings,
+            Hardware(hardware.device),
+            nn.Module(),
+        )
         seating: dict[str, Any] = {"opponents": settings.priors, "seat": "random"}
         self._model = model = MaskablePPO(
             "MultiInputPolicy",

@@ -126,7 +126,7 @@ def _play_lot(
 
 
 @torch.no_grad()
-def lessons_of(network: Strengths, games: Games) -> tuple[Tensor, Tensor]:
+def minibatch_of(network: Strengths, games: Games) -> tuple[Tensor, Tensor]:
     """Return the positions with four seats each, and their lambda-returns."""
     empty = MAX_SEATS - games.wins.shape[1]
     prospects = nn.functional.pad(torch.from_numpy(games.prospects), (0, 0, 0, empty))
@@ -140,8 +140,8 @@ def lessons_of(network: Strengths, games: Games) -> tuple[Tensor, Tensor]:
 
 
 def _learn(network: Strengths, optimiser: torch.optim.Optimizer, games: Sequence[Games]) -> float:
-    lessons = (lessons_of(network, each) for each in games)
-    prospects, returns = map(torch.cat, zip(*lessons, strict=True))
+    minibatch = (minibatch_of(network, each) for each in games)
+    prospects, returns = map(torch.cat, zip(*minibatch, strict=True))
     losses = []
     for rows in torch.randperm(len(returns)).split(MINIBATCH):
         loss = -(returns[rows] * network(prospects[rows])).sum(dim=1).mean()

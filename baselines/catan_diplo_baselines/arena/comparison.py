@@ -13,7 +13,7 @@ from catan_diplo_baselines.arena.records import paired_sample
 from catan_diplo_baselines.arena.report import Report
 from catan_diplo_baselines.arena.results import AgentResult, Results
 from catan_diplo_baselines.arena.running.dispatch import Progress
-from catan_diplo_baselines.arena.running.match_runner import Game, Venue, game_count, listed
+from catan_diplo_baselines.arena.running.match_runner import Game, MatchRunner, game_count, listed
 from catan_diplo_baselines.arena.statistics import intervals
 from catan_diplo_baselines.arena.statistics.intervals import Difference
 from catan_diplo_baselines.arena.statistics.sample import Sample
@@ -98,14 +98,16 @@ def compare(
 
     `opponents` is one agent for all the other seats, or one for each. The rest is as in `play`.
     """
-    venue = Venue(game, seed, options, threads, executor, record, record_games, count)
+    runner = MatchRunner(game, seed, options, threads, executor, record, record_games, count)
     games = game_count(games)
     others = listed(opponents)
-    if len(others) not in (1, venue.seats - 1):
+    if len(others) not in (1, runner.seats - 1):
         raise ValueError(
-            f"The game has {venue.places}: name one opponent, or one for each other seat, "
+            f"The game has {runner.places}: name one opponent, or one for each other seat, "
             f"not {len(others)}"
         )
-    one, other, *rest = venue.admit([first, second, *others * ((venue.seats - 1) // len(others))])
-    matches = venue.play([[one, *rest], [other, *rest]], games, progress, first_apart=True)
-    return venue.deliver(Comparison(*matches))
+    one, other, *rest = runner.resolve_agents(
+        [first, second, *others * ((runner.seats - 1) // len(others))]
+    )
+    matches = runner.play([[one, *rest], [other, *rest]], games, progress, first_apart=True)
+    return runner.deliver(Comparison(*matches))

@@ -6,7 +6,7 @@ from typing import Any
 
 from catan_diplo_baselines.arena.results import Results
 from catan_diplo_baselines.arena.running.dispatch import Progress
-from catan_diplo_baselines.arena.running.match_runner import Game, Venue, game_count, listed
+from catan_diplo_baselines.arena.running.match_runner import Game, MatchRunner, game_count, listed
 from catan_diplo_env.agents import AgentLike
 from catan_diplo_env.interfaces.replay import PathLike
 
@@ -44,6 +44,6 @@ def play(
     Raises:
         RecordingError: After the last game, if a write failed. Its `report` has the results.
     """
-    venue = Venue(game, seed, options, threads, executor, record, record_games, count)
+    runner = MatchRunner(game, seed, options, threads, executor, record, record_games, count)
     games = game_count(games)
-    return venue.deliver(venue.play([venue.table_of(listed(agents))], games, progress)[0])
+    return runner.deliver(runner.play([runner.table_of(listed(agents))], games, progress)[0])

@@ -15,7 +15,7 @@ from catan_diplo_baselines.arena.records import pooled_sample
 from catan_diplo_baselines.arena.report import Report, count_distinct
 from catan_diplo_baselines.arena.results import Results
 from catan_diplo_baselines.arena.running.dispatch import Progress
-from catan_diplo_baselines.arena.running.match_runner import Game, Venue, game_count, listed
+from catan_diplo_baselines.arena.running.match_runner import Game, MatchRunner, game_count, listed
 from catan_diplo_baselines.arena.statistics import intervals
 from catan_diplo_baselines.arena.statistics.intervals import Estimate
 from catan_diplo_baselines.arena.statistics.sample import Sample
@@ -106,19 +106,19 @@ def ladder(
     `games` is rounded up until both of a pair have every seat equally often. The rest is as in
     `play`.
     """
-    venue = Venue(game, seed, options, threads, executor, record, record_games, count)
+    runner = MatchRunner(game, seed, options, threads, executor, record, record_games, count)
     games = game_count(games)
-    entrants = _entrants(venue, listed(agents))
+    entrants = _entrants(runner, listed(agents))
     pairs = list(itertools.combinations(range(len(entrants)), 2))
     # With an odd number of seats, a pair plays two matches, so that each has the extra seat once.
-    legs, half = 1 + venue.seats % 2, venue.seats // 2
+    legs, half = 1 + runner.seats % 2, runner.seats // 2
     seatings = [
-        [entrants[one]] * (half + leg) + [entrants[other]] * (venue.seats - half - leg)
+        [entrants[one]] * (half + leg) + [entrants[other]] * (runner.seats - half - leg)
         for one, other in pairs
         for leg in range(legs)
     ]
-    each = math.ceil(games / (legs * venue.seats)) * venue.seats
-    matches = iter(venue.play(seatings, each, progress))
+    each = math.ceil(games / (legs * runner.seats)) * runner.seats
+    matches = iter(runner.play(seatings, each, progress))
     meetings = {pair: list(itertools.islice(matches, legs)) for pair in pairs}
     samples = {pair: pooled_sample([leg.records for leg in meetings[pair]]) for pair in pairs}
     shares = {
@@ -126,13 +126,13 @@ def ladder(
         for pair, played in meetings.items()
         for agent, side in enumerate((pair, (pair[1], pair[0])))
     }
-    return venue.deliver(Ladder(_standings(entrants, shares, samples), shares, meetings))
+    return runner.deliver(Ladder(_standings(entrants, shares, samples), shares, meetings))
 
 
-def _entrants(venue: Venue, agents: Sequence[AgentLike]) -> list[AnyAgent]:
-    if len(agents) < 2 or venue.seats < 2:
+def _entrants(runner: MatchRunner, agents: Sequence[AgentLike]) -> list[AnyAgent]:
+    if len(agents) < 2 or runner.seats < 2:
         raise ValueError("A ladder needs at least two agents, and a game with seats for two")
-    return venue.admit_each_once(agents)
+    return runner.admit_each_once(agents)
 
 
 def _share(matches: Sequence[Results], agent: int, sample: Sample) -> Estimate:

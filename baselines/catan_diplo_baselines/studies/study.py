@@ -12,7 +12,7 @@ from catan_diplo_baselines.arena import Results
 from catan_diplo_baselines.arena.output.writeup import Sheet, Writeup
 from catan_diplo_baselines.arena.report import count_distinct, plain
 from catan_diplo_baselines.arena.running.dispatch import Progress
-from catan_diplo_baselines.arena.running.match_runner import Venue, game_count
+from catan_diplo_baselines.arena.running.match_runner import MatchRunner, game_count
 from catan_diplo_baselines.arena.running.worker import Watch
 from catan_diplo_baselines.arena.statistics.intervals import Estimate, Values
 
@@ -139,9 +139,9 @@ class Study:
         """Play every cell on the same deals. The arguments are as in `arena.play`."""
         count, cells = game_count(self.games if games is None else games), dict[str, Results]()
         for each in self.series:
-            venue = Venue(each.game, seed, each.options, threads, executor)
-            tables = [venue.table_of(agents) for agents in each.tables.values()]
-            matches = venue.play(tables, count, progress, each.rotate, each.rotate, each.watch)
+            runner = MatchRunner(each.game, seed, each.options, threads, executor)
+            tables = [runner.table_of(agents) for agents in each.tables.values()]
+            matches = runner.play(tables, count, progress, each.rotate, each.rotate, each.watch)
             cells |= zip(each.tables, matches, strict=True)
         return Outcome(self, cells)
 

@@ -16,7 +16,7 @@ from catan_diplo_baselines.arena.records import paired_sample
 from catan_diplo_baselines.arena.report import count_distinct, plain
 from catan_diplo_baselines.arena.results import Results
 from catan_diplo_baselines.arena.running.dispatch import Progress
-from catan_diplo_baselines.arena.running.match_runner import Venue, game_count, listed
+from catan_diplo_baselines.arena.running.match_runner import MatchRunner, game_count, listed
 from catan_diplo_baselines.arena.statistics import intervals
 from catan_diplo_baselines.arena.statistics.intervals import Estimate
 from catan_diplo_baselines.arena.statistics.sample import Sample
@@ -201,17 +201,17 @@ def run(
     """
     suite = suite_of(game)
     count = game_count(suite.games if games is None else games)
-    venue = Venue(game, SEED, {**suite.options, "autopilot": autopilot}, threads, executor)
-    entrants = _entrants(venue, suite, listed(agents))
+    runner = MatchRunner(game, SEED, {**suite.options, "autopilot": autopilot}, threads, executor)
+    entrants = _entrants(runner, suite, listed(agents))
     matches: list[dict[str, Results]] = [{} for _ in entrants]
     for scenario in suite.scenarios:
-        here = venue.with_options({**suite.options, **scenario.options})
-        others = here.admit([scenario.opponent] * (here.seats - 1))
+        here = runner.with_options({**suite.options, **scenario.options})
+        others = here.resolve_agents([scenario.opponent] * (here.seats - 1))
         played = here.play([[agent, *others] for agent in entrants], count, progress, True)
         for own, match in zip(matches, played, strict=True):
             own[scenario.name] = match
     policies = [n for n, agent in enumerate(entrants) if _is_own_policy(agent)]
-    return Scorecard(suite, matches, policies, [_met_by(agent, venue.pilot) for agent in entrants])
+    return Scorecard(suite, matches, policies, [_met_by(agent, runner.pilot) for agent in entrants])
 
 
 def _met_by(agent: AnyAgent | None, pilot: AnyAgent | None = None) -> list[str]:
@@ -221,10 +221,10 @@ def _met_by(agent: AnyAgent | None, pilot: AnyAgent | None = None) -> list[str]:
     return listed(getattr(agent.policy, "trained_against", ())) + _met_by(pilot)
 
 
-def _entrants(venue: Venue, suite: Suite, agents: Sequence[AgentLike]) -> list[AnyAgent]:
+def _entrants(runner: MatchRunner, suite: Suite, agents: Sequence[AgentLike]) -> list[AnyAgent]:
     if not agents:
         raise ValueError("Name at least one agent")
-    entrants = venue.admit_each_once(agents, [each.opponent for each in suite.scenarios])
+    entrants = runner.admit_each_once(agents, [each.opponent for each in suite.scenarios])
     paths = [Path(each.spec).expanduser() for each in entrants if _is_own_policy(each)]
     for one, other in itertools.combinations(filter(os.path.isfile, paths), 2):
         if filecmp.cmp(one, other, shallow=False):

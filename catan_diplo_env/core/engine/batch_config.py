@@ -13,14 +13,14 @@ from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.engine.agent import AnyAgent, CompiledAgent, Lineup
 from catan_diplo_env.core.engine.bot_kernels import part_routines_of
 from catan_diplo_env.core.engine.event_counts import Count, Deed
-from catan_diplo_env.core.engine.layout import Agent, Seat, Slot, Span, Table
-from catan_diplo_env.core.engine.rule_kernels import routines_of
+from catan_diplo_env.core.engine.layout import Agent, BatchConfig, GameHeader, Seat, Span
+from catan_diplo_env.core.engine.rule_kernels import kernels_of
 from catan_diplo_env.core.outlook import CIRCLE
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.validation import Model
 
 ALIGNMENT = 8
-STATE_OFFSET = Slot.offset_of("state")
+STATE_OFFSET = GameHeader.offset_of("state")
 
 
 class Settings(Model):
@@ -42,7 +42,7 @@ class Settings(Model):
     )
 
 
-def build_table(
+def build_config(
     rules: Rules[Any],
     setup: Setup,
     lineup: Lineup,
@@ -55,7 +55,7 @@ def build_table(
     for agent in lineup.agents:
         if isinstance(agent, CompiledAgent):
             _require_room(agent, setup.seats, rules.local)
-    blocks, routines = _Blocks(Table.dtype.itemsize), routines_of(rules)
+    blocks, routines = _Blocks(BatchConfig.dtype.itemsize), kernels_of(rules)
     agents = np.array([agent_record(rules, agent) for agent in lineup.agents], Agent.dtype)
     for number, agent in enumerate(lineup.agents):
         agents["pilot"][number] = lineup.pilot_of(number)
@@ -99,7 +99,7 @@ def build_table(
         "deeds": blocks.add(np.array(list(deeds), Deed.dtype)),
         **_spans_of_a_row(setup, len(deeds), agents["fresh_mind"]["length"].max()),
     }
-    head = np.array(tuple(fields[name] for name in Table.fields), Table.dtype)
+    head = np.array(tuple(fields[name] for name in BatchConfig.fields), BatchConfig.dtype)
     return np.frombuffer(head.tobytes() + blocks.data, np.uint8).copy()
 
 
@@ -138,9 +138,9 @@ def agent_record(rules: Rules[Any], agent: AnyAgent | None) -> NDArray[np.void]:
     return record
 
 
-def row_size(table: Bytes) -> int:
+def row_size(config: Bytes) -> int:
     """Return the bytes that one game takes."""
-    head = view(Table, table)
+    head = view(BatchConfig, config)
     return int(head.first_mind.offset + head.seat_count * head.first_mind.length)
 
 

@@ -10,7 +10,7 @@ from catan_diplo_env.core.candidates import Candidates
 from catan_diplo_env.core.compiler import Bytes, Kernel, call, compiled, is_plain, scratch, view
 from catan_diplo_env.core.compiler.callback import Kinds, call_python, enlist
 from catan_diplo_env.core.compiler.memory import BYTES
-from catan_diplo_env.core.engine.layout import Agent, Slot, Table, block, mind_of
+from catan_diplo_env.core.engine.layout import Agent, BatchConfig, GameHeader, block, mind_of
 from catan_diplo_env.core.engine.rule_kernels import INT, opener
 from catan_diplo_env.core.events import Event, witnessed
 from catan_diplo_env.core.outlook import Outlook
@@ -40,8 +40,8 @@ class PartRoutines:
     def _beginner(self, function: Any) -> Kernel:
         hook = self._hook(function)
 
-        def begin(table: Table, slot: Slot, seat: int, memory: Bytes) -> int:
-            hook(table, slot, seat, memory)
+        def begin(config: BatchConfig, header: GameHeader, seat: int, memory: Bytes) -> int:
+            hook(config, header, seat, memory)
             return 0
 
         return self._kernel(begin, INT)
@@ -50,13 +50,13 @@ class PartRoutines:
         hook, opened = self._hook(function, Event), opener(self._rules)
         log, mind_record = self._rules.events, self._mind
 
-        def notice(table: Table, slot: Slot, seat: int, memory: Bytes) -> int:
-            events, mind = log(opened(table, slot)), view(mind_record, memory)
-            while mind.events_read < slot.state.events_written:
+        def notice(config: BatchConfig, header: GameHeader, seat: int, memory: Bytes) -> int:
+            events, mind = log(opened(config, header)), view(mind_record, memory)
+            while mind.events_read < header.state.events_written:
                 event = events[mind.events_read % len(events)]
                 mind.events_read += 1
                 if witnessed(event, seat):
-                    hook(table, slot, seat, memory, event)
+                    hook(config, header, seat, memory, event)
             return 0
 
         return self._kernel(notice, INT)
@@ -64,8 +64,10 @@ class PartRoutines:
     def _ticker(self, function: Any) -> Kernel:
         hook = self._hook(function, Outlook)
 
-        def tick(table: Table, slot: Slot, seat: int, outlook: Outlook, memory: Bytes) -> int:
-            hook(table, slot, seat, memory, outlook)
+        def tick(
+            config: BatchConfig, header: GameHeader, seat: int, outlook: Outlook, memory: Bytes
+        ) -> int:
+            hook(config, header, seat, memory, outlook)
             return 0
 
         return self._kernel(tick, INT, Outlook)
@@ -74,9 +76,13 @@ class PartRoutines:
         hook = self._hook(function, ActionSet, Candidates)
 
         def reweigh(
-            table: Table, slot: Slot, legal: ActionSet, candidates: Candidates, memory: Bytes
+            config: BatchConfig,
+            header: GameHeader,
+            legal: ActionSet,
+            candidates: Candidates,
+            memory: Bytes,
         ) -> int:
-            hook(table, slot, slot.seat, memory, legal, candidates)
+            hook(config, header, header.seat, memory, legal, candidates)
             return 0
 
         return self._kernel(reweigh, ActionSet, Candidates)
@@ -84,8 +90,10 @@ class PartRoutines:
     def _decider(self, function: Any) -> Kernel:
         choose, checked = self._hook(function, ActionSet), self._checker()
 
-        def decide(table: Table, slot: Slot, legal: ActionSet, agent: Agent, memory: Bytes) -> int:
-            return checked(legal, choose(table, slot, slot.seat, memory, legal))
+        def decide(
+            config: BatchConfig, header: GameHeader, legal: ActionSet, agent: Agent, memory: Bytes
+        ) -> int:
+            return checked(legal, choose(config, header, header.seat, memory, legal))
 
         return self._kernel(decide, ActionSet, Agent)
 
@@ -93,16 +101,18 @@ class PartRoutines:
         propose, choose = (self._hook(each, ActionSet, Candidates) for each in functions)
         checked, speechless = self._checker(), f"{self._bot} proposed no candidate"
 
-        def weigh(table: Table, slot: Slot, legal: ActionSet, agent: Agent, memory: Bytes) -> int:
+        def weigh(
+            config: BatchConfig, header: GameHeader, legal: ActionSet, agent: Agent, memory: Bytes
+        ) -> int:
             candidates = scratch(Candidates)
             candidates.count = 0
-            propose(table, slot, slot.seat, memory, legal, candidates)
+            propose(config, header, header.seat, memory, legal, candidates)
             if not candidates.count:
                 raise BrokenGameError(speechless)
             for number in range(1, agent.part_count):
                 modifier = agent.parts[number]
-                call(modifier.act, (table, slot, legal, candidates, mind_of(modifier, memory)))
-            return checked(legal, choose(table, slot, slot.seat, memory, legal, candidates))
+                call(modifier.act, (config, header, legal, candidates, mind_of(modifier, memory)))
+            return checked(legal, choose(config, header, header.seat, memory, legal, candidates))
 
         return self._kernel(weigh, ActionSet, Agent)
 
@@ -126,8 +136,10 @@ class PartRoutines:
         if not is_plain(function):
 
             @compiled
-            def hook(table: Table, slot: Slot, seat: int, memory: Bytes, *rest: Any) -> Any:
-                return function(opened(table, slot), seat, *(*rest, view(mind_record, memory)))
+            def hook(
+                config: BatchConfig, header: GameHeader, seat: int, memory: Bytes, *rest: Any
+            ) -> Any:
+                return function(opened(config, header), seat, *(*rest, view(mind_record, memory)))
 
             return hook
         if isinstance(function, OnWholeGame):
@@ -137,8 +149,10 @@ class PartRoutines:
         number = enlist(answering, kinds, kept=(mind_record, Candidates, Outlook))
 
         @compiled
-        def plain_hook(table: Table, slot: Slot, seat: int, memory: Bytes, *rest: Any) -> int:
-            game, mind = view(state, block(slot, table.state)), view(mind_record, memory)
+        def plain_hook(
+            config: BatchConfig, header: GameHeader, seat: int, memory: Bytes, *rest: Any
+        ) -> int:
+            game, mind = view(state, block(header, config.state)), view(mind_record, memory)
             return call_python(number, (game, seat, *rest, mind))
 
         return plain_hook
@@ -146,20 +160,22 @@ class PartRoutines:
     def _lender(self, function: Any, *between: Any) -> Hook:
         mind_record = self._mind
         number = enlist(
-            lambda table, row, *rest: function(Lent(table, row), *rest),
+            lambda config, row, *rest: function(Lent(config, row), *rest),
             (int, int, int, *between, mind_record),
             kept=(mind_record,),
         )
 
         @compiled
-        def lend(table: Table, slot: Slot, seat: int, memory: Bytes, *rest: Any) -> int:
-            return call_python(number, (table, slot, seat, *rest, view(mind_record, memory)))
+        def lend(
+            config: BatchConfig, header: GameHeader, seat: int, memory: Bytes, *rest: Any
+        ) -> int:
+            return call_python(number, (config, header, seat, *rest, view(mind_record, memory)))
 
         return lend
 
     def _kernel(self, function: Hook, *between: Any) -> Kernel:
         name = f"{self._name}_{function.__name__}"
-        return Kernel(function, Table, Slot, *between, BYTES, name=name)
+        return Kernel(function, BatchConfig, GameHeader, *between, BYTES, name=name)
 
 
 def _ignoring_result(function: Callable[..., Any]) -> Callable[..., None]:

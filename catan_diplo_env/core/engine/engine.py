@@ -17,15 +17,15 @@ from catan_diplo_env.core.engine.agent import AnyAgent, CompiledAgent, Lineup, P
 from catan_diplo_env.core.engine.batch_config import (
     Settings,
     agent_record,
-    build_table,
+    build_config,
     row_size,
     slice_of,
 )
 from catan_diplo_env.core.engine.event_counts import Count
 from catan_diplo_env.core.engine.kernels import Integers
-from catan_diplo_env.core.engine.layout import Seat, Slot, Table
+from catan_diplo_env.core.engine.layout import BatchConfig, GameHeader, Seat
 from catan_diplo_env.core.engine.listener import Listener, number_of, tell
-from catan_diplo_env.core.engine.rule_kernels import routines_of
+from catan_diplo_env.core.engine.rule_kernels import kernels_of
 from catan_diplo_env.core.engine.seeds import seeds_of
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.state import NOBODY
@@ -37,8 +37,10 @@ NO_DECISION = "it has no decision to make now"
 NO_BYTES = np.zeros(0, np.uint8)
 NO_MASK = np.zeros(0, np.int8)
 ONLY_GAME = np.zeros(1, np.int64)
-_LEGAL = slice(Slot.offset_of("legal"), Slot.offset_of("legal") + ActionSet.dtype.itemsize)
-_BY_TABLE: "WeakValueDictionary[int, Engine]" = WeakValueDictionary()
+_LEGAL = slice(
+    GameHeader.offset_of("legal"), GameHeader.offset_of("legal") + ActionSet.dtype.itemsize
+)
+_BY_CONFIG: "WeakValueDictionary[int, Engine]" = WeakValueDictionary()
 
 
 def seat_name(seat: int) -> str:
@@ -115,12 +117,12 @@ class Engine:
                 agent.require_fit(setup, lineup.piloted and lineup.pilot_of(number) != number)
         self.action_count = len(rules.actions)
         self.observation_size = rules.observation.dtype.itemsize
-        self.table = build_table(rules, setup, lineup, settings, deeds)
-        _BY_TABLE[self.table.ctypes.data] = self
-        self.row_size = row_size(self.table)
+        self.config = build_config(rules, setup, lineup, settings, deeds)
+        _BY_CONFIG[self.config.ctypes.data] = self
+        self.row_size = row_size(self.config)
         with_bots = any(isinstance(agent, CompiledAgent) for agent in lineup.agents)
         self.grain_size = grain_size(self.row_size, with_bots)
-        head = view(Table, self.table)
+        head = view(BatchConfig, self.config)
         head.all_at_once = all_at_once
         if caller_reads_events:
             head.unread_limit = setup.log_size // 2
@@ -161,21 +163,21 @@ class Engine:
     def _layout(self) -> list[np.dtype[np.void]]:
         bots = [agent for agent in self.lineup.agents if isinstance(agent, CompiledAgent)]
         minds = [part.code.mind.dtype for bot in bots for part in bot.parts]
-        return [Slot.dtype, Seat.dtype, self.rules.state.dtype, *minds]
+        return [GameHeader.dtype, Seat.dtype, self.rules.state.dtype, *minds]
 
     def new_rows(self, count: int, seed: int) -> Bytes:
         """Return memory for `count` games, ready for `start`."""
         rows = np.zeros((count, self.row_size), np.uint8)
-        slots = self.slots(rows)
-        slots["seed"], slots["index"], slots["episode"] = seed, np.arange(count), -1
-        slots["first_seat"] = self.lineup.first_seat
+        headers = self.headers(rows)
+        headers["seed"], headers["index"], headers["episode"] = seed, np.arange(count), -1
+        headers["first_seat"] = self.lineup.first_seat
         if self.listener:
-            slots["tape"] = slots["index"] + 1
+            headers["recording_id"] = headers["index"] + 1
         return rows
 
-    def slots(self, rows: Bytes) -> NDArray[np.void]:
+    def headers(self, rows: Bytes) -> NDArray[np.void]:
         """Return the heads of the rows, as a structured view."""
-        return rows[:, : Slot.dtype.itemsize].view(Slot.dtype)[:, 0]
+        return rows[:, : GameHeader.dtype.itemsize].view(GameHeader.dtype)[:, 0]
 
     def holders(self, rows: Bytes) -> Integers:
         """Return, by game and seat, the number in the lineup of the agent that sits there."""
@@ -192,7 +194,7 @@ class Engine:
 
     def counts(self, rows: Bytes) -> Integers:
         """Return the events by game, deed, actor's team and target's team, the last being none."""
-        counts, teams = rows[:, slice_of(view(Table, self.table).counts)], self.setup.teams
+        counts, teams = rows[:, slice_of(view(BatchConfig, self.config).counts)], self.setup.teams
         return counts.view(Count.dtype)["events"].reshape(len(rows), -1, teams, teams + 1)
 
     def specs(self, rows: Bytes, games: Integers | slice = slice(None)) -> NDArray[np.object_]:
@@ -204,12 +206,12 @@ class Engine:
         empty = 0  # episodes in a row
         while empty < MAX_EMPTY_EPISODES:
             if (
-                not kernels.start_games.run(self.table, rows, games, True)
+                not kernels.start_games.run(self.config, rows, games, True)
                 and not self.python_agents
             ):
                 return
             self.serve(rows, games)
-            again = games[self.slots(rows)["seat"][games] == NOBODY]
+            again = games[self.headers(rows)["seat"][games] == NOBODY]
             if not len(again):
                 return
             games, empty = again, empty + len(again) if len(again) == len(games) else 0
@@ -219,7 +221,7 @@ class Engine:
         """Play each row's next episode to its end with no learner, and return the results."""
         games, run = np.arange(len(rows)), kernels.start_games.run
         in_parts(
-            lambda part: run(self.table, rows, games[part], True),
+            lambda part: run(self.config, rows, games[part], True),
             len(games),
             threads,
             self.grain_size,
@@ -231,16 +233,16 @@ class Engine:
         """As `play_out`, for compiled bots. Before each turn, and last, yield which games run."""
         if not all(isinstance(agent, CompiledAgent) for agent in self.lineup.agents[1:]):
             raise ValueError("Only games of bots can be watched turn by turn")
-        kernels.start_games.run(self.table, rows, np.arange(len(rows)), False)
-        while (running := self.slots(rows)["seat"] != NOBODY).any():
+        kernels.start_games.run(self.config, rows, np.arange(len(rows)), False)
+        while (running := self.headers(rows)["seat"] != NOBODY).any():
             yield running
-            kernels.play_turns.run(self.table, rows)
+            kernels.play_turns.run(self.config, rows)
         yield running
 
     def results(self, rows: Bytes, games: Integers) -> NDArray[np.float64]:
         """Return, by finished game and seat, the share of the result, without any shaping."""
         results = np.empty((len(games), self.seats))
-        kernels.judge_games.run(self.table, rows, games, results)
+        kernels.write_results.run(self.config, rows, games, results)
         return results
 
     def serve(self, rows: Bytes, games: Integers, play: Callable[..., int] | None = None) -> None:
@@ -255,12 +257,12 @@ class Engine:
                 actions = self._ask(agent, rows, turns)
                 if self.listener:
                     self.listener.consult(agent, rows, turns, actions)
-                (play or kernels.play_games.run)(self.table, rows, turns, actions)
+                (play or kernels.step_without_report.run)(self.config, rows, turns, actions)
 
     def _by_agent(self, rows: Bytes, games: Integers) -> list[tuple[PythonAgent, Integers]]:
         if len(self.python_agents) == 1:
             return [(agent, games) for agent in self.python_agents.values()]
-        deciding = self.slots(rows)["agent"][games]
+        deciding = self.headers(rows)["agent"][games]
         shares = [
             (agent, games[deciding == number]) for number, agent in self.python_agents.items()
         ]
@@ -277,7 +279,7 @@ class Engine:
         start = NO_BYTES if resident else fresh
         run = kernels.advise_games.run
         in_parts(
-            lambda part: run(self.table, rows[part], record, start, fresh.copy(), actions[part]),
+            lambda part: run(self.config, rows[part], record, start, fresh.copy(), actions[part]),
             len(rows),
             1 if agent.in_python else threads,
             grain_size(self.row_size, with_bots=True),
@@ -289,27 +291,29 @@ class Engine:
         preview = Preview.blank(self.rules, games.shape)
         if self.lineup.pilot is None or self.python_agents:
             raise ValueError("A preview needs an adviser or an autopilot, and only bots as agents")
-        routine = routines_of(self.rules).summarise.address
+        routine = kernels_of(self.rules).summarise.address
 
-        def look(part: slice) -> int:
+        def observe_seat(part: slice) -> int:
             own = (array[part] for array in (games, actions, *preview))
-            return kernels.preview_games.run(self.table, rows, rows[0].copy(), routine, *own)
+            return kernels.preview_games.run(self.config, rows, rows[0].copy(), routine, *own)
 
-        in_parts(look, len(games), threads, self.grain_size)
+        in_parts(observe_seat, len(games), threads, self.grain_size)
         return preview
 
     def mask(self, row: Bytes, seat: int) -> NDArray[np.int8]:
         """Return any seat's mask in one game."""
         mask = np.empty(self.action_count, np.int8)
-        kernels.look.run(self.table, row, seat, NO_BYTES, mask)
+        kernels.observe_seat.run(self.config, row, seat, NO_BYTES, mask)
         return mask
 
-    def show(self, rows: Bytes, games: Integers) -> tuple[Bytes, NDArray[np.int8], Integers]:
+    def observe_decisions(
+        self, rows: Bytes, games: Integers
+    ) -> tuple[Bytes, NDArray[np.int8], Integers]:
         """Return the observations, masks and seats of the pending decisions of running games."""
         observations = np.empty((len(games), self.observation_size), np.uint8)
         masks = np.empty((len(games), self.action_count), np.int8)
         seats = np.empty(len(games), np.int64)
-        kernels.show_games.run(self.table, rows, games, observations, masks, seats)
+        kernels.observe_games.run(self.config, rows, games, observations, masks, seats)
         return observations, masks, seats
 
     def masks(self, rows: Bytes) -> NDArray[np.int8]:
@@ -318,10 +322,10 @@ class Engine:
         kernels.mask_games.run(rows, masks)
         return masks
 
-    def survey(self, rows: Bytes, games: Integers) -> Bytes:
+    def observe_all_seats(self, rows: Bytes, games: Integers) -> Bytes:
         """Return every seat's observation, by game and seat."""
         observations = np.empty((len(games), self.seats, self.observation_size), np.uint8)
-        kernels.survey_games.run(self.table, rows, games, observations)
+        kernels.observe_all_seats.run(self.config, rows, games, observations)
         return observations
 
     def legal_sets(self, rows: Bytes, games: Integers) -> Bytes:
@@ -337,11 +341,11 @@ class Engine:
         settings would have it forfeit the game.
         """
         numbers = whole_numbers(actions, len(games))
-        place = kernels.check_games.run(self.table, legal, numbers, strict)
+        place = kernels.check_games.run(self.config, legal, numbers, strict)
         if place != kernels.ALL_PLAYABLE:
             game = games[place]
             try:
-                self.refuse(rows[game], view(Slot, rows[game]).seat, numbers[place])
+                self.refuse(rows[game], view(GameHeader, rows[game]).seat, numbers[place])
             except IllegalActionError as error:
                 raise IllegalActionError(f"In game {game}, {error}") from None
         return numbers
@@ -349,9 +353,9 @@ class Engine:
     def refuse(self, row: Bytes, seat: int, action: int) -> NoReturn:
         """Raise the error for an action that the loops refused."""
         seat, action = int(seat), action_number(action, self.action_count)
-        if seat == NOBODY or view(Slot, row).seat == NOBODY:
+        if seat == NOBODY or view(GameHeader, row).seat == NOBODY:
             raise self.refusal(None, action, "the game is over")
-        deciding = kernels.look.run(self.table, row, seat, NO_BYTES, NO_MASK)
+        deciding = kernels.observe_seat.run(self.config, row, seat, NO_BYTES, NO_MASK)
         raise self.refusal(
             seat, action, self._reason(row, seat, action) if deciding else NO_DECISION
         )
@@ -364,16 +368,16 @@ class Engine:
         )
 
     def _reason(self, row: Bytes, seat: int, action: int) -> str:
-        holder = self.holders(row[None])[0, seat]
-        talking = view(Slot, row).agent == holder
-        piloted = self.lineup.piloted and self.lineup.pilot_of(holder) != holder
+        seat_state = self.holders(row[None])[0, seat]
+        talking = view(GameHeader, row).agent == seat_state
+        piloted = self.lineup.piloted and self.lineup.pilot_of(seat_state) != seat_state
         if piloted and talking != (action in self.setup.talk):
             return "its autopilot makes the board moves, and only those"
         return self.rules.refusal(row[self.state], seat, action)
 
     def _ask(self, agent: PythonAgent, rows: Bytes, games: Integers) -> Integers:
-        observations, masks, _ = self.show(rows, games)
-        seeds = [seeds_of(self.table, rows, games)] if agent.seeded else []
+        observations, masks, _ = self.observe_decisions(rows, games)
+        seeds = [seeds_of(self.config, rows, games)] if agent.seeded else []
         actions = agent.policy(observations, masks, *seeds)
         try:
             numbers = whole_numbers(actions, len(games))
@@ -386,7 +390,7 @@ class Engine:
 
 def borrowed(game: Lent) -> tuple[Engine, Bytes]:
     """Return the engine and the row of a game that is lent to a bot."""
-    engine = _BY_TABLE[game.table]
+    engine = _BY_CONFIG[game.table]
     return engine, bytes_at(game.row, engine.row_size)
 
 

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from catan_diplo_env.core.compiler import Array, Int32, Int64, Record, array, compiled, view
-from catan_diplo_env.core.engine.layout import Slot, Table, block
+from catan_diplo_env.core.engine.layout import BatchConfig, GameHeader, block
 from catan_diplo_env.core.events import Event, Kind
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY
@@ -41,20 +41,20 @@ def read_deed(text: object, rules: Rules[Any]) -> tuple[str, tuple[int, int]]:
 
 
 @compiled
-def count_events(table: Table, slot: Slot, log: Array[Event]) -> None:
+def count_events(config: BatchConfig, header: GameHeader, log: Array[Event]) -> None:
     """Add the events since the last call to a row's counts."""
     counted, counts = (
-        view(Count, block(slot, table.counted)),
-        array(Count, block(slot, table.counts)),
+        view(Count, block(header, config.counted)),
+        array(Count, block(header, config.counts)),
     )
-    teams = table.seat_count // table.team_size
-    while counted.events < slot.state.events_written:
+    teams = config.seat_count // config.team_size
+    while counted.events < header.state.events_written:
         event = log[counted.events % len(log)]
         counted.events += 1
         if event.actor == NOBODY:
             continue
-        actor = event.actor // table.team_size
-        target = teams if event.target == NOBODY else event.target // table.team_size
-        for number, deed in enumerate(array(Deed, block(table, table.deeds))):
+        actor = event.actor // config.team_size
+        target = teams if event.target == NOBODY else event.target // config.team_size
+        for number, deed in enumerate(array(Deed, block(config, config.deeds))):
             if deed.kind == event.kind and deed.cause in (ANY_CAUSE, event.cause):
                 counts[(number * teams + actor) * (teams + 1) + target].events += 1

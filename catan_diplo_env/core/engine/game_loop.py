@@ -24,9 +24,9 @@ from catan_diplo_env.core.engine.layout import (
     LEARNER,
     RANDOM_SEAT,
     Agent,
+    BatchConfig,
+    GameHeader,
     Odds,
-    Slot,
-    Table,
     agents_of,
     block,
     mind_at,
@@ -54,232 +54,242 @@ class Branch(Named):
 
 
 @compiled
-def begin_episode(table: Table, slot: Slot) -> None:
+def begin_episode(config: BatchConfig, header: GameHeader) -> None:
     """Deal the slot's next episode, which follows from its seed, index and episode number."""
-    slot.episode += 1
-    slot.steps = slot.decisions = slot.events_read = 0
-    slot.history = np.uint64(0)
-    slot.offender, slot.control = NOBODY, Control.UNDIVIDED
-    copy(block(slot, table.state), block(table, table.start))
-    clear(block(slot, table.counted))
-    clear(block(slot, table.counts))
-    key = rng.branch(rng.branch(slot.seed, slot.index), slot.episode)
-    rng.begin(slot.state.rng, rng.branch(key, Branch.CHANCE))
-    slot.advice = rng.branch(key, Branch.ADVICE)
-    if not table.dealt:
-        call(table.reset, (table, slot))
+    header.episode += 1
+    header.steps = header.decisions = header.events_read = 0
+    header.history = np.uint64(0)
+    header.offender, header.control = NOBODY, Control.UNDIVIDED
+    copy(block(header, config.state), block(config, config.start))
+    clear(block(header, config.counted))
+    clear(block(header, config.counts))
+    key = rng.branch(rng.branch(header.seed, header.index), header.episode)
+    rng.begin(header.state.rng, rng.branch(key, Branch.CHANCE))
+    header.advice = rng.branch(key, Branch.ADVICE)
+    if not config.dealt:
+        call(config.reset, (config, header))
     stream = local(rng.Stream)
     rng.begin(stream, rng.branch(key, Branch.SEATING))
-    _fill_seats(table, slot, stream)
-    for seat, holder in enumerate(seats_of(table, slot)):
-        welcome = agents_of(table)[holder.agent].welcome
+    _fill_seats(config, header, stream)
+    for seat, seat_state in enumerate(seats_of(config, header)):
+        welcome = agents_of(config)[seat_state.agent].welcome
         if welcome:
-            call(welcome, (table, slot, seat))
-        holder.answers = 0
-        holder.shown = holder.showing = 0.0
-        clear(holder.expression)
-        minds.seat_bot(table, slot, seat, rng.branch(key, Branch.FIRST_MIND + seat))
-    if table.size_up:
-        minds.tell_turn(table, slot)
-    call(table.appraise, (table, slot))
-    for holder in seats_of(table, slot):
-        holder.paid = 0.0 if slot.state.status == Status.TERMINATED else holder.standing
-    _tell(table, slot, NOBODY, BEGUN)
+            call(welcome, (config, header, seat))
+        seat_state.answers = 0
+        seat_state.shown = seat_state.showing = 0.0
+        clear(seat_state.expression)
+        minds.seat_bot(config, header, seat, rng.branch(key, Branch.FIRST_MIND + seat))
+    if config.size_up:
+        minds.tell_turn(config, header)
+    call(config.appraise, (config, header))
+    for seat_state in seats_of(config, header):
+        seat_state.paid = (
+            0.0 if header.state.status == Status.TERMINATED else seat_state.shaped_return
+        )
+    _tell(config, header, NOBODY, BEGUN)
 
 
 @compiled
-def _tell(table: Table, slot: Slot, seat: int, action: int) -> None:
-    if slot.tape:
-        call(table.tell, (table, slot, seat, action))
+def _tell(config: BatchConfig, header: GameHeader, seat: int, action: int) -> None:
+    if header.recording_id:
+        call(config.tell, (config, header, seat, action))
 
 
 @compiled
-def _fill_seats(table: Table, slot: Slot, stream: rng.Stream) -> None:
-    odds = array(Odds, block(table, table.odds))
-    agents = len(agents_of(table))
-    drawn = rng.below(stream, table.seat_count)
-    first = drawn if slot.first_seat == RANDOM_SEAT else slot.first_seat
-    own = slot.index * table.seat_count * agents % len(odds)
-    for place in range(table.seat_count):
+def _fill_seats(config: BatchConfig, header: GameHeader, stream: rng.Stream) -> None:
+    odds = array(Odds, block(config, config.odds))
+    agents = len(agents_of(config))
+    drawn = rng.below(stream, config.seat_count)
+    first = drawn if header.first_seat == RANDOM_SEAT else header.first_seat
+    own = header.index * config.seat_count * agents % len(odds)
+    for place in range(config.seat_count):
         ticket, agent = rng.uniform(stream), 0
         while ticket >= odds[own + place * agents + agent].cumulative:
             agent += 1
-        seat = seat_at(first, place, table.seat_count, table.team_size)
-        seats_of(table, slot)[seat].agent = agent
+        seat = seat_at(first, place, config.seat_count, config.team_size)
+        seats_of(config, header)[seat].agent = agent
 
 
 @compiled
-def prompt(table: Table, slot: Slot, first: int) -> int:
+def next_decision(config: BatchConfig, header: GameHeader, first: int) -> int:
     """Find the lowest acting seat from `first` up, who decides for it, and their legal actions."""
-    slot.seat = seat = call(table.acting, (table, slot, first))
-    clear(slot.legal)
+    header.seat = seat = call(config.acting, (config, header, first))
+    clear(header.legal)
     if seat != NOBODY:
-        call(table.legal, (table, slot, seat, slot.legal))
-        slot.agent = seats_of(table, slot)[seat].agent
-        if table.piloted:
-            autopilot.divide(table, slot)
+        call(config.legal, (config, header, seat, header.legal))
+        header.agent = seats_of(config, header)[seat].agent
+        if config.piloted:
+            autopilot.divide(config, header)
     return seat
 
 
 @compiled
-def list_legal(table: Table, slot: Slot, seat: int, actions: ActionSet) -> None:
+def list_legal(config: BatchConfig, header: GameHeader, seat: int, actions: ActionSet) -> None:
     """Fill an empty set with any seat's legal actions. An idle seat has none."""
-    if seat == slot.seat:
-        copy(actions, slot.legal)
-    elif call(table.acting, (table, slot, seat)) == seat:
-        call(table.legal, (table, slot, seat, actions))
-        holder = seats_of(table, slot)[seat].agent
-        if table.piloted and agents_of(table)[holder].pilot != holder:
-            autopilot.keep_talk(table, actions)
+    if seat == header.seat:
+        copy(actions, header.legal)
+    elif call(config.acting, (config, header, seat)) == seat:
+        call(config.legal, (config, header, seat, actions))
+        seat_state = seats_of(config, header)[seat].agent
+        if config.piloted and agents_of(config)[seat_state].pilot != seat_state:
+            autopilot.keep_talk(config, actions)
 
 
 @compiled
-def perform(table: Table, slot: Slot, seat: int, action: int) -> None:
+def apply_action(config: BatchConfig, header: GameHeader, seat: int, action: int) -> None:
     """Apply a legal action, and let the bots that listen read its events and see a new turn."""
-    written, turn = slot.state.events_written, slot.state.turn
-    call(table.apply, (table, slot, seat, action))
-    slot.steps += 1
-    slot.history = rng.stir(slot.history, seat * table.action_count + action)
-    slot.control = Control.UNDIVIDED
-    if table.listening and slot.state.events_written != written:
-        minds.tell_events(table, slot)
-    if table.size_up and slot.state.turn != turn:
-        minds.tell_turn(table, slot)
-    _tell(table, slot, seat, action)
+    written, turn = header.state.events_written, header.state.turn
+    call(config.apply, (config, header, seat, action))
+    header.steps += 1
+    header.history = rng.stir(header.history, seat * config.action_count + action)
+    header.control = Control.UNDIVIDED
+    if config.listening and header.state.events_written != written:
+        minds.tell_events(config, header)
+    if config.size_up and header.state.turn != turn:
+        minds.tell_turn(config, header)
+    _tell(config, header, seat, action)
 
 
 @compiled
-def run_on(table: Table, slot: Slot) -> int:
+def run_on(config: BatchConfig, header: GameHeader) -> int:
     """Play bots' moves and forced moves. Return the seat that Python must answer for, or a Stop."""
     first, steps = 0, -1
     while True:
-        seat = _run_from(table, slot, first)
+        seat = _run_from(config, header, first)
         if first and seat == Stop.OVER:
             first = 0  # no later seat acts: see whether their moves have changed the earlier ones
         elif (
-            table.all_at_once
+            config.all_at_once
             and seat >= 0
-            and slot.agent == LEARNER
-            and (first or steps != slot.steps)
+            and header.agent == LEARNER
+            and (first or steps != header.steps)
         ):
             # The seats after a waiting learner go on too, so that all that wait are learners.
-            first, steps = seat + 1, steps if first else slot.steps
+            first, steps = seat + 1, steps if first else header.steps
         else:
             if seat == Stop.OVER:
-                _tell(table, slot, NOBODY, ENDED)
+                _tell(config, header, NOBODY, ENDED)
             return seat
 
 
 @compiled
-def _run_from(table: Table, slot: Slot, first: int) -> int:
+def _run_from(config: BatchConfig, header: GameHeader, first: int) -> int:
     while True:
-        seat = prompt(table, slot, first)
+        seat = next_decision(config, header, first)
         if seat == NOBODY:
             return Stop.OVER
-        scripted = slot.agent != LEARNER
-        if slot.legal.count == 1 and (scripted or table.skip_forced):
-            if log_is_full(table, slot):
+        scripted = header.agent != LEARNER
+        if header.legal.count == 1 and (scripted or config.skip_forced):
+            if log_is_full(config, header):
                 return Stop.LOG_FULL
-            action = nth(slot.legal, 0)
-        elif not scripted and 0 < table.decision_limit <= slot.decisions:
-            slot.state.status = Status.TRUNCATED
+            action = nth(header.legal, 0)
+        elif not scripted and 0 < config.decision_limit <= header.decisions:
+            header.state.status = Status.TRUNCATED
             continue
         else:
-            agent = agents_of(table)[slot.agent]
+            agent = agents_of(config)[header.agent]
             if not agent.part_count:
                 return seat
-            action = decide(table, slot, slot.legal, agent, mind_at(table, slot, seat))
-        perform(table, slot, seat, action)
+            action = decide(config, header, header.legal, agent, mind_at(config, header, seat))
+        apply_action(config, header, seat, action)
 
 
 @compiled_or_plain
-def log_is_full(table: Table, slot: Slot) -> bool:
+def log_is_full(config: BatchConfig, header: GameHeader) -> bool:
     """Say whether the caller has to read the events before another forced move is played."""
-    return 0 < table.unread_limit < slot.state.events_written - slot.events_read
+    return 0 < config.unread_limit < header.state.events_written - header.events_read
 
 
 @compiled
-def finish_turn(table: Table, slot: Slot, turn: int) -> int:
+def finish_turn(config: BatchConfig, header: GameHeader, turn: int) -> int:
     """Let compiled bots play until a turn is over. Return how many choices they made for learners.
 
     A learner's autopilot or adviser stands in for it. It answers talk, but starts none.
     """
     choices = 0
-    while prompt(table, slot, 0) != NOBODY and slot.state.turn == turn:
-        if slot.agent == LEARNER:
-            slot.agent = agents_of(table)[LEARNER].pilot
-            clear(slot.legal)
-            call(table.legal, (table, slot, slot.seat, slot.legal))
-            autopilot.hush(table, slot.legal)
-            choices += slot.legal.count > 1
-        agent, memory = agents_of(table)[slot.agent], mind_at(table, slot, slot.seat)
-        forced = slot.legal.count == 1
-        action = nth(slot.legal, 0) if forced else decide(table, slot, slot.legal, agent, memory)
-        perform(table, slot, slot.seat, action)
+    while next_decision(config, header, 0) != NOBODY and header.state.turn == turn:
+        if header.agent == LEARNER:
+            header.agent = agents_of(config)[LEARNER].pilot
+            clear(header.legal)
+            call(config.legal, (config, header, header.seat, header.legal))
+            autopilot.hush(config, header.legal)
+            choices += header.legal.count > 1
+        agent, memory = agents_of(config)[header.agent], mind_at(config, header, header.seat)
+        forced = header.legal.count == 1
+        action = (
+            nth(header.legal, 0) if forced else decide(config, header, header.legal, agent, memory)
+        )
+        apply_action(config, header, header.seat, action)
     return choices
 
 
 @compiled
-def decide(table: Table, slot: Slot, legal: ActionSet, agent: Agent, memory: Bytes) -> int:
+def decide(
+    config: BatchConfig, header: GameHeader, legal: ActionSet, agent: Agent, memory: Bytes
+) -> int:
     """Return a compiled agent's action for the lowest acting seat. It is legal."""
-    return call(agent.parts[0].act, (table, slot, legal, agent, memory))
+    return call(agent.parts[0].act, (config, header, legal, agent, memory))
 
 
 @compiled
-def take(table: Table, slot: Slot, seat: int, action: int) -> None:
+def apply_decision(config: BatchConfig, header: GameHeader, seat: int, action: int) -> None:
     """Play a legal action that came from Python, which may be a handover to an autopilot."""
-    slot.events_read = slot.state.events_written
-    seats_of(table, slot)[seat].answers += 1
-    if slot.agent == LEARNER:
-        slot.decisions, slot.last_learner = slot.decisions + 1, seat
-    if slot.control == Control.SHARED and action == table.handover:
-        slot.control = Control.HANDED_OVER
+    header.events_read = header.state.events_written
+    seats_of(config, header)[seat].answers += 1
+    if header.agent == LEARNER:
+        header.decisions, header.last_learner = header.decisions + 1, seat
+    if header.control == Control.SHARED and action == config.handover:
+        header.control = Control.HANDED_OVER
     else:
-        perform(table, slot, seat, action)
+        apply_action(config, header, seat, action)
 
 
 @compiled
-def answer(table: Table, slot: Slot, seat: int, action: int, legal: ActionSet) -> int:
+def step(config: BatchConfig, header: GameHeader, seat: int, action: int, legal: ActionSet) -> int:
     """Play an action that came from Python, then run on. A refused one changes nothing."""
     if allows(legal, action):
-        take(table, slot, seat, action)
-    elif table.forfeit and legal.count and 0 <= action < table.action_count:
-        slot.events_read = slot.state.events_written
-        slot.offender = slot.last_learner = seat
-        slot.state.status = Status.TERMINATED
+        apply_decision(config, header, seat, action)
+    elif config.forfeit and legal.count and 0 <= action < config.action_count:
+        header.events_read = header.state.events_written
+        header.offender = header.last_learner = seat
+        header.state.status = Status.TERMINATED
     else:
         return Stop.REFUSED
-    return run_on(table, slot)
+    return run_on(config, header)
 
 
 @compiled
-def progress(slot: Slot) -> int:
+def progress(header: GameHeader) -> int:
     """Return a number that rises with each action from Python, a handover and a forfeit too."""
-    return slot.steps + slot.decisions + (slot.seat == NOBODY)
+    return header.steps + header.decisions + (header.seat == NOBODY)
 
 
 @compiled
-def show(table: Table, slot: Slot, observation: Bytes, mask: Array[int]) -> None:
+def observe_decision(
+    config: BatchConfig, header: GameHeader, observation: Bytes, mask: Array[int]
+) -> None:
     """Write the observation and the mask of the lowest acting seat."""
-    call(table.observe, (table, slot, slot.seat, observation))
-    write_mask(slot.legal, mask)
+    call(config.observe, (config, header, header.seat, observation))
+    write_mask(header.legal, mask)
 
 
 @compiled
-def pay(table: Table, slot: Slot, rewards: Array[float]) -> None:
+def write_rewards(config: BatchConfig, header: GameHeader, rewards: Array[float]) -> None:
     """Write each seat's reward since the last payment.
 
     Where learners take turns, each is discounted once for each of its own decisions. Otherwise
     its rewards would count the others' secret ones.
     """
-    if slot.state.status == Status.RUNNING and table.shaping == 0:
+    if header.state.status == Status.RUNNING and config.shaping == 0:
         clear(rewards)
         return
-    call(table.appraise, (table, slot))
-    discount = 1.0 if slot.state.status == Status.TERMINATED else table.shaping_gamma
-    for seat, holder in enumerate(seats_of(table, slot)):
+    call(config.appraise, (config, header))
+    discount = 1.0 if header.state.status == Status.TERMINATED else config.shaping_gamma
+    for seat, seat_state in enumerate(seats_of(config, header)):
         waits = (
-            holder.agent == LEARNER and slot.seat not in (seat, NOBODY) and not table.all_at_once
+            seat_state.agent == LEARNER
+            and header.seat not in (seat, NOBODY)
+            and not config.all_at_once
         )
-        rewards[seat] = (1.0 if waits else discount) * holder.standing - holder.paid
-        holder.paid = holder.standing
+        rewards[seat] = (1.0 if waits else discount) * seat_state.shaped_return - seat_state.paid
+        seat_state.paid = seat_state.shaped_return

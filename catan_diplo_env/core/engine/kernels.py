@@ -14,7 +14,15 @@ from catan_diplo_env.core.action_set import ActionSet, allow, allows, nth, write
 from catan_diplo_env.core.compiler import Bytes, Kernel, call, copy, local, view
 from catan_diplo_env.core.compiler.memory import BYTES, prefetch
 from catan_diplo_env.core.engine import game_loop, minds
-from catan_diplo_env.core.engine.layout import LEARNER, Agent, Slot, Table, block, mind_at, seats_of
+from catan_diplo_env.core.engine.layout import (
+    LEARNER,
+    Agent,
+    BatchConfig,
+    GameHeader,
+    block,
+    mind_at,
+    seats_of,
+)
 from catan_diplo_env.core.outlook import Expression
 from catan_diplo_env.core.state import NOBODY, Status
 
@@ -33,42 +41,42 @@ PREFETCHED, SEATS_PREFETCHED = 2048, 384  # bytes of the next game to load while
 
 
 @Kernel.taking(BYTES, BYTES, INT, INT)
-def play(memory: Bytes, row: Bytes, seat: int, action: int) -> int:
+def step_seat(memory: Bytes, row: Bytes, seat: int, action: int) -> int:
     """Play any acting seat's action and run on. Return the next seat or a Stop."""
-    table, slot, legal = view(Table, memory), view(Slot, row), local(ActionSet)
-    game_loop.list_legal(table, slot, seat, legal)
-    return game_loop.answer(table, slot, seat, action, legal)
+    config, header, legal = view(BatchConfig, memory), view(GameHeader, row), local(ActionSet)
+    game_loop.list_legal(config, header, seat, legal)
+    return game_loop.step(config, header, seat, action, legal)
 
 
 @Kernel.taking(BYTES, BYTES, INTS, INTS)
-def play_together(memory: Bytes, row: Bytes, seats: Integers, actions: Integers) -> int:
+def step_together(memory: Bytes, row: Bytes, seats: Integers, actions: Integers) -> int:
     """Play the learners' simultaneous actions. Return the place of a bad one, or ALL_PLAYABLE."""
-    table, slot = view(Table, memory), view(Slot, row)
+    config, header = view(BatchConfig, memory), view(GameHeader, row)
     for place, seat in enumerate(seats):
         legal, action = local(ActionSet), actions[place]
-        game_loop.list_legal(table, slot, seat, legal)
-        if not legal.count and (action <= IDLE or table.forfeit):
+        game_loop.list_legal(config, header, seat, legal)
+        if not legal.count and (action <= IDLE or config.forfeit):
             actions[place] = LEFT_OUT
         elif not allows(legal, action):
-            refused = game_loop.answer(table, slot, seat, action, legal) == game_loop.Stop.REFUSED
+            refused = game_loop.step(config, header, seat, action, legal) == game_loop.Stop.REFUSED
             return place if refused else ALL_PLAYABLE
     for place, seat in enumerate(seats):
         if actions[place] != LEFT_OUT:
-            game_loop.take(table, slot, seat, actions[place])
-    game_loop.run_on(table, slot)
+            game_loop.apply_decision(config, header, seat, actions[place])
+    game_loop.run_on(config, header)
     return ALL_PLAYABLE
 
 
 @Kernel.taking(BYTES, BYTES, INTS, ROWS, MASKS, FLAGS)
-def look_together(
+def observe_together(
     memory: Bytes, row: Bytes, seats: Integers, observations: Out, masks: Out, deciding: Out
 ) -> int:
     """Write some seats' observations and masks. One that is idle may only do nothing."""
-    table, slot = view(Table, memory), view(Slot, row)
+    config, header = view(BatchConfig, memory), view(GameHeader, row)
     for place, seat in enumerate(seats):
         legal = local(ActionSet)
-        call(table.observe, (table, slot, seat, observations[place]))
-        game_loop.list_legal(table, slot, seat, legal)
+        call(config.observe, (config, header, seat, observations[place]))
+        game_loop.list_legal(config, header, seat, legal)
         deciding[place] = legal.count > 0
         if not legal.count:
             allow(legal, IDLE)
@@ -79,34 +87,37 @@ def look_together(
 @Kernel.taking(BYTES, BYTES)
 def resume(memory: Bytes, row: Bytes) -> int:
     """Run on after the caller has read the log."""
-    slot = view(Slot, row)
-    slot.events_read = slot.state.events_written
-    return game_loop.run_on(view(Table, memory), slot)
+    header = view(GameHeader, row)
+    header.events_read = header.state.events_written
+    return game_loop.run_on(view(BatchConfig, memory), header)
 
 
 @Kernel.taking(BYTES, BYTES, BYTES)
 def take_over(memory: Bytes, row: Bytes, state: Bytes) -> int:
     """Go on from a later state of the same game, as it stands. Return the acting seat."""
-    table, slot = view(Table, memory), view(Slot, row)
-    slot.events_read = slot.state.events_written
-    slot.decisions += 1
-    copy(block(slot, table.state), state)
-    return game_loop.prompt(table, slot, 0)
+    config, header = view(BatchConfig, memory), view(GameHeader, row)
+    header.events_read = header.state.events_written
+    header.decisions += 1
+    copy(block(header, config.state), state)
+    return game_loop.next_decision(config, header, 0)
 
 
 @Kernel.taking(BYTES, BYTES, INT, INT, BYTES)
 def express(memory: Bytes, row: Bytes, routine: int, seat: int, expression: Bytes) -> int:
     """Give a game an expression that a bot once made."""
-    return call(routine, (view(Table, memory), view(Slot, row), seat, view(Expression, expression)))
+    return call(
+        routine,
+        (view(BatchConfig, memory), view(GameHeader, row), seat, view(Expression, expression)),
+    )
 
 
 @Kernel.taking(BYTES, BYTES, INT, BYTES, MASK)
-def look(memory: Bytes, row: Bytes, seat: int, observation: Bytes, mask: Out) -> int:
+def observe_seat(memory: Bytes, row: Bytes, seat: int, observation: Bytes, mask: Out) -> int:
     """Write any seat's observation and mask, skipping either if it is empty."""
-    table, slot, legal = view(Table, memory), view(Slot, row), local(ActionSet)
+    config, header, legal = view(BatchConfig, memory), view(GameHeader, row), local(ActionSet)
     if len(observation):
-        call(table.observe, (table, slot, seat, observation))
-    game_loop.list_legal(table, slot, seat, legal)
+        call(config.observe, (config, header, seat, observation))
+    game_loop.list_legal(config, header, seat, legal)
     write_mask(legal, mask)
     return legal.count
 
@@ -114,50 +125,54 @@ def look(memory: Bytes, row: Bytes, seat: int, observation: Bytes, mask: Out) ->
 @Kernel.taking(BYTES)
 def seat_in(row: Bytes) -> int:
     """Return the lowest acting seat, several times quicker than Python can read it."""
-    return view(Slot, row).seat
+    return view(GameHeader, row).seat
 
 
 @Kernel.taking(BYTES)
 def progress_in(row: Bytes) -> int:
     """Return a number that rises with each move from Python in an episode."""
-    return game_loop.progress(view(Slot, row))
+    return game_loop.progress(view(GameHeader, row))
 
 
 @Kernel.taking(BYTES, BYTES, types.float32[::1], INTS)
-def pay(memory: Bytes, row: Bytes, rewards: Out, paid_at: Out) -> int:
+def write_rewards(memory: Bytes, row: Bytes, rewards: Out, paid_at: Out) -> int:
     """Write the rewards since the last payment, unless that was at this progress.
 
     Return the game's status.
     """
-    slot = view(Slot, row)
-    if paid_at[0] != game_loop.progress(slot):
-        paid_at[0] = game_loop.progress(slot)
-        game_loop.pay(view(Table, memory), slot, rewards)
-    return slot.state.status
+    header = view(GameHeader, row)
+    if paid_at[0] != game_loop.progress(header):
+        paid_at[0] = game_loop.progress(header)
+        game_loop.write_rewards(view(BatchConfig, memory), header, rewards)
+    return header.state.status
 
 
 @Kernel.taking(BYTES, BYTES, INT, INT, types.uint64)
 def resample(memory: Bytes, row: Bytes, routine: int, seat: int, seed: np.uint64) -> int:
     """Draw anew what `seat` cannot know, the chance to come included. Return the acting seat."""
-    table, slot = view(Table, memory), view(Slot, row)
-    slot.steps = slot.events_read = slot.state.events_written = 0
-    slot.history = np.uint64(0)
-    for holder in seats_of(table, slot):
-        holder.answers = 0
-    rng.begin(slot.state.rng, rng.branch(seed, game_loop.Branch.CHANCE))
-    slot.advice = rng.branch(seed, game_loop.Branch.ADVICE)
-    call(routine, (table, slot, seat))
-    return game_loop.prompt(table, slot, 0)
+    config, header = view(BatchConfig, memory), view(GameHeader, row)
+    header.steps = header.events_read = header.state.events_written = 0
+    header.history = np.uint64(0)
+    for seat_state in seats_of(config, header):
+        seat_state.answers = 0
+    rng.begin(header.state.rng, rng.branch(seed, game_loop.Branch.CHANCE))
+    header.advice = rng.branch(seed, game_loop.Branch.ADVICE)
+    call(routine, (config, header, seat))
+    return game_loop.next_decision(config, header, 0)
 
 
 @Kernel.taking(BYTES, ROWS, INTS, types.boolean)
 def start_games(memory: Bytes, rows: Bytes, games: Integers, run_on: bool) -> int:
     """Deal each game's next episode. Return how many are over already."""
-    table, over = view(Table, memory), 0
+    config, over = view(BatchConfig, memory), 0
     for game in games:
-        slot = view(Slot, rows[game])
-        game_loop.begin_episode(table, slot)
-        seat = game_loop.run_on(table, slot) if run_on else game_loop.prompt(table, slot, 0)
+        header = view(GameHeader, rows[game])
+        game_loop.begin_episode(config, header)
+        seat = (
+            game_loop.run_on(config, header)
+            if run_on
+            else game_loop.next_decision(config, header, 0)
+        )
         over += seat == NOBODY
     return over
 
@@ -166,20 +181,20 @@ def start_games(memory: Bytes, rows: Bytes, games: Integers, run_on: bool) -> in
 def play_turns(memory: Bytes, rows: Bytes) -> int:
     """Play one turn of each game of compiled bots."""
     for game in range(len(rows)):
-        slot = view(Slot, rows[game])
-        game_loop.finish_turn(view(Table, memory), slot, slot.state.turn)
+        header = view(GameHeader, rows[game])
+        game_loop.finish_turn(view(BatchConfig, memory), header, header.state.turn)
     return 0
 
 
 @Kernel.taking(BYTES, ROWS, INTS, types.boolean)
 def check_games(memory: Bytes, legal: Bytes, actions: Integers, strict: bool) -> int:
     """Return the place of the first action outside its `legal` set, or ALL_PLAYABLE."""
-    table = view(Table, memory)
+    config = view(BatchConfig, memory)
     for place, action in enumerate(actions):
-        if strict or not table.forfeit:
+        if strict or not config.forfeit:
             playable = allows(view(ActionSet, legal[place]), action)
         else:
-            playable = 0 <= action < table.action_count
+            playable = 0 <= action < config.action_count
         if not playable:
             return place
     return ALL_PLAYABLE
@@ -190,8 +205,8 @@ def waiting_games(rows: Bytes, games: Integers, waiting: Out) -> int:
     """Write the games that wait for a Python agent, perhaps over `games`, and return how many."""
     count = 0
     for game in games:
-        slot = view(Slot, rows[game])
-        if slot.seat != NOBODY and slot.agent != LEARNER:
+        header = view(GameHeader, rows[game])
+        if header.seat != NOBODY and header.agent != LEARNER:
             waiting[count] = game
             count += 1
     return count
@@ -201,18 +216,18 @@ def waiting_games(rows: Bytes, games: Integers, waiting: Out) -> int:
 def are_legal(rows: Bytes, games: Integers, actions: Integers) -> int:
     """Say whether every action is legal in its game."""
     for place, game in enumerate(games):
-        if not allows(view(Slot, rows[game]).legal, actions[place]):
+        if not allows(view(GameHeader, rows[game]).legal, actions[place]):
             return 0
     return 1
 
 
 @Kernel.taking(BYTES, ROWS, INTS, INTS)
-def play_games(memory: Bytes, rows: Bytes, games: Integers, actions: Integers) -> int:
+def step_without_report(memory: Bytes, rows: Bytes, games: Integers, actions: Integers) -> int:
     """Play checked actions and run on."""
-    table = view(Table, memory)
+    config = view(BatchConfig, memory)
     for place, game in enumerate(games):
-        slot = view(Slot, rows[game])
-        game_loop.answer(table, slot, slot.seat, actions[place], slot.legal)
+        header = view(GameHeader, rows[game])
+        game_loop.step(config, header, header.seat, actions[place], header.legal)
     return 0
 
 
@@ -236,36 +251,38 @@ def step_games(
 
     Return the number of games that are over. They get rewards and flags, but no decision.
     """
-    table, over = view(Table, memory), 0
+    config, over = view(BatchConfig, memory), 0
     for place, game in enumerate(games):
         if place + 1 < len(games):
             prefetch(rows[games[place + 1], :PREFETCHED])
-            prefetch(block(view(Slot, rows[games[place + 1]]), table.seats)[:SEATS_PREFETCHED])
-        slot = view(Slot, rows[game])
+            prefetch(
+                block(view(GameHeader, rows[games[place + 1]]), config.seats)[:SEATS_PREFETCHED]
+            )
+        header = view(GameHeader, rows[game])
         if len(actions):
-            game_loop.answer(table, slot, slot.seat, actions[place], slot.legal)
-        game_loop.pay(table, slot, rewards[game])
-        terminated[game] = slot.state.status == Status.TERMINATED
-        truncated[game] = slot.state.status == Status.TRUNCATED
-        seats[game] = slot.seat
-        copy(legal[game], slot.legal)
-        if slot.seat == NOBODY:
+            game_loop.step(config, header, header.seat, actions[place], header.legal)
+        game_loop.write_rewards(config, header, rewards[game])
+        terminated[game] = header.state.status == Status.TERMINATED
+        truncated[game] = header.state.status == Status.TRUNCATED
+        seats[game] = header.seat
+        copy(legal[game], header.legal)
+        if header.seat == NOBODY:
             over += 1
         else:
-            game_loop.show(table, slot, observations[game], masks[game])
+            game_loop.observe_decision(config, header, observations[game], masks[game])
     return over
 
 
 @Kernel.taking(BYTES, ROWS, INTS, ROWS, MASKS, INTS)
-def show_games(
+def observe_games(
     memory: Bytes, rows: Bytes, games: Integers, observations: Out, masks: Out, seats: Out
 ) -> int:
     """Write the pending decision of each running game, one after another."""
-    table = view(Table, memory)
+    config = view(BatchConfig, memory)
     for place, game in enumerate(games):
-        slot = view(Slot, rows[game])
-        seats[place] = slot.seat
-        game_loop.show(table, slot, observations[place], masks[place])
+        header = view(GameHeader, rows[game])
+        seats[place] = header.seat
+        game_loop.observe_decision(config, header, observations[place], masks[place])
     return 0
 
 
@@ -273,30 +290,30 @@ def show_games(
 def mask_games(rows: Bytes, masks: Out) -> int:
     """Write the mask of each game's pending decision."""
     for game in range(len(rows)):
-        write_mask(view(Slot, rows[game]).legal, masks[game])
+        write_mask(view(GameHeader, rows[game]).legal, masks[game])
     return 0
 
 
 @Kernel.taking(BYTES, ROWS, INTS, types.uint8[:, :, ::1])
-def survey_games(memory: Bytes, rows: Bytes, games: Integers, observations: Out) -> int:
+def observe_all_seats(memory: Bytes, rows: Bytes, games: Integers, observations: Out) -> int:
     """Write every seat's observation of each game, one game after another."""
-    table = view(Table, memory)
+    config = view(BatchConfig, memory)
     for place, game in enumerate(games):
-        slot = view(Slot, rows[game])
-        for seat in range(table.seat_count):
-            call(table.observe, (table, slot, seat, observations[place, seat]))
+        header = view(GameHeader, rows[game])
+        for seat in range(config.seat_count):
+            call(config.observe, (config, header, seat, observations[place, seat]))
     return 0
 
 
 @Kernel.taking(BYTES, ROWS, INTS, types.float64[:, ::1])
-def judge_games(memory: Bytes, rows: Bytes, games: Integers, results: Out) -> int:
+def write_results(memory: Bytes, rows: Bytes, games: Integers, results: Out) -> int:
     """Write every seat's share of each game's result: 0 unless the game was terminated."""
-    table = view(Table, memory)
+    config = view(BatchConfig, memory)
     for place, game in enumerate(games):
-        slot = view(Slot, rows[game])
-        call(table.appraise, (table, slot))
-        for seat, holder in enumerate(seats_of(table, slot)):
-            results[place, seat] = holder.result
+        header = view(GameHeader, rows[game])
+        call(config.appraise, (config, header))
+        for seat, seat_state in enumerate(seats_of(config, header)):
+            results[place, seat] = seat_state.result
     return 0
 
 
@@ -309,17 +326,17 @@ def advise_games(
     If that is empty, it has the mind in the seat. Under an autopilot it weighs the board moves too,
     and hands over if it prefers one.
     """
-    table, agent = view(Table, memory), view(Agent, record)
+    config, agent = view(BatchConfig, memory), view(Agent, record)
     for game in range(len(rows)):
-        slot, legal = view(Slot, rows[game]), local(ActionSet)
-        if slot.legal.count <= 1:
-            actions[game] = nth(slot.legal, 0)
+        header, legal = view(GameHeader, rows[game]), local(ActionSet)
+        if header.legal.count <= 1:
+            actions[game] = nth(header.legal, 0)
             continue
-        call(table.legal, (table, slot, slot.seat, legal))
-        start = fresh if len(fresh) else mind_at(table, slot, slot.seat)[: len(mind)]
-        minds.wake(agent, start, mind, rng.branch(slot.advice, slot.decisions))
-        action = game_loop.decide(table, slot, legal, agent, mind)
-        actions[game] = action if allows(slot.legal, action) else table.handover
+        call(config.legal, (config, header, header.seat, legal))
+        start = fresh if len(fresh) else mind_at(config, header, header.seat)[: len(mind)]
+        minds.wake(agent, start, mind, rng.branch(header.advice, header.decisions))
+        action = game_loop.decide(config, header, legal, agent, mind)
+        actions[game] = action if allows(header.legal, action) else config.handover
     return 0
 
 
@@ -337,15 +354,15 @@ def preview_games(
     decisions: Out,
 ) -> int:
     """Play each checked action, and the rest of its turn, on a copy in the `spare` row."""
-    table, slot = view(Table, memory), view(Slot, spare)
+    config, header = view(BatchConfig, memory), view(GameHeader, spare)
     for place, game in enumerate(games):
         copy(spare, rows[game])
-        seat, turn, slot.tape = slot.seat, slot.state.turn, 0
-        game_loop.take(table, slot, seat, actions[place])
-        decisions[place] = game_loop.finish_turn(table, slot, turn)
-        call(summarise, (table, slot, seat, summaries[place]))
-        call(table.appraise, (table, slot))
-        holder = seats_of(table, slot)[seat]
-        rewards[place] = holder.standing - holder.paid
-        terminated[place] = slot.state.status == Status.TERMINATED
+        seat, turn, header.recording_id = header.seat, header.state.turn, 0
+        game_loop.apply_decision(config, header, seat, actions[place])
+        decisions[place] = game_loop.finish_turn(config, header, turn)
+        call(summarise, (config, header, seat, summaries[place]))
+        call(config.appraise, (config, header))
+        seat_state = seats_of(config, header)[seat]
+        rewards[place] = seat_state.shaped_return - seat_state.paid
+        terminated[place] = header.state.status == Status.TERMINATED
     return 0

@@ -1,9 +1,9 @@
-"""The two blocks of memory on which the loops work.
+"""The two blocks of memory on which the kernels work.
 
-A *row* is all of one game, so copying it clones the game: a `Slot`, whose last field is the start
-of the game's own state, then a `Seat` for each seat, any counts of deeds, and a mind for each seat.
-The *table* holds what the rows of a batch share: settings, the addresses of the rules and bots, and
-the blocks behind it.
+A *row* is all of one game, so copying it clones the game. It holds a `GameHeader`, whose last field
+is the start of the game's own state, then a `Seat` for each seat, any counts of events, and a mind
+for each seat. The `BatchConfig` holds what the rows of a batch share: settings, the addresses of
+the rules and bots, and the blocks behind it.
 """
 
 from catan_diplo_env.core.action_set import ActionSet
@@ -67,7 +67,7 @@ class Odds(Record):
     cumulative: Float64
 
 
-class Table(Record):
+class BatchConfig(Record):
     """What all games of a batch share."""
 
     reset: Int64
@@ -119,14 +119,14 @@ class Seat(Record):
     agent: Int64
     answers: Int64  # its actions that came from Python: its place in its seeded stream
     result: Float64  # 0 until the game is terminated
-    standing: Float64  # the same, with any shaping
+    shaped_return: Float64  # the same, with any shaping
     paid: Float64  # how much of the standing has been given out as reward
     shown: Float32  # the emotion that its bot expresses
     showing: Float32  # the same, until all have ticked
     expression: Expression  # for a game that takes it
 
 
-class Slot(Record):
+class GameHeader(Record):
     """The head of a row."""
 
     seed: UInt64
@@ -137,7 +137,7 @@ class Slot(Record):
     history: UInt64  # a hash of all the actions applied, with their seats
     advice: UInt64  # the key of the streams of bots that only advise, and of agents in Python
     events_read: Int64
-    tape: Int64  # its number with the listener, or 0 if it is not followed
+    recording_id: Int64  # its number with the listener, or 0 if it is not followed
     last_learner: Int64  # the seat of the learner that made the latest decision
     first_seat: Int16  # the seat of the lineup's first place, or RANDOM_SEAT
     offender: Int16
@@ -162,28 +162,28 @@ def block(head: Record, span: Span) -> Bytes:
 
 
 @compiled_view
-def seats_of(table: Table, slot: Slot) -> Array[Seat]:
+def seats_of(config: BatchConfig, header: GameHeader) -> Array[Seat]:
     """Return a game's seats."""
-    return array(Seat, block(slot, table.seats))
+    return array(Seat, block(header, config.seats))
 
 
 @compiled_view
-def agents_of(table: Table) -> Array[Agent]:
+def agents_of(config: BatchConfig) -> Array[Agent]:
     """Return everyone who can be seated."""
-    return array(Agent, block(table, table.agents))
+    return array(Agent, block(config, config.agents))
 
 
 @compiled
-def pilot_at(table: Table, slot: Slot, seat: int) -> Agent:
+def pilot_at(config: BatchConfig, header: GameHeader, seat: int) -> Agent:
     """Return the agent to which a seat's memory belongs."""
-    return agents_of(table)[agents_of(table)[seats_of(table, slot)[seat].agent].pilot]
+    return agents_of(config)[agents_of(config)[seats_of(config, header)[seat].agent].pilot]
 
 
 @compiled_view
-def mind_at(table: Table, slot: Slot, seat: int) -> Bytes:
+def mind_at(config: BatchConfig, header: GameHeader, seat: int) -> Bytes:
     """Return the memory of the bot in a seat."""
-    first = table.first_mind
-    return behind(slot, first.offset + seat * first.length, first.length)
+    first = config.first_mind
+    return behind(header, first.offset + seat * first.length, first.length)
 
 
 @compiled_view

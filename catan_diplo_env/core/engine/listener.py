@@ -1,4 +1,4 @@
-"""Letting Python follow games move by move. A row whose `tape` is 0 costs it nothing."""
+"""Letting Python follow games move by move. A row whose `recording_id` is 0 costs it nothing."""
 
 import weakref
 from typing import Protocol
@@ -7,7 +7,7 @@ from catan_diplo_env.core.compiler import Bytes, Kernel
 from catan_diplo_env.core.compiler.callback import bytes_at, call_python, enlist
 from catan_diplo_env.core.engine.agent import PythonAgent
 from catan_diplo_env.core.engine.kernels import INT, Integers
-from catan_diplo_env.core.engine.layout import BEGUN, ENDED, Slot, Table
+from catan_diplo_env.core.engine.layout import BEGUN, ENDED, BatchConfig, GameHeader
 
 
 class Listener(Protocol):
@@ -38,10 +38,10 @@ class Listener(Protocol):
         """Hear that it is undone, unless it was committed."""
 
 
-@Kernel.taking(Table, Slot, INT, INT)
-def tell(table: Table, slot: Slot, seat: int, action: int) -> int:
+@Kernel.taking(BatchConfig, GameHeader, INT, INT)
+def tell(config: BatchConfig, header: GameHeader, seat: int, action: int) -> int:
     """Pass an action on to Python, or `BEGUN` or `ENDED`."""
-    return call_python(table.listener, (slot, seat, action))
+    return call_python(config.listener, (header, seat, action))
 
 
 def number_of(listener: Listener, row_size: int) -> int:

@@ -7,8 +7,8 @@ from catan_diplo_env.core.bot import Mind
 from catan_diplo_env.core.compiler import Bytes, call, clear, compiled, copy, local, members, view
 from catan_diplo_env.core.engine.layout import (
     Agent,
-    Slot,
-    Table,
+    BatchConfig,
+    GameHeader,
     agents_of,
     block,
     mind_at,
@@ -20,15 +20,15 @@ from catan_diplo_env.core.outlook import Outlook, allied, put_in_numbers
 
 
 @compiled
-def seat_bot(table: Table, slot: Slot, seat: int, key: np.uint64) -> None:
+def seat_bot(config: BatchConfig, header: GameHeader, seat: int, key: np.uint64) -> None:
     """Let a seat's bot, if it has one, begin an episode."""
-    agent, memory = pilot_at(table, slot, seat), mind_at(table, slot, seat)
+    agent, memory = pilot_at(config, header, seat), mind_at(config, header, seat)
     clear(memory)
-    wake(agent, block(table, agent.fresh_mind), memory, key)
+    wake(agent, block(config, agent.fresh_mind), memory, key)
     for number in range(agent.part_count):
         part = agent.parts[number]
         if part.begin:
-            call(part.begin, (table, slot, seat, mind_of(part, memory)))
+            call(part.begin, (config, header, seat, mind_of(part, memory)))
 
 
 @compiled
@@ -41,44 +41,52 @@ def wake(agent: Agent, fresh: Bytes, memory: Bytes, key: np.uint64) -> None:
 
 
 @compiled
-def tell_events(table: Table, slot: Slot) -> None:
+def tell_events(config: BatchConfig, header: GameHeader) -> None:
     """Let every part that listens catch up with the log, and any count of deeds."""
-    if table.count:
-        call(table.count, (table, slot))
-    for seat in range(table.seat_count):
-        agent, memory = pilot_at(table, slot, seat), mind_at(table, slot, seat)
+    if config.count:
+        call(config.count, (config, header))
+    for seat in range(config.seat_count):
+        agent, memory = pilot_at(config, header, seat), mind_at(config, header, seat)
         for number in range(agent.part_count):
             part = agent.parts[number]
             if part.notice:
-                call(part.notice, (table, slot, seat, mind_of(part, memory)))
+                call(part.notice, (config, header, seat, mind_of(part, memory)))
 
 
 @compiled
-def tell_turn(table: Table, slot: Slot) -> None:
+def tell_turn(config: BatchConfig, header: GameHeader) -> None:
     """Let every part that ticks look round. All see the emotions shown before any has ticked."""
-    for seat in range(table.seat_count):
-        if pilot_at(table, slot, seat).ticks:
-            _tick(table, slot, seat)
-    for seat, holder in enumerate(seats_of(table, slot)):
-        holder.shown = holder.showing
-        if table.express:
-            call(table.express, (table, slot, seat, holder.expression))
+    for seat in range(config.seat_count):
+        if pilot_at(config, header, seat).ticks:
+            _tick(config, header, seat)
+    for seat, seat_state in enumerate(seats_of(config, header)):
+        seat_state.shown = seat_state.showing
+        if config.express:
+            call(config.express, (config, header, seat, seat_state.expression))
 
 
 @compiled
-def _tick(table: Table, slot: Slot, seat: int) -> None:
-    agent, memory, outlook = pilot_at(table, slot, seat), mind_at(table, slot, seat), local(Outlook)
+def _tick(config: BatchConfig, header: GameHeader, seat: int) -> None:
+    agent, memory, outlook = (
+        pilot_at(config, header, seat),
+        mind_at(config, header, seat),
+        local(Outlook),
+    )
     outlook.me = seat
-    call(table.size_up, (table, slot, seat, outlook))
+    call(config.size_up, (config, header, seat, outlook))
     for other in members(outlook.others):
         figure = outlook.seats[other]
         if allied(figure):
-            figure.shown = seats_of(table, slot)[figure.seat if outlook.is_circle else other].shown
+            figure.shown = seats_of(config, header)[
+                figure.seat if outlook.is_circle else other
+            ].shown
     for number in range(agent.part_count):
         part = agent.parts[number]
         if part.tick:
-            call(part.tick, (table, slot, seat, outlook, mind_of(part, memory)))
-    holder = seats_of(table, slot)[seat]
-    if table.piloted or agents_of(table)[holder.agent].pilot == holder.agent:  # not an adviser
-        holder.showing = outlook.own.shown
-        put_in_numbers(outlook.own, holder.expression)
+            call(part.tick, (config, header, seat, outlook, mind_of(part, memory)))
+    seat_state = seats_of(config, header)[seat]
+    if (
+        config.piloted or agents_of(config)[seat_state.agent].pilot == seat_state.agent
+    ):  # not an adviser
+        seat_state.showing = outlook.own.shown
+        put_in_numbers(outlook.own, seat_state.expression)

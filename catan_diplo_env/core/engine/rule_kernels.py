@@ -21,7 +21,7 @@ from catan_diplo_env.core.compiler import (
 )
 from catan_diplo_env.core.compiler.memory import BYTES
 from catan_diplo_env.core.engine.event_counts import count_events
-from catan_diplo_env.core.engine.layout import Slot, Table, block, seats_of
+from catan_diplo_env.core.engine.layout import BatchConfig, GameHeader, block, seats_of
 from catan_diplo_env.core.outlook import Expression, Outlook
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY, Status
@@ -30,13 +30,13 @@ FORFEIT_PENALTY = -1.0
 INT = types.int64
 
 
-def opener(rules: Rules[Any]) -> Callable[[Table, Slot], Any]:
+def opener(rules: Rules[Any]) -> Callable[[BatchConfig, GameHeader], Any]:
     """Return the compiled function that makes a game of a row."""
     open_game = rules.open
 
     @compiled_view
-    def opened(table: Table, slot: Slot) -> Any:
-        return open_game(block(slot, table.state), block(table, table.shared))
+    def opened(config: BatchConfig, header: GameHeader) -> Any:
+        return open_game(block(header, config.state), block(config, config.shared))
 
     return opened
 
@@ -47,93 +47,95 @@ class Routines:
     def __init__(self, rules: Rules[Any]) -> None:
         opened = opener(rules)
         deal, next_seat, list_legal, play = rules.reset, rules.acting, rules.legal, rules.apply
-        look, redraw, log = rules.observe, rules.resample_hidden, rules.events
+        observe_seat, redraw, log = rules.observe, rules.resample_hidden, rules.events
         result, potential = rules.result, rules.potential
         greet: Any = rules.welcome
         look_round: Any = rules.size_up
         take_in: Any = rules.express
         sum_up: Any = rules.summarise
 
-        def reset(table: Table, slot: Slot) -> int:
-            deal(opened(table, slot))
+        def reset(config: BatchConfig, header: GameHeader) -> int:
+            deal(opened(config, header))
             return 0
 
-        def welcome(table: Table, slot: Slot, seat: int) -> int:
-            greet(opened(table, slot), seat)
+        def welcome(config: BatchConfig, header: GameHeader, seat: int) -> int:
+            greet(opened(config, header), seat)
             return 0
 
-        def size_up(table: Table, slot: Slot, seat: int, outlook: Outlook) -> int:
-            look_round(opened(table, slot), seat, outlook)
+        def size_up(config: BatchConfig, header: GameHeader, seat: int, outlook: Outlook) -> int:
+            look_round(opened(config, header), seat, outlook)
             return 0
 
-        def express(table: Table, slot: Slot, seat: int, expression: Expression) -> int:
-            take_in(opened(table, slot), seat, expression)
+        def express(
+            config: BatchConfig, header: GameHeader, seat: int, expression: Expression
+        ) -> int:
+            take_in(opened(config, header), seat, expression)
             return 0
 
-        def acting(table: Table, slot: Slot, first: int) -> int:
-            if slot.state.status != Status.RUNNING:
+        def acting(config: BatchConfig, header: GameHeader, first: int) -> int:
+            if header.state.status != Status.RUNNING:
                 return NOBODY
-            return next_seat(opened(table, slot), first)
+            return next_seat(opened(config, header), first)
 
-        def legal(table: Table, slot: Slot, seat: int, actions: ActionSet) -> int:
-            list_legal(opened(table, slot), seat, actions)
+        def legal(config: BatchConfig, header: GameHeader, seat: int, actions: ActionSet) -> int:
+            list_legal(opened(config, header), seat, actions)
             return 0
 
-        def apply(table: Table, slot: Slot, seat: int, action: int) -> int:
-            play(opened(table, slot), seat, action)
+        def apply(config: BatchConfig, header: GameHeader, seat: int, action: int) -> int:
+            play(opened(config, header), seat, action)
             return 0
 
-        def observe(table: Table, slot: Slot, seat: int, observation: Bytes) -> int:
-            look(opened(table, slot), seat, observation)
+        def observe(config: BatchConfig, header: GameHeader, seat: int, observation: Bytes) -> int:
+            observe_seat(opened(config, header), seat, observation)
             return 0
 
-        def summarise(table: Table, slot: Slot, seat: int, summary: Bytes) -> int:
-            sum_up(opened(table, slot), seat, summary)
+        def summarise(config: BatchConfig, header: GameHeader, seat: int, summary: Bytes) -> int:
+            sum_up(opened(config, header), seat, summary)
             return 0
 
-        def appraise(table: Table, slot: Slot) -> int:
-            game, over = opened(table, slot), slot.state.status == Status.TERMINATED
-            for seat, holder in enumerate(seats_of(table, slot)):
-                if slot.offender != NOBODY:
-                    holder.result = FORFEIT_PENALTY if seat == slot.offender else 0.0
+        def appraise(config: BatchConfig, header: GameHeader) -> int:
+            game, over = opened(config, header), header.state.status == Status.TERMINATED
+            for seat, seat_state in enumerate(seats_of(config, header)):
+                if header.offender != NOBODY:
+                    seat_state.result = FORFEIT_PENALTY if seat == header.offender else 0.0
                 else:
-                    holder.result = result(game, seat) if over else 0.0
-                holder.standing = holder.result
-                if table.keep_shaping or not over:
-                    holder.standing += table.shaping * potential(game, seat)
+                    seat_state.result = result(game, seat) if over else 0.0
+                seat_state.shaped_return = seat_state.result
+                if config.keep_shaping or not over:
+                    seat_state.shaped_return += config.shaping * potential(game, seat)
             return 0
 
-        def resample(table: Table, slot: Slot, seat: int) -> int:
-            game = opened(table, slot)
+        def resample(config: BatchConfig, header: GameHeader, seat: int) -> int:
+            game = opened(config, header)
             redraw(game, seat)
             clear(log(game))
             return 0
 
-        def count(table: Table, slot: Slot) -> int:
-            count_events(table, slot, log(opened(table, slot)))
+        def count(config: BatchConfig, header: GameHeader) -> int:
+            count_events(config, header, log(opened(config, header)))
             return 0
 
-        def read_log(table: Bytes, row: Bytes, ring: Bytes) -> int:
-            copy(ring, log(opened(view(Table, table), view(Slot, row))))
+        def read_log(config: Bytes, row: Bytes, ring: Bytes) -> int:
+            copy(ring, log(opened(view(BatchConfig, config), view(GameHeader, row))))
             return 0
 
         def kernel(function: Callable[..., int], *arguments: Any) -> Kernel:
             return Kernel(function, *arguments, name=f"{rules.name}_{function.__name__}")
 
-        self.reset = kernel(reset, Table, Slot)
-        self.welcome = kernel(welcome, Table, Slot, INT)
-        self.size_up = kernel(size_up, Table, Slot, INT, Outlook)
-        self.express = kernel(express, Table, Slot, INT, Expression)
-        self.acting = kernel(acting, Table, Slot, INT)
-        self.legal = kernel(legal, Table, Slot, INT, ActionSet)
-        self.apply = kernel(apply, Table, Slot, INT, INT)
-        self.observe = kernel(observe, Table, Slot, INT, BYTES)
-        self.summarise = kernel(summarise, Table, Slot, INT, BYTES)
-        self.appraise = kernel(appraise, Table, Slot)
-        self.resample = kernel(resample, Table, Slot, INT)
-        self.count = kernel(count, Table, Slot)
+        self.reset = kernel(reset, BatchConfig, GameHeader)
+        self.welcome = kernel(welcome, BatchConfig, GameHeader, INT)
+        self.size_up = kernel(size_up, BatchConfig, GameHeader, INT, Outlook)
+        self.express = kernel(express, BatchConfig, GameHeader, INT, Expression)
+        self.acting = kernel(acting, BatchConfig, GameHeader, INT)
+        self.legal = kernel(legal, BatchConfig, GameHeader, INT, ActionSet)
+        self.apply = kernel(apply, BatchConfig, GameHeader, INT, INT)
+        self.observe = kernel(observe, BatchConfig, GameHeader, INT, BYTES)
+        self.summarise = kernel(summarise, BatchConfig, GameHeader, INT, BYTES)
+        self.appraise = kernel(appraise, BatchConfig, GameHeader)
+        self.resample = kernel(resample, BatchConfig, GameHeader, INT)
+        self.count = kernel(count, BatchConfig, GameHeader)
         self.read_log = kernel(read_log, BYTES, BYTES, BYTES)
 
 
 # A table holds bare addresses, so the kernels behind them live as long as the process.
-routines_of = functools.cache(Routines)
+kernels_of = functools.cache(Routines)

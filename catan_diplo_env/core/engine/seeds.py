@@ -12,26 +12,26 @@ from catan_diplo_env.core import rng
 from catan_diplo_env.core.compiler import Bytes, Kernel, view
 from catan_diplo_env.core.compiler.memory import BYTES
 from catan_diplo_env.core.engine.kernels import INTS, ROWS, Integers, Out
-from catan_diplo_env.core.engine.layout import Slot, Table, seats_of
+from catan_diplo_env.core.engine.layout import BatchConfig, GameHeader, seats_of
 
 Seeds = NDArray[np.uint64]
 
-SEATS_BRANCH = -1  # of `Slot.advice`, whose others are numbered from 0
+SEATS_BRANCH = -1  # of `GameHeader.advice`, whose others are numbered from 0
 
 
-def seeds_of(table: Bytes, rows: Bytes, games: Integers) -> Seeds:
+def seeds_of(config: Bytes, rows: Bytes, games: Integers) -> Seeds:
     """Return a seed for each running game's pending decision. The games do not change."""
     seeds = np.empty(len(games), np.uint64)
-    seed_games.run(table, rows, games, seeds)
+    seed_games.run(config, rows, games, seeds)
     return seeds
 
 
 @Kernel.taking(BYTES, ROWS, INTS, types.uint64[::1])
 def seed_games(memory: Bytes, rows: Bytes, games: Integers, seeds: Out) -> int:
     """Write the seeds, one game after another."""
-    table = view(Table, memory)
+    config = view(BatchConfig, memory)
     for place, game in enumerate(games):
-        slot = view(Slot, rows[game])
-        key = rng.branch(rng.branch(slot.advice, SEATS_BRANCH), slot.seat)
-        seeds[place] = rng.branch(key, seats_of(table, slot)[slot.seat].answers)
+        header = view(GameHeader, rows[game])
+        key = rng.branch(rng.branch(header.advice, SEATS_BRANCH), header.seat)
+        seeds[place] = rng.branch(key, seats_of(config, header)[header.seat].answers)
     return 0

@@ -23,7 +23,7 @@ from catan_diplo_env.interfaces.replay import PathLike, ReplayFile
 from catan_diplo_env.interfaces.runners.options import configure
 
 
-def assemble(
+def make_engine(
     rules: Rules[Any],
     opponents: Opponents = None,
     seat: SeatChoice = None,
@@ -44,13 +44,15 @@ def assemble(
     return Engine(rules, setup, lineup, settings, listener=listener)
 
 
-def assemble_for_one(rules: Rules[Any], opponents: Opponents = "random", **options: Any) -> Engine:
+def make_single_agent_engine(
+    rules: Rules[Any], opponents: Opponents = "random", **options: Any
+) -> Engine:
     """Return the engine of a single-agent interface. Any comrades are like the opponents."""
     if not by_name(opponents) and options.get("comrades") is None:
         options["comrades"] = (
             opponents[0] if isinstance(opponents, list | tuple) and opponents else opponents
         )
-    engine = assemble(rules, opponents, **options)
+    engine = make_engine(rules, opponents, **options)
     if len(engine.lineup.learner_places) != 1:
         raise ValueError(
             "This interface has one learner: give every other seat an opponent, or name comrades="

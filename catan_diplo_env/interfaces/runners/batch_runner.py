@@ -22,7 +22,7 @@ MAX_GAMES = 2**22
 NO_ACTIONS = np.zeros(0, np.int64)
 
 
-class Fleet(RowOwner):
+class BatchRunner(RowOwner):
     """The rows of a batch. Its methods trust the game numbers and the steps that they are given.
 
     Attributes:
@@ -61,7 +61,7 @@ class Fleet(RowOwner):
 
     def finished(self) -> Integers:
         """Return the games that are over, and not yet restarted."""
-        return np.flatnonzero(self.engine.slots(self.rows)["seat"] == NOBODY)
+        return np.flatnonzero(self.engine.headers(self.rows)["seat"] == NOBODY)
 
     def rows_for(self, seed: int | None) -> Bytes:
         """Return new rows that stand before a seed's first episodes, or before its next ones.
@@ -134,25 +134,25 @@ class Fleet(RowOwner):
     def advance(self, games: Integers, actions: Integers, step: Step) -> None:
         """Play checked actions in some games and report. Those that end stay as they ended."""
         engine, rows, arrays = self.engine, self.rows, (self._legal, *step.arrays())
-        run, table = kernels.step_games.run, engine.table
+        run, config = kernels.step_games.run, engine.config
         if engine.python_agents:
-            kernels.play_games.run(table, rows, games, actions)
+            kernels.step_without_report.run(config, rows, games, actions)
             engine.serve(rows, games)
             actions = NO_ACTIONS
         if self.threads == 1:
-            over = run(table, rows, games, actions, *arrays)
+            over = run(config, rows, games, actions, *arrays)
         else:
             over = in_parts(
-                lambda part: run(table, rows, games[part], actions[part], *arrays),
+                lambda part: run(config, rows, games[part], actions[part], *arrays),
                 len(games),
                 self.threads,
                 engine.grain_size,
             )
         if over:
             ended = games[(step.seat if games is self.everyone else step.seat[games]) == NOBODY]
-            views, results = engine.survey(rows, ended), engine.results(rows, ended)
+            views, results = engine.observe_all_seats(rows, ended), engine.results(rows, ended)
             statistics = partial(engine.rules.statistics, engine.setup, rows[ended, engine.state])
-            seats = engine.slots(rows)["last_learner"][ended].astype(np.int64)
+            seats = engine.headers(rows)["last_learner"][ended].astype(np.int64)
             step.record_endings(ended, seats, views, results, engine.specs(rows, ended), statistics)
         else:
             step.record_endings(*self._no_endings)
@@ -165,15 +165,17 @@ class Fleet(RowOwner):
 
     def _start_next(self, games: Integers) -> None:
         if not self._seeded:  # or a copy, as in a forked worker, would deal the same episodes
-            self.engine.slots(self.rows)["seed"][games] = seed_or_entropy(None)
+            self.engine.headers(self.rows)["seed"][games] = seed_or_entropy(None)
         self.engine.start(self.rows, games)
 
     def present(self, games: Integers, step: Step) -> None:
         """Put some running games' decisions in `step`. Rewards wait for their next action."""
         self._legal[games] = self.engine.legal_sets(self.rows, games)
-        decisions = self.engine.show(self.rows, games)
+        decisions = self.engine.observe_decisions(self.rows, games)
         step.observation[games], step.action_mask[games], step.seat[games] = decisions
 
     def states(self) -> Bytes:
         """Return each game's privileged view: every seat's observation, one after another."""
-        return self.engine.survey(self.rows, self.everyone).reshape(len(self.everyone), -1)
+        return self.engine.observe_all_seats(self.rows, self.everyone).reshape(
+            len(self.everyone), -1
+        )

@@ -9,18 +9,18 @@ from catan_diplo_env.core.engine.engine import Engine, seat_name
 from catan_diplo_env.core.engine.layout import RANDOM_SEAT, seat_at
 from catan_diplo_env.core.fields import upper_bounds
 from catan_diplo_env.interfaces.runners import assembly
-from catan_diplo_env.interfaces.runners.single_runner import Episodes, PrivilegedViews
+from catan_diplo_env.interfaces.runners.single_runner import PrivilegedViews, SingleRunner
 from catan_diplo_env.rendering.render_modes import Screen
 
 
-class TableEnv(PrivilegedViews):
+class PettingZooEnv(PrivilegedViews):
     """One game at a time, whose agents are the seats that no opponent holds."""
 
     def __init__(self, engine: Engine, render_mode: str | None) -> None:
         rules, lineup = engine.rules, engine.lineup
         if lineup.first_seat == RANDOM_SEAT:
             raise ValueError("An agent is named after its seat, so the seat cannot be random")
-        self._episodes = Episodes(engine)
+        self._runner = SingleRunner(engine)
         self._resets = 0  # of the episodes, that `_begin` has dealt with
         self._names = [seat_name(seat) for seat in range(engine.seats)]
         sizes = engine.seats, engine.setup.team_size
@@ -50,18 +50,18 @@ class TableEnv(PrivilegedViews):
 
     def render(self) -> Any:
         """Draw the game with every secret, as the render mode asks."""
-        return self._screen.render(self._episodes.row[None], [None])[0]
+        return self._screen.render(self._runner.row[None], [None])[0]
 
     def close(self) -> None:
         """Close any window, and record a game that is under way."""
         self._screen.close()
-        self._episodes.engine.close()
+        self._runner.engine.close()
 
     def _catch_up(self) -> None:
-        self._episodes.catch_up()
-        if self._resets != self._episodes.resets:
+        self._runner.catch_up()
+        if self._resets != self._runner.resets:
             self._begin()
-            self._resets = self._episodes.resets
+            self._resets = self._runner.resets
         if self._resets:
             self._follow()
 

@@ -24,7 +24,7 @@ from catan_diplo_env.core.validation import IllegalActionError, action_number, s
 from catan_diplo_env.interfaces.runners.atomic import Guarded, reading, transact
 
 
-class Episodes(RowOwner):
+class SingleRunner(RowOwner):
     """Slot 0 of a seed's games.
 
     Attributes:
@@ -67,20 +67,20 @@ class Episodes(RowOwner):
 
         transact(self, self.engine.listener, start)
 
-    def play(self, action: Any) -> None:
+    def step(self, action: Any) -> None:
         """Play the pending decision, and the opponents' moves after it."""
         action = action_number(action, self.engine.action_count)
         if self.engine.fallible:
-            self._on_a_copy(self._play, action)
+            self._on_a_copy(self._step, action)
         else:
-            self._play(action)
+            self._step(action)
 
-    def play_together(self, seats: Integers, actions: Integers) -> None:
+    def step_together(self, seats: Integers, actions: Integers) -> None:
         """Play an action for each of some seats, and the opponents' moves after them."""
         if self.engine.fallible:
-            self._on_a_copy(self._play_together, seats, actions)
+            self._on_a_copy(self._step_together, seats, actions)
         else:
-            self._play_together(seats, actions)
+            self._step_together(seats, actions)
 
     def require_idle(self, seats: Integers, actions: Integers) -> None:
         """Raise unless these actions would do for seats that have nothing to decide."""
@@ -93,16 +93,16 @@ class Episodes(RowOwner):
         if self._row is not None:
             self.seat = kernels.seat_in.run(self._row)
 
-    def _play(self, action: int) -> None:
+    def _step(self, action: int) -> None:
         engine, row = self.engine, self.row
-        seat = kernels.play.run(engine.table, row, max(self.seat, 0), action)
+        seat = kernels.step_seat.run(engine.config, row, max(self.seat, 0), action)
         if seat < 0 and seat == Stop.REFUSED:
             engine.refuse(row, self.seat, action)
         self.seat = seat
 
-    def _play_together(self, seats: Integers, actions: Integers) -> None:
+    def _step_together(self, seats: Integers, actions: Integers) -> None:
         engine, row = self.engine, self.row
-        place = kernels.play_together.run(engine.table, row, seats, actions)
+        place = kernels.step_together.run(engine.config, row, seats, actions)
         if place != kernels.ALL_PLAYABLE:
             if actions[place] == kernels.LEFT_OUT:
                 raise IllegalActionError(f"{seat_name(seats[place])} has to act, and has no action")
@@ -123,8 +123,8 @@ class Episodes(RowOwner):
         engine = self.engine
         observation = np.empty(engine.observation_size, np.uint8)
         mask = np.empty(engine.action_count, np.int8)
-        kernels.look.run(
-            engine.table, self.row if earlier is None else earlier, seat, observation, mask
+        kernels.observe_seat.run(
+            engine.config, self.row if earlier is None else earlier, seat, observation, mask
         )
         return {"observation": observation, "action_mask": mask}
 
@@ -135,20 +135,22 @@ class Episodes(RowOwner):
         engine, count = self.engine, len(seats)
         observations = np.empty((count, engine.observation_size), np.uint8)
         masks, deciding = np.empty((count, engine.action_count), np.int8), np.empty(count, np.bool_)
-        kernels.look_together.run(engine.table, self.row, seats, observations, masks, deciding)
+        kernels.observe_together.run(engine.config, self.row, seats, observations, masks, deciding)
         return observations, masks, deciding
 
-    def pay(self) -> tuple[list[float], int]:
+    def collect_rewards(self) -> tuple[list[float], int]:
         """Return each seat's reward since the last payment, and the game's status.
 
         Until the next move, it returns the same again.
         """
-        status = kernels.pay.run(self.engine.table, self.row, self._rewards, self._paid_at)
+        status = kernels.write_rewards.run(
+            self.engine.config, self.row, self._rewards, self._paid_at
+        )
         return self._rewards.tolist(), status
 
     def state(self) -> Bytes:
         """Return the privileged view: every seat's observation, one after another."""
-        return self.engine.survey(self.row[None], ONLY_GAME).reshape(-1)
+        return self.engine.observe_all_seats(self.row[None], ONLY_GAME).reshape(-1)
 
     def position(self) -> dict[str, Any]:
         """Return the state as data for `game(position=...)`."""
@@ -167,25 +169,25 @@ class Episodes(RowOwner):
 class PrivilegedViews(Guarded):
     """What every environment of a single game shows its owner, and no seat."""
 
-    _episodes: Episodes
+    _runner: SingleRunner
 
     @property
     @reading
     def seating(self) -> list[str | None]:
         """The spec of the agent in each seat in this episode, or None for a learner."""
-        return self._episodes.specs()
+        return self._runner.specs()
 
     @reading
     def state(self) -> Bytes:
         """Return the privileged view: every seat's observation, one after another."""
-        return self._episodes.state()
+        return self._runner.state()
 
     @reading
     def inner_state(self) -> Labels:
         """Return the bots' inner state by name: by seat, and NaN where a seat has no such part."""
-        return self._episodes.inner_state()
+        return self._runner.inner_state()
 
     @reading
     def position(self) -> dict[str, Any]:
         """Return the state, secrets included, as data for `game(position=...)`."""
-        return self._episodes.position()
+        return self._runner.position()

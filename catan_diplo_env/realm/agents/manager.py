@@ -39,7 +39,7 @@ from catan_diplo_env.realm.behaviours.repertoire import act, sense
 from catan_diplo_env.realm.catalogue import NOTHING
 from catan_diplo_env.realm.state.records import Agent, Kind, Territory, Unit
 from catan_diplo_env.realm.state.world import (
-    Table,
+    Block,
     World,
     agent_at,
     contingents_here,
@@ -198,7 +198,7 @@ def _call_on(world: World, now: Round, kind: int, number: int) -> None:
     if not _hears(agent, now):
         return
     rules = reflexes_at(world, _mind_of(world, agent)).rules[kind * TOPICS + topic]
-    if now.end + rules.end - rules.first > world.shelves[Table.TASKS].room:
+    if now.end + rules.end - rules.first > world.shelves[Block.TASKS].room:
         give_up(Trouble.FLOOD, topic)
     for rule in range(rules.first, rules.end):
         task = task_at(world, now.end)

@@ -14,7 +14,7 @@ from catan_diplo_env.realm.agents.records import (
     Topic,
 )
 from catan_diplo_env.realm.state.records import Agent
-from catan_diplo_env.realm.state.world import Table, World, message_at
+from catan_diplo_env.realm.state.world import Block, World, message_at
 
 # The most behaviours in a turn, and so many more for each event for which the world has room.
 MOST_WORK, WORK_PER_ROOM = 10**9, 10_000
@@ -81,7 +81,7 @@ def take(world: World, queue: Queue, message: Message) -> None:
 @compiled_apart
 def send(world: World, delivery: int, topic: int, reach: int, number: int) -> Message:
     """Raise an event, and return it so that the caller can set its amount or narrow its kinds."""
-    post, room = world.post, world.shelves[Table.MESSAGES].room
+    post, room = world.post, world.shelves[Block.MESSAGES].room
     if world.behaviours_run + world.behaviours_blocked > MOST_WORK + WORK_PER_ROOM * room:
         give_up(Trouble.CASCADE, topic)
     if not post.spare.length and post.messages_used < room:

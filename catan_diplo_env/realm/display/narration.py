@@ -13,7 +13,7 @@ from catan_diplo_env.realm.display import describe
 from catan_diplo_env.realm.rulers.actions import ACTION_NAMES, Action, spoken
 from catan_diplo_env.realm.state.reading import Realm
 from catan_diplo_env.realm.state.records import Kind
-from catan_diplo_env.realm.state.world import Table
+from catan_diplo_env.realm.state.world import Block
 
 _DECLARED = {
     Cause.WAR: "declares war on",
@@ -28,7 +28,7 @@ def narrate(earlier: Bytes, later: Bytes, seat: int, action: int) -> Iterator[Re
         return
     before, after = Realm(earlier), Realm(later)
     yield from _decrees(before, seat, action)
-    for event in written_since(before.world, after.world, after.shelf(Table.LOG)):
+    for event in written_since(before.world, after.world, after.shelf(Block.LOG)):
         one, other = after.land_name(event.actor), after.land_name(event.target)
         if event.kind == events.Kind.DECLARE:
             yield Remark(f"{one} {_DECLARED[Cause(event.cause)]} {other}.")

@@ -29,7 +29,7 @@ from catan_diplo_env.realm.positions.naming import Names
 from catan_diplo_env.realm.state.hexes import neighbours_of, square_of
 from catan_diplo_env.realm.state.reading import SHELVES, Realm
 from catan_diplo_env.realm.state.records import KINDS, Kind
-from catan_diplo_env.realm.state.world import Table, World
+from catan_diplo_env.realm.state.world import Block, World
 
 # The agents for which a world has room, beyond those that it starts with, for each dry territory.
 SPARE = {"populations": 2, "units": 2, "contingents": 4}
@@ -61,9 +61,9 @@ def laid_out(data: Data, terms: Terms, minds: Minds) -> Realm:
     world.whiteboard_side = side
     world.two_phase = tables.two_phase
     world.listeners = tables.listeners
-    realm.shelf(Table.REFLEXES)[:] = tables.reflexes
-    realm.shelf(Table.RULES)[:] = tables.rules
-    realm.shelf(Table.PRECONDITIONS)[:] = tables.preconditions
+    realm.shelf(Block.REFLEXES)[:] = tables.reflexes
+    realm.shelf(Block.RULES)[:] = tables.rules
+    realm.shelf(Block.PRECONDITIONS)[:] = tables.preconditions
     _fill_lands(realm, data)
     _fill_agents(realm, data, text["mind_names"])
     _fill_whiteboards(realm, data.get("whiteboards", []))
@@ -103,29 +103,29 @@ def _rooms(data: Data, dry_land: int, side: int, tables: MindTables) -> dict[int
             rooms[kind] = max(rooms[kind], data.get("room", {}).get(name, usual))
     agents = np.array(list(rooms.values()))
     return rooms | {
-        Table.LANDS: lands,
-        Table.TIES: lands**2,
-        Table.NOTES: lands * side**2,
-        Table.REFLEXES: len(tables.reflexes),
-        Table.RULES: len(tables.rules),
-        Table.PRECONDITIONS: len(tables.preconditions),
-        Table.MESSAGES: int(agents.sum()) + 2 * (dry_land + lands),
-        Table.TASKS: int((agents @ tables.most_rules).max()) + SPARE_TASKS,
-        Table.LOG: 2 * (EVENTS_PER_LAND * lands + EVENTS_PER_TERRITORY * dry_land),
-        Table.CONTESTED: (rooms[Kind.TERRITORY] // WORD + 1) * np.int64().nbytes,
+        Block.LANDS: lands,
+        Block.TIES: lands**2,
+        Block.NOTES: lands * side**2,
+        Block.REFLEXES: len(tables.reflexes),
+        Block.RULES: len(tables.rules),
+        Block.PRECONDITIONS: len(tables.preconditions),
+        Block.MESSAGES: int(agents.sum()) + 2 * (dry_land + lands),
+        Block.TASKS: int((agents @ tables.most_rules).max()) + SPARE_TASKS,
+        Block.LOG: 2 * (EVENTS_PER_LAND * lands + EVENTS_PER_TERRITORY * dry_land),
+        Block.CONTESTED: (rooms[Kind.TERRITORY] // WORD + 1) * np.int64().nbytes,
     }
 
 
 def _allocated(rooms: Mapping[int, int], text: bytes) -> Bytes:
     shelves, end = [], World.dtype.itemsize
-    for table, room in {**rooms, Table.TEXT: len(text)}.items():
+    for table, room in {**rooms, Block.TEXT: len(text)}.items():
         stride = SHELVES[table].dtype.itemsize if table in SHELVES else 1
         shelves.append((end, room * stride, stride, room, 0, 0))
         end += -(-room * stride // ALIGNMENT) * ALIGNMENT
     memory = np.zeros(end, np.uint8)
     world: Any = view(World, memory)
     world.shelves = shelves
-    Realm(memory).bytes_of(Table.TEXT)[:] = np.frombuffer(text, np.uint8)
+    Realm(memory).bytes_of(Block.TEXT)[:] = np.frombuffer(text, np.uint8)
     return memory
 
 
@@ -155,7 +155,7 @@ def _fill_agents(realm: Realm, data: Data, minds: list[str]) -> None:
 
 
 def _fill_whiteboards(realm: Realm, rows: list[dict[str, Any]]) -> None:
-    notes, side = realm.shelf(Table.NOTES), int(realm.world.whiteboard_side)
+    notes, side = realm.shelf(Block.NOTES), int(realm.world.whiteboard_side)
     notes["territory"] = NOBODY
     about = realm.territories[[row["territory"] for row in rows]]
     lands = np.array([row["land"] for row in rows], int)

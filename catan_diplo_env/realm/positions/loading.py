@@ -22,7 +22,7 @@ from catan_diplo_env.realm.scenarios.choice import names_ours, scenario_for
 from catan_diplo_env.realm.scenarios.founding import founded
 from catan_diplo_env.realm.state.records import Kind
 from catan_diplo_env.realm.state.world import (
-    Table,
+    Block,
     World,
     contingent_at,
     home_of,
@@ -69,7 +69,7 @@ def _built(data: dict[str, Any], options: Options, minds: Minds, dealt: bool) ->
         _look_round.run(realm.memory)
     if options.minds is not None:
         give_minds(realm, minds)
-    log_size = int(realm.world.shelves[Table.LOG].room)
+    log_size = int(realm.world.shelves[Block.LOG].room)
     return Setup(options, len(realm.lands), realm.memory, log_size, dealt)
 
 

@@ -18,7 +18,7 @@ from catan_diplo_env.realm.options import MAX_LANDS, MAX_TERRITORIES, MAX_TURNS,
 from catan_diplo_env.realm.positions.rows import Row, Rows
 from catan_diplo_env.realm.state.reading import Realm
 from catan_diplo_env.realm.state.records import RECORDS, Kind, Land, Note
-from catan_diplo_env.realm.state.world import Table
+from catan_diplo_env.realm.state.world import Block
 
 FORMAT: Final = 1
 MAX_AGENTS = 2_000_000  # of one kind
@@ -94,7 +94,7 @@ class Position(Model):
 def position_of(setup: Setup, memory: Bytes) -> dict[str, Any]:
     """Return a world as JSON data."""
     realm = Realm(memory)
-    world, notes, text = realm.world, realm.shelf(Table.NOTES), realm.text
+    world, notes, text = realm.world, realm.shelf(Block.NOTES), realm.text
     lists = {name: _agents(realm, name) for name in AGENTS}
     for row, words in zip(lists["territories"], text["territories"], strict=True):
         row |= words | {"facility_names": dict(words["facility_names"])}

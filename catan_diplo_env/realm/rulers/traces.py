@@ -4,7 +4,7 @@ from catan_diplo_env.core.compiler import behind, clear, compiled
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.realm.state.records import Kind
 from catan_diplo_env.realm.state.world import (
-    Table,
+    Block,
     World,
     agent_at,
     land_at,
@@ -20,7 +20,7 @@ def erase_traces(world: World) -> None:
     for kind in (Kind.POPULATION, Kind.UNIT, Kind.CONTINGENT):
         _erase_the_dead(world, kind)
     clear(world.post)
-    for table in (Table.MESSAGES, Table.TASKS):
+    for table in (Block.MESSAGES, Block.TASKS):
         clear(behind(world, world.shelves[table].offset, world.shelves[table].length))
     for number in range(world.lands):
         clear(land_at(world, number).bought)

@@ -16,19 +16,19 @@ from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.realm.agents import whiteboards
 from catan_diplo_env.realm.agents.records import Message, Precondition, Reflexes, Rule, Task
 from catan_diplo_env.realm.state.records import RECORDS, Kind, Land, Note, Tie
-from catan_diplo_env.realm.state.world import Table, World, numbers_of, territory_at
+from catan_diplo_env.realm.state.world import Block, World, numbers_of, territory_at
 
 SHELVES: dict[int, type[Record]] = {
     **{int(kind): record for kind, record in RECORDS.items()},
-    Table.LANDS: Land,
-    Table.TIES: Tie,
-    Table.NOTES: Note,
-    Table.REFLEXES: Reflexes,
-    Table.RULES: Rule,
-    Table.PRECONDITIONS: Precondition,
-    Table.MESSAGES: Message,
-    Table.TASKS: Task,
-    Table.LOG: Event,
+    Block.LANDS: Land,
+    Block.TIES: Tie,
+    Block.NOTES: Note,
+    Block.REFLEXES: Reflexes,
+    Block.RULES: Rule,
+    Block.PRECONDITIONS: Precondition,
+    Block.MESSAGES: Message,
+    Block.TASKS: Task,
+    Block.LOG: Event,
 }
 REBELS = "the rebels"
 
@@ -38,7 +38,7 @@ class Realm:
 
     def __init__(self, memory: Bytes) -> None:
         self.memory, self.world = memory, view(World, memory)
-        self.lands, self.territories = self.shelf(Table.LANDS), self.shelf(Kind.TERRITORY)
+        self.lands, self.territories = self.shelf(Block.LANDS), self.shelf(Kind.TERRITORY)
 
     def bytes_of(self, table: int) -> Bytes:
         """Return a shelf's memory."""
@@ -56,12 +56,12 @@ class Realm:
     @property
     def stances(self) -> NDArray[np.int8]:
         """By land and other land, how the first has declared itself."""
-        return self.shelf(Table.TIES)["stance"].reshape(len(self.lands), -1)  # type: ignore[no-any-return]
+        return self.shelf(Block.TIES)["stance"].reshape(len(self.lands), -1)  # type: ignore[no-any-return]
 
     @functools.cached_property
     def text(self) -> dict[str, Any]:
         """The `lands` and `territories`, each with its words, and the `minds`. Never change it."""
-        return _parsed(self.bytes_of(Table.TEXT).tobytes())
+        return _parsed(self.bytes_of(Block.TEXT).tobytes())
 
     def land_name(self, land: int) -> str:
         """Return a land's name, or that of those who serve none."""

@@ -61,7 +61,7 @@ class Shelf(Span):
     vacant: Int64  # below this number, none is dead
 
 
-class Table(Named):
+class Block(Named):
     """The numbers of the shelves. Those of the agents come first, by kind."""
 
     LANDS, TIES, NOTES, REFLEXES, RULES = range(KINDS, KINDS + 5)
@@ -92,7 +92,7 @@ class World(State):
     behaviours_run: Int64  # in the last turn
     behaviours_blocked: Int64  # by their preconditions
     post: Post
-    shelves: Array[Shelf] = field(Table.TEXT + 1)
+    shelves: Array[Shelf] = field(Block.TEXT + 1)
 
 
 @compiled_view
@@ -104,21 +104,21 @@ def opened(memory: Bytes, shared: Bytes) -> World:
 @compiled_view
 def log_of(world: World) -> Array[Event]:
     """Return the ring of social events."""
-    shelf = world.shelves[Table.LOG]
+    shelf = world.shelves[Block.LOG]
     return array(Event, behind(world, shelf.offset, shelf.length))
 
 
 @compiled_view
 def contested(world: World) -> Any:
     """Return the territories that are invaded, as a set in several words."""
-    shelf = world.shelves[Table.CONTESTED]
+    shelf = world.shelves[Block.CONTESTED]
     return behind(world, shelf.offset, shelf.length).view(np.int64)
 
 
-def _finder(record: type[R], table: int) -> Callable[[World, int], R]:
+def _finder(record: type[R], config: int) -> Callable[[World, int], R]:
     @compiled
     def find(world: World, number: int) -> R:
-        shelf = world.shelves[table]
+        shelf = world.shelves[config]
         return array(record, behind(world, shelf.offset, shelf.length))[number]
 
     return find
@@ -138,14 +138,14 @@ population_at = _finder(Population, Kind.POPULATION)
 unit_at = _finder(Unit, Kind.UNIT)
 contingent_at = _finder(Contingent, Kind.CONTINGENT)
 personality_at = _finder(Personality, Kind.PERSONALITY)
-land_at = _finder(Land, Table.LANDS)
-tie_at = _finder(Tie, Table.TIES)
-note_at = _finder(Note, Table.NOTES)
-reflexes_at = _finder(Reflexes, Table.REFLEXES)
-rule_at = _finder(Rule, Table.RULES)
-precondition_at = _finder(Precondition, Table.PRECONDITIONS)
-message_at = _finder(Message, Table.MESSAGES)
-task_at = _finder(Task, Table.TASKS)
+land_at = _finder(Land, Block.LANDS)
+tie_at = _finder(Tie, Block.TIES)
+note_at = _finder(Note, Block.NOTES)
+reflexes_at = _finder(Reflexes, Block.REFLEXES)
+rule_at = _finder(Rule, Block.RULES)
+precondition_at = _finder(Precondition, Block.PRECONDITIONS)
+message_at = _finder(Message, Block.MESSAGES)
+task_at = _finder(Task, Block.TASKS)
 
 # Each takes the first of its list, as in `units_here(world, territory.units)`.
 populations_here = _follower(Population, Kind.POPULATION, "next_here")

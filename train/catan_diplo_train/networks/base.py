@@ -88,13 +88,13 @@ class Policy(nn.Module):
         logits, values = self.logits(observations, masks)
         return logits.float().log_softmax(dim=1), values.float()
 
-    def neglect(self, log_chances: Tensor, masks: Tensor) -> Tensor:
+    def neglect(self, log_probs: Tensor, masks: Tensor) -> Tensor:
         """Return the cross-entropy of choosing evenly, first a kind and then an action.
 
         Unlike the entropy's, its pull on an action does not fade as that action's chance does.
         """
-        even = self.among_kinds(torch.zeros_like(log_chances), masks).softmax(dim=1)
-        return -(even * log_chances).sum(dim=1).mean()
+        even = self.among_kinds(torch.zeros_like(log_probs), masks).softmax(dim=1)
+        return -(even * log_probs).sum(dim=1).mean()
 
     def best_actions(self, observations: Tensor, masks: Tensor) -> Tensor:
         """Return the likeliest action of the likeliest kind."""
@@ -106,11 +106,11 @@ class Policy(nn.Module):
         self, observations: Tensor, masks: Tensor, seeds: Seeds, temperature: float
     ) -> Tensor:
         """Draw a kind and then an action of it. Near temperature 0 these are `best_actions`."""
-        log_chances, legal = self.forward(observations, masks)[0], masks != 0
-        of_kinds = (log_chances.exp() @ self.kinds).log()
+        log_probs, legal = self.forward(observations, masks)[0], masks != 0
+        of_kinds = (log_probs.exp() @ self.kinds).log()
         upper_halves = seeds >> np.uint64(HALF_SEED)
         kind = draw(of_kinds, masks.float() @ self.kinds > 0, upper_halves, temperature)
-        return draw(log_chances, legal & (self.kinds.T[kind] > 0), seeds, temperature)
+        return draw(log_probs, legal & (self.kinds.T[kind] > 0), seeds, temperature)
 
 
 def draw(logits: Tensor, allowed: Tensor, seeds: Seeds, temperature: float) -> Tensor:
@@ -171,8 +171,8 @@ class PolicyAgent:
     def explain(self, observations: Bytes, masks: NDArray[np.int8]) -> tuple[Any, Any]:
         """Return each action's chance and the value, for a replay."""
         with torch.inference_mode():
-            log_chances, values = self.policy(*self._tensors(observations, masks))
-        return log_chances.exp().cpu().numpy(), values.cpu().numpy()
+            log_probs, values = self.policy(*self._tensors(observations, masks))
+        return log_probs.exp().cpu().numpy(), values.cpu().numpy()
 
     def _best_actions(self, observations: Tensor, masks: Tensor) -> Tensor:
         with torch.inference_mode():

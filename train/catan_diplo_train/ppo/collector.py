@@ -71,7 +71,7 @@ class Collector:
         rollout = self._begin(1 if guidance else self._branches)
         stepping: dict[Lane, Future[Preview | None]] = {}
         with ThreadPoolExecutor(len(self.lanes)) as workers:
-            for now in rollout.moments:
+            for now in rollout.timesteps:
                 for lane in self.lanes:
                     if lane in stepping:
                         self._settle(lane, rollout, now - 1, stepping.pop(lane).result())
@@ -84,14 +84,14 @@ class Collector:
                     else:
                         self._settle(lane, rollout, now, _play(lane, actions, rollout, now))
             for lane, last in stepping.items():
-                self._settle(lane, rollout, rollout.moments[-1], last.result())
+                self._settle(lane, rollout, rollout.timesteps[-1], last.result())
         return rollout
 
     def _act(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         with self._hardware.autocast():
-            log_chances, values = self._policy(observations, masks)
-        drawn = draw(log_chances, self._branches)
-        return drawn, log_chances.gather(1, drawn), values
+            log_probs, values = self._policy(observations, masks)
+        drawn = draw(log_probs, self._branches)
+        return drawn, log_probs.gather(1, drawn), values
 
     def _decide(self, lane: Lane, rollout: Rollout, now: int) -> Integers:
         """Draw each game's actions. Once this returns, the lane's buffers have been read."""
@@ -101,15 +101,15 @@ class Collector:
             observations = rollout.observations[at].copy_(lane.observations, non_blocking=True)
             masks = rollout.masks[at].copy_(lane.masks, non_blocking=True)
             games = slice(None) if own.all() else own.nonzero()[0]
-            rows = games if isinstance(games, slice) else rollout.beside(games)
+            rows = games if isinstance(games, slice) else rollout.to_device(games)
             acted = self._graphed_act(observations[rows], masks[rows])
-            drawn, log_chances, values = (each.cpu().numpy() for each in acted)
-            if np.isnan(log_chances).any():
+            drawn, log_probs, values = (each.cpu().numpy() for each in acted)
+            if np.isnan(log_probs).any():
                 raise ValueError(DIVERGED)
             branches = slice(rollout.actions.shape[2])
             rollout.actions[at][games], rollout.values[at][games] = drawn[:, branches], values
-            rollout.log_chances[at][games] = log_chances[:, branches]
-            rollout.tried[at][games] = log_chances[:, branches] > FORBIDDEN / 2
+            rollout.log_probs[at][games] = log_probs[:, branches]
+            rollout.tried[at][games] = log_probs[:, branches] > FORBIDDEN / 2
         actions = rollout.actions[at].copy()
         lane.answer(actions[:, 0])
         return actions
@@ -128,7 +128,7 @@ class Collector:
         at, step = (then, lane.games), lane.step
         if self._critic and preview:
             lookahead.judge(rollout, at, preview, self._critic, self._settings.decision_cost)
-        if then == rollout.moments[-1]:
+        if then == rollout.timesteps[-1]:
             return
         rollout.rewards[at], rollout.ended[at] = step.rewards, step.terminated | step.truncated
         rollout.closing[at] = rollout.ended[at] | (lane.turns != rollout.turns[at])
@@ -149,22 +149,22 @@ class Collector:
         size = settings.rollout, settings.games, branches
         self._last = Rollout.blank(self._engine, size, bool(self._critic), self._hardware.device)
         if before and before.tried.shape == self._last.tried.shape:
-            self._last.take_up(before)
+            self._last.carry_over(before)
         return self._last
 
 
 def _play(lane: Lane, actions: Integers, rollout: Rollout, now: int) -> Preview | None:
     """Look down the branches, and take the first. At the rollout's last moment, only look."""
     preview = lane.preview(actions, rollout.tried[now, lane.games]) if rollout.branches else None
-    if now < rollout.moments[-1]:
+    if now < rollout.timesteps[-1]:
         lane.play(actions[:, 0])
     return preview
 
 
-def draw(log_chances: Tensor, count: int) -> Tensor:
+def draw(log_probs: Tensor, count: int) -> Tensor:
     """Draw `count` actions for each row, without putting any back. Masked ones come last.
 
     The first is a plain draw from the chances. This is the Gumbel-top-k trick.
     """
-    clocks = torch.rand_like(log_chances).clamp_(min=torch.finfo().tiny).log_().neg_()
-    return (log_chances - clocks.log_()).topk(count, dim=1).indices
+    clocks = torch.rand_like(log_probs).clamp_(min=torch.finfo().tiny).log_().neg_()
+    return (log_probs - clocks.log_()).topk(count, dim=1).indices

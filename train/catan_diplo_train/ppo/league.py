@@ -19,7 +19,7 @@ from catan_diplo_env.core.engine.agent import CompiledAgent, PythonAgent
 from catan_diplo_env.core.engine.engine import Engine
 from catan_diplo_env.core.engine.layout import LEARNER
 from catan_diplo_env.core.rules import Rules
-from catan_diplo_env.interfaces.runners.assembly import assemble
+from catan_diplo_env.interfaces.runners.assembly import make_engine
 from catan_diplo_env.interfaces.step import Step
 from catan_diplo_train.devices.device_agent import DeviceAgent, on_device
 from catan_diplo_train.networks import Policy
@@ -91,7 +91,7 @@ def league_of(rules: Rules[Any], settings: Settings, past: PastSelves, agents: E
         shared["adviser"] = settings.teacher
     elif settings.lookahead and not _is_bot(settings.autopilot, agents):
         raise ValueError("A lookahead needs a bot as its teacher or autopilot: set lookahead to 0")
-    engine = assemble(rules, bots, "random", **shared) if bots else assemble(rules, **shared)
+    engine = make_engine(rules, bots, "random", **shared) if bots else make_engine(rules, **shared)
 
     def member(name: str, weight: float) -> Opponent:
         if name == MIXED:

@@ -56,7 +56,7 @@ def judge(
     """
     assert rollout.branches is not None
     branches, tried = rollout.branches, rollout.tried[at]
-    forecasts = critic(rollout.beside(preview.summary)).cpu().numpy()
+    forecasts = critic(rollout.to_device(preview.summary)).cpu().numpy()
     worths = preview.reward + forecasts * ~preview.terminated
     branches.worths[at][tried] = worths - cost * preview.decisions
     games, first = tried[:, 0], np.flatnonzero(tried.nonzero()[1] == 0)
@@ -64,13 +64,13 @@ def judge(
     branches.summaries[at][games] = preview.summary[first]
 
 
-def compared(log_chances: Tensor, worths: Tensor, known: Tensor, temperature: float) -> Tensor:
+def compared(log_probs: Tensor, worths: Tensor, known: Tensor, temperature: float) -> Tensor:
     """Return each branch's advantage over the others of its decision.
 
     The policy that gains nothing more has chances in proportion to exp(worth / temperature).
     """
-    weights = (FLATTENING * log_chances).softmax(dim=-1)
-    gains = worths - temperature * log_chances.clamp(min=UNLIKELY)
+    weights = (FLATTENING * log_probs).softmax(dim=-1)
+    gains = worths - temperature * log_probs.clamp(min=UNLIKELY)
     gains = gains - (weights * gains).sum(dim=-1, keepdim=True)
     spread = (weights * gains.square())[known].sum(dim=-1).mean().sqrt()
     return weights * gains / (spread + EPSILON)
@@ -84,4 +84,4 @@ def outcomes(rollout: Rollout, errors: Floats, known: Flags) -> tuple[Tensor, Te
     assert rollout.branches is not None
     branches, real = rollout.branches, known & rollout.closing
     returns = branches.forecasts[real] + errors[real]
-    return rollout.beside(branches.summaries[real]), rollout.beside(returns)
+    return rollout.to_device(branches.summaries[real]), rollout.to_device(returns)

@@ -17,7 +17,7 @@ from catan_diplo_env.games import face_of
 from catan_diplo_env.io.json_files import Document, documents_in
 from catan_diplo_env.io.writing import writing_to
 from catan_diplo_train.cli.parsing import expanded, plain_console
-from catan_diplo_train.ppo.losses import Lessons
+from catan_diplo_train.ppo.losses import Minibatch
 from catan_diplo_train.runs.settings import Settings
 
 SUFFIXES = (".json", ".jsonl", ".json.gz", ".jsonl.gz")  # of the files that are read in a folder
@@ -49,12 +49,12 @@ class Recordings:
             )
         self._streams = [self._stream() for _ in range(GAMES_AT_A_TIME)]
 
-    def draw(self, count: int, device: torch.device) -> Lessons:
+    def draw(self, count: int, device: torch.device) -> Minibatch:
         """Return the next decisions, from several games in turn."""
         decisions = [next(self._streams[number % GAMES_AT_A_TIME]) for number in range(count)]
         columns = (torch.from_numpy(np.array(column)) for column in zip(*decisions, strict=True))
         observations, masks, actions = (column.to(device) for column in columns)
-        return Lessons(observations, masks, actions[:, None])
+        return Minibatch(observations, masks, actions[:, None])
 
     def _has_moves(self, document: Document) -> bool:
         """Playing a game through finds any fault before training starts."""

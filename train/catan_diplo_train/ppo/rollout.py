@@ -46,7 +46,7 @@ class Rollout:
 
     Attributes:
         actions: By branch too. The first was played or, while it imitates, is the teacher's.
-        log_chances: Of each of those, when it was drawn.
+        log_probs: Of each of those, when it was drawn.
         values: The policy's or, with a lookahead, the worth of the move that was made.
         seats: Whose decision it was.
         turns: The turn in which it fell.
@@ -61,7 +61,7 @@ class Rollout:
     observations: Tensor
     masks: Tensor
     actions: Integers
-    log_chances: Floats
+    log_probs: Floats
     values: Floats
     seats: Integers
     turns: Integers
@@ -96,18 +96,18 @@ class Rollout:
         )
 
     @property
-    def moments(self) -> range:
+    def timesteps(self) -> range:
         """Those that are filled by play, the last one included."""
         return range(self.rewards.shape[2], len(self.rewards))
 
-    def beside(self, array: NDArray[Any]) -> Tensor:
+    def to_device(self, array: NDArray[Any]) -> Tensor:
         """Return an array as a tensor on the device."""
         return torch.as_tensor(array, device=self.masks.device)
 
-    def take_up(self, before: "Rollout") -> None:
+    def carry_over(self, before: "Rollout") -> None:
         """Begin with each seat's last decision, if neither its next nor the end has been seen."""
-        last = before.moments[-1]
-        for seat in range(self.moments.start):
+        last = before.timesteps[-1]
+        for seat in range(self.timesteps.start):
             latest = last - (before.seats[::-1] == seat).argmax(axis=0)
             since = np.arange(last + 1)[:, None] >= latest
             waiting = (latest < last) & ~(before.ended & since).any(axis=0)
@@ -118,4 +118,4 @@ class Rollout:
 
     def _decisions(self) -> list[Any]:
         seen = (self.observations, self.masks, self.turns, self.own, self.closing, self.tried)
-        return [*seen, self.actions, self.log_chances, self.values, *(self.branches or ())]
+        return [*seen, self.actions, self.log_probs, self.values, *(self.branches or ())]

@@ -18,7 +18,7 @@ from catan_diplo_train.ppo import lookahead, losses
 from catan_diplo_train.ppo.collector import Collector, Guidance
 from catan_diplo_train.ppo.descent import Descent, Loss, Terms
 from catan_diplo_train.ppo.league import PastSelves, league_of
-from catan_diplo_train.ppo.losses import Lessons
+from catan_diplo_train.ppo.losses import Minibatch
 from catan_diplo_train.ppo.recorded import Recordings
 from catan_diplo_train.ppo.rollout import Rollout
 from catan_diplo_train.runs.learner import Learner, Report
@@ -47,7 +47,7 @@ class Trainer(Learner):
             self._teacher = on_device(teacher, device).policy
         self.policy = network_for(rules, settings.shape).to(device)
         self.past = PastSelves(self.policy)
-        self.aids = nn.ModuleDict({PAST: self.past} if settings.opponents.get(PAST) else {})
+        self.aux_modules = nn.ModuleDict({PAST: self.past} if settings.opponents.get(PAST) else {})
         league = league_of(rules, settings, self.past, agents)
         self.critic = lookahead.Critic(rules).to(device) if settings.lookahead else None
         self.collector = Collector(league, self.policy, self.critic, settings, hardware, seed)
@@ -55,7 +55,7 @@ class Trainer(Learner):
         centre(self.policy, self.collector.lanes[0].observations.to(device))
         hardware.world.share(self.policy)
         if self.critic:
-            self.aids["critic"] = self.critic
+            self.aux_modules["critic"] = self.critic
             centre(self.critic, self.collector.summaries())
             hardware.world.share(self.critic)
 
@@ -63,27 +63,29 @@ class Trainer(Learner):
         self._entropy_share = torch.zeros((), device=device)
         groups = [
             {"params": list(each.parameters()), "lr": torch.zeros((), device=device)}
-            for each in (self.policy, self.aids)
+            for each in (self.policy, self.aux_modules)
         ]
         self.optimiser = torch.optim.Adam(
             groups, eps=1e-5, fused=True, capturable=device.type == "cuda"
         )
         self._imitation = self._descent(self.policy, self._imitation_loss)
         self._reinforcement = self._descent(self.policy, self._ppo_loss)
-        self._criticism = self._descent(self.aids, self._critic_loss)
+        self._criticism = self._descent(self.aux_modules, self._critic_loss)
 
     def update(self, imitated: float, reinforced: float) -> Report:
         """Gather decisions and learn from them, given how much of each stage is done."""
         settings, imitating = self.settings, imitated < 1
         rate = self._schedule(imitating, reinforced)
         if imitating and self.recordings:
-            lessons = self.recordings.draw(settings.games * settings.rollout, self.hardware.device)
-            rows = torch.arange(len(lessons.actions), device=self.hardware.device)
+            minibatch = self.recordings.draw(
+                settings.games * settings.rollout, self.hardware.device
+            )
+            rows = torch.arange(len(minibatch.actions), device=self.hardware.device)
             steps: list[Terms] = []
         else:
-            lessons, rows, steps = self._review(self._play(imitated, reinforced))
+            minibatch, rows, steps = self._review(self._play(imitated, reinforced))
         descent = self._imitation if imitating else self._reinforcement
-        steps += self._epochs(descent, [each for each in lessons if each is not None], rows)
+        steps += self._epochs(descent, [each for each in minibatch if each is not None], rows)
 
         noted = defaultdict(list)
         for name, term in (pair for terms in steps for pair in terms.items()):
@@ -112,26 +114,26 @@ class Trainer(Learner):
             self.past.renew(self.policy, reinforced)
         return self.collector.collect()
 
-    def _review(self, rollout: Rollout) -> tuple[Lessons, Tensor, list[Terms]]:
+    def _review(self, rollout: Rollout) -> tuple[Minibatch, Tensor, list[Terms]]:
         """Return a rollout's lessons, the rows whose returns are known, and what was measured."""
         settings, steps = self.settings, list[Terms]()
         cost = 0.0 if rollout.branches else settings.decision_cost  # or the branches have paid it
         estimates = losses.estimate_advantages(rollout, settings.gamma, settings.value_lambda, cost)
-        errors, known = map(rollout.beside, estimates)
+        errors, known = map(rollout.to_device, estimates)
         if rollout.branches:
             outcomes = lookahead.outcomes(rollout, *estimates)
             rows = torch.arange(len(outcomes[0]), device=errors.device)
             steps += self._epochs(self._criticism, outcomes, rows)
-            log_chances, worths = map(
-                rollout.beside, (rollout.log_chances, rollout.branches.worths)
-            )
-            advantages = lookahead.compared(log_chances, worths, known, settings.temperature)
+            log_probs, worths = map(rollout.to_device, (rollout.log_probs, rollout.branches.worths))
+            advantages = lookahead.compared(log_probs, worths, known, settings.temperature)
         else:
             advantages = losses.normalised_advantages(rollout, settings)
-        explained = losses.explained_variance(rollout.beside(rollout.values)[known], errors[known])
+        explained = losses.explained_variance(
+            rollout.to_device(rollout.values)[known], errors[known]
+        )
         steps.append({"value/explained_variance": explained})
         return (
-            losses.lessons_of(rollout, advantages, errors),
+            losses.minibatch_of(rollout, advantages, errors),
             known.flatten().nonzero()[:, 0],
             steps,
         )
@@ -154,29 +156,29 @@ class Trainer(Learner):
         return Descent(network, loss, self.optimiser, max_norm, world)
 
     def _imitation_loss(self, *columns: Tensor) -> tuple[Tensor, Terms]:
-        log_chances, value_loss = self._judge(lessons := Lessons(*columns))
-        terms = losses.imitation_terms(log_chances, lessons) | {"value/loss": value_loss}
+        log_probs, value_loss = self._judge(minibatch := Minibatch(*columns))
+        terms = losses.imitation_terms(log_probs, minibatch) | {"value/loss": value_loss}
         return terms["imitation/loss"] + self.settings.value_weight * value_loss, terms
 
     def _ppo_loss(self, *columns: Tensor) -> tuple[Tensor, Terms]:
-        settings, lessons = self.settings, Lessons(*columns)
-        log_chances, value_loss = self._judge(lessons)
-        terms = losses.clipped_terms(log_chances, lessons, settings.clip) | {
+        settings, minibatch = self.settings, Minibatch(*columns)
+        log_probs, value_loss = self._judge(minibatch)
+        terms = losses.clipped_terms(log_probs, minibatch, settings.clip) | {
             "value/loss": value_loss
         }
         bonus = settings.entropy_weight * self._entropy_share * terms["policy/entropy"]
         loss = terms["policy/loss"] - bonus + settings.value_weight * value_loss
         if settings.barrier:
-            terms["policy/neglect"] = self.policy.neglect(log_chances, lessons.masks)
+            terms["policy/neglect"] = self.policy.neglect(log_probs, minibatch.masks)
             loss = loss + settings.barrier * terms["policy/neglect"]
         return loss, terms
 
-    def _judge(self, lessons: Lessons) -> tuple[Tensor, Tensor]:
+    def _judge(self, minibatch: Minibatch) -> tuple[Tensor, Tensor]:
         """Return the policy's log-probabilities, and its value's squared error."""
         with self.hardware.autocast():
-            log_chances, values = self.policy(lessons.observations, lessons.masks)
-        returns = values.detach() if lessons.returns is None else lessons.returns
-        return log_chances, (values - returns).square().mean()
+            log_probs, values = self.policy(minibatch.observations, minibatch.masks)
+        returns = values.detach() if minibatch.returns is None else minibatch.returns
+        return log_probs, (values - returns).square().mean()
 
     def _critic_loss(self, summaries: Tensor, returns: Tensor) -> tuple[Tensor, Terms]:
         assert self.critic

@@ -57,7 +57,7 @@ class Learner:
     hardware: Hardware
     policy: Policy
     optimiser: torch.optim.Optimizer
-    aids: nn.Module  # what else it needs in order to go on
+    aux_modules: nn.Module  # what else it needs in order to go on
 
     def update(self, imitated: float, reinforced: float) -> Report:
         """Gather decisions and learn from them, given how much of each stage is done."""

@@ -25,7 +25,7 @@ from catan_diplo_env.core.compiler import (
 from catan_diplo_env.core.compiler.memory import BYTES
 from catan_diplo_env.core.engine.engine import Engine
 from catan_diplo_env.core.engine.kernels import ROWS, Out
-from catan_diplo_env.core.engine.layout import Slot, Table, seats_of
+from catan_diplo_env.core.engine.layout import BatchConfig, GameHeader, seats_of
 from catan_diplo_env.core.state import State
 
 Hashes = NDArray[np.uint64]
@@ -48,7 +48,7 @@ def fingerprints_of(engine: Engine, rows: Bytes) -> Hashes:
     names = np.frombuffer(bytearray().join(digests), np.uint64)
     salts = _salts(len(engine.setup.start) // Word.dtype.itemsize)
     fingerprints = np.empty(len(rows), np.uint64)
-    fingerprint_games.run(engine.table, rows, names, salts, fingerprints)
+    fingerprint_games.run(engine.config, rows, names, salts, fingerprints)
     return fingerprints
 
 
@@ -73,12 +73,12 @@ def fingerprint_games(
     memory: Bytes, rows: Bytes, names: Hashes, salts: Hashes, fingerprints: Out
 ) -> int:
     """Write each game's fingerprint, given a hash of each agent's name."""
-    table = view(Table, memory)
+    config = view(BatchConfig, memory)
     for game in range(len(rows)):
-        slot = view(Slot, rows[game])
-        state = rows[game, table.state.offset : table.seats.offset]  # padded to whole words
-        key = slot.history ^ _hash(array(Word, state[AFTER_STREAM:]), salts)
-        for holder in seats_of(table, slot):
+        header = view(GameHeader, rows[game])
+        state = rows[game, config.state.offset : config.seats.offset]  # padded to whole words
+        key = header.history ^ _hash(array(Word, state[AFTER_STREAM:]), salts)
+        for holder in seats_of(config, header):
             key = rng.stir(key, names[holder.agent])
         fingerprints[game] = key
     return 0

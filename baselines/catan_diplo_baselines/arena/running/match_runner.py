@@ -48,7 +48,7 @@ def listed(agents: AgentLike | Sequence[AgentLike]) -> list[Any]:
     return [agents]
 
 
-class Venue:
+class MatchRunner:
     """Checks a contest's arguments, finds its agents and plays its matches."""
 
     def __init__(
@@ -92,7 +92,7 @@ class Venue:
         self.seats = self._setup.teams  # an agent takes all of a team's
         self.places = f"{self.seats} {'seats' if self._setup.team_size == 1 else 'teams'}"
 
-    def admit(self, agents: Sequence[AgentLike]) -> list[AnyAgent]:
+    def resolve_agents(self, agents: Sequence[AgentLike]) -> list[AnyAgent]:
         """Return each agent ready to be seated. Two spellings of one agent come out equal."""
         if any(agent is None or isinstance(agent, Mapping) for agent in agents):
             raise TypeError("Each agent of a match is a spec, a path, a Bot or a callable")
@@ -104,11 +104,11 @@ class Venue:
     def admit_each_once(
         self, agents: Sequence[AgentLike], opponents: Sequence[str] = ()
     ) -> list[AnyAgent]:
-        """As `admit`, where an agent that is named twice would count twice.
+        """As `resolve_agents`, where an agent that is named twice would count twice.
 
         None takes the name of one of the `opponents` to come, unless it is that opponent.
         """
-        entrants = self.admit([*opponents, *agents])[len(opponents) :]
+        entrants = self.resolve_agents([*opponents, *agents])[len(opponents) :]
         for entrant in entrants:
             if entrants.count(entrant) > 1:
                 raise ValueError(f"Name each agent once: {entrant.spec} is repeated")
@@ -127,7 +127,7 @@ class Venue:
                 f"The game has {self.places}: name an agent for each, or two, the first "
                 "against a table of the second"
             )
-        return self.admit([*agents, *[agents[-1]] * (self.seats - len(agents))])
+        return self.resolve_agents([*agents, *[agents[-1]] * (self.seats - len(agents))])
 
     def play(
         self,

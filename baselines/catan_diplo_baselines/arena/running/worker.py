@@ -98,9 +98,14 @@ class Job:
 
     def warm_up(self) -> None:
         """Compile what the games need, so that workers find it in the cache."""
-        needed = [kernels.start_games, kernels.judge_games, fingerprint_games]
+        needed = [kernels.start_games, kernels.write_results, fingerprint_games]
         if self.engine.python_agents:
-            needed += [kernels.waiting_games, kernels.show_games, kernels.are_legal, kernels.play_games]
+            needed += [
+                kernels.waiting_games,
+                kernels.observe_games,
+                kernels.are_legal,
+                kernels.step_without_report,
+            ]
         if any(agent.seeded for agent in self.engine.python_agents.values()):
             needed.append(seed_games)
         if self.schedule.watch:
@@ -169,10 +174,10 @@ def play_games(job: Job | _Parcel, start: int, stop: int) -> Played:
     if start < schedule.recorded:
         engine = engine.changed(listener=functools.partial(Recorder, replays.__setitem__))
     rows = engine.new_rows(len(numbers), schedule.seed)
-    slots, teams, size = engine.slots(rows), engine.setup.teams, engine.setup.team_size
-    slots["index"], rotations = deal_and_rotation(numbers, teams if schedule.rotate else 1)
-    slots["first_seat"] = rotations * size + size // 2  # one with comrades stands amid them
-    slots["tape"] *= numbers < schedule.recorded
+    headers, teams, size = engine.headers(rows), engine.setup.teams, engine.setup.team_size
+    headers["index"], rotations = deal_and_rotation(numbers, teams if schedule.rotate else 1)
+    headers["first_seat"] = rotations * size + size // 2  # one with comrades stands amid them
+    headers["recording_id"] *= numbers < schedule.recorded
     began = time.perf_counter()
     if schedule.watch:
         watched = schedule.watch(_until(job.cancelled, _moments(engine, rows)))
@@ -188,8 +193,8 @@ def play_games(job: Job | _Parcel, start: int, stop: int) -> Played:
     by_place = {name: _by_team(values, size)[by_game, held] for name, values in by_seat.items()}
     if schedule.targets:
         by_place |= schedule.targets.columns(engine.counts(rows) / size, held)
-    truncated = slots["state"]["status"] == Status.TRUNCATED
-    steps, keys = slots["steps"].astype(np.int64), fingerprints_of(engine, rows)
+    truncated = headers["state"]["status"] == Status.TRUNCATED
+    steps, keys = headers["steps"].astype(np.int64), fingerprints_of(engine, rows)
     recorded = [Recorded(int(keys[row]), replays[row]) for row in sorted(replays)]
     return Played(Records(by_place, truncated, steps, schedule.rotate, keys), seconds, recorded)
 
@@ -201,12 +206,15 @@ def _play_out(engine: Engine, rows: Bytes, cancelled: threading.Event) -> None:
         starts = _until(cancelled, range(0, len(games), GAMES_PER_CALL))
         return (slice(start, start + GAMES_PER_CALL) for start in starts)
 
-    def play(table: Bytes, rows: Bytes, games: Integers, actions: Integers) -> int:
-        return sum(kernels.play_games.run(table, rows, games[p], actions[p]) for p in parts(games))
+    def play(config: Bytes, rows: Bytes, games: Integers, actions: Integers) -> int:
+        return sum(
+            kernels.step_without_report.run(config, rows, games[p], actions[p])
+            for p in parts(games)
+        )
 
     games = np.arange(len(rows))
     for part in parts(games):
-        kernels.start_games.run(engine.table, rows, games[part], True)
+        kernels.start_games.run(engine.config, rows, games[part], True)
     engine.serve(rows, games, play)
 
 

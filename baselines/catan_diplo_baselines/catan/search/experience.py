@@ -20,7 +20,7 @@ from catan_diplo_env.core.engine.agent import CompiledAgent, Configured, Lineup
 from catan_diplo_env.core.engine.batch_config import Settings
 from catan_diplo_env.core.engine.engine import Engine
 from catan_diplo_env.core.engine.kernels import INTS, ROWS, Integers
-from catan_diplo_env.core.engine.layout import Slot, Table, block
+from catan_diplo_env.core.engine.layout import BatchConfig, GameHeader, block
 
 PUPIL = "pupil"
 
@@ -79,7 +79,7 @@ def play_games(engine: Engine, count: int, seed: int) -> Games:
     for moment, alive in enumerate(engine.play_by_turns(rows)):
         if moment and len(games := np.flatnonzero(alive)):  # the first is before the opening
             seen = np.empty((len(games), engine.seats, INPUTS), np.uint8)
-            _describe_games.run(engine.table, rows, games, seen)
+            _describe_games.run(engine.config, rows, games, seen)
             prospects.append(seen)
             running.append(games)
     return Games(np.concatenate(prospects), running, engine.results(rows, np.arange(count)))
@@ -88,7 +88,7 @@ def play_games(engine: Engine, count: int, seed: int) -> Games:
 @Kernel.taking(BYTES, ROWS, INTS, types.uint8[:, :, ::1])
 def _describe_games(memory: Bytes, rows: Bytes, games: Integers, seen: Bytes) -> int:
     for place, number in enumerate(games):
-        game = view(Catan, block(view(Slot, rows[number]), view(Table, memory).state))
+        game = view(Catan, block(view(GameHeader, rows[number]), view(BatchConfig, memory).state))
         for seat in range(game.seats):
             describe(game, seat, view(Prospects, seen[place, seat]))
     return 0
