@@ -3,11 +3,11 @@ import sys
 
 import pytest
 
-import commons
 from catan_diplo_env.agents import registry
 from catan_diplo_env.games import MODULES, rules_of
 from catan_diplo_env.interfaces.face import Face
 from catan_diplo_train.cli import main
+from support import commons
 
 os.environ["MPLBACKEND"] = "agg"  # so that no test opens a window
 if "PYTEST_XDIST_WORKER" in os.environ:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from playing import run_python
+from support.playing import run_python
 
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
 

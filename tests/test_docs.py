@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from playing import run_python
+from support.playing import run_python
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

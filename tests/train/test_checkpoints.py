@@ -8,9 +8,7 @@ from pathlib import Path
 import pytest
 import safetensors.torch
 import torch
-from learners import SMALL, history, trainer_for
 
-import commons
 from catan_diplo_baselines import arena
 from catan_diplo_env import catan_v0
 from catan_diplo_env.agents import policies_for
@@ -19,6 +17,8 @@ from catan_diplo_train.checkpoint import Checkpoint
 from catan_diplo_train.networks import PolicyAgent
 from catan_diplo_train.runs import run_dir
 from catan_diplo_train.runs.learner import Clock
+from support import commons
+from support.learners import SMALL, history, trainer_for
 
 CATAN = catan_v0.RULES
 

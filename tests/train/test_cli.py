@@ -13,7 +13,7 @@ from catan_diplo_env import catan_v0
 from catan_diplo_train.cli import contests, main
 from catan_diplo_train.cli.errors import message_for
 from catan_diplo_train.cli.parsing import read_options
-from playing import run_python
+from support.playing import run_python
 
 HUGE = "--rollout 4096 --minibatch 9999999 --node-width 512 --node-depth 16"
 

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pytest
 import torch
-from learners import TINY
 
 from catan_diplo_env import skirmish_v0
 from catan_diplo_train.checkpoint import Checkpoint
 from catan_diplo_train.runs import locks, memory, run_dir
 from catan_diplo_train.runs.config import settings_for
 from catan_diplo_train.runs.logs import Logbook
+from support.learners import TINY
 
 fcntl = pytest.importorskip("fcntl")
 

@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from learners import TINY, chances_and_gradients, history, midgame, scrambled, trainer_for
 
 from catan_diplo_env import catan_v0, diplomacy_v0
 from catan_diplo_env.agents import resolve
 from catan_diplo_train.devices.cuda_graphs import Graphed, GraphedByRow
 from catan_diplo_train.devices.device_agent import on_device
+from support.learners import TINY, chances_and_gradients, history, midgame, scrambled, trainer_for
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 

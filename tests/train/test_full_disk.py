@@ -4,10 +4,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from learners import TINY
 
 from catan_diplo_baselines import arena
 from catan_diplo_train.runs.logs import Logbook
+from support.learners import TINY
 
 resource = pytest.importorskip("resource")
 

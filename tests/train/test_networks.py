@@ -5,13 +5,13 @@ from contextlib import nullcontext
 import numpy as np
 import pytest
 import torch
-from learners import chances_and_gradients, midgame, scrambled
 
-import commons
 from catan_diplo_env import catan_v0, diplomacy_v0
 from catan_diplo_env.core.graph import ABSENT
 from catan_diplo_train.networks import PolicyAgent, Shape, network_for
 from catan_diplo_train.sb3 import ScaledObservation
+from support import commons
+from support.learners import chances_and_gradients, midgame, scrambled
 
 FACES = [catan_v0, diplomacy_v0]
 

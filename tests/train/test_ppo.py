@@ -6,9 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import torch
-from learners import CPU, DEVICES, history, trainer_for
 
-import commons
 from catan_diplo_env import catan_v0, diplomacy_v0
 from catan_diplo_train.devices.hardware import bf16_pays
 from catan_diplo_train.networks import PolicyAgent
@@ -17,6 +15,8 @@ from catan_diplo_train.ppo import lookahead, losses
 from catan_diplo_train.ppo.collector import Guidance, draw
 from catan_diplo_train.runs.config import settings_for
 from catan_diplo_train.runs.learner import Clock
+from support import commons
+from support.learners import CPU, DEVICES, history, trainer_for
 
 CATAN = catan_v0.RULES
 

@@ -11,7 +11,6 @@ from pathlib import Path
 
 import pytest
 import torch
-from learners import CPU, SMALL, TINY
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from catan_diplo_env import catan_v0, diplomacy_v0
@@ -25,7 +24,8 @@ from catan_diplo_train.runs import run_dir
 from catan_diplo_train.runs.config import settings_for
 from catan_diplo_train.runs.learner import Clock
 from catan_diplo_train.sb3 import Sb3Learner
-from playing import run_python
+from support.learners import CPU, SMALL, TINY
+from support.playing import run_python
 
 SHORT = f"{TINY} --option points_to_win=3 --option turn_limit=60"
 OPENING = {"FRANCE": ["A PAR - BUR", "A MAR S A PAR - BUR", "F BRE - MAO"]}

@@ -115,10 +115,10 @@ def contested(world: World) -> Any:
     return behind(world, shelf.offset, shelf.length).view(np.int64)
 
 
-def _finder(record: type[R], config: int) -> Callable[[World, int], R]:
+def _finder(record: type[R], block: int) -> Callable[[World, int], R]:
     @compiled
     def find(world: World, number: int) -> R:
-        shelf = world.shelves[config]
+        shelf = world.shelves[block]
         return array(record, behind(world, shelf.offset, shelf.length))[number]
 
     return find

@@ -1,0 +1,1 @@
+"""Catan's scenes, reference rules and soak."""

@@ -1,0 +1,1 @@
+"""Diplomacy's scenes, outside references and soak."""

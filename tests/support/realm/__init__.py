@@ -1,0 +1,1 @@
+"""Realm's small worlds, random minds and soak."""
