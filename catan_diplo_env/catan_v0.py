@@ -7,7 +7,7 @@
         game.apply(game.expert_action("greedy"))
 
 `Options` lists the game's keyword arguments, `Action` and `ACTIONS` the actions, and `FIELDS` the
-fields of an observation. docs/catan.md has the rules.
+fields of an observation. docs/reference/catan.md has the rules.
 """
 
 from catan_diplo_env.catan import board

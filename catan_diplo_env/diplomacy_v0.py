@@ -6,7 +6,7 @@
     game.play_orders({"FRANCE": ["A PAR - BUR"]})
 
 `Options` lists the game's keyword arguments, `Action` and `ACTIONS` the actions, and `FIELDS` the
-fields of an observation. docs/diplomacy.md has the rules.
+fields of an observation. docs/reference/diplomacy.md has the rules.
 """
 
 from catan_diplo_env.core.fields import fields_of

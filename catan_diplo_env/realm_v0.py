@@ -6,7 +6,7 @@
 
 `Options` lists the game's keyword arguments, `Action` and `ACTIONS` the actions, and `FIELDS` the
 fields of an observation. `USUAL_MINDS` is the file to copy for `minds=`, and `SIZES` has the
-thesis's scenarios. docs/realm.md has the rules.
+thesis's scenarios. docs/reference/realm.md has the rules.
 """
 
 from catan_diplo_env.core.fields import fields_of

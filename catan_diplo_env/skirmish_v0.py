@@ -5,7 +5,7 @@
     env = skirmish_v0.parallel_env(opponents="obedient+dett")
 
 `Options` lists the game's keyword arguments, `Action`, `Order` and `ACTIONS` the actions, and
-`FIELDS` the fields of an observation. docs/skirmish.md has the rules.
+`FIELDS` the fields of an observation. docs/reference/skirmish.md has the rules.
 """
 
 from catan_diplo_env.core.fields import fields_of

@@ -18,7 +18,7 @@ from catan_diplo_env.realm.positions import model as position
 from catan_diplo_train.runs.config import settings_for
 from catan_diplo_train.runs.settings import Settings as TrainingSettings
 
-PAGES = sorted(Path(__file__).parent.glob("*.md"))
+PAGES = sorted(Path(__file__).parent.rglob("*.md"))
 FACES = catan_v0, diplomacy_v0, skirmish_v0, realm_v0
 MARKED = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 

@@ -1,6 +1,6 @@
 """A 95% interval covers at least 93% of the time where games repeat, by role too.
 
-CATAN_DIPLO_TEST_SCALE=5 with `-s` prints the table in docs/arena.md.
+CATAN_DIPLO_TEST_SCALE=5 with `-s` prints the table in docs/reference/arena.md.
 """
 
 import functools

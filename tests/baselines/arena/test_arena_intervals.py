@@ -1,6 +1,6 @@
 """A 95% interval covers the long-run figure about 95% of the time.
 
-CATAN_DIPLO_TEST_SCALE=5 with `-s` prints the table in docs/arena.md.
+CATAN_DIPLO_TEST_SCALE=5 with `-s` prints the table in docs/reference/arena.md.
 """
 
 import dataclasses

@@ -1,4 +1,4 @@
-"""The trained policies that ship as `learned`. docs/training.md has the commands that made them."""
+"""The trained policies that ship as `learned`. docs/how-to/training.md says what made them."""
 
 from pathlib import Path
 
