@@ -10,9 +10,11 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from catan_diplo_baselines import arena
+from catan_diplo_baselines.arena.running import dispatch
 from catan_diplo_env.interfaces import replay
 from catan_diplo_env.interfaces.replay import ReplayFile, read_replays
 from catan_diplo_env.io import locking
@@ -20,6 +22,20 @@ from catan_diplo_env.io.writing import append_whole
 from support.playing import all_by_sight
 
 SHORT = {"turn_limit": 2}
+ONE_YEAR = {"last_year": 1901, "press": False}
+
+
+class RarelyOff:
+    """Takes its first legal action, or for one seed in `period` its last."""
+
+    takes_seeds = True
+
+    def __init__(self, period):
+        self.period = period
+
+    def __call__(self, observations, masks, seeds):
+        last = masks.shape[1] - 1 - masks[:, ::-1].argmax(axis=1)
+        return np.where(seeds % self.period == 0, last, masks.argmax(axis=1))
 
 
 @pytest.fixture
@@ -79,6 +95,58 @@ def test_a_game_that_comes_again_on_another_deal_or_in_another_match_is_recorded
     comparison = arena.compare("diplomacy", *agents, 40, options=SHORT, record=path)
     assert deals_in(path) == [0] * 7
     assert comparison.distinct_games == 7
+
+
+@pytest.mark.parametrize("threads", [0, 2])
+@pytest.mark.parametrize("limit", [10, 1000])
+def test_a_limit_keeps_each_matchs_first_distinct_games_however_late_they_come(
+    limit, threads, path
+):
+    def compare(**recording):
+        agents = RarelyOff(100), RarelyOff(101), all_by_sight
+        with ThreadPoolExecutor(2) as pool:
+            executor = pool if threads else None
+            return arena.compare(
+                "diplomacy", *agents, 70, 0, ONE_YEAR, executor=executor, **recording
+            )
+
+    whole = compare(record=path.with_name("whole"))
+    assert compare(record=path, record_games=limit) == whole
+    games, firsts = list(read_replays(path.with_name("whole"))), whole.first.distinct_games
+    assert all(
+        len(set(match.records.keys[:10])) < 10 < match.distinct_games for match in whole.matches
+    )
+    assert list(read_replays(path)) == games[:firsts][:limit] + games[firsts:][:limit]
+
+
+def test_a_callable_that_cannot_repeat_itself_keeps_its_results_and_gets_no_false_game(path):
+    def play(**recording):
+        chance, rarely_off = np.random.default_rng(0), RarelyOff(100)
+
+        def agent(observations, masks):
+            return rarely_off(observations, masks, chance.integers(100, size=len(masks)))
+
+        return arena.play("diplomacy", [agent, all_by_sight], 70, 0, ONE_YEAR, **recording)
+
+    assert play(record=path, record_games=12) == play(record=path.with_name("whole"))
+    whole = list(read_replays(path.with_name("whole")))
+    assert len(kept := list(read_replays(path))) >= 7
+    assert all(game in whole[:12] for game in kept)
+
+
+def test_a_limit_that_the_first_games_meet_records_no_others_and_plays_none_again(
+    path, monkeypatch
+):
+    chunks, real = [], dispatch.play_games
+
+    def play_games(*chunk):
+        chunks.append(played := real(*chunk))
+        return played
+
+    monkeypatch.setattr(dispatch, "play_games", play_games)
+    arena.play("catan", ["greedy", "random"], 200, options=SHORT, record=path, record_games=4)
+    assert sum(len(played.records) for played in chunks) == 200
+    assert sorted(number for played in chunks for number in played.replays) == [0, 1, 2, 3]
 
 
 def test_games_are_in_the_file_before_the_next_are_played(path):

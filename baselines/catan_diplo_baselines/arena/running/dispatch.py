@@ -7,12 +7,14 @@ import contextlib
 import itertools
 import math
 import statistics
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+import threading
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from dataclasses import replace
 from typing import NamedTuple
 
 from catan_diplo_baselines.arena.records import Records
-from catan_diplo_baselines.arena.running.worker import Job, Played, Recorded, play_games
+from catan_diplo_baselines.arena.running.worker import Job, Played, play_games
 
 Progress = Callable[[int], object]
 
@@ -37,7 +39,7 @@ def run(
     executor: Executor | None,
     workers: int,
     progress: Progress,
-    record: Callable[[Chunk, Sequence[Recorded]], None] | None,
+    record: Callable[[Chunk, Played], None] | None,
 ) -> list[Records]:
     """Play every job's games, on this thread if there is no executor.
 
@@ -48,9 +50,9 @@ def run(
     def collect(chunks: Iterable[Chunk]) -> None:
         with contextlib.closing(_finished(iter(chunks), executor, workers)) as finished:
             for chunk, played in finished:
-                done[chunk.job][chunk.start] = played._replace(recorded=())
+                done[chunk.job][chunk.start] = played._replace(replays={})
                 if record:
-                    record(chunk, played.recorded)
+                    record(chunk, played)
                 progress(chunk.stop - chunk.start)
 
     for job in jobs:
@@ -63,6 +65,22 @@ def run(
         for job in jobs:
             job.cancelled.set()
     return [Records.joined([own[start].records for start in sorted(own)]) for own in done.values()]
+
+
+def record_again(
+    executor: Executor | None, chunk: Chunk, numbers: Collection[int]
+) -> Iterator[tuple[int, bytes]]:
+    """Play some games of a finished chunk a second time, and yield each fingerprint and replay."""
+    schedule = replace(chunk.job.schedule, recorded=frozenset(numbers))
+    job = replace(chunk.job, schedule=schedule, cancelled=threading.Event())
+    # A network's rounding depends on its batch, so it needs the whole chunk again.
+    start, stop = (chunk.start, chunk.stop) if job.in_python else (min(numbers), max(numbers) + 1)
+    try:
+        [(_, played)] = _finished(iter([Chunk(job, start, stop)]), executor, 1)
+    finally:
+        job.cancelled.set()
+    for number, packed in sorted(played.replays.items()):
+        yield int(played.records.keys[number - start]), packed
 
 
 def _trials(job: Job, workers: int) -> list[Chunk]:

@@ -147,7 +147,7 @@ class MatchRunner:
         lineups = [self._lineup(table) for table in tables]
         drawn_at = temperature.chosen(self._temperature, self._rules, lineups)
         for table, own, lineup in zip(tables, pools, lineups, strict=True):
-            recorded = self._recorded * _equal_rotations(table) if file else 0
+            recorded = range(self._recorded * _equal_rotations(table) if file else 0)
             schedule = Schedule(self._seed, rotate, watch, recorded, self._targets(own))
             jobs.append(Job(self._engine(temperature.applied(drawn_at, lineup)), schedule, games))
         options = self._options(lineups, drawn_at)
@@ -212,7 +212,10 @@ class MatchRunner:
             if executor is not None and any(job.engine.python_agents for job in jobs):
                 stack.enter_context(one_torch_thread())
             record = stack.enter_context(contextlib.closing(recording)).add if recording else None
-            return dispatch.run(jobs, executor, self._threads, progress, record)
+            played = dispatch.run(jobs, executor, self._threads, progress, record)
+            if recording:
+                recording.finish(executor)
+            return played
 
 
 def _equal_rotations(table: Sequence[AnyAgent]) -> int:

@@ -6,7 +6,7 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
@@ -54,28 +54,21 @@ Watch = Callable[[Iterator[Moment]], Columns]
 
 @dataclass(frozen=True)
 class Schedule:
-    """How a match's games are dealt, what counts more columns, and how many are recorded."""
+    """How a match's games are dealt, what counts more columns, and which numbers are recorded."""
 
     seed: int
     rotate: bool = True
     watch: Watch | None = None
-    recorded: int = 0
+    recorded: Container[int] = ()
     targets: Targets | None = None
 
 
-class Recorded(NamedTuple):
-    """A game, packed for a replay file."""
-
-    fingerprint: int
-    packed: bytes
-
-
 class Played(NamedTuple):
-    """A run of games, the seconds that they took, and those that were recorded."""
+    """A run of games, the seconds that they took, and any packed replays by game number."""
 
     records: Records
     seconds: float
-    recorded: Sequence[Recorded] = ()
+    replays: Mapping[int, bytes]
 
 
 @dataclass(frozen=True, eq=False)
@@ -170,14 +163,15 @@ def _set_torch_threads(count: int) -> int:
 def play_games(job: Job | _Parcel, start: int, stop: int) -> Played:
     """Play the games with these numbers."""
     engine, schedule, numbers = job.engine, job.schedule, np.arange(start, stop)
-    replays: dict[int, bytes] = {}
-    if start < schedule.recorded:
+    replays: dict[int, bytes] = {}  # by row
+    recorded = [number in schedule.recorded for number in range(start, stop)]
+    if any(recorded):
         engine = engine.changed(listener=functools.partial(Recorder, replays.__setitem__))
     rows = engine.new_rows(len(numbers), schedule.seed)
     headers, teams, size = engine.headers(rows), engine.setup.teams, engine.setup.team_size
     headers["index"], rotations = deal_and_rotation(numbers, teams if schedule.rotate else 1)
     headers["first_seat"] = rotations * size + size // 2  # one with comrades stands amid them
-    headers["recording_id"] *= numbers < schedule.recorded
+    headers["recording_id"] *= np.array(recorded)
     began = time.perf_counter()
     if schedule.watch:
         watched = schedule.watch(_until(job.cancelled, _moments(engine, rows)))
@@ -195,8 +189,8 @@ def play_games(job: Job | _Parcel, start: int, stop: int) -> Played:
         by_place |= schedule.targets.columns(engine.counts(rows) / size, held)
     truncated = headers["state"]["status"] == Status.TRUNCATED
     steps, keys = headers["steps"].astype(np.int64), fingerprints_of(engine, rows)
-    recorded = [Recorded(int(keys[row]), replays[row]) for row in sorted(replays)]
-    return Played(Records(by_place, truncated, steps, schedule.rotate, keys), seconds, recorded)
+    by_number = {start + row: packed for row, packed in replays.items()}
+    return Played(Records(by_place, truncated, steps, schedule.rotate, keys), seconds, by_number)
 
 
 def _play_out(engine: Engine, rows: Bytes, cancelled: threading.Event) -> None:
