@@ -101,6 +101,13 @@ class Records:
         return [self.truncated, self.steps, *self.columns.values()]
 
 
+def distinct_numbers(matches: Sequence[Records]) -> list[NDArray[np.int64]]:
+    """Number the distinct games from 0 as they first appear, and return each match's numbers."""
+    sample = pooled_sample(matches)
+    numbers = sample.distinct.argsort().argsort()[sample.groups]
+    return np.split(numbers, np.cumsum([len(match) for match in matches[:-1]], dtype=int))
+
+
 def pooled_sample(matches: Sequence[Records]) -> Sample:
     """Return the sample of the games of some matches on the same deals, one match after another."""
     keys = np.concatenate([match.keys for match in matches])

@@ -1,5 +1,6 @@
 """Copies of one game are no further evidence, and the output says how many games were distinct."""
 
+import csv
 import json
 
 import numpy as np
@@ -62,6 +63,14 @@ def test_one_bot_in_all_seats_plays_one_game_a_deal(face):
     assert all(role.distinct_games == 3 for role in same.agents[0].roles.values())
     mixed = arena.play(face.rules, [deterministic(0), "random"], 3 * seats, options=options)
     assert mixed.distinct_games == 3 * seats
+
+
+def test_the_csvs_last_column_is_shared_by_copies_alone(tmp_path):
+    agents = map(deterministic, (1, 2, 3))
+    arena.compare("diplomacy", *agents, 21, options=ONE_YEAR).write_csv(tmp_path / "games.csv")
+    header, *rows = csv.reader((tmp_path / "games.csv").read_text().splitlines())
+    assert header[-1] == "distinct_game"
+    assert [int(row[-1]) for row in rows] == [*range(7)] * 3 + [*range(7, 14)] * 3
 
 
 def test_the_same_actions_on_another_board_are_another_game():
