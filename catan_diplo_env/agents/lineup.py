@@ -4,6 +4,7 @@ import dataclasses
 import os
 from collections.abc import Mapping, Sequence
 from numbers import Real
+from types import BuiltinMethodType, MethodType, MethodWrapperType
 from typing import Any, cast
 
 import numpy as np
@@ -136,7 +137,14 @@ def _by_name(opponents: Mapping[Any, Any], rules: Rules[Any], setup: Setup) -> l
 
 
 def _identity(agent: object) -> object:
-    """A spec or a path is known by its text. Users' objects may not be fit to compare."""
+    """A spec or a path is known by its text. Users' objects may not be fit to compare.
+
+    Each look-up of a method makes a new object, so a method is known by its owner and its function.
+    """
+    if isinstance(agent, MethodType):
+        return id(agent.__self__), id(agent.__func__)
+    if isinstance(agent, BuiltinMethodType | MethodWrapperType):  # which compare in that way
+        return agent
     return os.fspath(agent) if isinstance(agent, str | os.PathLike) else id(agent)
 
 

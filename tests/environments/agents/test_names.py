@@ -47,6 +47,15 @@ def test_namesakes_are_numbered_in_seating_and_copies_are_not(name):
     assert env.seating == [None, name, f"{name}#2", name]
 
 
+@pytest.mark.parametrize(
+    ("owner", "method"), [(Scorer(), "act"), (functools.partial(Scorer()), "__call__")]
+)
+def test_one_objects_method_is_one_agent_however_often_it_is_looked_up(owner, method):
+    agents = [*(getattr(owner, method) for _ in range(3)), "greedy"]
+    results = arena.play("catan", agents, 4, options=SHORT)
+    assert [(agent.spec, agent.seats) for agent in results.agents] == [(method, 3), ("greedy", 1)]
+
+
 def test_a_pool_names_its_members_apart_in_any_game(face):
     batch = face.batch(32, 0, opponents={Scorer(): 1, Scorer(): 1})
     batch.reset()
