@@ -10,13 +10,13 @@ from rich.console import Console, ConsoleOptions, RenderResult
 
 from catan_diplo_baselines.arena.output import tables
 from catan_diplo_baselines.arena.records import paired_sample
-from catan_diplo_baselines.arena.report import Report
-from catan_diplo_baselines.arena.results import AgentResult, Results
+from catan_diplo_baselines.arena.results import Report, Results
 from catan_diplo_baselines.arena.running.dispatch import Progress
 from catan_diplo_baselines.arena.running.match_runner import Game, MatchRunner, game_count, listed
 from catan_diplo_baselines.arena.statistics import intervals
 from catan_diplo_baselines.arena.statistics.intervals import Difference
 from catan_diplo_baselines.arena.statistics.sample import Sample
+from catan_diplo_baselines.arena.summaries import AgentResult, ComparisonSummary
 from catan_diplo_env.agents import AgentLike
 from catan_diplo_env.interfaces.replay import PathLike
 
@@ -55,14 +55,27 @@ class Comparison(Report):
         """Return a plot of the win rates, the scores and their differences."""
         from catan_diplo_baselines.arena.output import plots
 
-        return plots.of_comparison(self)
+        return plots.of_comparison(self._summary())
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        return tables.of_comparison(self, options.max_width)
+        return tables.of_comparison(self._summary(), options.max_width)
 
     @functools.cached_property
     def _sample(self) -> Sample:
         return paired_sample([match.records for match in self.matches])
+
+    def _summary(self) -> ComparisonSummary:
+        matches, columns = self.matches, self.first.columns
+        return ComparisonSummary(
+            self.heading,
+            self.first.games,
+            self.agents,
+            self.opponents,
+            truncated=[match.truncated for match in matches],
+            distinct_games=[match.distinct_games for match in matches],
+            means={name: [match.values(name, 0).mean() for match in matches] for name in columns},
+            differences={name: self.difference(name) for name in columns},
+        )
 
     def _findings(self) -> dict[str, Any]:
         counts = ("games", "distinct_games", "truncated")

@@ -1,6 +1,8 @@
-"""The results of a match."""
+"""The results of a match, and `Report`, which gives out those of one match or several."""
 
-from collections.abc import Sequence
+import abc
+import os
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -8,12 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from rich.console import Console, ConsoleOptions, RenderResult
 
-from catan_diplo_baselines.arena.output import tables
+from catan_diplo_baselines.arena.output import rows, tables
+from catan_diplo_baselines.arena.output.json_data import plain
 from catan_diplo_baselines.arena.records import Records
-from catan_diplo_baselines.arena.report import Report
+from catan_diplo_baselines.arena.running import temperature
 from catan_diplo_baselines.arena.statistics import intervals
 from catan_diplo_baselines.arena.statistics.intervals import Difference, Estimate, Values
 from catan_diplo_baselines.arena.statistics.sample import Sample
+from catan_diplo_baselines.arena.summaries import AgentResult, RoleResult
 from catan_diplo_env.core.engine.agent import AnyAgent
 from catan_diplo_env.core.validation import whole_number
 
@@ -21,32 +25,54 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-@dataclass(frozen=True)
-class RoleResult:
-    """How an agent did in one role, such as a power. The intervals rest on `distinct_games`."""
+class Report(abc.ABC):
+    """The outcome of one or more matches. Rich prints it as tables."""
 
-    games: int
-    distinct_games: int
-    win_rate: float
-    win_rate_ci: tuple[float, float]
-    mean_score: float
-    mean_score_ci: tuple[float, float]
+    @property
+    @abc.abstractmethod
+    def matches(self) -> Sequence["Results"]:
+        """The matches that were played."""
 
+    @abc.abstractmethod
+    def figure(self) -> "Figure":
+        """Return a plot, which needs no display. Its `savefig` writes it to a file."""
 
-@dataclass(frozen=True)
-class AgentResult:
-    """How one agent did. With several copies at the table, every figure is per seat."""
+    @abc.abstractmethod
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult: ...
 
-    spec: str
-    version: str | None
-    seats: int
-    win_rate: float
-    win_rate_ci: tuple[float, float]
-    mean_score: float
-    mean_score_ci: tuple[float, float]
-    stats: dict[str, float]
-    stats_ci: dict[str, tuple[float, float]]
-    roles: dict[str, RoleResult]
+    @abc.abstractmethod
+    def _findings(self) -> dict[str, Any]:
+        """What `as_dict` holds besides the fields that all reports have."""
+
+    @property
+    def distinct_games(self) -> int:
+        """The number of games that are no copy of an earlier one. All intervals rest on these."""
+        return count_distinct(self.matches)
+
+    @property
+    def heading(self) -> str:
+        """One line on what was played."""
+        counts = "{games:,} games, {truncated:,} cut off, {distinct_games:,} distinct"
+        about = self._about()
+        drawn_at = about["options"].get(temperature.OPTION)
+        note = f", temperature {drawn_at:g}" if drawn_at else ""
+        return ("{game}, seed {seed}: " + counts).format(**about) + note
+
+    def as_dict(self) -> dict[str, Any]:
+        """Return the results as JSON data, with None for an infinite bound."""
+        data: dict[str, Any] = plain(self._about() | self._findings())
+        return data
+
+    def write_csv(self, path: str | os.PathLike[str]) -> None:
+        """Write a row for each game."""
+        rows.write_csv([(match.records, match._specs_by_place()) for match in self.matches], path)
+
+    def _about(self) -> dict[str, Any]:
+        matches = self.matches
+        shared = {name: getattr(matches[0], name) for name in ("game", "options", "seed")}
+        counts = ("games", "truncated", "steps")
+        totals = {name: sum(getattr(match, name) for match in matches) for name in counts}
+        return shared | totals | {"distinct_games": self.distinct_games}
 
 
 @dataclass(frozen=True)
@@ -108,16 +134,26 @@ class Results(Report):
         """Return a plot of the win rates and the scores."""
         from catan_diplo_baselines.arena.output import plots
 
-        return plots.of_match(self)
+        return plots.of_match(self.heading, self.agents)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        return tables.of_match(self, options.max_width)
+        return tables.of_match(self.heading, self.agents, options.max_width)
 
     def _findings(self) -> dict[str, Any]:
         return {"agents": [asdict(agent) for agent in self.agents]}
 
+    def _specs_by_place(self) -> list[str]:
+        pools = zip(self.agents, self.places, strict=True)
+        specs = {place: agent.spec for agent, places in pools for place in places}
+        return [specs[place] for place in range(self.records.seats)]
+
     def _places_of(self, agent: int) -> list[int]:
         return self.places[whole_number(agent, "An agent's index", 0, len(self.agents) - 1)]
+
+
+def count_distinct(matches: Iterable[Results]) -> int:
+    """Return the number of distinct games in some matches."""
+    return len(np.unique(np.concatenate([match.records.keys for match in matches])))
 
 
 def summarise(

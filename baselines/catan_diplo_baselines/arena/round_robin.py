@@ -12,32 +12,19 @@ from rich.console import Console, ConsoleOptions, RenderResult
 
 from catan_diplo_baselines.arena.output import tables
 from catan_diplo_baselines.arena.records import pooled_sample
-from catan_diplo_baselines.arena.report import Report, count_distinct
-from catan_diplo_baselines.arena.results import Results
+from catan_diplo_baselines.arena.results import Report, Results, count_distinct
 from catan_diplo_baselines.arena.running.dispatch import Progress
 from catan_diplo_baselines.arena.running.match_runner import Game, MatchRunner, game_count, listed
 from catan_diplo_baselines.arena.statistics import intervals
 from catan_diplo_baselines.arena.statistics.intervals import Estimate
 from catan_diplo_baselines.arena.statistics.sample import Sample
+from catan_diplo_baselines.arena.summaries import LadderSummary, Pair, Standing
 from catan_diplo_env.agents import AgentLike
 from catan_diplo_env.core.engine.agent import AnyAgent
 from catan_diplo_env.interfaces.replay import PathLike
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-Pair = tuple[int, int]
-
-
-@dataclass(frozen=True)
-class Standing:
-    """An agent's rating, `mu` with a standard deviation of `sigma`, and its share of all wins."""
-
-    spec: str
-    version: str | None
-    mu: float
-    sigma: float
-    win_share: float
 
 
 @dataclass(frozen=True)
@@ -68,10 +55,16 @@ class Ladder(Report):
         """Return a plot of the ratings and of the pairs' results."""
         from catan_diplo_baselines.arena.output import plots
 
-        return plots.of_ladder(self)
+        return plots.of_ladder(self._summary())
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        return tables.of_ladder(self, options.max_width)
+        return tables.of_ladder(self._summary(), options.max_width)
+
+    def _summary(self) -> LadderSummary:
+        distinct = None
+        if self.distinct_games < sum(match.games for match in self.matches):
+            distinct = {pair: count_distinct(own) for pair, own in self.meetings.items()}
+        return LadderSummary(self.heading, self.agents, self.ranking, self.shares, distinct)
 
     def _findings(self) -> dict[str, Any]:
         pairs = [

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from matplotlib.figure import Figure
 
-from catan_diplo_baselines.arena import Results
+from catan_diplo_baselines.arena.output.json_data import plain
 from catan_diplo_baselines.arena.output.writeup import Sheet, Writeup
-from catan_diplo_baselines.arena.report import count_distinct, plain
+from catan_diplo_baselines.arena.results import Results, count_distinct
 from catan_diplo_baselines.arena.running.dispatch import Progress
 from catan_diplo_baselines.arena.running.match_runner import MatchRunner, game_count
 from catan_diplo_baselines.arena.running.worker import Watch

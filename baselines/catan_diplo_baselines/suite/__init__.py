@@ -1,6 +1,7 @@
 """The benchmark: a fixed suite of scenarios for each board game."""
 
+from catan_diplo_baselines.suite.lines import Line
 from catan_diplo_baselines.suite.scenarios import Scenario, Suite, suite_of
-from catan_diplo_baselines.suite.scorecard import Line, Scorecard, run
+from catan_diplo_baselines.suite.scorecard import Scorecard, run
 
 __all__ = ["Line", "Scenario", "Scorecard", "Suite", "run", "suite_of"]

@@ -3,7 +3,6 @@
 import textwrap
 from collections.abc import Mapping, Sequence
 from itertools import cycle, product
-from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -11,11 +10,9 @@ from matplotlib.lines import Line2D
 
 from catan_diplo_baselines.arena.output import plots
 from catan_diplo_baselines.arena.output.tables import INTERVAL
+from catan_diplo_baselines.suite.lines import Line
 from catan_diplo_baselines.suite.scenarios import Suite
 from catan_diplo_baselines.suite.tables import labels
-
-if TYPE_CHECKING:
-    from catan_diplo_baselines.suite.scorecard import Line
 
 COLOURS = (plots.BLUE, plots.VERMILION, "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 MARKERS = "osD^v"  # each for one round of the colours
@@ -24,7 +21,7 @@ ROW_SHARE = 0.75  # of a row's height, over which its agents are spread
 
 
 def of_suite(
-    title: Sequence[str], suite: Suite, columns: Sequence[tuple[str, Mapping[str, "Line"]]]
+    title: Sequence[str], suite: Suite, columns: Sequence[tuple[str, Mapping[str, Line]]]
 ) -> Figure:
     """Plot each agent's win rate and score. A cross of its colour marks its opponents'."""
     fullest = max((lines for _, lines in columns), key=len)  # some may have none held out

@@ -9,18 +9,13 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
+from catan_diplo_baselines.arena.output.json_data import plain
 from catan_diplo_baselines.arena.output.writeup import Sheet, Writeup
-from catan_diplo_baselines.arena.records import paired_sample
-from catan_diplo_baselines.arena.report import count_distinct, plain
-from catan_diplo_baselines.arena.results import Results
+from catan_diplo_baselines.arena.results import Results, count_distinct
 from catan_diplo_baselines.arena.running.dispatch import Progress
 from catan_diplo_baselines.arena.running.match_runner import MatchRunner, game_count, listed
-from catan_diplo_baselines.arena.statistics import intervals
-from catan_diplo_baselines.arena.statistics.intervals import Estimate
-from catan_diplo_baselines.arena.statistics.sample import Sample
 from catan_diplo_baselines.suite import tables
+from catan_diplo_baselines.suite.lines import AGENT, Line, line_of
 from catan_diplo_baselines.suite.scenarios import SEED, Suite, suite_of
 from catan_diplo_env.agents import AgentLike
 from catan_diplo_env.core.engine.agent import AnyAgent, PythonAgent
@@ -30,17 +25,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 HELD_OUT, ALL = "held out", "all"  # the lines that average over scenarios
-AGENT, OPPONENTS = 0, 1  # in each match
-
-
-@dataclass(frozen=True)
-class Line:
-    """How an agent did in a scenario, or in several. The opponents' figures are per seat."""
-
-    win_rate: Estimate
-    score: Estimate
-    opponent_win_rate: Estimate
-    opponent_score: Estimate
 
 
 @dataclass(frozen=True)
@@ -159,26 +143,11 @@ class Scorecard(Writeup):
         names = [each.name for each in self.suite.scenarios]
         means = {HELD_OUT: self._suite_for(agents).held_out, ALL: names}
         groups = {name: [name] for name in names} | means
-        return {name: self._line(agents, group) for name, group in groups.items() if group}
-
-    def _line(self, agents: Sequence[int], names: Sequence[str]) -> Line:
-        matches = [[self.matches[agent][name] for name in names] for agent in agents]
-        sides = ((column, side) for side in (AGENT, OPPONENTS) for column in ("win", "score"))
-        sample = paired_sample([match.records for own in matches for match in own])
-        return Line(*(_estimate(matches, sample, column, side) for column, side in sides))
-
-
-def _estimate(
-    matches: Sequence[Sequence[Results]], sample: Sample, column: str, side: int
-) -> Estimate:
-    """Average game by game, since all matches have the same deals. `matches` is by agent first."""
-    seats = len(matches[0][0].places[side])
-    totals = seats * np.mean([[each.values(column, side) for each in own] for own in matches], 1)
-    estimate = intervals.share_of if column == "win" else intervals.mean_of
-    pooled = estimate(totals.mean(axis=0), sample.deals, sample.size)
-    total = intervals.across_runs(pooled, totals.mean(axis=1))
-    low, high = np.clip(total.ci, 0, 1 if column == "win" else None)
-    return Estimate(total.mean / seats, (float(low) / seats, float(high) / seats))
+        return {
+            name: line_of([[self.matches[agent][each] for each in group] for agent in agents])
+            for name, group in groups.items()
+            if group
+        }
 
 
 def _as_data(lines: Mapping[str, Line]) -> Any:

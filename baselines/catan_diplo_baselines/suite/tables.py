@@ -2,24 +2,21 @@
 
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from catan_diplo_baselines.arena.output.writeup import Sheet
 from catan_diplo_baselines.arena.statistics.intervals import Estimate
+from catan_diplo_baselines.suite.lines import Line
 from catan_diplo_baselines.suite.scenarios import Suite
-
-if TYPE_CHECKING:
-    from catan_diplo_baselines.suite.scorecard import Line
 
 HEADER = ("scenario", "wins, %", "score", "opp. wins", "opp. score")
 
 
-def labels(suite: Suite, lines: Mapping[str, "Line"]) -> list[str]:
+def labels(suite: Suite, lines: Mapping[str, Line]) -> list[str]:
     """Return the lines' names, with a dagger on each scenario that is held out."""
     return [f"{name} †" if name in suite.held_out else name for name in lines]
 
 
-def sheet(title: str, suite: Suite, lines: Mapping[str, "Line"]) -> Sheet:
+def sheet(title: str, suite: Suite, lines: Mapping[str, Line]) -> Sheet:
     """Return one agent's table."""
     rows = [
         (

@@ -4,7 +4,7 @@ import itertools
 import math
 import textwrap
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,11 +14,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from catan_diplo_baselines.arena.output.tables import INTERVAL, against, p_text
 from catan_diplo_baselines.arena.statistics.intervals import Estimate
-
-if TYPE_CHECKING:
-    from catan_diplo_baselines.arena.comparison import Comparison
-    from catan_diplo_baselines.arena.results import Results
-    from catan_diplo_baselines.arena.round_robin import Ladder
+from catan_diplo_baselines.arena.summaries import AgentResult, ComparisonSummary, LadderSummary
 
 BLUE, VERMILION, GREY = "#0072B2", "#D55E00", "#777777"  # Okabe and Ito's palette
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
@@ -27,31 +23,31 @@ WIDTH, DPI = 9.0, 150
 LABEL_CHARACTERS, TITLE_CHARACTERS = 30, 95
 
 
-def of_match(results: "Results") -> Figure:
+def of_match(heading: str, agents: Sequence[AgentResult]) -> Figure:
     """Plot each agent's win rate and score."""
     labels = [
         _wrapped(agent.spec) + (f"\n({agent.seats} seats)" if agent.seats > 1 else "")
-        for agent in results.agents
+        for agent in agents
     ]
-    figure = titled([results.heading], WIDTH, 1.3 + _height(labels))
+    figure = titled([heading], WIDTH, 1.3 + _height(labels))
     panels = figure.subplots(1, 2, sharey=True)
     for axes, (column, name) in zip(panels, PANELS.items(), strict=True):
-        dots(axes, [results.mean(column, agent) for agent in range(len(labels))], column == "win")
+        dots(axes, _estimates(agents, column), column == "win")
         axes.set_xlabel(f"{name} per seat, with {INTERVAL}")
-    _mark(panels[0], 1 / results.records.seats, "even share")
+    _mark(panels[0], 1 / sum(agent.seats for agent in agents), "even share")
     name_rows(panels[0], labels)
     return figure
 
 
-def of_comparison(comparison: "Comparison") -> Figure:
+def of_comparison(comparison: ComparisonSummary) -> Figure:
     """Plot the two agents' win rates and scores, and below them the differences."""
     labels = [_wrapped(agent.spec) for agent in comparison.agents]
     figure = titled([comparison.heading, against(comparison)], WIDTH, 2.7 + _height(labels))
     above, below = figure.subplots(2, 2, sharey="row", height_ratios=[_height(labels), 0.6])
     for top, bottom, (column, name) in zip(above, below, PANELS.items(), strict=True):
-        dots(top, [match.mean(column, 0) for match in comparison.matches], column == "win")
+        dots(top, _estimates(comparison.agents, column), column == "win")
         top.set_xlabel(f"{name}, with {INTERVAL}")
-        difference = comparison.difference(column)
+        difference = comparison.differences[column]
         dots(bottom, [difference], column == "win", VERMILION)
         _mark(bottom, 0, "")
         bottom.set_xlabel(f"paired difference in {name} (p: {p_text(difference.p_value)})")
@@ -60,7 +56,7 @@ def of_comparison(comparison: "Comparison") -> Figure:
     return figure
 
 
-def of_ladder(ladder: "Ladder") -> Figure:
+def of_ladder(ladder: LadderSummary) -> Figure:
     """Plot the ratings beside each pair's result, the best agent first."""
     agents = [ladder.agents[index] for index in ladder.ranking]
     labels = [_wrapped(f"{rank}. {agent.spec}") for rank, agent in enumerate(agents, 1)]
@@ -81,6 +77,12 @@ def titled(title: Sequence[str], width: float, height: float) -> Figure:
     figure = Figure((width, height + 0.2 * len(lines)), dpi=DPI, layout=layout)
     figure.suptitle("\n".join(lines), fontsize="medium", **LITERAL)
     return figure
+
+
+def _estimates(agents: Sequence[AgentResult], column: str) -> list[Estimate]:
+    if column == "win":
+        return [Estimate(agent.win_rate, agent.win_rate_ci) for agent in agents]
+    return [Estimate(agent.mean_score, agent.mean_score_ci) for agent in agents]
 
 
 def _wrapped(spec: str) -> str:
@@ -125,7 +127,7 @@ def _mark(axes: Axes, value: float, meaning: str) -> None:
     axes.text(value, 1.03, meaning, color=GREY, ha="center", transform=axes.get_xaxis_transform())
 
 
-def _pairs(axes: Axes, ladder: "Ladder") -> None:
+def _pairs(axes: Axes, ladder: LadderSummary) -> None:
     rank = np.argsort(ladder.ranking)
     grid = np.full((len(rank), len(rank)), np.nan)
     for (one, other), share in ladder.shares.items():

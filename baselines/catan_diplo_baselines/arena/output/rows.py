@@ -4,52 +4,53 @@ import csv
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from catan_diplo_baselines.arena.records import deal_and_rotation, distinct_numbers
+from catan_diplo_baselines.arena.records import Records, deal_and_rotation, distinct_numbers
 from catan_diplo_env.core.engine.engine import seat_name
 from catan_diplo_env.io.writing import replacing
-
-if TYPE_CHECKING:
-    from catan_diplo_baselines.arena.results import Results
 
 FIRST_COLUMNS = ("match", "game", "deal", "rotation", "truncated", "steps")
 ROWS_AT_ONCE = 4096
 FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
-def write_csv(matches: Sequence["Results"], path: str | os.PathLike[str]) -> None:
-    """Write the games of matches that have the same seats and columns.
+def write_csv(
+    matches: Sequence[tuple[Records, Sequence[str]]], path: str | os.PathLike[str]
+) -> None:
+    """Write the games of matches that have the same seats and columns, given each place's spec.
 
     The last column, `distinct_game`, is a number that only copies of one game share.
     """
-    names, seats = ["agent", *matches[0].columns], range(matches[0].records.seats)
-    by_seat = [f"{seat_name(seat)}_{name}" for seat in seats for name in names]
-    distinct = distinct_numbers([match.records for match in matches])
+    first = matches[0][0]
+    names = ["agent", *first.columns]
+    by_seat = [f"{seat_name(seat)}_{name}" for seat in range(first.seats) for name in names]
+    distinct = distinct_numbers([records for records, _ in matches])
     with (
         replacing(Path(path)) as partial,
         partial.open("w", newline="", encoding="utf-8", errors="backslashreplace") as file,
     ):
         writer = csv.writer(file)
         writer.writerow([*FIRST_COLUMNS, *by_seat, "distinct_game"])
-        for number, (match, own) in enumerate(zip(matches, distinct, strict=True)):
-            for start in range(0, match.games, ROWS_AT_ONCE):
-                writer.writerows((number, *row) for row in _rows(match, own, start))
+        for match, (records, specs) in enumerate(matches):
+            for start in range(0, len(records), ROWS_AT_ONCE):
+                rows = _rows(records, specs, distinct[match], start)
+                writer.writerows((match, *row) for row in rows)
 
 
-def _rows(match: "Results", distinct: NDArray[np.int64], start: int) -> Iterator[tuple[Any, ...]]:
-    records, games = match.records, np.arange(start, min(start + ROWS_AT_ONCE, match.games))
-    specs = np.empty(records.seats, object)
-    for agent, places in zip(match.agents, match.places, strict=True):
-        specs[places] = _inert(agent.spec)
+def _rows(
+    records: Records, specs: Sequence[str], distinct: NDArray[np.int64], start: int
+) -> Iterator[tuple[Any, ...]]:
+    games = np.arange(start, min(start + ROWS_AT_ONCE, len(records)))
+    agents = np.array([_inert(spec) for spec in specs], object)
     deals, rotations = deal_and_rotation(games, records.rotations)
     columns = [games, deals, rotations, records.truncated[games].astype(int), records.steps[games]]
     for seat in range(records.seats):
         place = (seat - rotations) % records.seats
-        columns += [specs[place], *(values[games, place] for values in records.columns.values())]
+        columns += [agents[place], *(values[games, place] for values in records.columns.values())]
     return zip(*(column.tolist() for column in (*columns, distinct[games])), strict=True)
 
 

@@ -2,21 +2,21 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 from rich.console import RenderResult
 from rich.table import Column, Table
 from rich.text import Text
 
-from catan_diplo_baselines.arena.report import count_distinct
 from catan_diplo_baselines.arena.statistics.intervals import CONFIDENCE
+from catan_diplo_baselines.arena.summaries import (
+    AgentResult,
+    ComparisonSummary,
+    LadderSummary,
+    Pair,
+    RoleResult,
+)
 from catan_diplo_baselines.arena.targets import ON, in_words
-
-if TYPE_CHECKING:
-    from catan_diplo_baselines.arena.comparison import Comparison
-    from catan_diplo_baselines.arena.results import AgentResult, Results, RoleResult
-    from catan_diplo_baselines.arena.round_robin import Ladder, Pair
 
 Row = Sequence[str]
 
@@ -27,10 +27,10 @@ LEAST_P_VALUE = 0.001
 OF_EACH = "{:,} of the first's games, {:,} of the second's"
 
 
-def of_match(results: "Results", width: int) -> RenderResult:
+def of_match(heading: str, agents: Sequence[AgentResult], width: int) -> RenderResult:
     """Yield the agents' results, then the game's statistics."""
-    agents, labels = results.agents, _labels([agent.spec for agent in results.agents])
-    yield Text(results.heading)
+    labels = _labels([agent.spec for agent in agents])
+    yield Text(heading)
     yield from _key(labels, [agent.spec for agent in agents])
     yield from _outcomes(agents, labels, width)
     shown = [name for name in _not_all_zero(agents) if ON not in name]
@@ -41,7 +41,7 @@ def of_match(results: "Results", width: int) -> RenderResult:
     yield from _roles(agents, labels, width)
 
 
-def _targets(agents: Sequence["AgentResult"], labels: Row, width: int) -> RenderResult:
+def _targets(agents: Sequence[AgentResult], labels: Row, width: int) -> RenderResult:
     rows = [
         [
             f"{label}: {in_words(name, labels)}",
@@ -55,8 +55,8 @@ def _targets(agents: Sequence["AgentResult"], labels: Row, width: int) -> Render
     return _grid(["from one seat to another", "mean", INTERVAL], rows, width)
 
 
-def _roles(agents: Sequence["AgentResult"], labels: Row, width: int) -> RenderResult:
-    def cell(result: "RoleResult | None") -> str:
+def _roles(agents: Sequence[AgentResult], labels: Row, width: int) -> RenderResult:
+    def cell(result: RoleResult | None) -> str:
         return f"{result.win_rate:.1%}, {result.mean_score:.2f}" if result else "-"
 
     roles = dict.fromkeys(role for agent in reversed(agents) for role in agent.roles)
@@ -64,17 +64,16 @@ def _roles(agents: Sequence["AgentResult"], labels: Row, width: int) -> RenderRe
     return _grid(["win rate, score", *labels], rows, width)
 
 
-def of_comparison(comparison: "Comparison", width: int) -> RenderResult:
+def of_comparison(comparison: ComparisonSummary, width: int) -> RenderResult:
     """Yield the two agents' results, then their differences."""
     agents, specs = comparison.agents, [agent.spec for agent in comparison.agents]
     labels = _labels(specs)
     yield Text(comparison.heading)
     yield Text(against(comparison))
-    if any(cut_off := [match.truncated for match in comparison.matches]):
-        yield Text(f"Cut off: {OF_EACH.format(*cut_off)}")
-    distinct = [match.distinct_games for match in comparison.matches]
-    if min(distinct) < comparison.first.games:
-        yield Text(f"Distinct: {OF_EACH.format(*distinct)}")
+    if any(comparison.truncated):
+        yield Text(f"Cut off: {OF_EACH.format(*comparison.truncated)}")
+    if min(comparison.distinct_games) < comparison.games:
+        yield Text(f"Distinct: {OF_EACH.format(*comparison.distinct_games)}")
     yield from _key(labels, specs)
     yield from _outcomes(agents, labels, width)
     rows = [_difference(comparison, name) for name in ("win", "score", *_not_all_zero(agents))]
@@ -82,7 +81,7 @@ def of_comparison(comparison: "Comparison", width: int) -> RenderResult:
     yield from _zeros(agents)
 
 
-def of_ladder(ladder: "Ladder", width: int) -> RenderResult:
+def of_ladder(ladder: LadderSummary, width: int) -> RenderResult:
     """Yield the ratings, then each pair's result, the best agent first."""
     order = ladder.ranking
     agents = [ladder.agents[index] for index in order]
@@ -99,8 +98,7 @@ def of_ladder(ladder: "Ladder", width: int) -> RenderResult:
     yield from _grid(["agent", "rating", "sigma", "games won"], rows, width)
     shares = {pair: f"{share.mean:.1%}" for pair, share in ladder.shares.items()}
     yield from _by_pair("won against", labels, order, shares, width)
-    if ladder.distinct_games < sum(match.games for match in ladder.matches):
-        counts = {pair: count_distinct(matches) for pair, matches in ladder.meetings.items()}
+    if counts := ladder.distinct_games:
         cells = {
             side: f"{count:,}" for pair, count in counts.items() for side in (pair, pair[::-1])
         }
@@ -108,7 +106,7 @@ def of_ladder(ladder: "Ladder", width: int) -> RenderResult:
 
 
 def _by_pair(
-    title: str, labels: Row, order: Sequence[int], cells: Mapping["Pair", str], width: int
+    title: str, labels: Row, order: Sequence[int], cells: Mapping[Pair, str], width: int
 ) -> RenderResult:
     rows = [
         [label, *(cells.get((one, other), "-") for other in order)]
@@ -117,10 +115,10 @@ def _by_pair(
     return _grid([title, *_numbers(len(order))], rows, width)
 
 
-def against(comparison: "Comparison") -> str:
+def against(comparison: ComparisonSummary) -> str:
     """Say what each of two compared agents played."""
     opponents = ", ".join(f"{agent.seats} {agent.spec}" for agent in comparison.opponents)
-    return f"Each plays {comparison.first.games:,} games against {opponents}"
+    return f"Each plays {comparison.games:,} games against {opponents}"
 
 
 def p_text(p_value: float) -> str:
@@ -128,7 +126,7 @@ def p_text(p_value: float) -> str:
     return f"<{LEAST_P_VALUE}" if p_value < LEAST_P_VALUE else f"{p_value:.3f}"
 
 
-def _outcomes(agents: Sequence["AgentResult"], labels: Row, width: int) -> RenderResult:
+def _outcomes(agents: Sequence[AgentResult], labels: Row, width: int) -> RenderResult:
     rows = [
         [
             label,
@@ -143,11 +141,11 @@ def _outcomes(agents: Sequence["AgentResult"], labels: Row, width: int) -> Rende
     return _grid(["agent", "seats", "win rate", INTERVAL, "score", INTERVAL], rows, width)
 
 
-def _difference(comparison: "Comparison", column: str) -> Row:
+def _difference(comparison: ComparisonSummary, column: str) -> Row:
     targets = ["itself", *(agent.spec for agent in comparison.opponents)]
     name, form = ("win rate", ".1%") if column == "win" else (in_words(column, targets), ".2f")
-    means = (format(match.values(column, 0).mean(), form) for match in comparison.matches)
-    gap = comparison.difference(column)
+    means = (format(mean, form) for mean in comparison.means[column])
+    gap = comparison.differences[column]
     signed = f"+z{form}"
     return [name, *means, format(gap.mean, signed), _interval(gap.ci, signed), p_text(gap.p_value)]
 
@@ -157,11 +155,11 @@ def _interval(bounds: tuple[float, float], form: str) -> str:
     return f"{low:{form}} to {high:{form}}" if math.isfinite(low) else "-"
 
 
-def _not_all_zero(agents: Sequence["AgentResult"]) -> list[str]:
+def _not_all_zero(agents: Sequence[AgentResult]) -> list[str]:
     return [name for name in agents[0].stats if any(agent.stats[name] for agent in agents)]
 
 
-def _zeros(agents: Sequence["AgentResult"]) -> RenderResult:
+def _zeros(agents: Sequence[AgentResult]) -> RenderResult:
     shown = _not_all_zero(agents)
     if zeros := [name for name in agents[0].stats if name not in shown and ON not in name]:
         yield Text(f"\nZero for all: {', '.join(zeros)}")

@@ -9,8 +9,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 
 from catan_diplo_baselines.arena.records import Records
-from catan_diplo_baselines.arena.report import Report
-from catan_diplo_baselines.arena.results import Results, summarise
+from catan_diplo_baselines.arena.results import Report, Results, summarise
 from catan_diplo_baselines.arena.running import dispatch, temperature
 from catan_diplo_baselines.arena.running.dispatch import Progress
 from catan_diplo_baselines.arena.running.recording import Recording, RecordingError

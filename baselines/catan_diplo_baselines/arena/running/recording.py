@@ -2,14 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
-from typing import TYPE_CHECKING
 
+from catan_diplo_baselines.arena.results import Report
 from catan_diplo_baselines.arena.running.dispatch import Chunk, record_again
 from catan_diplo_baselines.arena.running.worker import Job, Played
 from catan_diplo_env.interfaces.replay import ReplayFile
-
-if TYPE_CHECKING:
-    from catan_diplo_baselines.arena.report import Report
 
 Place = tuple[int, int]  # a match, and the first game of a chunk
 
@@ -21,7 +18,7 @@ class RecordingError(OSError):
         report: What `play`, `compare` or `ladder` would have returned.
     """
 
-    report: "Report"
+    report: Report
 
 
 class Recording:

@@ -1,0 +1,85 @@
+"""The figures of a match, a comparison and a ladder, as plain data for tables and plots."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from catan_diplo_baselines.arena.statistics.intervals import Difference, Estimate
+
+Pair = tuple[int, int]  # the indexes of two agents
+
+
+@dataclass(frozen=True)
+class RoleResult:
+    """How an agent did in one role, such as a power. The intervals rest on `distinct_games`."""
+
+    games: int
+    distinct_games: int
+    win_rate: float
+    win_rate_ci: tuple[float, float]
+    mean_score: float
+    mean_score_ci: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class AgentResult:
+    """How one agent did. With several copies at the table, every figure is per seat."""
+
+    spec: str
+    version: str | None
+    seats: int
+    win_rate: float
+    win_rate_ci: tuple[float, float]
+    mean_score: float
+    mean_score_ci: tuple[float, float]
+    stats: dict[str, float]
+    stats_ci: dict[str, tuple[float, float]]
+    roles: dict[str, RoleResult]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """An agent's rating, `mu` with a standard deviation of `sigma`, and its share of all wins."""
+
+    spec: str
+    version: str | None
+    mu: float
+    sigma: float
+    win_share: float
+
+
+@dataclass(frozen=True)
+class ComparisonSummary:
+    """What is shown of a comparison.
+
+    Attributes:
+        games: That each of the two played.
+        truncated: For each of the two, the games that were cut off.
+        distinct_games: For each of the two, the games that are no copy of an earlier one.
+        means: By column, the mean of each of the two.
+        differences: By column, the first minus the second.
+    """
+
+    heading: str
+    games: int
+    agents: Sequence[AgentResult]
+    opponents: Sequence[AgentResult]
+    truncated: Sequence[int]
+    distinct_games: Sequence[int]
+    means: Mapping[str, Sequence[float]]
+    differences: Mapping[str, Difference]
+
+
+@dataclass(frozen=True)
+class LadderSummary:
+    """What is shown of a ladder.
+
+    Attributes:
+        ranking: The agents' indexes, the best first.
+        distinct_games: For each pair, the lower index first. None if no game is a copy.
+    """
+
+    heading: str
+    agents: Sequence[Standing]
+    ranking: Sequence[int]
+    shares: Mapping[Pair, Estimate]
+    distinct_games: Mapping[Pair, int] | None
