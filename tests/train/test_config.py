@@ -58,7 +58,7 @@ def test_a_file_may_list_thousands_of_records(tmp_path):
         (b"imitation = true", "imitation: true is not a value"),
         (b"minutes = nan", "minutes"),
         (b"width = 0", "width: must be at least 1"),
-        (b"#" * 2**21, "more than 1,048,576 bytes"),
+        (b"#" * 2**21, "has over 1,048,576 bytes"),
         (b"a." * 500_000 + b"a = 1", "key of over 100 levels"),
         (b"""a . "b\\"".'c'.""" * 50_000 + b"a = 1", "key of over 100 levels"),
         (b"a = " + b"[" * 101 + b"]" * 101, "over 100 levels"),

@@ -1,8 +1,6 @@
 """Minds as data: reading them from TOML, and changing the usual ones by them."""
 
 import functools
-import re
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,23 +8,20 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, StrictFloat, create_model, model_validator
 from pydantic_core import to_jsonable_python
 
-from catan_diplo_env.core.thousands import read_float
 from catan_diplo_env.core.validation import brief, member_of, validated
+from catan_diplo_env.io.text_files import read_toml
 from catan_diplo_env.realm.agents.records import Delivery, Reach, Topic
 from catan_diplo_env.realm.behaviours.repertoire import BEHAVIOURS
-from catan_diplo_env.realm.files import text_of
+from catan_diplo_env.realm.files import path_of
 from catan_diplo_env.realm.options import require_clear_quantities
 from catan_diplo_env.realm.state.records import Kind
 
 USUAL_MINDS = Path(__file__).parents[1] / "minds.toml"
-MAX_BYTES, MAX_MINDS = 2**20, 200
+MAX_MINDS = 200
 USUAL = "usual"  # the name of the mind that an agent has unless it is given another
 _DEEPEST = 4  # tables: a kind, a behaviour, its properties, and the bounds of one
 _NAMED = (1, 3)  # the depths of behaviours and of properties, any of which `false` takes out
 _REMOVABLE = ("property", "sensor", "announce", "min", "max")
-_KEY_PART = r"""[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
-# tomllib's time goes by the square of a key's parts.
-_LONG_KEY = re.compile(rf"(?:\.[ \t]*+(?:{_KEY_PART})[ \t]*+){{100}}")
 
 Data = dict[str, Any]
 Event = Annotated[Topic, member_of(Topic)]
@@ -142,18 +137,9 @@ class Minds:
 
 def read_minds(path: Path) -> Data:
     """Return the data of a TOML file."""
-    text = text_of(path, MAX_BYTES)
-    absurd = f"{path} is nested too deeply to be minds, or has a number of thousands of digits"
-    if _LONG_KEY.search(text):
-        raise ValueError(absurd)
-    try:
-        data: Data = tomllib.loads(text, parse_float=read_float)
-        plain: Data = to_jsonable_python(data)
-    except tomllib.TOMLDecodeError as error:
-        raise ValueError(f"{path} is not TOML: {error}") from None
-    except (RecursionError, ValueError):
-        raise ValueError(absurd) from None
+    data = read_toml(path_of(path))
     require_clear_quantities(data, f"Bad minds in {path}: ")
+    plain: Data = to_jsonable_python(data)
     return plain
 
 

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import NoReturn
 
 from catan_diplo_env.core.validation import brief
-from catan_diplo_env.realm.files import folded, text_of
+from catan_diplo_env.io.text_files import read_text
+from catan_diplo_env.realm.files import folded, path_of
 
 MAX_BYTES, MAX_TITLE_ROWS = 2**27, 20
 MAX_ROWS, MAX_COLUMNS = 2_000_000, 20_000  # empty ones included, and more than a spreadsheet has
@@ -53,7 +54,8 @@ class Sheet:
     ) -> None:
         """`known` maps each way of writing a header to its key. All but `words` hold numbers."""
         self.shares = shares  # the columns that may have percentages
-        self.path, self._words, text = path, (*words, *REMARKS), text_of(path, MAX_BYTES)
+        self.path, self._words = path, (*words, *REMARKS)
+        text = read_text(path_of(path), MAX_BYTES)
         known = {**known, **{name: name for name in REMARKS}}
         separator, top = self._find_header(text, required)
         rows = islice(enumerate(self._records(text, separator, True), 1), top, None)

@@ -330,12 +330,12 @@ def test_a_saved_world_resumes_exactly_in_another_process(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("[population", "minds.toml is not TOML"),
+        ("[population", "minds.toml is not valid TOML"),
         ("a = " + "[" * 5000, "nested too deeply"),
         ("a" + ".a" * 200_000 + " = 1", "nested too deeply"),
         ("a" + """.",". '..' """ * 50_000 + " = 1", "nested too deeply"),
         ("# " + ". " * 200 + "A remark. " * 200 + "\npeasant = 1", "'peasant' is unknown"),
-        ("two_phase = " + ("{" + "a." * 90 + "a = ") * 50 + "1" + "}" * 50, "nested too deeply"),
+        ("two_phase = " + ("{" + "a." * 90 + "a = ") * 50 + "1" + "}" * 50, "over 100 levels"),
         ("a = " + "9" * 5000, "minds.toml .* thousands of digits"),
         ("#" * 2**21, "has over 1,048,576 bytes"),
         ("peasant.revolt = false", "'peasant' is unknown"),

@@ -11,21 +11,13 @@ from catan_diplo_env.core.engine.agent import PythonAgent
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.thousands import read_float
 from catan_diplo_env.core.validation import require_known, validated
-from catan_diplo_env.io.json_files import MAX_DEPTH, require_shallow
+from catan_diplo_env.io.text_files import read_toml
 from catan_diplo_train.devices.hardware import names_gpu
-from catan_diplo_train.runs.settings import MIXED
-from catan_diplo_train.runs.settings import PAST
-from catan_diplo_train.runs.settings import SELF
-from catan_diplo_train.runs.settings import STAND_INS
-from catan_diplo_train.runs.settings import Settings
-from catan_diplo_train.runs.settings import differences
+from catan_diplo_train.runs.settings import MIXED, PAST, SELF, STAND_INS, Settings, differences
 
 Changes = Mapping[str, Any]
 
 DEFAULTS = Path(__file__).parents[1] / "configs"
-MAX_FILE_BYTES = 2**20
-# tomllib takes quadratic time and memory over the parts of a dotted key, so it must not see one.
-_DOTTED = re.compile(rb"""(?:\.[ \t]*(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*)++""")
 FREE_ON_RESUMING = {
     *("minutes", "steps", "device", "precision", "lanes", "threads"),
     *("learning_rate", "imitation_rate", "critic_rate"),
@@ -45,20 +37,7 @@ _IN_SB3: Mapping[str, tuple[Any, ...]] = {
 
 def read_config(path: Path) -> dict[str, Any]:
     """Return the settings in a TOML file, checked."""
-    with path.open("rb") as file:
-        content = file.read(MAX_FILE_BYTES + 1)
-    if len(content) > MAX_FILE_BYTES:
-        raise ValueError(f"{path} is not a config: it has more than {MAX_FILE_BYTES:,} bytes")
-    if any(key.count(b".") >= MAX_DEPTH for key in _DOTTED.findall(content)):
-        raise ValueError(f"{path} has a key of over {MAX_DEPTH} levels")
-    try:
-        table = tomllib.loads(content.decode("utf-8-sig"), parse_float=read_float)
-    except UnicodeDecodeError:
-        raise ValueError(f"{path} is not UTF-8 text, as TOML has to be") from None
-    except (ValueError, RecursionError) as error:
-        raise ValueError(f"{path} is not valid TOML: {error}") from None
-    require_shallow(table, path)
-    return _checked(table, f"settings in {path}")
+    return _checked(read_toml(path), f"settings in {path}")
 
 
 def _checked(change: Changes, what: str) -> dict[str, Any]:
