@@ -1,7 +1,8 @@
-"""No source folder is crowded, and no source files import each other in a circle."""
+"""No source folder is crowded or ignored, and no source files import each other in a circle."""
 
 import ast
 import graphlib
+import subprocess
 from collections import Counter
 from importlib.util import resolve_name
 from pathlib import Path
@@ -76,3 +77,10 @@ def test_no_source_folder_is_crowded():
     counts = Counter(file.parent for file in MODULES.values() if file.stem != "__init__")
     assert len(counts) > len(PACKAGES)
     assert {folder: count for folder, count in counts.items() if count > MOST_MODULES} == {}
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a Git checkout")
+def test_git_ignores_no_source_file_since_the_wheel_would_lack_it():
+    command = ["git", "check-ignore", "--no-index", *MODULES.values()]
+    ignored = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert (ignored.stdout, ignored.stderr) == ("", "")

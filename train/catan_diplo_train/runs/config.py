@@ -1,7 +1,5 @@
 """Putting settings together: the game's defaults, then a TOML file, then the flags."""
 
-import re
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -9,7 +7,6 @@ from typing import Any
 from catan_diplo_env.agents import Experts
 from catan_diplo_env.core.engine.agent import PythonAgent
 from catan_diplo_env.core.rules import Rules
-from catan_diplo_env.core.thousands import read_float
 from catan_diplo_env.core.validation import require_known, validated
 from catan_diplo_env.io.text_files import read_toml
 from catan_diplo_train.devices.hardware import names_gpu

@@ -13,8 +13,8 @@ from catan_diplo_env.core.engine.agent import PythonAgent
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.io.writing import replacing, write_json
 from catan_diplo_train.devices.device_agent import on_device
-from catan_diplo_train.runs.run_dir import EVALUATION_FILE, POLICY_FILE, REPLAY_FILE
 from catan_diplo_train.runs.logs import Logbook
+from catan_diplo_train.runs.run_dir import EVALUATION_FILE, POLICY_FILE, REPLAY_FILE
 from catan_diplo_train.runs.settings import Settings
 
 EVALUATION_SEEDS = 2**63  # and above. Those of training are all below

@@ -7,12 +7,9 @@ from pathlib import Path
 import safetensors
 
 from catan_diplo_env.io.writing import PARTIAL
-from catan_diplo_train.runs.locks import HOLDER_FILE
-from catan_diplo_train.runs.locks import LOCK_FILE
-from catan_diplo_train.runs.locks import lock
+from catan_diplo_train.cli.parsing import dated, expanded
+from catan_diplo_train.runs.locks import HOLDER_FILE, LOCK_FILE, lock
 from catan_diplo_train.runs.settings import POLICY_ALONE
-from catan_diplo_train.cli.parsing import dated
-from catan_diplo_train.cli.parsing import expanded
 
 RUNS = Path("runs")
 POLICY_FILE, CHECKPOINT_FILE = "policy.safetensors", "checkpoint.safetensors"
