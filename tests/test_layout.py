@@ -84,3 +84,7 @@ def test_git_ignores_no_source_file_since_the_wheel_would_lack_it():
     command = ["git", "check-ignore", "--no-index", *MODULES.values()]
     ignored = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert (ignored.stdout, ignored.stderr) == ("", "")
+
+
+def test_every_source_folder_is_a_package():
+    assert {name.rpartition(".")[0] for name in MODULES if "." in name} <= MODULES.keys()
