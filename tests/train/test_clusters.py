@@ -13,7 +13,7 @@ from catan_diplo_env import skirmish_v0
 from catan_diplo_train.checkpoint import Checkpoint
 from catan_diplo_train.runs import locks, memory, run_dir
 from catan_diplo_train.runs.config import settings_for
-from catan_diplo_train.runs.logs import Logbook
+from catan_diplo_train.runs.logs import RunLogger
 from support.learners import TINY
 
 fcntl = pytest.importorskip("fcntl")
@@ -30,13 +30,13 @@ def steps_done():
 def stopped_by(stop, command, monkeypatch):
     """Run the job, signal it once it has learned something, and return its exit status."""
 
-    def note(logbook, values, steps, done):
+    def log(logger, values, steps, done):
         if steps > before:
             signal.raise_signal(stop)
 
     before = steps_done() if Path("job/7").exists() else 0
     with monkeypatch.context() as patch:
-        patch.setattr(Logbook, "note", note)
+        patch.setattr(RunLogger, "log", log)
         with pytest.raises(SystemExit) as failure:
             command(JOB)
     return failure.value.code

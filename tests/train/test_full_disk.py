@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from catan_diplo_baselines import arena
-from catan_diplo_train.runs.logs import Logbook
+from catan_diplo_train.runs.logs import RunLogger
 from support.learners import TINY
 
 resource = pytest.importorskip("resource")
@@ -38,7 +38,7 @@ def test_a_run_keeps_its_files_whichever_write_fails(command, monkeypatch):
     assert files_in("run") == before
 
     for owner, name, steps, message in [
-        (Logbook, "note", 500, r"run/events\.out.*: File too large"),
+        (RunLogger, "log", 500, r"run/events\.out.*: File too large"),
         (arena, "play", 1, r"evaluation\.replay.*: No room"),
     ]:
         with monkeypatch.context() as patch:

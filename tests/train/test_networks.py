@@ -54,7 +54,7 @@ def test_off_the_cpu_a_network_never_waits_for_its_device(face, network, monkeyp
     assert policy.best_actions(observations, masks).shape == (len(masks),)
 
 
-def test_neglect_lifts_a_dead_action_as_hard_as_an_even_choice_would_take_it():
+def test_the_log_barrier_lifts_a_dead_action_as_hard_as_an_even_choice_would_take_it():
     policy, masks = (
         scrambled(catan_v0, "mlp"),
         torch.zeros(1, len(catan_v0.ACTIONS), dtype=torch.int8),
@@ -62,7 +62,7 @@ def test_neglect_lifts_a_dead_action_as_hard_as_an_even_choice_would_take_it():
     legal = [catan_v0.Action.END_TURN, catan_v0.Action.BANK, catan_v0.Action.BANK + 1]
     masks[0, legal], logits = 1, torch.full(masks.shape, -1e9)
     logits[0, legal] = torch.tensor([0.0, -30.0, -60.0])
-    policy.neglect(logits.requires_grad_().log_softmax(dim=1), masks).backward()
+    policy.log_barrier(logits.requires_grad_().log_softmax(dim=1), masks).backward()
     assert logits.grad[0, legal].tolist() == pytest.approx([0.5, -0.25, -0.25])
     assert logits.grad.count_nonzero() == 3
 

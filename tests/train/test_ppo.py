@@ -11,8 +11,9 @@ from catan_diplo_env import catan_v0, diplomacy_v0
 from catan_diplo_train.devices.hardware import bf16_pays
 from catan_diplo_train.networks import PolicyAgent
 from catan_diplo_train.networks.base import FORBIDDEN
-from catan_diplo_train.ppo import lookahead, losses
-from catan_diplo_train.ppo.collector import Guidance, draw
+from catan_diplo_train.ppo import lookahead
+from catan_diplo_train.ppo.advantages import gae
+from catan_diplo_train.ppo.collector import Dagger, gumbel_top_k
 from catan_diplo_train.runs.config import settings_for
 from catan_diplo_train.runs.learner import Clock
 from support import commons
@@ -30,7 +31,7 @@ def random_rollout(seed, length=40, games=5, seats=3):
     return SimpleNamespace(
         values=chance.normal(size=turns.shape).astype(np.float32),
         seats=chance.integers(seats, size=turns.shape),
-        own=chance.random(turns.shape) < 0.9,
+        by_policy=chance.random(turns.shape) < 0.9,
         rewards=chance.normal(size=(length, games, seats)).astype(np.float32),
         turns=turns,
         ended=ended,
@@ -55,10 +56,10 @@ def slow_advantage(rollout, now, game, gamma, decay, cost):
 @pytest.mark.parametrize("seed", range(4))
 def test_advantages_follow_each_seats_own_decisions(seed):
     rollout = random_rollout(seed)
-    advantages, known = losses.estimate_advantages(rollout, 0.9, 0.7, 0.1)
+    advantages, known = gae(rollout, 0.9, 0.7, 0.1)
     for (now, game), advantage in np.ndenumerate(advantages):
         expected = slow_advantage(rollout, now, game, 0.9, 0.7, 0.1)
-        assert known[now, game] == (expected is not None and rollout.own[now, game])
+        assert known[now, game] == (expected is not None and rollout.by_policy[now, game])
         assert advantage == pytest.approx(expected or 0, abs=1e-4)
 
 
@@ -77,12 +78,12 @@ def test_every_decision_of_self_play_is_learned_from_once_with_all_that_it_earne
     trainer = trainer_for(rules, opponents={"self": 1}, options=short, games=1, rollout=7)
     played = learned = paid = credited = 0
     while True:
-        rollout = trainer.collector.collect(Guidance("greedy", 1.0))
+        rollout = trainer.collector.collect(Dagger("greedy", 1.0))
         end = rollout.ended[:, 0].argmax() if rollout.ended.any() else rollout.timesteps[-2]
         rollout.values[:], rollout.turns[:] = 0, np.arange(len(rollout.turns))[:, None]
-        earned, known = (each[: end + 1] for each in losses.estimate_advantages(rollout, 1, 0))
+        earned, known = (each[: end + 1] for each in gae(rollout, 1, 0))
         own = slice(rollout.timesteps.start, end + 1)
-        played, paid = played + rollout.own[own].sum(), paid + rollout.rewards[own].sum()
+        played, paid = played + rollout.by_policy[own].sum(), paid + rollout.rewards[own].sum()
         learned, credited = learned + known.sum(), credited + earned[known].sum()
         if rollout.ended.any():
             break
@@ -93,18 +94,18 @@ def test_every_decision_of_self_play_is_learned_from_once_with_all_that_it_earne
 def test_draws_follow_the_chances_and_masked_actions_come_last():
     torch.manual_seed(0)
     chances = torch.tensor([0, 0.2, 0, 0.7, 0.1])
-    drawn = draw(chances.log().clamp(min=FORBIDDEN).expand(40_000, 5), 3)
+    drawn = gumbel_top_k(chances.log().clamp(min=FORBIDDEN).expand(40_000, 5), 3)
     assert (drawn.sort().values == torch.tensor([1, 3, 4])).all()
     np.testing.assert_allclose(drawn[:, 0].bincount() / 40_000, chances, atol=0.01)
 
 
 def test_branches_are_judged_against_each_other_alone():
     log_probs = torch.tensor([[math.log(0.8), math.log(0.2), FORBIDDEN]] * 2)
-    worths, known = torch.tensor([[1.0, 2.0, 50.0], [101.0, 102.0, -50.0]]), torch.ones(2) > 0
-    first, second = lookahead.compared(log_probs, worths, known, 0)
+    q_values, known = torch.tensor([[1.0, 2.0, 50.0], [101.0, 102.0, -50.0]]), torch.ones(2) > 0
+    first, second = lookahead.branch_advantages(log_probs, q_values, known, 0)
     assert first.tolist() == pytest.approx([-(2**0.5) / 3, 2**0.5 / 3, 0], abs=1e-4)
     assert second.tolist() == pytest.approx(first.tolist(), abs=1e-4)
-    hot = lookahead.compared(log_probs, -worths, known, temperature=1)
+    hot = lookahead.branch_advantages(log_probs, -q_values, known, temperature=1)
     assert hot[0, 1] > 0  # worse by 1, but rarer than exp(-1) calls for
 
 
@@ -146,9 +147,9 @@ def test_it_learns_its_teachers_moves_and_then_stops_asking():
 
 def test_the_teacher_names_every_move_and_makes_its_share_of_the_policys():
     trainer = trainer_for(CATAN, opponents={"planner": 1, "past": 1})
-    rollout = trainer.collector.collect(Guidance("planner", 1.0))
+    rollout = trainer.collector.collect(Dagger("planner", 1.0))
     assert rollout.masks.gather(2, rollout.to_device(rollout.actions))[4:].all()
-    against_bots, against_network = np.split(rollout.own[4:], 2, axis=1)
+    against_bots, against_network = np.split(rollout.by_policy[4:], 2, axis=1)
     assert against_bots.all()
     assert 0.1 < against_network.mean() < 0.4
 
@@ -171,11 +172,11 @@ def test_past_selves_stay_as_they_were():
     assert len(kept.unique(dim=0)) == 10
     selves = []
     for _ in range(60):
-        trainer.past.renew(trainer.policy, 0.99)
+        trainer.past.save_and_sample(trainer.policy, 0.99)
         selves.append(trainer.past.agent.policy.value.weight.clone())
     assert any(torch.equal(each, first) for each in selves)
     assert not any(torch.equal(each, trainer.policy.value.weight) for each in selves)
-    trainer.past.renew(trainer.policy, 0.15)  # as when the run is made longer
+    trainer.past.save_and_sample(trainer.policy, 0.15)  # as when the run is made longer
     assert (trainer.past.weights != kept).any(dim=1).nonzero().tolist() == [[1]]
 
 
@@ -202,13 +203,13 @@ def test_two_lanes_keep_each_decision_with_its_own_view(device):
     trainer = trainer_for(CATAN, device, lanes=2)
     trainer.update(0, 0)
     rollout = trainer.collector.collect()
-    own = torch.from_numpy(rollout.own).to(device)
+    own = torch.from_numpy(rollout.by_policy).to(device)
     log_probs, _ = trainer.policy(rollout.observations[own], rollout.masks[own])
     assert rollout.observations.device.type == device.type
     actions, then = (rollout.to_device(each)[own] for each in (rollout.actions, rollout.log_probs))
     assert torch.allclose(log_probs.gather(1, actions), then, 1e-3)
     seats = rollout.observations[own][:, catan_v0.FIELDS["seat"].index].argmax(dim=1)
-    assert np.array_equal(seats.cpu(), rollout.seats[rollout.own])
+    assert np.array_equal(seats.cpu(), rollout.seats[rollout.by_policy])
 
 
 @pytest.mark.parametrize("device", DEVICES, ids=str)

@@ -169,16 +169,16 @@ BESIDE_ANOTHER = """
 import os, sys, torch
 from catan_diplo_train import cli, run
 
-follow = run._follow
+loop = run._training_loop
 
-def follow_and_tell(learner, *arguments):
-    first = learner.collector.lanes[0].observations.clone()
-    finished = follow(learner, *arguments)
+def loop_and_tell(learner, *arguments):
+    first = learner.collector.env_groups[0].observations.clone()
+    finished = loop(learner, *arguments)
     told = [first, learner.policy.state_dict(), learner.critic.state_dict()]
     torch.save(told, f"{os.environ['RANK']}.pt")
     return finished
 
-run._follow = follow_and_tell
+run._training_loop = loop_and_tell
 cli.main()
 """
 

@@ -60,7 +60,7 @@ class Checkpoint:
             raise ValueError(MISFIT.format(path))
         return cls(path, header, tensors)
 
-    def fill(self, network: N, prefix: str = POLICY) -> N:
+    def load_into(self, network: N, prefix: str = POLICY) -> N:
         """Give a network its weights."""
         network.load_state_dict(self._like(network.state_dict(), prefix))
         return network
@@ -69,8 +69,8 @@ class Checkpoint:
         """Give a learner all that it had learned."""
         if learner.aux_modules.state_dict() and len(self._under(POLICY)) == len(self.tensors):
             raise ValueError(f"{self.path} is a policy file, not a checkpoint. {POLICY_ALONE}")
-        self.fill(learner.policy)
-        self.fill(learner.aux_modules, AUX_MODULES)
+        self.load_into(learner.policy)
+        self.load_into(learner.aux_modules, AUX_MODULES)
         groups, state = learner.optimiser.param_groups, {}
         for number, weights in enumerate(each for group in groups for each in group["params"]):
             if self._under(prefix := f"{OPTIMISER}{number}/"):
@@ -172,7 +172,9 @@ class SavedAgent(PolicyAgent):
     def __init__(self, path: Path | str, rules: Rules[Any]) -> None:
         saved = Checkpoint.read(path, rules)
         with torch.random.fork_rng(devices=()):  # so that loading leaves the caller's chance alone
-            super().__init__(saved.fill(network_for(rules, saved.header.settings.shape)).eval())
+            super().__init__(
+                saved.load_into(network_for(rules, saved.header.settings.shape)).eval()
+            )
         self._path, self._autopilot = path, saved.header.settings.autopilot
         self._trained = None if rules.local else rules.setup(saved.header.options, None)
         met = (*saved.header.settings.priors, saved.header.settings.teacher, self._autopilot)

@@ -25,7 +25,7 @@ from catan_diplo_train.runs import run_dir
 from catan_diplo_train.runs.config import Changes, settings_for
 from catan_diplo_train.runs.evaluation import discard_evaluation, evaluate
 from catan_diplo_train.runs.learner import Clock, Learner
-from catan_diplo_train.runs.logs import Logbook
+from catan_diplo_train.runs.logs import RunLogger
 from catan_diplo_train.runs.memory import require_memory
 from catan_diplo_train.runs.run_dir import CHECKPOINT_FILE, POLICY_FILE, SETTINGS_FILE
 from catan_diplo_train.runs.settings import Settings
@@ -54,11 +54,11 @@ def train(
     require_joinable()
     with joined_world() as world, ExitStack() as claims:
         console = console if console and world.rank == 0 else Console(quiet=True)
-        folder = world.from_first(lambda: run_dir.choose(rules.name, out, resume))
+        folder = world.on_rank_zero(lambda: run_dir.choose(rules.name, out, resume))
         saved = None
-        if resume and world.from_first(lambda: run_dir.has_run(folder)):
-            world.from_first(lambda: run_dir.claim(folder, claims))
-            saved = world.from_first(lambda: Checkpoint.read(folder / CHECKPOINT_FILE, rules))
+        if resume and world.on_rank_zero(lambda: run_dir.has_run(folder)):
+            world.on_rank_zero(lambda: run_dir.claim(folder, claims))
+            saved = world.on_rank_zero(lambda: Checkpoint.read(folder / CHECKPOINT_FILE, rules))
         before, agents = saved.header.settings if saved else None, Experts(rules)
         settings = settings_for(rules, *changes, before=before, agents=agents)
         clock = saved.header.clock if saved else Clock()
@@ -69,13 +69,13 @@ def train(
         if saved:
             saved.restore(learner)
         else:
-            folder = world.from_first(lambda: run_dir.begin(folder, out is None, claims))
+            folder = world.on_rank_zero(lambda: run_dir.begin(folder, out is None, claims))
 
         against = ", ".join(name for name, weight in settings.opponents.items() if weight)
         console.print(
             f"Training {rules.title} against {against} on {learner.hardware}, in {folder}"
         )
-        if not _follow(learner, clock, rules, folder, console):
+        if not _training_loop(learner, clock, rules, folder, console):
             console.print(f"Stopped after {clock.steps:,} decisions. To go on, add --resume")
             raise KeyboardInterrupt
         console.print(f"Saved {folder / POLICY_FILE} after {clock.steps:,} decisions")
@@ -99,7 +99,7 @@ def _learner(
     return Trainer(rules, settings, hardware, seed, agents)
 
 
-def _follow(
+def _training_loop(
     learner: Learner, clock: Clock, rules: Rules[Any], folder: Path, console: Console
 ) -> bool:
     """Train, with checkpoints and logs. Return whether the run came to its end."""
@@ -113,18 +113,18 @@ def _follow(
         write_json(folder / SETTINGS_FILE, settings.model_dump(mode="json"))
 
     with _interruption(world) as interrupted, ExitStack() as stack:
-        world.from_first(save)
-        logbook = None if world.rank else stack.enter_context(Logbook(folder, first, console))
+        world.on_rank_zero(save)
+        logger = None if world.rank else stack.enter_context(RunLogger(folder, first, console))
         due = clock.seconds + settings.checkpoint_seconds
         for values in learner.run(clock):
-            if logbook:
-                logbook.note(values, clock.steps, clock.done(settings))
+            if logger:
+                logger.log(values, clock.steps, clock.done(settings))
             if any(world.gather(interrupted.is_set())):
                 break
             if clock.seconds >= due:
-                world.from_first(save)
+                world.on_rank_zero(save)
                 due = clock.seconds + settings.checkpoint_seconds
-        world.from_first(save)
+        world.on_rank_zero(save)
     return clock.done(settings) == 1
 
 

@@ -15,7 +15,7 @@ from catan_diplo_env.interfaces.sb3 import Sb3VecEnv
 from catan_diplo_train.devices.hardware import Hardware
 from catan_diplo_train.networks import TwinPerceptron
 from catan_diplo_train.networks.base import Features
-from catan_diplo_train.runs.learner import Learner, Report
+from catan_diplo_train.runs.learner import Learner, UpdateResult
 from catan_diplo_train.runs.settings import DIVERGED, Settings
 
 MIN_MINIBATCH = 2  # SB3 normalises the advantages in each
@@ -83,11 +83,11 @@ class Sb3Learner(Learner):
         self.policy.critic = nn.Sequential(theirs.mlp_extractor.value_net, theirs.value_net)
         self.optimiser = theirs.optimizer
 
-    def update(self, imitated: float, reinforced: float) -> Report:
+    def update(self, imitation_progress: float, ppo_progress: float) -> UpdateResult:
         """Let MaskablePPO collect one rollout and learn from it."""
         model, settings, results = self._model, self.settings, _Results()
-        model.lr_schedule = lambda _: settings.learning_rate * (1 - reinforced)
-        model.ent_coef = settings.entropy_weight * (1 - reinforced)
+        model.lr_schedule = lambda _: settings.learning_rate * (1 - ppo_progress)
+        model.ent_coef = settings.entropy_weight * (1 - ppo_progress)
         decisions = settings.games * settings.rollout
         try:
             model.learn(decisions, results, reset_num_timesteps=False)
@@ -96,7 +96,9 @@ class Sb3Learner(Learner):
                 raise ValueError(DIVERGED) from None
             raise
         logged = {name: [float(value)] for name, value in model.logger.name_to_value.items()}
-        return Report(decisions, logged | ({"games/result": results.seen} if results.seen else {}))
+        return UpdateResult(
+            decisions, logged | ({"games/result": results.seen} if results.seen else {})
+        )
 
 
 class _Results(BaseCallback):

@@ -1,4 +1,4 @@
-"""Training the value network of `search`, by temporal differences in its own games.
+"""Training the value network of `search` by TD(lambda), in self-play.
 
 In the first rounds it learns from new games of the quick bots. In each of the rest, `search` plays
 one lot of games with the network as it stands, which learns from that lot and some recent ones.

@@ -125,7 +125,7 @@ def ladder(
 def _entrants(runner: MatchRunner, agents: Sequence[AgentLike]) -> list[AnyAgent]:
     if len(agents) < 2 or runner.seats < 2:
         raise ValueError("A ladder needs at least two agents, and a game with seats for two")
-    return runner.admit_each_once(agents)
+    return runner.resolve_entrants(agents)
 
 
 def _share(matches: Sequence[Results], agent: int, sample: Sample) -> Estimate:

@@ -193,7 +193,7 @@ def _met_by(agent: AnyAgent | None, pilot: AnyAgent | None = None) -> list[str]:
 def _entrants(runner: MatchRunner, suite: Suite, agents: Sequence[AgentLike]) -> list[AnyAgent]:
     if not agents:
         raise ValueError("Name at least one agent")
-    entrants = runner.admit_each_once(agents, [each.opponent for each in suite.scenarios])
+    entrants = runner.resolve_entrants(agents, [each.opponent for each in suite.scenarios])
     paths = [Path(each.spec).expanduser() for each in entrants if _is_own_policy(each)]
     for one, other in itertools.combinations(filter(os.path.isfile, paths), 2):
         if filecmp.cmp(one, other, shallow=False):

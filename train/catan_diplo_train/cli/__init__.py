@@ -16,7 +16,7 @@ from catan_diplo_train.cli.contests import (
     PlayFlags,
     WorkFlags,
     check_writable,
-    hold,
+    run_contest,
     write_up,
 )
 from catan_diplo_train.cli.errors import message_for
@@ -101,7 +101,7 @@ def arena(game: str, /, *agents: str, games: Whole = 1000, flags: Flags = DEFAUL
     """
     from catan_diplo_baselines.arena import play
 
-    hold(partial(play, game, agents, games), games, flags)
+    run_contest(partial(play, game, agents, games), games, flags)
 
 
 @app.command
@@ -125,7 +125,7 @@ def compare(
     """
     from catan_diplo_baselines.arena import compare
 
-    hold(partial(compare, game, first, second, opponents, games), 2 * games, flags)
+    run_contest(partial(compare, game, first, second, opponents, games), 2 * games, flags)
 
 
 @app.command
@@ -139,7 +139,7 @@ def ladder(game: str, /, *agents: str, games: Whole = 1000, flags: Flags = DEFAU
     """
     from catan_diplo_baselines.arena import ladder
 
-    hold(partial(ladder, game, agents, games), math.comb(len(agents), 2) * games, flags)
+    run_contest(partial(ladder, game, agents, games), math.comb(len(agents), 2) * games, flags)
 
 
 @app.command

@@ -76,8 +76,8 @@ class Flags(PlayFlags):
     record_games: Whole | None = None
 
 
-def hold(contest: Callable[..., "Report"], total_games: int, flags: Flags) -> None:
-    """Call one of the arena's functions with the shared keywords, and give out its report."""
+def run_contest(contest: Callable[..., "Report"], total_games: int, flags: Flags) -> None:
+    """Call one of the arena's functions with the shared keywords, and print and save its report."""
     from catan_diplo_baselines.arena import RecordingError
 
     options, (csv, plot) = read_options(flags.options), _files(flags)
@@ -93,7 +93,9 @@ def hold(contest: Callable[..., "Report"], total_games: int, flags: Flags) -> No
     except RecordingError as error:
         report, fault = error.report, f"Cannot write {error.filename}: {error.strerror}."
     writers = {csv: report.write_csv, plot: lambda path: _write_plot(report, path)}
-    _give_out(report, flags.json, {path: write for path, write in writers.items() if path}, fault)
+    _print_and_save(
+        report, flags.json, {path: write for path, write in writers.items() if path}, fault
+    )
 
 
 def _write_plot(report: "Report", path: Path) -> None:
@@ -106,7 +108,7 @@ def _write_plot(report: "Report", path: Path) -> None:
 def write_up(
     contest: Callable[..., "Writeup"], total_games: int, out: Path, flags: WorkFlags
 ) -> None:
-    """Run a study or a suite, and give out its results. Earlier ones are never overwritten."""
+    """Run a study or a suite, and print and save its results, never over earlier ones."""
     from catan_diplo_baselines.arena.output.writeup import FILES
 
     out = expanded(out)
@@ -115,7 +117,7 @@ def write_up(
     with _folder_for(out):
         check_writable(out / FILES[0])
         outcome = _play(contest, total_games, flags)
-    _give_out(outcome, flags.json, {out: outcome.save})
+    _print_and_save(outcome, flags.json, {out: outcome.save})
     plain_console(stderr=True).print(f"Wrote {', '.join(FILES)} to {out}")
 
 
@@ -147,7 +149,7 @@ def _play(contest: Callable[..., R], total_games: int, flags: WorkFlags) -> R:
         )
 
 
-def _give_out(
+def _print_and_save(
     report: "Report | Writeup",
     as_json: bool,
     writers: Mapping[Path, Callable[[Path], None]],

@@ -27,7 +27,7 @@ class World:
     rank: int = 0
     size: int = 1
 
-    def from_first(self, work: Callable[[], T]) -> T:
+    def on_rank_zero(self, work: Callable[[], T]) -> T:
         """Do `work` in the first process only, and give every process its result or its error."""
         if self.size == 1:
             return work()
@@ -55,7 +55,7 @@ class World:
             dist.all_reduce(tensor.div_(self.size))
         return tensor
 
-    def share(self, network: nn.Module) -> None:
+    def broadcast(self, network: nn.Module) -> None:
         """Give every process's network the weights of the first one's."""
         if self.size > 1:
             for tensor in network.state_dict().values():

@@ -88,10 +88,11 @@ class Policy(nn.Module):
         logits, values = self.logits(observations, masks)
         return logits.float().log_softmax(dim=1), values.float()
 
-    def neglect(self, log_probs: Tensor, masks: Tensor) -> Tensor:
-        """Return the cross-entropy of choosing evenly, first a kind and then an action.
+    def log_barrier(self, log_probs: Tensor, masks: Tensor) -> Tensor:
+        """Return a log-barrier regulariser: the cross-entropy from a uniform policy to this one.
 
-        Unlike the entropy's, its pull on an action does not fade as that action's chance does.
+        Uniform means first a legal kind of action, and then a legal action of that kind. Unlike an
+        entropy bonus, its gradient does not vanish as an action's probability goes to 0.
         """
         even = self.among_kinds(torch.zeros_like(log_probs), masks).softmax(dim=1)
         return -(even * log_probs).sum(dim=1).mean()

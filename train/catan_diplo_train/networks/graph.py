@@ -1,8 +1,9 @@
-"""A network that shares its weights across a board's nodes, and across the actions aimed at them.
+"""A graph neural network, which shares weights across a board's nodes and the actions on them.
 
-Every node is described by the same layers, from its own bytes and its neighbours. A trunk reads a
-summary of the nodes beside the rest of the game, and gives each action a logit. Two small networks
-add to it: one for what a legal action aims at on the board, and one for whom it is put to.
+Every node is embedded by the same layers, from its own bytes and by message passing with its
+neighbours. A trunk reads a summary of the nodes beside the rest of the game, and gives each action
+a logit. Two small networks add to it: one for what a legal action aims at on the board, and one
+for whom it is put to.
 """
 
 from typing import Any

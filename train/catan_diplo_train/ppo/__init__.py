@@ -1,1 +1,13 @@
-"""The trainer: imitation, and then PPO against a league. Start at `trainer`."""
+"""The trainer: imitation by DAgger, and then PPO against a league.
+
+Read it in this order:
+
+- `trainer`: one update, from collecting a rollout to the gradient steps.
+- `collector`, `env_group`, `rollout`: playing the games, and the buffer that they fill.
+- `advantages`: generalised advantage estimation (GAE).
+- `lookahead`: advantages from simulating several actions with common random numbers.
+- `losses`: every term of every loss.
+- `gradient_step`: the backward pass, gradient clipping and the optimiser's step.
+- `league`: the opponents, with fictitious self-play.
+- `recorded`: recorded games, for behaviour cloning.
+"""

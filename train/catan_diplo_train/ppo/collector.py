@@ -1,4 +1,4 @@
-"""Playing the league's games with the policy."""
+"""Collecting rollouts: the policy plays the league's games."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -16,18 +16,24 @@ from catan_diplo_train.devices.hardware import Hardware
 from catan_diplo_train.networks import Policy
 from catan_diplo_train.networks.base import FORBIDDEN
 from catan_diplo_train.ppo import lookahead
-from catan_diplo_train.ppo.lane import Lane
-from catan_diplo_train.ppo.league import League, Scoreboard, share_out
+from catan_diplo_train.ppo.env_group import EnvGroup
+from catan_diplo_train.ppo.league import EpisodeStats, League, allocate_games
 from catan_diplo_train.ppo.rollout import Rollout
 from catan_diplo_train.runs.settings import DIVERGED, Settings
 
 
 @dataclass(frozen=True)
-class Guidance:
-    """A teacher that names every move, and makes the `followed` share of them."""
+class Dagger:
+    """DAgger (dataset aggregation): a teacher labels every decision that the policy reaches.
+
+    Only the latest rollout is learned from, so no dataset is kept.
+
+    Attributes:
+        beta: The probability that the teacher's action is played instead of the policy's.
+    """
 
     teacher: AgentLike
-    followed: float
+    beta: float
 
 
 class Collector:
@@ -49,58 +55,64 @@ class Collector:
         self._settings, self._hardware = settings, hardware
         half = settings.games // 2
         sizes = [half, settings.games - half] if hardware.overlap else [settings.games]
-        self.lanes = [
-            Lane(league.engine, share_out(size, league.members), number * half, seed, hardware)
-            for number, size in enumerate(sizes)
+        counts = [allocate_games(size, league.members) for size in sizes]
+        self.env_groups = [
+            EnvGroup(league.engine, own, number * half, seed, hardware)
+            for number, own in enumerate(counts)
         ]
-        self.scoreboard = Scoreboard()
+        self.episode_stats = EpisodeStats()
         self._branches = min(max(1, settings.lookahead), league.engine.action_count)
         self._graphed_act = GraphedByRow(self._act)
         self._last: Rollout | None = None
 
     def summaries(self) -> Tensor:
         """Return some games' summaries as they would be after this turn, to centre a critic on."""
-        lane = self.lanes[0]
-        games, actions = np.arange(len(lane.batch)), lane.step.action_mask.argmax(axis=1)
-        summaries = lane.batch.preview(games, actions).summary
+        group = self.env_groups[0]
+        games, actions = np.arange(len(group.batch)), group.last_step.action_mask.argmax(axis=1)
+        summaries = group.batch.preview(games, actions).summary
         return torch.as_tensor(summaries, device=self._hardware.device)
 
     @torch.no_grad()
-    def collect(self, guidance: Guidance | None = None) -> Rollout:
-        """Play one rollout. With two lanes, a worker steps one while the other is decided on."""
-        rollout = self._begin(1 if guidance else self._branches)
-        stepping: dict[Lane, Future[Preview | None]] = {}
-        with ThreadPoolExecutor(len(self.lanes)) as workers:
-            for now in rollout.timesteps:
-                for lane in self.lanes:
-                    if lane in stepping:
-                        self._settle(lane, rollout, now - 1, stepping.pop(lane).result())
-                    actions = self._decide(lane, rollout, now)
-                    if guidance:
-                        taught = rollout.actions[now, lane.games, 0]
-                        self._guide(lane, guidance, actions[:, 0], taught)
+    def collect(self, dagger: Dagger | None = None) -> Rollout:
+        """Play one rollout.
+
+        With two groups of games the sampling is double-buffered: a worker steps one group while the
+        network chooses the other's actions.
+        """
+        rollout = self._new_rollout(1 if dagger else self._branches)
+        stepping: dict[EnvGroup, Future[Preview | None]] = {}
+        with ThreadPoolExecutor(len(self.env_groups)) as workers:
+            for t in rollout.timesteps:
+                for group in self.env_groups:
+                    if group in stepping:
+                        self._store_outcomes(group, rollout, t - 1, stepping.pop(group).result())
+                    actions = self._select_actions(group, rollout, t)
+                    if dagger:
+                        labels = rollout.actions[t, group.games, 0]
+                        self._label_with_teacher(group, dagger, actions[:, 0], labels)
                     if self._hardware.overlap:
-                        stepping[lane] = workers.submit(_play, lane, actions, rollout, now)
+                        stepping[group] = workers.submit(_step, group, actions, rollout, t)
                     else:
-                        self._settle(lane, rollout, now, _play(lane, actions, rollout, now))
-            for lane, last in stepping.items():
-                self._settle(lane, rollout, rollout.timesteps[-1], last.result())
+                        self._store_outcomes(group, rollout, t, _step(group, actions, rollout, t))
+            for group, last in stepping.items():
+                self._store_outcomes(group, rollout, rollout.timesteps[-1], last.result())
         return rollout
 
     def _act(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         with self._hardware.autocast():
             log_probs, values = self._policy(observations, masks)
-        drawn = draw(log_probs, self._branches)
+        drawn = gumbel_top_k(log_probs, self._branches)
         return drawn, log_probs.gather(1, drawn), values
 
-    def _decide(self, lane: Lane, rollout: Rollout, now: int) -> Integers:
-        """Draw each game's actions. Once this returns, the lane's buffers have been read."""
-        at, own = (now, lane.games), lane.decides()
-        rollout.seats[at], rollout.turns[at], rollout.own[at] = lane.step.seat, lane.turns, own
-        if own.any():
-            observations = rollout.observations[at].copy_(lane.observations, non_blocking=True)
-            masks = rollout.masks[at].copy_(lane.masks, non_blocking=True)
-            games = slice(None) if own.all() else own.nonzero()[0]
+    def _select_actions(self, group: EnvGroup, rollout: Rollout, t: int) -> Integers:
+        """Sample each game's actions. Once this returns, the group's buffers have been read."""
+        at, by_policy = (t, group.games), group.policy_to_act()
+        rollout.seats[at], rollout.turns[at] = group.last_step.seat, group.turns
+        rollout.by_policy[at] = by_policy
+        if by_policy.any():
+            observations = rollout.observations[at].copy_(group.observations, non_blocking=True)
+            masks = rollout.masks[at].copy_(group.masks, non_blocking=True)
+            games = slice(None) if by_policy.all() else by_policy.nonzero()[0]
             rows = games if isinstance(games, slice) else rollout.to_device(games)
             acted = self._graphed_act(observations[rows], masks[rows])
             drawn, log_probs, values = (each.cpu().numpy() for each in acted)
@@ -111,31 +123,37 @@ class Collector:
             rollout.log_probs[at][games] = log_probs[:, branches]
             rollout.tried[at][games] = log_probs[:, branches] > FORBIDDEN / 2
         actions = rollout.actions[at].copy()
-        lane.answer(actions[:, 0])
+        group.fill_opponent_actions(actions[:, 0])
         return actions
 
-    def _guide(self, lane: Lane, guidance: Guidance, played: Integers, taught: Integers) -> None:
-        taught[:] = lane.batch.expert_actions(guidance.teacher)
-        followed = torch.rand(len(taught)).numpy() < guidance.followed
-        np.copyto(played, taught, where=lane.decides() & followed)
+    def _label_with_teacher(
+        self, group: EnvGroup, dagger: Dagger, played: Integers, labels: Integers
+    ) -> None:
+        labels[:] = group.batch.expert_actions(dagger.teacher)
+        followed = torch.rand(len(labels)).numpy() < dagger.beta
+        np.copyto(played, labels, where=group.policy_to_act() & followed)
 
-    def _settle(self, lane: Lane, rollout: Rollout, then: int, preview: Preview | None) -> None:
-        """Note where a lane's last branches led, and what its last actions earned.
+    def _store_outcomes(
+        self, group: EnvGroup, rollout: Rollout, t: int, preview: Preview | None
+    ) -> None:
+        """Store the rewards and ends that followed timestep `t`, and its branches' Q-values.
 
-        A game that was cut off would have gone on, so each seat also earns the value of its last
-        view. One that was terminated earns nothing more.
+        A truncated game is bootstrapped: the value of each seat's last observation is added to its
+        reward. A terminated game is not.
         """
-        at, step = (then, lane.games), lane.step
+        at, step = (t, group.games), group.last_step
         if self._critic and preview:
-            lookahead.judge(rollout, at, preview, self._critic, self._settings.decision_cost)
-        if then == rollout.timesteps[-1]:
+            cost = self._settings.decision_cost
+            lookahead.store_q_values(rollout, at, preview, self._critic, cost)
+        if t == rollout.timesteps[-1]:
             return
         rollout.rewards[at], rollout.ended[at] = step.rewards, step.terminated | step.truncated
-        rollout.closing[at] = rollout.ended[at] | (lane.turns != rollout.turns[at])
+        rollout.last_in_turn[at] = rollout.ended[at] | (group.turns != rollout.turns[at])
         if len(step.ended):
-            if (cut := step.truncated[step.ended]).any():
-                rollout.rewards[at][step.ended[cut]] += self._values(step.ended_observation[cut])
-            self.scoreboard.record(lane.opponents[step.ended], step, lane.close_games())
+            if (truncated := step.truncated[step.ended]).any():
+                values = self._values(step.ended_observation[truncated])
+                rollout.rewards[at][step.ended[truncated]] += values
+            self.episode_stats.record(group.opponents[step.ended], step, group.finish_episodes())
 
     def _values(self, views: NDArray[np.uint8]) -> NDArray[np.float32]:
         observations = torch.as_tensor(views, device=self._hardware.device).flatten(0, 1)
@@ -143,8 +161,8 @@ class Collector:
         *_, values = self._graphed_act(observations, masks)
         return values.view(views.shape[:2]).cpu().numpy()
 
-    def _begin(self, branches: int) -> Rollout:
-        """Nothing is taken up from imitation into a lookahead, since it has too few branches."""
+    def _new_rollout(self, branches: int) -> Rollout:
+        """Nothing carries over from imitation into a lookahead: it has too few branches."""
         settings, before = self._settings, self._last
         size = settings.rollout, settings.games, branches
         self._last = Rollout.blank(self._engine, size, bool(self._critic), self._hardware.device)
@@ -153,18 +171,18 @@ class Collector:
         return self._last
 
 
-def _play(lane: Lane, actions: Integers, rollout: Rollout, now: int) -> Preview | None:
-    """Look down the branches, and take the first. At the rollout's last moment, only look."""
-    preview = lane.preview(actions, rollout.tried[now, lane.games]) if rollout.branches else None
-    if now < rollout.timesteps[-1]:
-        lane.play(actions[:, 0])
+def _step(group: EnvGroup, actions: Integers, rollout: Rollout, t: int) -> Preview | None:
+    """Simulate the branches, and play the first. At the rollout's last timestep, only simulate."""
+    preview = group.preview(actions, rollout.tried[t, group.games]) if rollout.branches else None
+    if t < rollout.timesteps[-1]:
+        group.step(actions[:, 0])
     return preview
 
 
-def draw(log_probs: Tensor, count: int) -> Tensor:
-    """Draw `count` actions for each row, without putting any back. Masked ones come last.
+def gumbel_top_k(log_probs: Tensor, count: int) -> Tensor:
+    """Sample `count` actions for each row without replacement, by the Gumbel top-k trick.
 
-    The first is a plain draw from the chances. This is the Gumbel-top-k trick.
+    The first is an ordinary sample from the policy. Masked actions come last.
     """
-    clocks = torch.rand_like(log_probs).clamp_(min=torch.finfo().tiny).log_().neg_()
-    return (log_probs - clocks.log_()).topk(count, dim=1).indices
+    exponentials = torch.rand_like(log_probs).clamp_(min=torch.finfo().tiny).log_().neg_()
+    return (log_probs - exponentials.log_()).topk(count, dim=1).indices

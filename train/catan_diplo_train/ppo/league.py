@@ -1,4 +1,8 @@
-"""Whom the policy plays: priors, itself and its past selves, and how it does against each."""
+"""The league of opponents: fixed agents, self-play and fictitious self-play.
+
+`priors` are the fixed agents, bots or policy files. `self` is the current policy, `past` an earlier
+snapshot of it, and `mixed` draws each seat from the league's bots.
+"""
 
 import copy
 import dataclasses
@@ -25,11 +29,14 @@ from catan_diplo_train.devices.device_agent import DeviceAgent, on_device
 from catan_diplo_train.networks import Policy
 from catan_diplo_train.runs.settings import MIXED, PAST, SELF, Settings
 
-PAST_SELVES = 10  # kept over a whole run
+SNAPSHOTS = 10  # kept over a whole run
 
 
-class PastSelves(nn.Module):
-    """The policy's weights as they stood at even steps of the run. It plays as one of them."""
+class PolicySnapshots(nn.Module):
+    """Fictitious self-play: the policy's weights at evenly spaced points of the run.
+
+    `agent` plays as one of the snapshots, drawn uniformly before each rollout.
+    """
 
     weights: Tensor
     latest: Tensor
@@ -37,21 +44,21 @@ class PastSelves(nn.Module):
     def __init__(self, policy: Policy) -> None:
         super().__init__()
         self.agent = DeviceAgent(copy.deepcopy(policy), PAST)
-        blank = torch.zeros(PAST_SELVES, sum(each.numel() for each in policy.parameters()))
+        blank = torch.zeros(SNAPSHOTS, sum(each.numel() for each in policy.parameters()))
         self.register_buffer("weights", blank.to(policy.kinds.device))
         self.register_buffer("latest", torch.tensor(-1))
 
-    def follow(self, policy: Policy) -> None:
-        """Become the policy as it is now."""
+    def copy_from(self, policy: Policy) -> None:
+        """Let `agent` play as the current policy."""
         self.agent.policy.load_state_dict(policy.state_dict())
 
     @torch.no_grad()
-    def renew(self, policy: Policy, done: float) -> None:
-        """Keep the present weights if they are due, and become a self of any time so far."""
-        if (due := int(done * PAST_SELVES)) != self.latest or not self.weights[due].any():
+    def save_and_sample(self, policy: Policy, done: float) -> None:
+        """Take a snapshot if one is due at this share of PPO, and let `agent` be a random one."""
+        if (due := int(done * SNAPSHOTS)) != self.latest or not self.weights[due].any():
             self.weights[due] = parameters_to_vector(policy.parameters())
             self.latest.fill_(due)
-        self.follow(policy)  # for its buffers
+        self.copy_from(policy)  # for its buffers
         kept, own = self.weights.any(dim=1).nonzero(), list(self.agent.policy.parameters())
         drawn = self.weights[int(kept[int(torch.randint(len(kept), ()))])]
         for weights, part in zip(own, drawn.split([each.numel() for each in own]), strict=True):
@@ -81,8 +88,10 @@ class League:
     members: Sequence[Opponent]
 
 
-def league_of(rules: Rules[Any], settings: Settings, past: PastSelves, agents: Experts) -> League:
-    """Return the league, with its networks on the device of the past selves."""
+def league_of(
+    rules: Rules[Any], settings: Settings, past: PolicySnapshots, agents: Experts
+) -> League:
+    """Return the league, with its networks on the device of the snapshots."""
     bots = {spec: own for spec, own in settings.priors.items() if _is_bot(spec, agents)}
     if settings.opponents.get(MIXED) and not bots:
         raise ValueError(f"{MIXED} draws each seat from the league's bots, and there are none")
@@ -119,7 +128,7 @@ def _odds_against(number: int, engine: Engine) -> NDArray[np.float64]:
     return odds
 
 
-def seated(engine: Engine, counts: Mapping[Opponent, int]) -> Engine:
+def engine_for(engine: Engine, counts: Mapping[Opponent, int]) -> Engine:
     """Return the engine of a batch with so many games against each opponent, in this order."""
     odds = np.concatenate([np.tile(each.odds, (count, 1)) for each, count in counts.items()])
     lineup = dataclasses.replace(engine.lineup, odds=odds)
@@ -130,7 +139,7 @@ def _is_bot(spec: str | None, agents: Experts) -> bool:
     return bool(spec and isinstance(agents[spec], CompiledAgent))
 
 
-def share_out(games: int, league: Sequence[Opponent]) -> Mapping[Opponent, int]:
+def allocate_games(games: int, league: Sequence[Opponent]) -> Mapping[Opponent, int]:
     """Return the games of each opponent: in proportion to its weight, and at least one."""
     if games < len(league):
         raise ValueError(f"A league of {len(league)} needs as many games in each lane")
@@ -140,8 +149,8 @@ def share_out(games: int, league: Sequence[Opponent]) -> Mapping[Opponent, int]:
     return dict(zip(league, counts.tolist(), strict=True))
 
 
-class Scoreboard:
-    """Results and statistics of the policy's seats, in the games since the last report."""
+class EpisodeStats:
+    """Results and statistics of the policy's seats, in the games since the last `drain`."""
 
     def __init__(self) -> None:
         self._values: defaultdict[str, list[float]] = defaultdict(list)
@@ -158,7 +167,7 @@ class Scoreboard:
         for name, values in statistics.items():
             self._values[f"games/{name}"] += values[own].tolist()
 
-    def report(self) -> dict[str, list[float]]:
+    def drain(self) -> dict[str, list[float]]:
         """Return what was noted, by name, and start afresh."""
         values, self._values = self._values, defaultdict(list)
         return dict(values)

@@ -1,8 +1,8 @@
-"""Judging several actions at each decision, by playing each to the end of its turn.
+"""Advantages from a lookahead: several actions of a decision are each simulated to the turn's end.
 
-A trade moves a game by far less than the next roll does, so it takes returns from many games to
-tell a good one from a bad one. Branches of one game share their dice, which takes that noise out
-of the comparison. A critic values where each branch ends.
+A trade changes a game far less than the next roll does, so it takes the returns of many games to
+tell a good one from a bad one. The branches of one decision share their dice (common random
+numbers), which takes that noise out of the comparison. A critic values the end of each branch.
 """
 
 from typing import Any
@@ -14,19 +14,19 @@ from torch import Tensor, nn
 from catan_diplo_env.core.engine.engine import Preview
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_train.networks.base import Features, layer
-from catan_diplo_train.ppo.losses import EPSILON
+from catan_diplo_train.ppo.advantages import EPSILON
 from catan_diplo_train.ppo.rollout import Flags, Floats, Rollout
 
 CRITIC_WIDTH = 128
-FLATTENING = 0.5  # a branch counts by this power of its chance, so a rare good one can catch up
-UNLIKELY = -20.0  # a log-probability below which nothing more is earned for staying random
+WEIGHT_EXPONENT = 0.5  # of a branch's probability: below 1, so a rare good action can catch up
+MIN_LOG_PROB = -20.0  # below it, the entropy bonus grows no further
 
 
 class Critic(nn.Module):
-    """From a seat's summary as a turn begins, what that seat will go on to earn.
+    """A privileged critic, as in asymmetric actor-critic: a seat's expected return as a turn begins.
 
-    It knows every secret, and serves only to train. It needs full precision: branches differ by
-    less than bf16 can tell.
+    Its input is the game's summary for that seat, hidden information included, so it serves only in
+    training. It needs full precision: branches differ by less than bf16 can tell.
     """
 
     def __init__(self, rules: Rules[Any]) -> None:
@@ -47,41 +47,45 @@ class Critic(nn.Module):
 
 
 @torch.no_grad()
-def judge(
+def store_q_values(
     rollout: Rollout, at: tuple[int, slice], preview: Preview, critic: Critic, cost: float
 ) -> None:
-    """Note the worth of each branch that some games tried at one moment.
+    """Store the Q-value of each branch that some games tried at one timestep.
 
-    That of the move made becomes the decision's value. Each further decision has a `cost`.
+    It is the branch's reward, plus the critic's value of its end, less a `cost` for each further
+    decision. That of the action played becomes the decision's value.
     """
     assert rollout.branches is not None
     branches, tried = rollout.branches, rollout.tried[at]
-    forecasts = critic(rollout.to_device(preview.summary)).cpu().numpy()
-    worths = preview.reward + forecasts * ~preview.terminated
-    branches.worths[at][tried] = worths - cost * preview.decisions
+    leaf_values = critic(rollout.to_device(preview.summary)).cpu().numpy()
+    q_values = preview.reward + leaf_values * ~preview.terminated
+    branches.q_values[at][tried] = q_values - cost * preview.decisions
     games, first = tried[:, 0], np.flatnonzero(tried.nonzero()[1] == 0)
-    rollout.values[at][games], branches.forecasts[at][games] = worths[first], forecasts[first]
+    rollout.values[at][games], branches.leaf_values[at][games] = q_values[first], leaf_values[first]
     branches.summaries[at][games] = preview.summary[first]
 
 
-def compared(log_probs: Tensor, worths: Tensor, known: Tensor, temperature: float) -> Tensor:
-    """Return each branch's advantage over the others of its decision.
+def branch_advantages(
+    log_probs: Tensor, q_values: Tensor, valid: Tensor, temperature: float
+) -> Tensor:
+    """Return each branch's weighted advantage. The baseline is the mean over its decision.
 
-    The policy that gains nothing more has chances in proportion to exp(worth / temperature).
+    The Q-values are entropy-regularised, so the advantages vanish for the Boltzmann policy, whose
+    probabilities are proportional to exp(Q / temperature).
     """
-    weights = (FLATTENING * log_probs).softmax(dim=-1)
-    gains = worths - temperature * log_probs.clamp(min=UNLIKELY)
-    gains = gains - (weights * gains).sum(dim=-1, keepdim=True)
-    spread = (weights * gains.square())[known].sum(dim=-1).mean().sqrt()
-    return weights * gains / (spread + EPSILON)
+    weights = (WEIGHT_EXPONENT * log_probs).softmax(dim=-1)
+    advantages = q_values - temperature * log_probs.clamp(min=MIN_LOG_PROB)
+    advantages = advantages - (weights * advantages).sum(dim=-1, keepdim=True)
+    std = (weights * advantages.square())[valid].sum(dim=-1).mean().sqrt()
+    return weights * advantages / (std + EPSILON)
 
 
-def outcomes(rollout: Rollout, errors: Floats, known: Flags) -> tuple[Tensor, Tensor]:
-    """Return the summaries that play really came to, and what followed each: the critic's lesson.
+def critic_targets(rollout: Rollout, value_errors: Floats, valid: Flags) -> tuple[Tensor, Tensor]:
+    """Return the critic's training data: summaries that play really reached, and their returns.
 
     The first branch is what happened, if no learner had more to decide in its turn.
     """
     assert rollout.branches is not None
-    branches, real = rollout.branches, known & rollout.closing
-    returns = branches.forecasts[real] + errors[real]
+    branches, real = rollout.branches, valid & rollout.last_in_turn
+    returns = branches.leaf_values[real] + value_errors[real]
     return rollout.to_device(branches.summaries[real]), rollout.to_device(returns)

@@ -1,18 +1,20 @@
-"""What is learned from experience: advantages for each seat, and the losses."""
+"""The losses of imitation, of PPO and of the lookahead's critic. A new term goes in `Losses`."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
-from catan_diplo_train.networks.base import FORBIDDEN
+from catan_diplo_train.devices.hardware import Hardware
+from catan_diplo_train.networks.base import FORBIDDEN, Policy
+from catan_diplo_train.ppo.lookahead import Critic
 from catan_diplo_train.ppo.rollout import Rollout
 from catan_diplo_train.runs.settings import Settings
 
-EPSILON = 1e-8
-LARGEST_LOG_RATIO = 10.0  # so that a rare branch, whose chance can leap, does not overflow
+Metrics = dict[str, Tensor]  # scalars, by the names under which they are logged
+
+MAX_LOG_RATIO = 10.0  # so that a rare branch, whose probability can leap, does not overflow
 
 
 class Minibatch(NamedTuple):
@@ -29,81 +31,86 @@ class Minibatch(NamedTuple):
     returns: Tensor | None = None
 
 
-def estimate_advantages(
-    rollout: Rollout, gamma: float, decay: float, cost: float = 0.0
-) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
-    """Return generalised advantage estimates, and where they are known.
-
-    Each runs along one seat's own decisions, and takes in all that the seat earned between them.
-    `gamma` and `decay` count turns, so a move that takes three steps is judged as one that takes
-    one, but for the `cost` of each. Nothing carries over the end of a game. A seat's last decision
-    waits for the next rollout if neither its next one nor the end has been seen.
-    """
-    values, (timesteps, games, seats) = rollout.values, rollout.rewards.shape
-    advantages, known = np.zeros_like(values), np.zeros_like(rollout.own)
-    earned, next_value, next_advantage, next_turn = np.zeros((4, games, seats), np.float32)
-    seen = np.zeros((games, seats), np.bool_)
-    for now in reversed(range(timesteps)):
-        mover, turn = (np.arange(games), rollout.seats[now]), rollout.turns[now]
-        over = rollout.ended[now]
-        earned[over] = next_value[over] = next_advantage[over] = 0
-        seen[over] = True
-        earned += rollout.rewards[now]
-        turns = (next_turn[mover] - turn).clip(min=0)
-        ahead = gamma**turns * (next_value[mover] + decay**turns * next_advantage[mover])
-        known[now] = seen[mover]
-        advantages[now] = known[now] * (earned[mover] - cost + ahead - values[now])
-        next_value[mover], next_advantage[mover] = values[now], advantages[now]
-        earned[mover], next_turn[mover], seen[mover] = 0, turn, True
-    return advantages, known & rollout.own
-
-
-def normalised_advantages(rollout: Rollout, settings: Settings) -> Tensor:
-    """Return the advantage of each move made, as its only branch, in units of their spread."""
-    gamma, cost = settings.gamma, settings.decision_cost
-    estimates = estimate_advantages(rollout, gamma, settings.gae_lambda, cost)
-    advantages, known = map(rollout.to_device, estimates)
-    spread = _variance(advantages[known]).sqrt()
-    return ((advantages - advantages[known].mean()) / (spread + EPSILON))[..., None]
-
-
-def minibatch_of(rollout: Rollout, advantages: Tensor, errors: Tensor) -> Minibatch:
-    """Return a rollout's decisions, given by how much each value fell short of its return."""
+def minibatch_of(rollout: Rollout, advantages: Tensor, value_errors: Tensor) -> Minibatch:
+    """Flatten a rollout to one row a decision, given each return minus its value."""
     drawn = rollout.to_device(rollout.actions), rollout.to_device(rollout.log_probs)
-    returns = rollout.to_device(rollout.values) + errors
+    returns = rollout.to_device(rollout.values) + value_errors
     columns = (rollout.observations, rollout.masks, *drawn, advantages, returns)
     return Minibatch._make(column.flatten(0, 1) for column in columns)
 
 
-def explained_variance(values: Tensor, errors: Tensor) -> Tensor:
-    """Return the share of the returns' variance that the values explain."""
-    return 1 - _variance(errors) / (_variance(values + errors) + EPSILON)
+@dataclass(frozen=True)
+class Losses:
+    """Each method takes a minibatch's tensors, and returns the loss and the metrics to log.
+
+    On a GPU they run inside CUDA graphs. So they must not wait for the device, as `.item()` does,
+    and a coefficient that changes during the run must be a tensor that is updated in place.
+
+    Attributes:
+        entropy_scale: Anneals the entropy bonus, from 1 to 0.
+    """
+
+    policy: Policy
+    critic: Critic | None
+    settings: Settings
+    hardware: Hardware
+    entropy_scale: Tensor
+
+    def imitation_loss(self, *columns: Tensor) -> tuple[Tensor, Metrics]:
+        """Behaviour cloning's cross-entropy with the teacher's actions, plus the value loss."""
+        minibatch = Minibatch(*columns)
+        log_probs, value_loss = self._log_probs_and_value_loss(minibatch)
+        agreed = log_probs.detach().argmax(dim=1, keepdim=True) == minibatch.actions
+        cross_entropy = -log_probs.gather(1, minibatch.actions).mean()
+        metrics = {
+            "imitation/loss": cross_entropy,
+            "imitation/agreement": agreed.float().mean(),
+            "value/loss": value_loss,
+        }
+        return cross_entropy + self.settings.value_weight * value_loss, metrics
+
+    def ppo_loss(self, *columns: Tensor) -> tuple[Tensor, Metrics]:
+        """The clipped surrogate loss, the entropy bonus, the value loss and any log barrier."""
+        settings, minibatch = self.settings, Minibatch(*columns)
+        log_probs, value_loss = self._log_probs_and_value_loss(minibatch)
+        policy_loss, metrics = clipped_surrogate(log_probs, minibatch, settings.clip)
+        entropy = -(log_probs.exp() * log_probs).sum(dim=1).mean()
+        metrics |= {"policy/entropy": entropy, "value/loss": value_loss}
+        bonus = settings.entropy_weight * self.entropy_scale * entropy
+        loss = policy_loss - bonus + settings.value_weight * value_loss
+        if settings.barrier:
+            metrics["policy/neglect"] = self.policy.log_barrier(log_probs, minibatch.masks)
+            loss = loss + settings.barrier * metrics["policy/neglect"]
+        return loss, metrics
+
+    def critic_loss(self, summaries: Tensor, returns: Tensor) -> tuple[Tensor, Metrics]:
+        """The mean squared error of the lookahead's critic."""
+        assert self.critic
+        loss = (self.critic(summaries) - returns).square().mean()
+        return loss, {"value/critic_loss": loss}
+
+    def _log_probs_and_value_loss(self, minibatch: Minibatch) -> tuple[Tensor, Tensor]:
+        """The value loss is a mean squared error, and 0 for recorded games, which lack returns."""
+        with self.hardware.autocast():
+            log_probs, values = self.policy(minibatch.observations, minibatch.masks)
+        returns = values.detach() if minibatch.returns is None else minibatch.returns
+        return log_probs, (values - returns).square().mean()
 
 
-def _variance(values: Tensor) -> Tensor:
-    return (values - values.mean()).square().mean()
-
-
-def imitation_terms(log_probs: Tensor, minibatch: Minibatch) -> dict[str, Tensor]:
-    """Return the cross-entropy of the teacher's moves, and how often they are the likeliest."""
-    agreed = log_probs.detach().argmax(dim=1, keepdim=True) == minibatch.actions
-    return {
-        "imitation/loss": -log_probs.gather(1, minibatch.actions).mean(),
-        "imitation/agreement": agreed.float().mean(),
-    }
-
-
-def clipped_terms(log_probs: Tensor, minibatch: Minibatch, clip: float) -> dict[str, Tensor]:
-    """Return PPO's clipped loss, the entropy, and how far it has moved."""
-    then, advantages = minibatch.log_probs, minibatch.advantages
-    assert then is not None
+def clipped_surrogate(
+    log_probs: Tensor, minibatch: Minibatch, clip: float
+) -> tuple[Tensor, Metrics]:
+    """Return PPO's policy loss, summed over branches, with the approximate KL and clip fraction."""
+    old_log_probs, advantages = minibatch.log_probs, minibatch.advantages
+    assert old_log_probs is not None
     assert advantages is not None
-    log_ratio = (log_probs.gather(1, minibatch.actions) - then) * (then > FORBIDDEN / 2)
-    ratio = log_ratio.clamp(max=LARGEST_LOG_RATIO).exp()
+    legal = old_log_probs > FORBIDDEN / 2
+    log_ratio = (log_probs.gather(1, minibatch.actions) - old_log_probs) * legal
+    ratio = log_ratio.clamp(max=MAX_LOG_RATIO).exp()
     clipped = ratio.clamp(1 - clip, 1 + clip)
-    return {
-        "policy/loss": -torch.min(ratio * advantages, clipped * advantages).sum(dim=1).mean(),
-        "policy/entropy": -(log_probs.exp() * log_probs).sum(dim=1).mean(),
+    loss = -torch.min(ratio * advantages, clipped * advantages).sum(dim=1).mean()
+    return loss, {
+        "policy/loss": loss,
         "policy/kl": (ratio - 1 - log_ratio)[:, 0].mean(),
         "policy/clipped": (ratio != clipped)[:, 0].float().mean(),
     }

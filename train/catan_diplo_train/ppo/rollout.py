@@ -1,4 +1,4 @@
-"""Experience, as it is kept between playing and learning."""
+"""The rollout buffer."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -17,17 +17,17 @@ Floats = NDArray[np.float32]
 
 
 class Branches(NamedTuple):
-    """What a lookahead found, by moment and game.
+    """What a lookahead found, by timestep and game.
 
     Attributes:
-        worths: By branch too: what it would earn, less the cost of its further decisions.
+        q_values: By branch too: its estimated return, less the cost of its further decisions.
         summaries: Where the first branch ended.
-        forecasts: The critic's value of that.
+        leaf_values: The critic's value of that.
     """
 
-    worths: Floats
+    q_values: Floats
     summaries: Bytes
-    forecasts: Floats
+    leaf_values: Floats
 
     @classmethod
     def blank(cls, engine: Engine, by_branch: tuple[int, ...]) -> "Branches":
@@ -39,21 +39,23 @@ class Branches(NamedTuple):
 
 @dataclass(frozen=True)
 class Rollout:
-    """Decisions, by moment and game. The observations and masks stay on the device.
+    """Decisions, by timestep and game. The observations and masks stay on the device.
 
-    The first moments, one for each seat, hold what the rollout before left open. The last holds
-    the decisions that come next, which are valued but not played.
+    The first timesteps, one for each seat, hold the transitions that the previous rollout left
+    incomplete. The last holds the next decisions, which are not played: their values bootstrap
+    the returns. A branch is one of the actions that a lookahead tries. Without a lookahead,
+    each decision has a single branch.
 
     Attributes:
-        actions: By branch too. The first was played or, while it imitates, is the teacher's.
+        actions: By branch too. The first was played or, during imitation, is the teacher's.
         log_probs: Of each of those, when it was drawn.
-        values: The policy's or, with a lookahead, the worth of the move that was made.
+        values: The policy's or, with a lookahead, the Q-value of the action that was played.
         seats: Whose decision it was.
         turns: The turn in which it fell.
-        own: Whether the policy made it, and not another network.
-        closing: Whether it was the last that any learner made in its turn.
+        by_policy: Whether the policy made it, and not another network.
+        last_in_turn: Whether it was the last that any learner made in its turn.
         tried: By branch too: whether it is one of the policy's, and legal.
-        rewards: By seat too: what followed it.
+        rewards: By seat too: the reward that followed it.
         ended: Whether the game ended after it.
         branches: With a lookahead, where each action that was tried led.
     """
@@ -65,8 +67,8 @@ class Rollout:
     values: Floats
     seats: Integers
     turns: Integers
-    own: Flags
-    closing: Flags
+    by_policy: Flags
+    last_in_turn: Flags
     tried: Flags
     rewards: Floats
     ended: Flags
@@ -76,7 +78,7 @@ class Rollout:
     def blank(
         cls, engine: Engine, size: tuple[int, int, int], lookahead: bool, device: torch.device
     ) -> "Rollout":
-        """Return room for so many moments of play, games and branches."""
+        """Return room for so many timesteps, games and branches."""
         shape = (engine.seats + size[0] + 1, size[1])
         by_branch = (*shape, size[2])
         return cls(
@@ -111,11 +113,12 @@ class Rollout:
             latest = last - (before.seats[::-1] == seat).argmax(axis=0)
             since = np.arange(last + 1)[:, None] >= latest
             waiting = (latest < last) & ~(before.ended & since).any(axis=0)
-            games = np.flatnonzero(waiting & before.own[latest, np.arange(len(latest))])
+            games = np.flatnonzero(waiting & before.by_policy[latest, np.arange(len(latest))])
             for now, then in zip(self._decisions(), before._decisions(), strict=True):
                 now[seat, games] = then[latest[games], games]
             self.rewards[seat, :, seat] = (before.rewards[..., seat] * since).sum(axis=0)
 
     def _decisions(self) -> list[Any]:
-        seen = (self.observations, self.masks, self.turns, self.own, self.closing, self.tried)
-        return [*seen, self.actions, self.log_probs, self.values, *(self.branches or ())]
+        inputs = [self.observations, self.masks, self.turns]
+        outputs = [self.actions, self.log_probs, self.values, *(self.branches or ())]
+        return [*inputs, *outputs, self.by_policy, self.last_in_turn, self.tried]

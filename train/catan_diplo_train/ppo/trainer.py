@@ -1,4 +1,8 @@
-"""The trainer, for every game: imitation first, and then PPO against a league."""
+"""The trainer, for every game: imitation first, and then PPO against a league.
+
+It imitates a teacher by DAgger, or recorded games by behaviour cloning. PPO's advantages come from
+GAE or, with the setting `lookahead`, from simulating several actions at each decision.
+"""
 
 import math
 from collections import defaultdict
@@ -14,18 +18,19 @@ from catan_diplo_env.core.rules import Rules
 from catan_diplo_train.devices.device_agent import on_device
 from catan_diplo_train.devices.hardware import Hardware
 from catan_diplo_train.networks import centre, network_for
-from catan_diplo_train.ppo import lookahead, losses
-from catan_diplo_train.ppo.collector import Collector, Guidance
-from catan_diplo_train.ppo.descent import Descent, Loss, Terms
-from catan_diplo_train.ppo.league import PastSelves, league_of
-from catan_diplo_train.ppo.losses import Minibatch
+from catan_diplo_train.ppo import lookahead
+from catan_diplo_train.ppo.advantages import explained_variance, gae, normalised_advantages
+from catan_diplo_train.ppo.collector import Collector, Dagger
+from catan_diplo_train.ppo.gradient_step import GradientStep, LossFunction
+from catan_diplo_train.ppo.league import PolicySnapshots, league_of
+from catan_diplo_train.ppo.losses import Losses, Metrics, Minibatch, minibatch_of
 from catan_diplo_train.ppo.recorded import Recordings
 from catan_diplo_train.ppo.rollout import Rollout
-from catan_diplo_train.runs.learner import Learner, Report
+from catan_diplo_train.runs.learner import Learner, UpdateResult
 from catan_diplo_train.runs.settings import PAST, Settings
 
-WARM_UP = 0.01  # the share of PPO over which its step size rises, while Adam forgets imitation
-LEAST_RATE = 0.1  # of the first step size: the policy's in its warm-up, the critic's at the end
+WARM_UP = 0.01  # the share of PPO over which its learning rate rises, while Adam forgets imitation
+MIN_RATE = 0.1  # of the full learning rate: the policy's in its warm-up, the critic's at the end
 
 
 class Trainer(Learner):
@@ -46,21 +51,21 @@ class Trainer(Learner):
         if settings.teacher and isinstance(teacher := agents[settings.teacher], PythonAgent):
             self._teacher = on_device(teacher, device).policy
         self.policy = network_for(rules, settings.shape).to(device)
-        self.past = PastSelves(self.policy)
+        self.past = PolicySnapshots(self.policy)
         self.aux_modules = nn.ModuleDict({PAST: self.past} if settings.opponents.get(PAST) else {})
         league = league_of(rules, settings, self.past, agents)
         self.critic = lookahead.Critic(rules).to(device) if settings.lookahead else None
         self.collector = Collector(league, self.policy, self.critic, settings, hardware, seed)
         self.recordings = Recordings(rules, settings, seed) if settings.records else None
-        centre(self.policy, self.collector.lanes[0].observations.to(device))
-        hardware.world.share(self.policy)
+        centre(self.policy, self.collector.env_groups[0].observations.to(device))
+        hardware.world.broadcast(self.policy)
         if self.critic:
             self.aux_modules["critic"] = self.critic
             centre(self.critic, self.collector.summaries())
-            hardware.world.share(self.critic)
+            hardware.world.broadcast(self.critic)
 
         # What changes from update to update is a tensor, since a CUDA graph would fix a number.
-        self._entropy_share = torch.zeros((), device=device)
+        self._entropy_scale = torch.zeros((), device=device)
         groups = [
             {"params": list(each.parameters()), "lr": torch.zeros((), device=device)}
             for each in (self.policy, self.aux_modules)
@@ -68,77 +73,75 @@ class Trainer(Learner):
         self.optimiser = torch.optim.Adam(
             groups, eps=1e-5, fused=True, capturable=device.type == "cuda"
         )
-        self._imitation = self._descent(self.policy, self._imitation_loss)
-        self._reinforcement = self._descent(self.policy, self._ppo_loss)
-        self._criticism = self._descent(self.aux_modules, self._critic_loss)
+        losses = Losses(self.policy, self.critic, settings, hardware, self._entropy_scale)
+        self._imitation_step = self._gradient_step(self.policy, losses.imitation_loss)
+        self._ppo_step = self._gradient_step(self.policy, losses.ppo_loss)
+        self._critic_step = self._gradient_step(self.aux_modules, losses.critic_loss)
 
-    def update(self, imitated: float, reinforced: float) -> Report:
-        """Gather decisions and learn from them, given how much of each stage is done."""
-        settings, imitating = self.settings, imitated < 1
-        rate = self._schedule(imitating, reinforced)
+    def update(self, imitation_progress: float, ppo_progress: float) -> UpdateResult:
+        """Collect one rollout and learn from it, given the share of each stage that is done."""
+        settings, device, imitating = self.settings, self.hardware.device, imitation_progress < 1
+        learning_rate = self._anneal(imitating, ppo_progress)
         if imitating and self.recordings:
-            minibatch = self.recordings.draw(
-                settings.games * settings.rollout, self.hardware.device
-            )
-            rows = torch.arange(len(minibatch.actions), device=self.hardware.device)
-            steps: list[Terms] = []
+            batch = self.recordings.draw(settings.games * settings.rollout, device)
+            rows, metrics = torch.arange(len(batch.actions), device=device), list[Metrics]()
         else:
-            minibatch, rows, steps = self._review(self._play(imitated, reinforced))
-        descent = self._imitation if imitating else self._reinforcement
-        steps += self._epochs(descent, [each for each in minibatch if each is not None], rows)
+            rollout = self._collect(imitation_progress, ppo_progress)
+            batch, rows, metrics = self._process_rollout(rollout)
+        step = self._imitation_step if imitating else self._ppo_step
+        metrics += self._run_epochs(step, [each for each in batch if each is not None], rows)
+        logged = _by_name(metrics) | self.collector.episode_stats.drain()
+        return UpdateResult(len(rows), logged | {"run/learning_rate": [learning_rate]})
 
-        noted = defaultdict(list)
-        for name, term in (pair for terms in steps for pair in terms.items()):
-            noted[name].append(term)
-        values = {name: torch.stack(terms).tolist() for name, terms in noted.items()}
-        values |= self.collector.scoreboard.report() | {"run/learning_rate": [rate]}
-        return Report(len(rows), values)
-
-    def _schedule(self, imitating: bool, reinforced: float) -> float:
-        """Set the step sizes and the entropy's weight, and return the policy's step size."""
-        settings, left = self.settings, 1 - reinforced
-        rate = settings.learning_rate * min(left, LEAST_RATE + reinforced / WARM_UP)
+    def _anneal(self, imitating: bool, ppo_progress: float) -> float:
+        """Set the learning rates and the entropy bonus, and return the policy's learning rate."""
+        settings, left = self.settings, 1 - ppo_progress
+        rate = settings.learning_rate * min(left, MIN_RATE + ppo_progress / WARM_UP)
         rate = settings.imitation_rate if imitating else rate
         of_policy, of_critic = self.optimiser.param_groups
         of_policy["lr"].fill_(rate)
-        of_critic["lr"].fill_(settings.critic_rate * max(left, LEAST_RATE))
-        self._entropy_share.fill_(0.0 if settings.lookahead else left)
+        of_critic["lr"].fill_(settings.critic_rate * max(left, MIN_RATE))
+        self._entropy_scale.fill_(0.0 if settings.lookahead else left)
         return rate
 
-    def _play(self, imitated: float, reinforced: float) -> Rollout:
-        """The teacher makes ever fewer of the moves, so the policy also learns to recover."""
-        if imitated < 1 and self._teacher:
-            self.past.follow(self.policy)
-            return self.collector.collect(Guidance(self._teacher, 1 - imitated))
+    def _collect(self, imitation_progress: float, ppo_progress: float) -> Rollout:
+        """DAgger's beta falls from 1 to 0, so the policy also learns to recover from its errors."""
+        if imitation_progress < 1 and self._teacher:
+            self.past.copy_from(self.policy)
+            return self.collector.collect(Dagger(self._teacher, beta=1 - imitation_progress))
         if self.settings.opponents.get(PAST):
-            self.past.renew(self.policy, reinforced)
+            self.past.save_and_sample(self.policy, ppo_progress)
         return self.collector.collect()
 
-    def _review(self, rollout: Rollout) -> tuple[Minibatch, Tensor, list[Terms]]:
-        """Return a rollout's lessons, the rows whose returns are known, and what was measured."""
-        settings, steps = self.settings, list[Terms]()
-        cost = 0.0 if rollout.branches else settings.decision_cost  # or the branches have paid it
-        estimates = losses.estimate_advantages(rollout, settings.gamma, settings.value_lambda, cost)
-        errors, known = map(rollout.to_device, estimates)
-        if rollout.branches:
-            outcomes = lookahead.outcomes(rollout, *estimates)
-            rows = torch.arange(len(outcomes[0]), device=errors.device)
-            steps += self._epochs(self._criticism, outcomes, rows)
-            log_probs, worths = map(rollout.to_device, (rollout.log_probs, rollout.branches.worths))
-            advantages = lookahead.compared(log_probs, worths, known, settings.temperature)
-        else:
-            advantages = losses.normalised_advantages(rollout, settings)
-        explained = losses.explained_variance(
-            rollout.to_device(rollout.values)[known], errors[known]
-        )
-        steps.append({"value/explained_variance": explained})
-        return (
-            losses.minibatch_of(rollout, advantages, errors),
-            known.flatten().nonzero()[:, 0],
-            steps,
-        )
+    def _process_rollout(self, rollout: Rollout) -> tuple[Minibatch, Tensor, list[Metrics]]:
+        """Compute returns and advantages, and train any critic.
 
-    def _epochs(self, descent: Descent, columns: Sequence[Tensor], rows: Tensor) -> Iterator[Terms]:
+        Return the flattened rollout, its rows that have valid returns, and metrics.
+        """
+        settings, metrics = self.settings, list[Metrics]()
+        cost = 0.0 if rollout.branches else settings.decision_cost  # or the branches have paid it
+        estimates = gae(rollout, settings.gamma, settings.value_lambda, cost)
+        value_errors, valid = map(rollout.to_device, estimates)  # each lambda-return less its value
+        if branches := rollout.branches:
+            targets = lookahead.critic_targets(rollout, *estimates)
+            rows = torch.arange(len(targets[0]), device=valid.device)
+            metrics += self._run_epochs(self._critic_step, targets, rows)
+            log_probs, q_values = map(rollout.to_device, (rollout.log_probs, branches.q_values))
+            advantages = lookahead.branch_advantages(
+                log_probs, q_values, valid, settings.temperature
+            )
+        else:
+            advantages = normalised_advantages(rollout, settings)
+        values = rollout.to_device(rollout.values)[valid]
+        metrics.append(
+            {"value/explained_variance": explained_variance(values, value_errors[valid])}
+        )
+        batch = minibatch_of(rollout, advantages, value_errors)
+        return batch, valid.flatten().nonzero()[:, 0], metrics
+
+    def _run_epochs(
+        self, step: GradientStep, columns: Sequence[Tensor], rows: Tensor
+    ) -> Iterator[Metrics]:
         """Learn from some rows, in minibatches of one size: the last is filled up from the first.
 
         Every process has to take the same number of steps.
@@ -149,38 +152,16 @@ class Trainer(Learner):
         for _ in range(settings.epochs if min(counts) else 0):
             order = rows[torch.randperm(len(rows), device=rows.device)]
             for part in order.repeat(math.ceil(steps * size / len(rows))).split(size)[:steps]:
-                yield descent.step(*(column.index_select(0, part) for column in columns))
+                yield step(*(column.index_select(0, part) for column in columns))
 
-    def _descent(self, network: nn.Module, loss: Loss) -> Descent:
+    def _gradient_step(self, network: nn.Module, loss: LossFunction) -> GradientStep:
         max_norm, world = self.settings.max_grad_norm, self.hardware.world
-        return Descent(network, loss, self.optimiser, max_norm, world)
+        return GradientStep(network, loss, self.optimiser, max_norm, world)
 
-    def _imitation_loss(self, *columns: Tensor) -> tuple[Tensor, Terms]:
-        log_probs, value_loss = self._judge(minibatch := Minibatch(*columns))
-        terms = losses.imitation_terms(log_probs, minibatch) | {"value/loss": value_loss}
-        return terms["imitation/loss"] + self.settings.value_weight * value_loss, terms
 
-    def _ppo_loss(self, *columns: Tensor) -> tuple[Tensor, Terms]:
-        settings, minibatch = self.settings, Minibatch(*columns)
-        log_probs, value_loss = self._judge(minibatch)
-        terms = losses.clipped_terms(log_probs, minibatch, settings.clip) | {
-            "value/loss": value_loss
-        }
-        bonus = settings.entropy_weight * self._entropy_share * terms["policy/entropy"]
-        loss = terms["policy/loss"] - bonus + settings.value_weight * value_loss
-        if settings.barrier:
-            terms["policy/neglect"] = self.policy.neglect(log_probs, minibatch.masks)
-            loss = loss + settings.barrier * terms["policy/neglect"]
-        return loss, terms
-
-    def _judge(self, minibatch: Minibatch) -> tuple[Tensor, Tensor]:
-        """Return the policy's log-probabilities, and its value's squared error."""
-        with self.hardware.autocast():
-            log_probs, values = self.policy(minibatch.observations, minibatch.masks)
-        returns = values.detach() if minibatch.returns is None else minibatch.returns
-        return log_probs, (values - returns).square().mean()
-
-    def _critic_loss(self, summaries: Tensor, returns: Tensor) -> tuple[Tensor, Terms]:
-        assert self.critic
-        loss = (self.critic(summaries) - returns).square().mean()
-        return loss, {"value/critic_loss": loss}
+def _by_name(metrics: Sequence[Metrics]) -> dict[str, list[float]]:
+    """Gather each metric's values on the device, and copy them over together."""
+    gathered = defaultdict(list)
+    for name, value in (pair for each in metrics for pair in each.items()):
+        gathered[name].append(value)
+    return {name: torch.stack(values).tolist() for name, values in gathered.items()}

@@ -13,7 +13,7 @@ from catan_diplo_env.core.engine.agent import PythonAgent
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.io.writing import replacing, write_json
 from catan_diplo_train.devices.device_agent import on_device
-from catan_diplo_train.runs.logs import Logbook
+from catan_diplo_train.runs.logs import RunLogger
 from catan_diplo_train.runs.run_dir import EVALUATION_FILE, POLICY_FILE, REPLAY_FILE
 from catan_diplo_train.runs.settings import Settings
 
@@ -45,9 +45,9 @@ def evaluate(
     write_json(folder / EVALUATION_FILE, {name: each.as_dict() for name, each in results.items()})
     if not recording:
         (folder / REPLAY_FILE).unlink(missing_ok=True)
-    with Logbook(folder, None, Console(quiet=True)) as logbook:
+    with RunLogger(folder, None, Console(quiet=True)) as logger:
         rates = {f"evaluation/{name}": [each.agents[0].win_rate] for name, each in results.items()}
-        logbook.note(rates, steps, 1)
+        logger.log(rates, steps, 1)
     return results
 
 

@@ -13,8 +13,8 @@ from catan_diplo_train.networks import Policy
 from catan_diplo_train.runs.settings import Settings
 
 
-class Report(NamedTuple):
-    """The decisions that one update learned from, and the values that it noted under each name."""
+class UpdateResult(NamedTuple):
+    """The number of decisions that one update learned from, and its values to log, by name."""
 
     decisions: int
     values: dict[str, list[float]]
@@ -59,8 +59,8 @@ class Learner:
     optimiser: torch.optim.Optimizer
     aux_modules: nn.Module  # what else it needs in order to go on
 
-    def update(self, imitated: float, reinforced: float) -> Report:
-        """Gather decisions and learn from them, given how much of each stage is done."""
+    def update(self, imitation_progress: float, ppo_progress: float) -> UpdateResult:
+        """Collect one rollout and learn from it, given the share of each stage that is done."""
         raise NotImplementedError
 
     def run(self, clock: Clock) -> Iterator[dict[str, list[float]]]:

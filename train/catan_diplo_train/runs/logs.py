@@ -19,7 +19,7 @@ RECENT_GAMES = 400  # against each opponent, for the bar
 WIN_RATE = "win_rate/"
 
 
-class Logbook:
+class RunLogger:
     """A run's logs. TensorBoard hides what an earlier stretch logged after the step `since`.
 
     It writes each update's values at once. A `SummaryWriter` would leave them to a thread, which
@@ -44,7 +44,7 @@ class Logbook:
     def __exit__(self, *_: object) -> None:
         self._bar.stop()
 
-    def note(self, values: Mapping[str, list[float]], steps: int, done: float) -> None:
+    def log(self, values: Mapping[str, list[float]], steps: int, done: float) -> None:
         """Log the mean of each name's values."""
         means = [Summary.Value(tag=name, simple_value=fmean(own)) for name, own in values.items()]
         self._write(step=steps, summary=Summary(value=means))

@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from catan_diplo_env.core.rules import Rules
-from catan_diplo_train.ppo.league import PAST_SELVES
+from catan_diplo_train.ppo.league import SNAPSHOTS
 from catan_diplo_train.runs.settings import Settings
 
 FLOAT_BYTES = 4
@@ -64,7 +64,7 @@ def _playing_bytes(rules: Rules[Any], settings: Settings) -> int:
 
 def _learning_bytes(rules: Rules[Any], settings: Settings) -> int:
     """The trunk with its copies, and a minibatch in every layer."""
-    copies = ADAM_COPIES + (PAST_SELVES if settings.algo == "ppo" else 0)
+    copies = ADAM_COPIES + (SNAPSHOTS if settings.algo == "ppo" else 0)
     nodes = len(rules.graph().features) if rules.graph and settings.network == "graph" else 0
     units = settings.width * settings.depth + nodes * settings.node_width * settings.node_depth
     minibatch = min(settings.minibatch, settings.games * settings.rollout)

@@ -100,7 +100,7 @@ class MatchRunner:
         self._has_callables |= any(map(callable, agents)) or any(hooks)
         return [agent for number in lineup.odds.argmax(axis=1) if (agent := lineup.agents[number])]
 
-    def admit_each_once(
+    def resolve_entrants(
         self, agents: Sequence[AgentLike], opponents: Sequence[str] = ()
     ) -> list[AnyAgent]:
         """As `resolve_agents`, where an agent that is named twice would count twice.
@@ -114,13 +114,13 @@ class MatchRunner:
         return entrants
 
     def with_options(self, options: Mapping[str, Any]) -> Self:
-        """Return a venue for the same agents, with other options for the same seats."""
+        """Return a runner for the same agents, with other options for the same seats."""
         other = copy.copy(self)
         other._setup = self._rules.setup(dict(options), None)
         return other
 
     def table_of(self, agents: Sequence[AgentLike]) -> list[AnyAgent]:
-        """Admit an agent for each seat, or two: the first against a table of the second."""
+        """Resolve an agent for each seat, or two: the first against a table of the second."""
         if len(agents) not in (2, self.seats):
             raise ValueError(
                 f"The game has {self.places}: name an agent for each, or two, the first "

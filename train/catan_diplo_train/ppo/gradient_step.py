@@ -1,4 +1,4 @@
-"""Gradient steps on a loss, which all processes take together."""
+"""One optimiser step: the backward pass, an all-reduce, and clipping by the gradient's norm."""
 
 from collections.abc import Callable, Sequence
 
@@ -7,23 +7,24 @@ from torch import Tensor, nn
 
 from catan_diplo_train.devices.cuda_graphs import Graphed
 from catan_diplo_train.devices.hardware import World
+from catan_diplo_train.ppo.losses import Metrics
 
-Terms = dict[str, Tensor]
-Loss = Callable[..., tuple[Tensor, Terms]]  # of a minibatch's tensors, with some values to log
+LossFunction = Callable[..., tuple[Tensor, Metrics]]  # of a minibatch's tensors
 
 EPSILON = 1e-6
 
 
-class Descent:
-    """Lowers one loss of one network. The optimiser may hold other networks too.
+class GradientStep:
+    """Minimises one loss over one network's weights. The optimiser may hold other networks too.
 
-    On a GPU a step is two CUDA graphs, between which the processes average their gradients.
+    On a GPU a step is two CUDA graphs, between which the processes average their gradients, as in
+    distributed data-parallel training.
     """
 
     def __init__(
         self,
         network: nn.Module,
-        loss: Loss,
+        loss: LossFunction,
         optimiser: torch.optim.Optimizer,
         max_norm: float,
         world: World,
@@ -33,17 +34,17 @@ class Descent:
         self._graphed_gradient, self._graphed_apply = Graphed(self._gradient), Graphed(self._apply)
         self._names: list[str] = []
 
-    def step(self, *minibatch: Tensor) -> Terms:
-        """Take one step, without waiting for the device, and return the loss's values to log."""
+    def __call__(self, *minibatch: Tensor) -> Metrics:
+        """Take one step, without waiting for the device, and return the loss's metrics."""
         gradient, values = self._graphed_gradient(*minibatch)
         self._graphed_apply(self._world.average(gradient))
         return dict(zip(self._names, values, strict=True))
 
     def _gradient(self, *minibatch: Tensor) -> tuple[Tensor, Tensor]:
-        loss, terms = self._loss(*minibatch)
-        self._names = list(terms)
+        loss, metrics = self._loss(*minibatch)
+        self._names = list(metrics)
         gradients = torch.autograd.grad(loss, self._weights)
-        values = torch.stack([term.detach() for term in terms.values()])
+        values = torch.stack([metric.detach() for metric in metrics.values()])
         return torch.cat([each.flatten() for each in gradients]), values
 
     def _apply(self, gradient: Tensor) -> Sequence[Tensor]:
