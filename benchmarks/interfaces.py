@@ -1,7 +1,8 @@
 """Time every game through every interface: `python benchmarks/interfaces.py`.
 
 Each figure is set against the time inside our kernels and the opponents' own code, plus the same
-loop on an environment that does nothing. The exit status is 1 if a ratio is over the limit.
+loop on an environment that does nothing or, in the arena, a match's fixed cost. The exit status
+is 1 if a ratio is over the limit.
 """
 
 import contextlib
@@ -29,6 +30,7 @@ from catan_diplo_train.runs.learner import Clock
 from workloads.harness import uniform_actions
 
 LIMIT, SECONDS, WARM_UP_STEPS = 3, 0.25, 20
+MATCH_SECONDS = 1e-3  # allowed to any match for seating its agents and working out its intervals
 SIZES = (1, 64, 16_384)
 # By game: a compiled bot, and options for which nothing has been tuned.
 GAMES = {
@@ -206,7 +208,7 @@ def time_arena(face, size, bot, options):
         WORK.running, start = True, now()
         arena.play(face.RULES, agents, size, options=own, threads=1)
         seconds, WORK.running = now() - start, False
-    return 1e6 * seconds / size, seconds / WORK.seconds
+    return 1e6 * seconds / size, seconds / (WORK.seconds + MATCH_SECONDS)
 
 
 def last_legal(observations, masks):

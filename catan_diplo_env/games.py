@@ -16,6 +16,7 @@ MODULES = {
     re.sub(r"_v\d+$", "", path.stem): path.stem
     for path in sorted(Path(__file__).parent.glob("*_v[0-9]*.py"))
 }
+TURN_BASED = {"catan_v0"}  # which have no `parallel_env`. Importing each to see would be slow
 
 
 def face_of(game: str) -> ModuleType:
@@ -40,6 +41,5 @@ def register_games() -> None:
         )
         if hasattr(pettingzoo, "register"):  # its registry came in 1.27
             pettingzoo.register("aec", f"catan_diplo/{name}", f"{face}:env")
-            # Reading a face is far quicker than importing it.
-            if b"parallel_env" in Path(__file__).with_stem(module).read_bytes():
+            if module not in TURN_BASED:
                 pettingzoo.register("parallel", f"catan_diplo/{name}", f"{face}:parallel_env")

@@ -61,7 +61,8 @@ class AecEnv(PettingZooEnv, AECEnv):  # type: ignore[misc]
             return
         runner.step(action)
         self._follow()
-        self._render_for_a_person()
+        if self.render_mode == "human":
+            self.render()
 
     def _begin(self) -> None:
         if self._pauses_tell:

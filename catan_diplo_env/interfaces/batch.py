@@ -19,9 +19,10 @@ from catan_diplo_env.rendering.render_modes import pixels
 
 
 class Batch(Guarded):
-    """Games that each wait for one learner's decision. A finished game restarts in the same step.
+    """Games that each wait for one learner's decision, as returned by `catan_v0.batch`.
 
-    Episode k of game i follows from the seed, i and k, whatever the size and the thread count.
+    A finished game restarts in the same step. Episode k of game i follows from the seed, i and k,
+    whatever the number of games and threads.
     """
 
     def __init__(
@@ -29,10 +30,11 @@ class Batch(Guarded):
     ) -> None:
         self._engine = engine
         self._runner = BatchRunner(engine, games, seed, threads)
+        self._games = len(self._runner.everyone)
         self._experts = Experts(engine.rules)
 
     def __len__(self) -> int:
-        return len(self._runner.everyone)
+        return self._games
 
     @property
     def rules(self) -> Rules[Any]:
@@ -61,19 +63,36 @@ class Batch(Guarded):
 
     @atomic
     def reset(self, seed: int | None = None, *, out: Step | None = None) -> Step:
-        """Start every game's next episode or, given a seed, that seed's first."""
+        """Start a new episode in every game.
+
+        Args:
+            seed: Start that seed's first episodes. By default each game goes on to its next.
+            out: A step whose arrays are to be overwritten, as in `step`.
+
+        Returns:
+            Each game's first decision.
+        """
         runner, step = self._runner, self._output(out)
         runner.begin(runner.rows_for(seed), runner.everyone, seeded=seed is not None)
         return runner.peek(step)
 
     @atomic
     def step(self, actions: ArrayLike, *, out: Step | None = None) -> Step:
-        """Play one action in each game. If any is illegal, raise and play none.
+        """Play one action in each game, and then the opponents' moves up to the next decision.
 
-        The result has fresh arrays, unless `out` is a `Step` whose arrays are to be overwritten.
-        In a step that a batch returned, `seat` is fresh even then.
+        Args:
+            actions: Whole numbers of shape (games,), each for its game's `step.seat`.
+            out: A step whose arrays are to be overwritten, instead of fresh ones being made. If a
+                batch returned it, its `seat` is fresh even so.
+
+        Returns:
+            Each game's next decision, with the rewards and endings that came before it.
+
+        Raises:
+            IllegalActionError: If any action is illegal. Then no game has moved.
         """
-        return self._runner.step(actions, self._output(out))
+        step = Step.empty(self._engine, self._games) if out is None else self._output(out)
+        return self._runner.step(actions, step)
 
     @reading
     def peek(self) -> Step:
@@ -82,18 +101,41 @@ class Batch(Guarded):
 
     @reading
     def expert_actions(self, agent: AgentLike) -> Integers:
-        """Return what an agent would do at each pending decision. The games do not change.
+        """Return what an agent would do at each pending decision, as for imitation learning.
 
-        It remembers nothing of the games so far, unless it is the adviser or the autopilot.
+        The games do not change.
+
+        Args:
+            agent: A spec such as "planner", a policy file or a callable. It remembers nothing of
+                the games so far, unless it is the batch's `adviser` or `autopilot`.
+
+        Returns:
+            One legal action for each game.
         """
         return self._engine.advise(self._runner.rows, self._experts[agent], self._runner.threads)
 
     @reading
     def preview(self, games: ArrayLike, actions: ArrayLike) -> Preview:
-        """Try `actions[k]` in a copy of `games[k]`, and let the bots finish that turn.
+        """Try actions in copies of the games, and let the bots finish each copy's turn.
 
-        The adviser or the autopilot makes the learners' further moves. A game may be named many
-        times, and its copies share the chance to come. The games do not change.
+        The batch's `adviser` or `autopilot` makes the learners' further moves. Copies of one game
+        share the dice to come (common random numbers). The games do not change.
+
+        Args:
+            games: For each action, the number of its game. A game may be named many times.
+            actions: The actions to try.
+
+        Returns:
+            For each action, how its seat would stand as the next turn begins.
+
+        Example:
+            ```python
+            from catan_diplo_env import catan_v0
+
+            batch = catan_v0.batch(4, seed=0, opponents="greedy", adviser="greedy")
+            games, actions = batch.reset().action_mask.nonzero()
+            rewards = batch.preview(games, actions).reward
+            ```
         """
         numbers = whole_numbers(games, np.size(games))
         for game in (numbers.min(initial=0), numbers.max(initial=0)):
@@ -119,7 +161,12 @@ class Batch(Guarded):
 
     @reading
     def render(self, game: int = 0, seat: int | None = None) -> str:
-        """Draw one game as text, as `seat` sees it or, by default, with every secret."""
+        """Draw one game as text.
+
+        Args:
+            game: Its number.
+            seat: Show only what this seat knows. By default every secret is shown.
+        """
         return text_of(self._engine, *self._seen(game, seat))
 
     @reading

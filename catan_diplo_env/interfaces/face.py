@@ -3,6 +3,7 @@
 import inspect
 from typing import TYPE_CHECKING, Any
 
+from catan_diplo_env.agents.lineup import Opponents, SeatChoice
 from catan_diplo_env.core.bot import Bot
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import brief, whole_number
@@ -21,23 +22,70 @@ if TYPE_CHECKING:
 
 
 class Face:
-    """Every interface to one game.
+    """Every interface to one game. A game's module, such as `catan_v0`, has these as its functions.
 
-    Each takes the game's options, `position=`, and the `Settings` that all games have. All
-    but `game` take `opponents=`, `seat=`, `comrades=`, `autopilot=`, `adviser=` and `record=`.
+    Args:
+        rules: The game.
+        model: The class of its forward model, if it adds to `Game`.
     """
 
     def __init__(self, rules: Rules[Any], model: type[Game] = Game) -> None:
         self.rules, self._model = rules, model
 
     def game(self, seed: int | None = None, **options: Any) -> Game:
-        """Return the forward model of a new game, or of `position=`."""
+        """Return one game in which you play every seat: a forward model for search and analysis.
+
+        Args:
+            seed: From 0 to 2**64 - 1. It fixes the deal and the dice. By default it is random.
+            **options: The game's own, which its `Options` lists, `position` to start from what
+                `position()` returned, `skip_forced` and `on_illegal`.
+
+        Returns:
+            The game at its first decision.
+
+        Raises:
+            ValueError: If an option or an agent is unknown, or a value is out of range.
+
+        Example:
+            ```python
+            from catan_diplo_env import catan_v0
+
+            game = catan_v0.game(seed=0, players=3)
+            while not game.over:
+                game.apply(game.expert_action("greedy"))
+            print(game.returns, game.scores)
+            ```
+        """
         return self._model(self.rules, seed, **options)
 
     def searcher(self, search: Search, name: str | None = None, version: int = 1) -> Bot:
-        """Return the bot that plays `search(game, rng) -> action`.
+        """Turn a search that is written on the forward model into a bot. It can be a decorator.
 
-        Each `game` is a fresh guess at the true one, in which the bot's seat is to act.
+        Args:
+            search: A function of `(game, rng)` that returns an action. Each `game` is a fresh
+                determinization: a copy in which all that the seat cannot know is drawn anew. `rng`
+                is a NumPy generator that follows from the episode's seed.
+            name: The bot's name in results. By default the function's.
+            version: Raise it when the search plays differently.
+
+        Returns:
+            A bot for `opponents=` and the arena.
+
+        Example:
+            ```python
+            from catan_diplo_env import catan_v0
+
+            @catan_v0.searcher
+            def builder(game, rng):
+                def score_after(action):
+                    trial = game.clone()
+                    trial.apply(action)
+                    return trial.scores[game.seat] + rng.random()
+
+                return max(game.legal_actions(), key=score_after)
+
+            env = catan_v0.gym_env(opponents=builder)
+            ```
         """
         name = name or getattr(search, "__name__", type(search).__name__)
         if not isinstance(name, str):
@@ -52,30 +100,252 @@ class Face:
             name, version, summary, Searching(name, search, self._model), game=self.rules.name
         )
 
-    def batch(self, games: int, seed: int | None = None, threads: int = 1, **options: Any) -> Batch:
-        """Return many games that step together. You play every seat, unless `opponents=`."""
-        return Batch(make_engine(self.rules, **options), games, seed, threads)
+    def batch(
+        self,
+        games: int,
+        seed: int | None = None,
+        threads: int = 1,
+        *,
+        opponents: Opponents = None,
+        seat: SeatChoice = None,
+        **options: Any,
+    ) -> Batch:
+        """Return many games that one compiled call steps: the fastest way to train.
 
-    def env(self, render_mode: str | None = None, **options: Any) -> AecEnv:
-        """Return a PettingZoo AEC environment. Seats given to `opponents=` play inside it."""
-        return AecEnv(self.rules, render_mode, **options)
+        Args:
+            games: How many, up to 4,194,304.
+            seed: Episode k of game i follows from the seed, i and k. By default each is random.
+            threads: How many share a step. The games do not depend on it.
+            opponents: Who plays inside the environment. By default nobody, and you play every
+                seat. A spec such as "planner+tft", a callable or a weighted pool such as
+                `{"planner": 3, "greedy": 1}` takes all seats but yours. A list has one for each
+                other seat, and a mapping such as `{"player_1": "greedy"}` takes just those seats.
+            seat: Your seat, by number or name, or "random" to draw one for each episode.
+            **options: The game's own, which its `Options` lists, and those of every environment:
+                `position`, `skip_forced`, `on_illegal`, `shaping`, `shaping_gamma`, `keep_shaping`,
+                `max_episode_steps`, `comrades`, `autopilot`, `adviser` and `record`.
 
-    def parallel_env(self, render_mode: str | None = None, **options: Any) -> SimultaneousEnv:
-        """Return a PettingZoo parallel environment, for a game of simultaneous moves."""
-        return SimultaneousEnv(self.rules, render_mode, **options)
+        Returns:
+            A `Batch`. Call its `reset`, and then its `step` with one action for each game.
 
-    def gym_env(self, render_mode: str | None = None, **options: Any) -> GymEnv:
-        """Return a Gymnasium environment against `opponents=`, by default "random"."""
-        return GymEnv(self.rules, render_mode, **options)
+        Raises:
+            ValueError: If an option or an agent is unknown, or a value is out of range.
+
+        Example:
+            ```python
+            from catan_diplo_env import catan_v0
+
+            batch = catan_v0.batch(64, seed=0, opponents="greedy", seat="random")
+            step = batch.reset()
+            for _ in range(100):
+                actions = step.action_mask.argmax(axis=1)  # your policy reads step.observation
+                step = batch.step(actions)
+                wins = step.rewards[step.ended, step.ended_seat]
+            ```
+        """
+        return Batch(
+            make_engine(self.rules, opponents=opponents, seat=seat, **options), games, seed, threads
+        )
+
+    def env(
+        self,
+        render_mode: str | None = None,
+        *,
+        opponents: Opponents = None,
+        seat: SeatChoice = None,
+        **options: Any,
+    ) -> AecEnv:
+        """Return a PettingZoo AEC environment, in which one agent acts at a time.
+
+        Args:
+            render_mode: "ansi" for text, "rgb_array" for pixels, or "human" to show each step.
+            opponents: Who plays inside the environment. By default nobody, and you play every
+                seat. A spec such as "planner+tft", a callable or a weighted pool such as
+                `{"planner": 3, "greedy": 1}` takes all seats but yours. A list has one for each
+                other seat, and a mapping such as `{"player_1": "greedy"}` takes just those seats.
+            seat: Your seat, by number or name, if `opponents` takes all the others.
+            **options: The game's own, which its `Options` lists, and those of every environment:
+                `position`, `skip_forced`, `on_illegal`, `shaping`, `shaping_gamma`, `keep_shaping`,
+                `max_episode_steps`, `comrades`, `autopilot`, `adviser` and `record`.
+                `max_cycles` truncates a game after that many decisions for each agent.
+
+        Returns:
+            An `AECEnv` whose agents are the seats that no opponent holds.
+
+        Raises:
+            ValueError: If an option or an agent is unknown, or a value is out of range.
+
+        Example:
+            ```python
+            from catan_diplo_env import catan_v0
+
+            env = catan_v0.env(opponents={"player_1": "greedy"}, max_cycles=20)
+            env.reset(seed=0)
+            for agent in env.agent_iter():
+                observation, reward, terminated, truncated, info = env.last()
+                mask = observation["action_mask"]
+                env.step(None if terminated or truncated else env.action_space(agent).sample(mask))
+            ```
+        """
+        return AecEnv(self.rules, render_mode, opponents=opponents, seat=seat, **options)
+
+    def parallel_env(
+        self,
+        render_mode: str | None = None,
+        *,
+        opponents: Opponents = None,
+        seat: SeatChoice = None,
+        **options: Any,
+    ) -> SimultaneousEnv:
+        """Return a PettingZoo parallel environment, in which every agent acts in every step.
+
+        Args:
+            render_mode: "ansi" for text, "rgb_array" for pixels, or "human" to show each step.
+            opponents: Who plays inside the environment. By default nobody, and you play every
+                seat. A spec such as "planner+tft", a callable or a weighted pool such as
+                `{"planner": 3, "greedy": 1}` takes all seats but yours. A list has one for each
+                other seat, and a mapping such as `{"player_1": "greedy"}` takes just those seats.
+            seat: Your seat, by number or name, if `opponents` takes all the others.
+            **options: The game's own, which its `Options` lists, and those of every environment:
+                `position`, `skip_forced`, `on_illegal`, `shaping`, `shaping_gamma`, `keep_shaping`,
+                `max_episode_steps`, `comrades`, `autopilot`, `adviser` and `record`.
+                `max_cycles` truncates a game after that many steps, and
+                `mask_in_observation=False` leaves the mask to the infos alone.
+
+        Returns:
+            A `ParallelEnv`. An agent with nothing to decide has only action 0.
+
+        Raises:
+            ValueError: If an option or an agent is unknown, or a value is out of range.
+
+        Example:
+            ```python
+            from catan_diplo_env import diplomacy_v0
+
+            env = diplomacy_v0.parallel_env(last_year=1901)
+            observations, infos = env.reset(seed=0)
+            while env.agents:
+                actions = {agent: infos[agent]["action_mask"].argmax() for agent in env.agents}
+                observations, rewards, terminated, truncated, infos = env.step(actions)
+            ```
+        """
+        return SimultaneousEnv(self.rules, render_mode, opponents=opponents, seat=seat, **options)
+
+    def gym_env(
+        self,
+        render_mode: str | None = None,
+        *,
+        opponents: Opponents = "random",
+        seat: SeatChoice = None,
+        **options: Any,
+    ) -> GymEnv:
+        """Return a Gymnasium environment, in which you play one seat.
+
+        Args:
+            render_mode: "ansi" for text, "rgb_array" for pixels, or "human" to show each step.
+            opponents: Who plays the other seats: a spec such as "planner+tft", a callable, a
+                weighted pool such as `{"planner": 3, "greedy": 1}`, or a list with one for each.
+            seat: Your seat, by number or name, or "random" to draw one for each episode.
+            **options: The game's own, which its `Options` lists, and those of every environment:
+                `position`, `skip_forced`, `on_illegal`, `shaping`, `shaping_gamma`, `keep_shaping`,
+                `max_episode_steps`, `comrades`, `autopilot`, `adviser` and `record`.
+
+        Returns:
+            A `gymnasium.Env`. A step lasts until your next decision.
+
+        Raises:
+            ValueError: If an option or an agent is unknown, or a value is out of range.
+
+        Example:
+            ```python
+            from catan_diplo_env import catan_v0
+
+            env = catan_v0.gym_env(opponents="greedy", seat="random")
+            observation, info = env.reset(seed=0)
+            action = env.action_space.sample(observation["action_mask"])
+            observation, reward, terminated, truncated, info = env.step(action)
+            ```
+        """
+        return GymEnv(self.rules, render_mode, opponents=opponents, seat=seat, **options)
 
     gym_env.metadata = RENDERING  # type: ignore[attr-defined]  # gymnasium.make looks for it here
 
-    def vector_env(self, num_envs: int = 1, **options: Any) -> GymVectorEnv:
-        """Return a Gymnasium vector environment against `opponents=`, by default "random"."""
-        return GymVectorEnv(self.rules, num_envs, **options)
+    def vector_env(
+        self,
+        num_envs: int = 1,
+        *,
+        opponents: Opponents = "random",
+        seat: SeatChoice = None,
+        **options: Any,
+    ) -> GymVectorEnv:
+        """Return a Gymnasium vector environment, in which you play one seat of each game.
 
-    def sb3_vec_env(self, num_envs: int, seed: int | None = None, **options: Any) -> "Sb3VecEnv":
-        """Return a Stable-Baselines3 `VecEnv` against `opponents=`, by default "random"."""
+        Args:
+            num_envs: How many games. One compiled call steps them all.
+            opponents: Who plays the other seats: a spec such as "planner+tft", a callable, a
+                weighted pool such as `{"planner": 3, "greedy": 1}`, or a list with one for each.
+            seat: Your seat, by number or name, or "random" to draw one for each episode.
+            **options: The game's own, which its `Options` lists, and those of every environment:
+                `position`, `skip_forced`, `on_illegal`, `shaping`, `shaping_gamma`, `keep_shaping`,
+                `max_episode_steps`, `comrades`, `autopilot`, `adviser` and `record`.
+                It also takes `threads`, `render_mode` and `autoreset_mode`, which is `SAME_STEP`.
+
+        Returns:
+            A `gymnasium.vector.VectorEnv`.
+
+        Raises:
+            ValueError: If an option or an agent is unknown, or a value is out of range.
+
+        Example:
+            ```python
+            from catan_diplo_env import catan_v0
+
+            envs = catan_v0.vector_env(64, opponents="greedy")
+            observations, infos = envs.reset(seed=0)
+            actions = observations["action_mask"].argmax(axis=1)
+            observations, rewards, terminated, truncated, infos = envs.step(actions)
+            ```
+        """
+        return GymVectorEnv(self.rules, num_envs, opponents=opponents, seat=seat, **options)
+
+    def sb3_vec_env(
+        self,
+        num_envs: int,
+        seed: int | None = None,
+        *,
+        opponents: Opponents = "random",
+        seat: SeatChoice = None,
+        **options: Any,
+    ) -> "Sb3VecEnv":
+        """Return a Stable-Baselines3 `VecEnv` with action masks. It needs the `train` extra.
+
+        Args:
+            num_envs: How many games. One compiled call steps them all.
+            seed: Seeds the first reset.
+            opponents: Who plays the other seats: a spec such as "planner+tft", a callable, a
+                weighted pool such as `{"planner": 3, "greedy": 1}`, or a list with one for each.
+            seat: Your seat, by number or name, or "random" to draw one for each episode.
+            **options: The game's own, which its `Options` lists, and those of every environment:
+                `position`, `skip_forced`, `on_illegal`, `shaping`, `shaping_gamma`, `keep_shaping`,
+                `max_episode_steps`, `comrades`, `autopilot`, `adviser` and `record`.
+                It also takes `threads` and `render_mode`.
+
+        Returns:
+            A `VecEnv` for sb3-contrib's `MaskablePPO`.
+
+        Raises:
+            ValueError: If an option or an agent is unknown, or a value is out of range.
+
+        Example:
+            ```python
+            from sb3_contrib import MaskablePPO
+
+            from catan_diplo_env import catan_v0
+
+            envs = catan_v0.sb3_vec_env(8, seed=0, opponents="greedy")
+            MaskablePPO("MultiInputPolicy", envs, n_steps=8, n_epochs=1).learn(64)
+            ```
+        """
         from catan_diplo_env.interfaces.sb3 import Sb3VecEnv  # imports torch
 
-        return Sb3VecEnv(self.rules, num_envs, seed, **options)
+        return Sb3VecEnv(self.rules, num_envs, seed, opponents=opponents, seat=seat, **options)

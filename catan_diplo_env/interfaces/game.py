@@ -19,14 +19,23 @@ from catan_diplo_env.core.engine.rule_kernels import kernels_of
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import action_number, seed_or_entropy, whole_number
-from catan_diplo_env.interfaces.runners.atomic import atomic, reading
+from catan_diplo_env.interfaces.runners.atomic import Guarded, atomic, reading
 from catan_diplo_env.interfaces.runners.options import configure
 from catan_diplo_env.rendering.render_modes import pixels
 
 
 @dataclass(frozen=True)
 class SocialEvent:
-    """Something that one seat did for or to another, or that befell a seat (`target`)."""
+    """Something that one seat did for or to another, or that befell a seat.
+
+    Attributes:
+        kind: What it was in terms that all games share, such as "attack".
+        cause: What it was in this game, such as "robber".
+        actor: The seat that did it, if any.
+        target: The seat to which it was done, if any.
+        amount: Its size, such as a number of cards.
+        private: Whether only those two seats saw it.
+    """
 
     kind: str
     cause: str
@@ -47,8 +56,21 @@ _NO_BACKLOG = _Backlog(-1, {})
 _REFUSED = int(game_loop.Stop.REFUSED)  # which is quicker to look up
 
 
-class Game(RowOwner):
-    """One game, for search, analysis and tests."""
+class Game(Guarded, RowOwner):
+    """One game in which you play every seat, as returned by `catan_v0.game`.
+
+    It is a forward model: `clone` and `resample_hidden` make cheap copies to search in.
+
+    Example:
+        ```python
+        from catan_diplo_env import catan_v0
+
+        game = catan_v0.game(seed=0)
+        action = game.legal_actions()[0]
+        print(game.describe(action))
+        game.apply(action)
+        ```
+    """
 
     def __init__(self, rules: Rules[Any], seed: int | None = None, **options: Any) -> None:
         self._deal(rules, *configure(rules, **options), seed)
@@ -126,7 +148,15 @@ class Game(RowOwner):
 
     @atomic
     def apply(self, action: int, seat: int | None = None) -> None:
-        """Play an action for `seat`, by default the one to act, and any forced moves after it."""
+        """Play an action, and any forced moves after it.
+
+        Args:
+            action: One of `legal_actions(seat)`.
+            seat: Any seat in `acting`. By default the lowest.
+
+        Raises:
+            IllegalActionError: With the reason, if the action is illegal. Then nothing changes.
+        """
         engine = self._engine
         action = action_number(action, engine.action_count)
         seat = (self._seat or 0) if seat is None else self._checked(seat)
@@ -168,7 +198,11 @@ class Game(RowOwner):
         return observation
 
     def events(self, seat: int | None = None) -> list[SocialEvent]:
-        """Return the social events of the last `apply`: all of them, or those that `seat` saw."""
+        """Return the social events of the last `apply`, such as thefts, trades and broken promises.
+
+        Args:
+            seat: Return only those that this seat saw. By default private ones are included.
+        """
         happened = self._numbered_events().values()
         if seat is None:
             return list(happened)
@@ -191,7 +225,10 @@ class Game(RowOwner):
     def expert_action(self, agent: AgentLike, seed: int | None = None) -> int:
         """Return what an agent would do for the seat to act. The game does not change.
 
-        A bot's own chance follows from the game's seed, unless it is given another.
+        Args:
+            agent: A spec such as "planner", a policy file or a callable. It has no memory of the
+                game so far.
+            seed: Seeds a bot's own random choices, which by default follow from the game's seed.
         """
         if self.over:
             raise ValueError("The game is over, so there is no action to choose")
@@ -202,7 +239,11 @@ class Game(RowOwner):
         return int(self._engine.advise(row[None], self._experts[agent])[0])
 
     def clone(self) -> Self:
-        """Return an independent copy, with the same chance to come."""
+        """Return an independent copy.
+
+        It has the true secrets and the same dice to come, so a search on it cheats. A fair search
+        uses `resample_hidden`.
+        """
         twin = object.__new__(type(self))
         twin._engine = self._engine
         twin._experts = self._experts
@@ -218,7 +259,21 @@ class Game(RowOwner):
         return self.clone()
 
     def resample_hidden(self, seat: int, seed: int | None = None) -> Self:
-        """Return a game equal in all that `seat` knows, with secrets and chance drawn anew."""
+        """Return a determinization: a copy in which all that a seat cannot know is drawn anew.
+
+        Args:
+            seat: The seat whose observation and legal actions stay as they are.
+            seed: Seeds the new secrets and the dice to come. By default it is random.
+
+        Example:
+            ```python
+            from catan_diplo_env import catan_v0
+
+            game = catan_v0.game(seed=0)
+            guess = game.resample_hidden(game.seat, seed=1)
+            assert (guess.observe(game.seat) == game.observe(game.seat)).all()
+            ```
+        """
         engine, twin = self._engine, self.clone()
         routine = kernels_of(engine.rules).resample.address
         acting = kernels.resample.run(

@@ -34,7 +34,15 @@ class GymEnv(PrivilegedViews, gymnasium.Env[Observation, np.int64]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """Start a seed's first episode or, without one, the next episode."""
+        """Start an episode, and play the opponents' moves up to the learner's first decision.
+
+        Args:
+            seed: Start that seed's first episode. By default the next episode starts.
+            options: Ignored.
+
+        Returns:
+            The observation, with its "observation" and "action_mask", and an info with the mask.
+        """
         self._runner.reset(seed)
         super().reset(seed=None if seed is None else int(seed))
         self._seat = self._runner.seat
@@ -45,7 +53,15 @@ class GymEnv(PrivilegedViews, gymnasium.Env[Observation, np.int64]):
 
     @atomic
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        """Play the learner's action and the opponents' replies."""
+        """Play the learner's action, and the opponents' moves up to its next decision.
+
+        Returns:
+            The observation, the reward, terminated, truncated and an info. The last info of an
+            episode has the `seating`, and the `result` without shaping.
+
+        Raises:
+            IllegalActionError: With the reason, if the action is illegal. Then nothing changes.
+        """
         runner = self._runner
         runner.step(action)
         if self.render_mode == "human":

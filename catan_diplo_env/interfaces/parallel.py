@@ -168,13 +168,11 @@ class SimultaneousEnv(PettingZooEnv, ParallelEnv):  # type: ignore[misc]
     def _seen(self) -> tuple[Seen, Seen]:
         """Return the observations and the infos, in fresh arrays."""
         observations, masks = self._shown.observations.copy(), self._shown.masks.copy()
-        infos = {
-            agent: {"action_mask": mask} for agent, mask in zip(self._seats, masks, strict=True)
-        }
-        by_agent = zip(self._seats, observations, strict=True)
-        if self._bare:
-            return dict(by_agent), infos
-        return {agent: {"observation": own, **infos[agent]} for agent, own in by_agent}, infos
+        seen, infos = {}, {}
+        for agent, own, mask in zip(self._seats, observations, masks, strict=True):
+            seen[agent] = own if self._bare else {"observation": own, "action_mask": mask}
+            infos[agent] = {"action_mask": mask}
+        return seen, infos
 
     def _in_order(self, actions: Mapping[str, Any]) -> Integers:
         if not isinstance(actions, Mapping):

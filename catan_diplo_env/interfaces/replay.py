@@ -150,7 +150,24 @@ class Replay(Model):
 
 
 def read_replays(path: PathLike) -> Iterator[Replay]:
-    """Yield the games of a replay file. If it is cut off, a ValueError follows the whole ones."""
+    """Yield the games of a replay file, as `record=` and the arena's `--record` write them.
+
+    Args:
+        path: The file.
+
+    Raises:
+        ValueError: If it is no replay file or, after its whole games, if it is cut off.
+
+    Example:
+        ```python
+        from catan_diplo_env import catan_v0
+        from catan_diplo_env.viewer import read_replays
+
+        env = catan_v0.gym_env(record="games.replay", max_episode_steps=1)
+        env.step(env.reset(seed=0)[0]["action_mask"].argmax())
+        print([len(replay.actions) for replay in read_replays("games.replay")])
+        ```
+    """
     for document in documents_in(Path(path).expanduser()):
         yield replay_of(document.data(), document)
 

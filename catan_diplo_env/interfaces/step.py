@@ -1,9 +1,10 @@
 """What a batch returns."""
 
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy import empty
 from numpy.typing import NDArray
 
 from catan_diplo_env.core.compiler import Bytes
@@ -11,8 +12,32 @@ from catan_diplo_env.core.engine.engine import Engine
 from catan_diplo_env.core.engine.kernels import Integers
 
 NO_GAMES = np.zeros(0, np.int64)
+# Looking these up each time would cost a small batch a fiftieth of its step.
+_UINT8, _INT8, _INT64, _FLOAT32, _BOOL = map(
+    np.dtype, ("uint8", "int8", "int64", "float32", "bool")
+)
 
 Statistics = dict[str, NDArray[Any]]
+
+
+class Endings(NamedTuple):
+    """The games that ended in a step. `Step` describes the fields."""
+
+    games: Integers
+    seats: Integers
+    observations: Bytes
+    results: NDArray[np.float64]
+    seating: NDArray[np.object_]
+    statistics: Callable[[], Statistics] = dict
+
+    @classmethod
+    def none(cls, seats: int, size: int) -> Self:
+        """Return those of a step in which no game ended, given the size of an observation."""
+        views, results = np.zeros((0, seats, size), np.uint8), np.zeros((0, seats))
+        return cls(NO_GAMES, NO_GAMES, views, results, results.astype(object))
+
+
+_UNWRITTEN = Endings.none(0, 0)
 
 
 class Step:
@@ -25,23 +50,13 @@ class Step:
         rewards: float32 (games, seats), summed since the last step.
         terminated: bool (games,). The rewards are the finished game's, the decision the next one's.
         truncated: bool (games,), likewise for a game cut off by a limit.
-        ended: The numbers of the games that were terminated or truncated.
-        ended_seat: int64 (len(ended),), the learner that made the last decision in each.
-        ended_observation: uint8 (len(ended), seats, size), each seat's last view of those games.
-        ended_result: float64 (len(ended), seats), each seat's result in them, without shaping.
-        ended_seating: object (len(ended), seats), the spec in each seat, or None for a learner.
     """
 
     __slots__ = (
+        "_endings",
         "_final",
         "_made_by_batch",
-        "_statistics",
         "action_mask",
-        "ended",
-        "ended_observation",
-        "ended_result",
-        "ended_seat",
-        "ended_seating",
         "observation",
         "rewards",
         "seat",
@@ -64,24 +79,19 @@ class Step:
         self.rewards = rewards
         self.terminated = terminated
         self.truncated = truncated
-        self.ended = self.ended_seat = NO_GAMES
-        self.ended_observation: Bytes
-        self.ended_result: NDArray[np.float64]
-        self.ended_seating: NDArray[np.object_]
-        self._made_by_batch = False
+        self._endings, self._made_by_batch = _UNWRITTEN, False
         self._final: Bytes | None = None
-        self._statistics: Callable[[], Statistics] = dict
 
     @classmethod
     def empty(cls, engine: Engine, games: int) -> Self:
         """Return a step whose arrays are yet to be written."""
         step = cls(
-            np.empty((games, engine.observation_size), np.uint8),
-            np.empty((games, engine.action_count), np.int8),
-            np.empty(games, np.int64),
-            np.empty((games, engine.seats), np.float32),
-            np.empty(games, np.bool_),
-            np.empty(games, np.bool_),
+            empty((games, engine.observation_size), _UINT8),
+            empty((games, engine.action_count), _INT8),
+            empty(games, _INT64),
+            empty((games, engine.seats), _FLOAT32),
+            empty(games, _BOOL),
+            empty(games, _BOOL),
         )
         step._made_by_batch = True
         return step
@@ -94,6 +104,31 @@ class Step:
         if self._made_by_batch:
             self.seat = np.empty_like(self.seat)
         return self
+
+    @property
+    def ended(self) -> Integers:
+        """The numbers of the games that were terminated or truncated."""
+        return self._endings.games
+
+    @property
+    def ended_seat(self) -> Integers:
+        """int64 (len(ended),): the learner that made the last decision in each of those."""
+        return self._endings.seats
+
+    @property
+    def ended_observation(self) -> Bytes:
+        """uint8 (len(ended), seats, size): each seat's last view of those games."""
+        return self._endings.observations
+
+    @property
+    def ended_result(self) -> NDArray[np.float64]:
+        """float64 (len(ended), seats): each seat's result in them, without shaping."""
+        return self._endings.results
+
+    @property
+    def ended_seating(self) -> NDArray[np.object_]:
+        """object (len(ended), seats): the spec in each seat, or None for a learner."""
+        return self._endings.seating
 
     @property
     def final_observation(self) -> Bytes:
@@ -109,7 +144,7 @@ class Step:
     @property
     def ended_statistics(self) -> Statistics:
         """The game's statistics by name, each (len(ended), seats). Empty if no game ended."""
-        return self._statistics()
+        return self._endings.statistics()
 
     def arrays(self) -> tuple[NDArray[Any], ...]:
         """Return the six arrays that the loops fill, in the constructor's order."""
@@ -122,16 +157,6 @@ class Step:
             self.truncated,
         )
 
-    def record_endings(
-        self,
-        ended: Integers,
-        seats: Integers,
-        views: Bytes,
-        results: NDArray[np.float64],
-        specs: NDArray[np.object_],
-        statistics: Callable[[], Statistics] = dict,
-    ) -> None:
-        """Say which games ended in this step, how each seat last saw them, who won and who sat."""
-        self.ended, self.ended_observation, self.ended_result = ended, views, results
-        self.ended_seat, self.ended_seating = seats, specs
-        self._statistics, self._final = statistics, None
+    def record_endings(self, endings: Endings) -> None:
+        """Say which games ended in this step."""
+        self._endings, self._final = endings, None

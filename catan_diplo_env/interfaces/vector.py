@@ -85,7 +85,16 @@ class GymVectorEnv(Guarded, VectorEnv[Observations, ArrayLike, NDArray[Any]]):
     def step(
         self, actions: ArrayLike
     ) -> tuple[Observations, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
-        """Play one action in each game, and the opponents' replies."""
+        """Play one action in each game, and the opponents' moves up to the next decisions.
+
+        Returns:
+            Observations, rewards, terminated, truncated and infos. For the games that ended,
+            `infos["final_obs"]` has the last view, and `infos["final_info"]` the `seating` and
+            the `result` without shaping. In the other autoreset modes those two are in `infos`.
+
+        Raises:
+            IllegalActionError: If any action is illegal. Then no game has moved.
+        """
         step, infos = self._runner.new_step(), {}
         if self._mode is not AutoresetMode.SAME_STEP:
             self._step_and_wait(whole_numbers(actions, self.num_envs), step)

@@ -21,6 +21,16 @@ def replay_page(
         source: A `Replay`, a replay file, or saved games of the `diplomacy` package.
         game: Its number in the file, from 0. By default the first, of a file that is whole.
         rules: For a game from another package.
+
+    Example:
+        ```python
+        from catan_diplo_env import catan_v0
+        from catan_diplo_env.viewer import replay_page
+
+        env = catan_v0.gym_env(record="games.replay", max_episode_steps=1)
+        env.step(env.reset(seed=0)[0]["action_mask"].argmax())
+        html = replay_page("games.replay")
+        ```
     """
     if isinstance(source, Replay):
         return page_of(story_of(source, "", rules))

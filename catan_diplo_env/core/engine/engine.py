@@ -40,6 +40,7 @@ ONLY_GAME = np.zeros(1, np.int64)
 _LEGAL = slice(
     GameHeader.offset_of("legal"), GameHeader.offset_of("legal") + ActionSet.dtype.itemsize
 )
+_INT64 = np.dtype(np.int64)
 _BY_CONFIG: "WeakValueDictionary[int, Engine]" = WeakValueDictionary()
 
 
@@ -197,9 +198,15 @@ class Engine:
         counts, teams = rows[:, slice_of(view(BatchConfig, self.config).counts)], self.setup.teams
         return counts.view(Count.dtype)["events"].reshape(len(rows), -1, teams, teams + 1)
 
-    def specs(self, rows: Bytes, games: Integers | slice = slice(None)) -> NDArray[np.object_]:
+    def specs(self, rows: Bytes) -> NDArray[np.object_]:
         """Return, by game and seat, the spec of the agent that sits there: None for a learner."""
-        return self._specs[self.holders(rows)[games]]
+        return self._specs[self.holders(rows)]
+
+    def last_seating(self, rows: Bytes, games: Integers) -> tuple[Integers, NDArray[np.object_]]:
+        """Return each game's last learner to decide, and its `specs`."""
+        last, agents = np.empty(len(games), _INT64), np.empty((len(games), self.seats), _INT64)
+        kernels.write_seating.run(self.config, rows, games, last, agents)
+        return last, self._specs[agents]
 
     def start(self, rows: Bytes, games: Integers) -> None:
         """Move each game on to the first decision of the next episode that has one."""
@@ -401,4 +408,4 @@ def whole_numbers(actions: ArrayLike | Sequence[int], count: int) -> Integers:
         raise ValueError(f"Expected one action per game, of shape ({count},), not {numbers.shape}")
     if numbers.dtype.kind not in "iu":
         raise TypeError(f"Actions must be whole numbers, not {numbers.dtype}")
-    return np.ascontiguousarray(numbers, np.int64)
+    return numbers.astype(_INT64, "C", copy=False)

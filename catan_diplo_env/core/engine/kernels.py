@@ -286,6 +286,32 @@ def observe_games(
     return 0
 
 
+@Kernel.taking(BYTES, ROWS, INTS, ROWS, ROWS, MASKS, INTS)
+def report_decisions(
+    memory: Bytes, rows: Bytes, games: Integers, legal: Out, views: Out, masks: Out, seats: Out
+) -> int:
+    """Write the pending decision of each running game at its own row of the outputs."""
+    config = view(BatchConfig, memory)
+    for game in games:
+        header = view(GameHeader, rows[game])
+        seats[game] = header.seat
+        copy(legal[game], header.legal)
+        game_loop.observe_decision(config, header, views[game], masks[game])
+    return 0
+
+
+@Kernel.taking(BYTES, ROWS, INTS, INTS, types.int64[:, ::1])
+def write_seating(memory: Bytes, rows: Bytes, games: Integers, last: Out, agents: Out) -> int:
+    """Write each game's last learner to decide, and the agent in each of its seats."""
+    config = view(BatchConfig, memory)
+    for place, game in enumerate(games):
+        header = view(GameHeader, rows[game])
+        last[place] = header.last_learner
+        for seat, seat_state in enumerate(seats_of(config, header)):
+            agents[place, seat] = seat_state.agent
+    return 0
+
+
 @Kernel.taking(ROWS, MASKS)
 def mask_games(rows: Bytes, masks: Out) -> int:
     """Write the mask of each game's pending decision."""

@@ -8,7 +8,7 @@ then sound, and after an exception `_catch_up` works out from them all that the 
 import functools
 from collections.abc import Callable
 from threading import get_ident
-from typing import Any, Protocol, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from catan_diplo_env.core.concurrency.signals import signals_deferred
 from catan_diplo_env.core.engine.listener import Listener
@@ -17,36 +17,27 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 IN_USE = "Another thread is using this environment: give each thread its own, or take turns"
 
-# By the ids of environments and threads. They are kept here so that no copy inherits them.
-_MOVERS: dict[int, int] = {}
-_READERS: dict[tuple[int, int], None] = {}
-
-
-class Recovering(Protocol):
-    """Whatever has atomic methods."""
-
-    def _catch_up(self) -> None:
-        """Finish a move that the rows show to be made. Doing so again changes nothing."""
-
 
 def atomic(move: F) -> F:
-    """Decorate a method that changes the games."""
+    """Decorate a method of a `Guarded` that changes the games."""
 
     @functools.wraps(move)
-    def guarded(owner: Recovering, /, *arguments: Any, **keywords: Any) -> Any:
-        key, thread = id(owner), get_ident()
+    def guarded(owner: "Guarded", /, *arguments: Any, **keywords: Any) -> Any:
+        thread = get_ident()
+        # Python changes threads and handles signals only at calls and loops, so this is atomic.
+        if owner._mover or owner._readers:
+            raise RuntimeError(IN_USE)
         try:
-            if _MOVERS.setdefault(key, thread) != thread or (_READERS and _read(key, thread)):
-                raise RuntimeError(IN_USE)
-            try:
+            owner._mover = thread
+            if keywords or len(arguments) != 1:
                 return move(owner, *arguments, **keywords)
-            except BaseException:
-                with signals_deferred():
-                    owner._catch_up()
-                raise
+            return move(owner, arguments[0])  # which is quicker by a twentieth of an AEC step
+        except BaseException:
+            with signals_deferred():
+                owner._catch_up()
+            raise
         finally:
-            if key in _MOVERS and _MOVERS[key] == thread:  # a signal is handled after any call
-                del _MOVERS[key]
+            owner._mover = 0
 
     return cast(F, guarded)
 
@@ -55,29 +46,33 @@ def reading(look: F) -> F:
     """Decorate a method that needs the games to stand still. Many threads may read at once."""
 
     @functools.wraps(look)
-    def guarded(owner: object, /, *arguments: Any, **keywords: Any) -> Any:
-        key, thread = reader = id(owner), get_ident()
+    def guarded(owner: "Guarded", /, *arguments: Any, **keywords: Any) -> Any:
+        if owner._mover and owner._mover != get_ident():
+            raise RuntimeError(IN_USE)
         try:
-            _READERS[reader] = None
-            if _MOVERS.get(key, thread) != thread:
-                raise RuntimeError(IN_USE)
-            return look(owner, *arguments, **keywords)
+            owner._readers += 1
+            if keywords or len(arguments) != 1:
+                return look(owner, *arguments, **keywords)
+            return look(owner, arguments[0])
         finally:
-            _READERS.pop(reader, None)
+            owner._readers -= 1
 
     return cast(F, guarded)
 
 
 class Guarded:
-    """A base for environments, which cannot be copied in the middle of another thread's move."""
+    """A base for whatever has `atomic` and `reading` methods."""
+
+    _mover = 0  # the thread that is making a move
+    _readers = 0
+
+    def _catch_up(self) -> None:
+        """Finish a move that the rows show to be made. Doing so again changes nothing."""
+        raise NotImplementedError
 
     @reading
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self)
-
-
-def _read(key: int, thread: int) -> bool:
-    return any(read == key and reader != thread for read, reader in list(_READERS))
+        return {name: own for name, own in vars(self).items() if name not in ("_mover", "_readers")}
 
 
 def transact(owner: object, listener: Listener | None, work: Callable[[], object]) -> None:

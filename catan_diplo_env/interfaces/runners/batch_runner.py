@@ -16,7 +16,7 @@ from catan_diplo_env.core.engine.kernels import Integers
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import seed_or_entropy, whole_number
 from catan_diplo_env.interfaces.runners.atomic import transact
-from catan_diplo_env.interfaces.step import NO_GAMES, Step
+from catan_diplo_env.interfaces.step import Endings, Step
 
 MAX_GAMES = 2**22
 NO_ACTIONS = np.zeros(0, np.int64)
@@ -39,9 +39,7 @@ class BatchRunner(RowOwner):
         self._spare: Bytes | None = None
         # The rows' legal sets again. Side by side they are quick to check, which one thread does.
         self._legal = np.zeros((len(self.everyone), ActionSet.dtype.itemsize), np.uint8)
-        no_views = np.zeros((0, engine.seats, engine.observation_size), np.uint8)
-        no_results = np.zeros((0, engine.seats))
-        self._no_endings = (NO_GAMES, NO_GAMES, no_views, no_results, no_results.astype(object))
+        self._no_endings = Endings.none(engine.seats, engine.observation_size)
 
     @property
     def begun(self) -> bool:
@@ -86,7 +84,7 @@ class BatchRunner(RowOwner):
         """Fill `step` with the pending decisions, and with no rewards or endings."""
         self.present(self.everyone, step)
         step.rewards[:] = step.terminated[:] = step.truncated[:] = 0
-        step.record_endings(*self._no_endings)
+        step.record_endings(self._no_endings)
         return step
 
     def step(self, actions: ArrayLike, step: Step) -> Step:
@@ -99,8 +97,8 @@ class BatchRunner(RowOwner):
         return step
 
     def _step(self, actions: Integers, step: Step) -> None:
-        self.advance(self.everyone, actions, step)
-        self.restart(step.ended, step)
+        if self.advance(self.everyone, actions, step):
+            self.restart(step.ended, step)
 
     def catch_up(self, finished: Integers) -> None:
         """After an interrupted step, restart some finished games and read every game's mask."""
@@ -131,8 +129,8 @@ class BatchRunner(RowOwner):
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_spare": None}
 
-    def advance(self, games: Integers, actions: Integers, step: Step) -> None:
-        """Play checked actions in some games and report. Those that end stay as they ended."""
+    def advance(self, games: Integers, actions: Integers, step: Step) -> int:
+        """Play checked actions in some games. Return how many ended, which stay as they are."""
         engine, rows, arrays = self.engine, self.rows, (self._legal, *step.arrays())
         run, config = kernels.step_games.run, engine.config
         if engine.python_agents:
@@ -150,12 +148,17 @@ class BatchRunner(RowOwner):
             )
         if over:
             ended = games[(step.seat if games is self.everyone else step.seat[games]) == NOBODY]
-            views, results = engine.observe_all_seats(rows, ended), engine.results(rows, ended)
-            statistics = partial(engine.rules.statistics, engine.setup, rows[ended, engine.state])
-            seats = engine.headers(rows)["last_learner"][ended].astype(np.int64)
-            step.record_endings(ended, seats, views, results, engine.specs(rows, ended), statistics)
+            step.record_endings(self._endings(ended))
         else:
-            step.record_endings(*self._no_endings)
+            step.record_endings(self._no_endings)
+        return over
+
+    def _endings(self, games: Integers) -> Endings:
+        engine, rows = self.engine, self.rows
+        views, results = engine.observe_all_seats(rows, games), engine.results(rows, games)
+        statistics = partial(engine.rules.statistics, engine.setup, rows[games, engine.state])
+        seats, seating = engine.last_seating(rows, games)
+        return Endings(games, seats, views, results, seating, statistics)
 
     def restart(self, games: Integers, step: Step) -> None:
         """Start some games' next episodes, and put their first decisions in `step`."""
@@ -170,9 +173,8 @@ class BatchRunner(RowOwner):
 
     def present(self, games: Integers, step: Step) -> None:
         """Put some running games' decisions in `step`. Rewards wait for their next action."""
-        self._legal[games] = self.engine.legal_sets(self.rows, games)
-        decisions = self.engine.observe_decisions(self.rows, games)
-        step.observation[games], step.action_mask[games], step.seat[games] = decisions
+        outputs = self._legal, step.observation, step.action_mask, step.seat
+        kernels.report_decisions.run(self.engine.config, self.rows, games, *outputs)
 
     def states(self) -> Bytes:
         """Return each game's privileged view: every seat's observation, one after another."""

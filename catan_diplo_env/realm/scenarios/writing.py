@@ -19,9 +19,22 @@ from catan_diplo_env.realm.scenarios.scenario import (
 
 
 def write_scenario(folder: str | os.PathLike[str], **options: Any) -> None:
-    """Write `two_lands`, or a generated world, as two CSV files to edit. None is overwritten.
+    """Write `two_lands`, or a generated world, as two CSV files to edit.
 
-    The options are `scenario`, `lands`, `territories` and `map_seed`.
+    Args:
+        folder: Where to put `lands.csv` and `territories.csv`.
+        **options: Realm's `scenario`, `lands`, `territories` and `map_seed`.
+
+    Raises:
+        FileExistsError: If either file is there already.
+
+    Example:
+        ```python
+        from catan_diplo_env import realm_v0
+
+        realm_v0.write_scenario("my_world", lands=3)
+        game = realm_v0.game(scenario="my_world")
+        ```
     """
     chosen, folder = validated(Options, options, "options"), path_of(folder)
     if taken := [name for name in (LANDS_FILE, TERRITORIES_FILE) if (folder / name).exists()]:

@@ -13,7 +13,7 @@ from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.vec_env import VecCheckNan, VecMonitor
 
 from catan_diplo_env import catan_v0
-from catan_diplo_env.games import MODULES
+from catan_diplo_env.games import MODULES, TURN_BASED, face_of
 from support.playing import all_by_sight, by_sight, seated
 
 with warnings.catch_warnings():
@@ -215,3 +215,8 @@ def test_a_waiting_agent_sees_what_it_saw_at_its_last_decision(face):
         seen[selected] = observation["observation"]
         assert all(np.array_equal(env.observe(a)["observation"], seen[a]) for a in env.agents[:4])
         env.step(by_sight(*observation.values()))
+
+
+@pytest.mark.parametrize("game", MODULES)
+def test_just_the_games_with_a_parallel_environment_register_one(game):
+    assert hasattr(face_of(game), "parallel_env") == (MODULES[game] not in TURN_BASED)
