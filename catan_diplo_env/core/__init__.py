@@ -1,1 +1,1 @@
-"""What all games share: the contract that a game fulfils, and the loops that run it."""
+"""What all games share: the contract that a game fulfils, and the engine that runs it."""

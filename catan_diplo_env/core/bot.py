@@ -120,7 +120,7 @@ class Modifier:
 
 
 def hooks_of(code: Bot | Modifier) -> dict[str, tuple[Callable[..., Any], tuple[str, ...]]]:
-    """Return the functions that the loops call, each with its arguments, by name."""
+    """Return the functions that the game loop calls, each with its arguments, by name."""
     weighing = ("legal", "candidates")
     between: dict[str, tuple[str, ...]] = {"begin": (), "notice": ("event",), "tick": ("outlook",)}
     if isinstance(code, Bot):
@@ -135,7 +135,7 @@ def hooks_of(code: Bot | Modifier) -> dict[str, tuple[Callable[..., Any], tuple[
 
 
 def runs_python(code: Bot | Modifier) -> bool:
-    """Say whether any function that the loops call is plain Python."""
+    """Say whether any function that the game loop calls is plain Python."""
     return any(is_plain(function) for function, _ in hooks_of(code).values())
 
 

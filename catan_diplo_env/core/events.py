@@ -1,7 +1,7 @@
 """Social events: what seats did for and to each other, in terms that all games share.
 
 A game keeps its latest events in a ring, with room for at least twice what one action can emit.
-Each reader has a cursor, and the loops let it catch up before the ring can wrap past it.
+Each reader has a cursor, and the game loop lets it catch up before the ring can wrap past it.
 """
 
 from typing import Any

@@ -275,9 +275,9 @@ class Game(Guarded, RowOwner):
             ```
         """
         engine, twin = self._engine, self.clone()
-        routine = kernels_of(engine.rules).resample.address
+        address = kernels_of(engine.rules).resample.address
         acting = kernels.resample.run(
-            engine.config, twin._row, routine, self._checked(seat), seed_or_entropy(seed)
+            engine.config, twin._row, address, self._checked(seat), seed_or_entropy(seed)
         )
         twin._seat, twin._backlog = _seat_or_none(acting), _NO_BACKLOG
         return twin
@@ -312,12 +312,12 @@ class Game(Guarded, RowOwner):
         """Play a recorded action, and then what bots expressed: a seat and its numbers each."""
         self.apply(action, seat)
         for bot, *numbers in expressions:
-            routine, expression = (
+            address, expression = (
                 kernels_of(self.rules).express.address,
                 np.array(numbers, np.int16),
             )
             kernels.express.run(
-                self._engine.config, self._row, routine, bot, expression.view(np.uint8)
+                self._engine.config, self._row, address, bot, expression.view(np.uint8)
             )
 
     @atomic

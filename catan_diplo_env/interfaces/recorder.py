@@ -32,7 +32,7 @@ WORDS = "words"  # as a label: the bot's captions
 
 
 @dataclass
-class Tape:
+class Recording:
     """One game so far. Everything is noted by step, so a step that is undone is written over."""
 
     start: Bytes
@@ -51,10 +51,10 @@ class Recorder:
 
     def __init__(self, keep: Callable[[int, bytes], object], engine: Engine) -> None:
         self._engine, self._keep = engine, keep
-        self._tapes: dict[int, Tape] = {}
-        # In a transaction: the tapes that were replaced, and the games that wait to be handed on.
-        self._replaced: dict[int, Tape] = {}
-        self._outbox: deque[tuple[Tape, bytes]] | None = None
+        self._recordings: dict[int, Recording] = {}
+        # In a transaction: the recordings that were replaced, and the games yet to be handed on.
+        self._replaced: dict[int, Recording] = {}
+        self._outbox: deque[tuple[Recording, bytes]] | None = None
         bots = [agent for agent in engine.lineup.agents if isinstance(agent, CompiledAgent)]
         parts = [part for bot in bots for part in bot.parts]
         self._labels = {
@@ -65,64 +65,68 @@ class Recorder:
         self._expressive = bool(view(BatchConfig, engine.config).express)
         self._feeling = bool(self._labels) or any(part.code.caption for part in parts)
 
-    def tape_of(self, row: Bytes) -> Tape | None:
+    def recording_of(self, row: Bytes) -> Recording | None:
         """Return a row's game. There is none in a copy of an environment, until its next."""
-        tape = self._tapes.get(int(view(GameHeader, row).recording_id))
-        same = tape is not None and tape.start[_EPISODE].tobytes() == row[_EPISODE].tobytes()
-        return tape if same else None
+        recording = self._recordings.get(int(view(GameHeader, row).recording_id))
+        same = (
+            recording is not None and recording.start[_EPISODE].tobytes() == row[_EPISODE].tobytes()
+        )
+        return recording if same else None
 
     def begin(self, row: Bytes) -> None:
-        """Start a tape, after handing on the row's last game if it was given up."""
+        """Start a recording, after handing on the row's last game if it was given up."""
         number = int(view(GameHeader, row).recording_id)
-        if number in self._tapes:
-            self._replaced.setdefault(number, self._tapes[number])
-            self._give_up(self._tapes[number])
-        self._tapes[number] = tape = Tape(row.copy(), row[self._engine.state].copy())
-        self._read_minds(tape, row)
+        if number in self._recordings:
+            self._replaced.setdefault(number, self._recordings[number])
+            self._give_up(self._recordings[number])
+        self._recordings[number] = recording = Recording(row.copy(), row[self._engine.state].copy())
+        self._read_minds(recording, row)
 
     def consult(self, agent: PythonAgent, rows: Bytes, games: Integers, actions: Integers) -> None:
         """Note what a policy thinks, if it can `explain` itself."""
-        taped = self._engine.headers(rows)["recording_id"][games] != 0
-        if not hasattr(agent.policy, "explain") or not taped.any():
+        recorded = self._engine.headers(rows)["recording_id"][games] != 0
+        if not hasattr(agent.policy, "explain") or not recorded.any():
             return
-        observations, masks, _ = self._engine.observe_decisions(rows, games[taped])
+        observations, masks, _ = self._engine.observe_decisions(rows, games[recorded])
         chances, values = _explained(agent, observations, masks)
-        opinions = zip(games[taped], actions[taped], masks, chances, values, strict=True)
+        opinions = zip(games[recorded], actions[recorded], masks, chances, values, strict=True)
         for game, action, mask, own, value in opinions:
-            if (tape := self.tape_of(rows[game])) and np.isfinite([*own[mask > 0], value]).all():
+            if (recording := self.recording_of(rows[game])) and np.isfinite(
+                [*own[mask > 0], value]
+            ).all():
                 thought = _thought(view(GameHeader, rows[game]), action, mask, own, value)
-                while tape.thoughts and tape.thoughts[-1].step >= thought.step:
-                    tape.thoughts.pop()
-                tape.thoughts.append(thought)
+                while recording.thoughts and recording.thoughts[-1].step >= thought.step:
+                    recording.thoughts.pop()
+                recording.thoughts.append(thought)
 
     def move(self, row: Bytes, seat: int, action: int) -> None:
         """Note an action."""
-        if tape := self.tape_of(row):
+        if recording := self.recording_of(row):
             header = view(GameHeader, row)
-            tape.moves[header.steps - 1 :] = [(seat, action)]
-            tape.expressions.pop(header.steps, None)
-            if self._expressive and header.state.turn != view(State, tape.state).turn:
+            recording.moves[header.steps - 1 :] = [(seat, action)]
+            recording.expressions.pop(header.steps, None)
+            if self._expressive and header.state.turn != view(State, recording.state).turn:
                 by_seat = enumerate(self._engine.expressions(row).tolist())
-                tape.expressions[int(header.steps)] = [
+                recording.expressions[int(header.steps)] = [
                     (seat, *numbers) for seat, numbers in by_seat
                 ]
-            tape.state[:], tape.decided = row[self._engine.state], bool(header.decisions)
-            self._read_minds(tape, row)
+            recording.state[:], recording.decided = row[self._engine.state], bool(header.decisions)
+            self._read_minds(recording, row)
 
     def end(self, row: Bytes) -> None:
         """Hand on a game."""
-        if (tape := self.tape_of(row)) and not tape.closed:
+        if (recording := self.recording_of(row)) and not recording.closed:
             header = view(GameHeader, row)
-            del tape.moves[header.steps :]
-            tape.state[:] = row[self._engine.state]
+            del recording.moves[header.steps :]
+            recording.state[:] = row[self._engine.state]
             ending: Ending = "truncated" if header.state.status == Status.TRUNCATED else "finished"
-            self._hand_on(tape, ending if header.offender == NOBODY else "forfeited")
+            self._hand_on(recording, ending if header.offender == NOBODY else "forfeited")
 
     def close(self) -> None:
         """Hand on each game under way in which a learner has moved."""
         with signals_deferred():
-            for tape in self._tapes.values():
-                self._give_up(tape)
+            for recording in self._recordings.values():
+                self._give_up(recording)
 
     def begin_transaction(self) -> None:
         """Hand on no game until `commit`."""
@@ -137,15 +141,21 @@ class Recorder:
 
     def roll_back(self) -> None:
         """Go back to the games that were under way as the transaction began."""
-        for tape, _ in self._outbox or ():
-            tape.closed = False
-        self._tapes |= self._replaced
+        for recording, _ in self._outbox or ():
+            recording.closed = False
+        self._recordings |= self._replaced
         self._replaced, self._outbox = {}, None
 
-    def replay_of(self, tape: Tape, ending: Ending) -> Replay:
+    def replay_of(self, recording: Recording, ending: Ending) -> Replay:
         """Return a game as far as it has come."""
-        engine, header, steps = self._engine, view(GameHeader, tape.start), len(tape.moves)
-        agents = [engine.lineup.agents[holder] for holder in engine.holders(tape.start[None])[0]]
+        engine, header, steps = (
+            self._engine,
+            view(GameHeader, recording.start),
+            len(recording.moves),
+        )
+        agents = [
+            engine.lineup.agents[holder] for holder in engine.holders(recording.start[None])[0]
+        ]
         return Replay(
             format=FORMAT,
             game=engine.rules.title,
@@ -153,45 +163,47 @@ class Recorder:
             slot=int(header.index),
             episode=int(header.episode),
             players=[Player(spec=a and a.spec, version=a and a.version) for a in agents],
-            position=engine.rules.position(engine.setup, tape.start[engine.state]),
+            position=engine.rules.position(engine.setup, recording.start[engine.state]),
             chance=(int(header.state.rng.key), int(header.state.rng.offset)),
-            seats=[seat for seat, _ in tape.moves],
-            actions=[action for _, action in tape.moves],
-            expressions={step: own for step, own in tape.expressions.items() if step <= steps},
+            seats=[seat for seat, _ in recording.moves],
+            actions=[action for _, action in recording.moves],
+            expressions={step: own for step, own in recording.expressions.items() if step <= steps},
             ending=ending,
-            scores=engine.rules.statistics(engine.setup, tape.state[None])["score"][0].tolist(),
+            scores=engine.rules.statistics(engine.setup, recording.state[None])["score"][
+                0
+            ].tolist(),
             labels=self._labels,
-            changes=_changes([each for each in tape.minds if each[0] <= steps]),
-            thoughts=[thought for thought in tape.thoughts if thought.step < steps],
+            changes=_changes([each for each in recording.minds if each[0] <= steps]),
+            thoughts=[thought for thought in recording.thoughts if thought.step < steps],
         )
 
-    def _give_up(self, tape: Tape) -> None:
-        if tape.decided and not tape.closed:
-            self._hand_on(tape, "unfinished")
+    def _give_up(self, recording: Recording) -> None:
+        if recording.decided and not recording.closed:
+            self._hand_on(recording, "unfinished")
 
-    def _hand_on(self, tape: Tape, ending: Ending) -> None:
+    def _hand_on(self, recording: Recording, ending: Ending) -> None:
         with signals_deferred():  # pydantic would turn Ctrl-C into an error of its own
-            packed = self.replay_of(tape, ending).packed()
+            packed = self.replay_of(recording, ending).packed()
         if self._outbox is None:
-            self._deliver(tape, packed)
+            self._deliver(recording, packed)
         else:
-            self._outbox.append((tape, packed))
-        tape.closed = True
+            self._outbox.append((recording, packed))
+        recording.closed = True
 
-    def _deliver(self, tape: Tape, packed: bytes) -> None:
-        self._keep(int(view(GameHeader, tape.start).recording_id) - 1, packed)
+    def _deliver(self, recording: Recording, packed: bytes) -> None:
+        self._keep(int(view(GameHeader, recording.start).recording_id) - 1, packed)
 
-    def _read_minds(self, tape: Tape, row: Bytes) -> None:
+    def _read_minds(self, recording: Recording, row: Bytes) -> None:
         """They are read whenever bots have had something to notice."""
         if not self._feeling:
             return
         header = view(GameHeader, row)
-        while tape.minds and tape.minds[-1][0] >= header.steps:
-            tape.minds.pop()
-            tape.heard = Tape.heard
-        if tape.heard != (heard := (int(header.state.events_written), int(header.state.turn))):
-            tape.heard = heard
-            tape.minds.append((int(header.steps), _feelings(self._engine, row)))
+        while recording.minds and recording.minds[-1][0] >= header.steps:
+            recording.minds.pop()
+            recording.heard = Recording.heard
+        if recording.heard != (heard := (int(header.state.events_written), int(header.state.turn))):
+            recording.heard = heard
+            recording.minds.append((int(header.steps), _feelings(self._engine, row)))
 
 
 _EPISODE = slice(GameHeader.offset_of("seed"), GameHeader.offset_of("steps"))

@@ -147,7 +147,7 @@ class Step:
         return self._endings.statistics()
 
     def arrays(self) -> tuple[NDArray[Any], ...]:
-        """Return the six arrays that the loops fill, in the constructor's order."""
+        """Return the six arrays that the kernels fill, in the constructor's order."""
         return (
             self.observation,
             self.action_mask,

@@ -9,7 +9,7 @@ from catan_diplo_env.core.engine.engine import names_of
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.interfaces.game import Game
-from catan_diplo_env.interfaces.recorder import Recorder, Tape
+from catan_diplo_env.interfaces.recorder import Recorder, Recording
 from catan_diplo_env.interfaces.runners.assembly import make_single_agent_engine
 from catan_diplo_env.interfaces.runners.single_runner import SingleRunner
 from catan_diplo_env.viewer.frame_store import Album, Data, shape_data
@@ -18,14 +18,14 @@ PERSON = "you"
 
 
 class Session:
-    """One game after another. A copy of each follows its tape, so that every move can be told.
+    """One game after another. A copy of each follows its recording, so that every move can be told.
 
     Attributes:
         version: Raised by every change, so that a page can say what it was answering.
     """
 
     _follower: Game
-    _followed: int  # the moves of the tape that it has played
+    _followed: int  # the moves of the recording that it has played
     _steps_back: list[tuple[Bytes, Game, int]]  # the row, and those two, before each private step
 
     def __init__(self, rules: Rules[Any], seed: int | None, **options: Any) -> None:
@@ -57,7 +57,7 @@ class Session:
             raise ValueError("There is no step to take back")
         row, self._follower, self._followed = self._steps_back.pop()
         self._runner.row[:] = row
-        del self._tape.moves[self._followed :]
+        del self._recording.moves[self._followed :]
         self._follow()
 
     def play_again(self) -> None:
@@ -71,38 +71,43 @@ class Session:
         self._runner.engine.close()
 
     def _begin(self, seed: int | None) -> None:
-        episodes, rules = self._runner, self._runner.engine.rules
-        episodes.reset(seed)
-        self._seat, self._tape = episodes.seat, cast(Tape, self._recorder.tape_of(episodes.row))
-        self._follower = self._recorder.replay_of(self._tape, "unfinished").start(rules)
+        runner, rules = self._runner, self._runner.engine.rules
+        runner.reset(seed)
+        self._seat, self._recording = (
+            runner.seat,
+            cast(Recording, self._recorder.recording_of(runner.row)),
+        )
+        self._follower = self._recorder.replay_of(self._recording, "unfinished").start(rules)
         self._followed, self._steps_back = 0, []
         title = f"{rules.title}: you are {names_of(rules, self._follower.seats)[self._seat]}"
-        if episodes.engine.setup.team_size > 1:
-            title += f", of {rules.roles[self._seat // episodes.engine.setup.team_size]}"
-        agents = [spec or PERSON for spec in episodes.specs()]
+        if runner.engine.setup.team_size > 1:
+            title += f", of {rules.roles[self._seat // runner.engine.setup.team_size]}"
+        agents = [spec or PERSON for spec in runner.specs()]
         self._album = Album(rules, title, agents, [self._seat])
         self._album.add(self._follower.memory)
         self._follow()
 
     def _follow(self) -> bool:
-        """Catch up with the tape. Return whether there was anything to tell, to any seat."""
+        """Catch up with the recording. Return whether there was anything to tell, to any seat."""
         game, told = self._follower, False
-        for step, (seat, action) in enumerate(self._tape.moves[self._followed :], self._followed):
+        for step, (seat, action) in enumerate(
+            self._recording.moves[self._followed :], self._followed
+        ):
             before = game.memory.copy()
-            game._follow(seat, action, self._tape.expressions.get(step + 1, ()))
+            game._follow(seat, action, self._recording.expressions.get(step + 1, ()))
             remarks: list[Remark] = list(self._presenter.narrate(before, game.memory, seat, action))
             if self._album.is_news(remarks):
                 self._album.add(game.memory, remarks)
             told |= bool(remarks)
         self._album.add(game.memory)
-        self._followed, self.version = len(self._tape.moves), self.version + 1
+        self._followed, self.version = len(self._recording.moves), self.version + 1
         return told
 
     def _prompt(self) -> Data | None:
-        episodes = self._runner
-        if episodes.seat == NOBODY:
+        runner = self._runner
+        if runner.seat == NOBODY:
             return None
-        legal = episodes.engine.mask(episodes.row, self._seat).nonzero()[0].tolist()
+        legal = runner.engine.mask(runner.row, self._seat).nonzero()[0].tolist()
         prompt = self._presenter.prompt(self._follower.memory, self._seat, legal)
         return {
             "text": prompt.text,

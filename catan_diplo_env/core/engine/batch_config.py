@@ -1,4 +1,4 @@
-"""Building the table that a batch's rows share."""
+"""Building the `BatchConfig` that a batch's rows share."""
 
 from collections.abc import Sequence
 from typing import Any, Literal
@@ -11,7 +11,7 @@ from catan_diplo_env.core.action_set import MAX_ACTIONS
 from catan_diplo_env.core.bot import CircleMind, labels_of
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.engine.agent import AnyAgent, CompiledAgent, Lineup
-from catan_diplo_env.core.engine.bot_kernels import part_routines_of
+from catan_diplo_env.core.engine.bot_kernels import bot_kernels_of
 from catan_diplo_env.core.engine.event_counts import Count, Deed
 from catan_diplo_env.core.engine.layout import Agent, BatchConfig, GameHeader, Seat, Span
 from catan_diplo_env.core.engine.rule_kernels import kernels_of
@@ -49,31 +49,31 @@ def build_config(
     settings: Settings,
     deeds: Sequence[tuple[int, int]],
 ) -> Bytes:
-    """Lay out a table, loading or compiling the kernels whose addresses it holds."""
+    """Lay out a config, loading or compiling the kernels whose addresses it holds."""
     if len(rules.actions) > MAX_ACTIONS:
         raise ValueError(f"A game has at most {MAX_ACTIONS} actions, not {len(rules.actions)}")
     for agent in lineup.agents:
         if isinstance(agent, CompiledAgent):
             _require_room(agent, setup.seats, rules.local)
-    blocks, routines = _Blocks(BatchConfig.dtype.itemsize), kernels_of(rules)
+    blocks, own = _Blocks(BatchConfig.dtype.itemsize), kernels_of(rules)
     agents = np.array([agent_record(rules, agent) for agent in lineup.agents], Agent.dtype)
     for number, agent in enumerate(lineup.agents):
         agents["pilot"][number] = lineup.pilot_of(number)
         if rules.welcome and number in lineup.learners:
-            agents["welcome"][number] = routines.welcome.address
+            agents["welcome"][number] = own.welcome.address
         if isinstance(agent, CompiledAgent):
             agents["fresh_mind"][number] = blocks.add(agent.fresh_mind)
     cumulative = lineup.odds.cumsum(axis=1)
     fields = {
-        "reset": routines.reset.address,
-        "acting": routines.acting.address,
-        "legal": routines.legal.address,
-        "apply": routines.apply.address,
-        "observe": routines.observe.address,
-        "appraise": routines.appraise.address,
-        "size_up": routines.size_up.address if agents["ticks"].any() else 0,
-        "express": routines.express.address if rules.express and agents["ticks"].any() else 0,
-        "count": routines.count.address if deeds else 0,
+        "reset": own.reset.address,
+        "acting": own.acting.address,
+        "legal": own.legal.address,
+        "apply": own.apply.address,
+        "observe": own.observe.address,
+        "appraise": own.appraise.address,
+        "size_up": own.size_up.address if agents["ticks"].any() else 0,
+        "express": own.express.address if rules.express and agents["ticks"].any() else 0,
+        "count": own.count.address if deeds else 0,
         "tell": 0,
         "listener": 0,
         "seat_count": setup.seats,
@@ -130,8 +130,8 @@ def agent_record(rules: Rules[Any], agent: AnyAgent | None) -> NDArray[np.void]:
     """Return an `Agent` with its parts filled in, loading or compiling their kernels."""
     record, offset = np.zeros((), Agent.dtype), 0
     for number, part in enumerate(agent.parts if isinstance(agent, CompiledAgent) else ()):
-        routines, size = part_routines_of(rules, part.code), part.code.mind.dtype.itemsize
-        kernels = routines.act, routines.begin, routines.notice, routines.tick
+        own, size = bot_kernels_of(rules, part.code), part.code.mind.dtype.itemsize
+        kernels = own.act, own.begin, own.notice, own.tick
         record["parts"][number] = *(k.address if k else 0 for k in kernels), (offset, size)
         record["part_count"], offset = number + 1, offset + size
     record["ticks"] = record["parts"]["tick"].any()
@@ -145,12 +145,12 @@ def row_size(config: Bytes) -> int:
 
 
 def slice_of(span: Span) -> slice:
-    """Return a span as a slice of its table or row."""
+    """Return a span as a slice of its config or row."""
     return slice(int(span.offset), int(span.offset + span.length))
 
 
 class _Blocks:
-    """The bytes behind a table, which begin at `offset`."""
+    """The bytes behind a config, which begin at `offset`."""
 
     def __init__(self, offset: int) -> None:
         self.offset = offset

@@ -20,7 +20,7 @@ from catan_diplo_env.core.validation import BrokenGameError
 Hook = Callable[..., int]
 
 
-class PartRoutines:
+class BotKernels:
     """One bot or modifier, playing one game, as kernels. Nothing is compiled until it is used."""
 
     def __init__(self, rules: Rules[Any], code: Bot | Modifier) -> None:
@@ -185,5 +185,5 @@ def _ignoring_result(function: Callable[..., Any]) -> Callable[..., None]:
     return run
 
 
-# A table holds bare addresses, so the kernels behind them live as long as the process.
-part_routines_of = functools.cache(PartRoutines)
+# A config holds bare addresses, so the kernels behind them live as long as the process.
+bot_kernels_of = functools.cache(BotKernels)

@@ -1,4 +1,4 @@
-"""The Python side of the loops: it validates, allocates, and gives Python agents their turns."""
+"""The Python side of the kernels: it validates, allocates, and gives Python agents their turns."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, NoReturn
@@ -79,7 +79,7 @@ class Preview(NamedTuple):
 
 
 class RowOwner:
-    """A base for whatever holds rows. The loops write to them, so they must be its own."""
+    """A base for whatever holds rows. The kernels write to them, so they must be its own."""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Pickle can lend out read-only or shared buffers.
@@ -152,7 +152,7 @@ class Engine:
             self.listener.close()
 
     def __getstate__(self) -> tuple[Any, ...]:
-        # The table's addresses belong to this process, so it is built anew from the rest.
+        # The config's addresses belong to this process, so it is built anew from the rest.
         return self._game, self._arguments, self._layout()
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
@@ -298,11 +298,11 @@ class Engine:
         preview = Preview.blank(self.rules, games.shape)
         if self.lineup.pilot is None or self.python_agents:
             raise ValueError("A preview needs an adviser or an autopilot, and only bots as agents")
-        routine = kernels_of(self.rules).summarise.address
+        address = kernels_of(self.rules).summarise.address
 
         def observe_seat(part: slice) -> int:
             own = (array[part] for array in (games, actions, *preview))
-            return kernels.preview_games.run(self.config, rows, rows[0].copy(), routine, *own)
+            return kernels.preview_games.run(self.config, rows, rows[0].copy(), address, *own)
 
         in_parts(observe_seat, len(games), threads, self.grain_size)
         return preview
@@ -342,7 +342,7 @@ class Engine:
     def checked(
         self, rows: Bytes, games: Integers, legal: Bytes, actions: ArrayLike, strict: bool = False
     ) -> Integers:
-        """Return one action per game as the loops need them, or raise for the first bad one.
+        """Return one action per game as the kernels need them, or raise for the first bad one.
 
         `legal` is these games' `legal_sets`. `strict` refuses an illegal action even if the
         settings would have it forfeit the game.
@@ -358,7 +358,7 @@ class Engine:
         return numbers
 
     def refuse(self, row: Bytes, seat: int, action: int) -> NoReturn:
-        """Raise the error for an action that the loops refused."""
+        """Raise the error for an action that the kernels refused."""
         seat, action = int(seat), action_number(action, self.action_count)
         if seat == NOBODY or view(GameHeader, row).seat == NOBODY:
             raise self.refusal(None, action, "the game is over")

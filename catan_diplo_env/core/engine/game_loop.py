@@ -1,4 +1,4 @@
-"""The course of one game, whichever game it is: starting it, moving it on, and looking at it."""
+"""The compiled game loop, for any game: dealing, applying actions, playing bots and observing."""
 
 import numpy as np
 
@@ -55,7 +55,7 @@ class Branch(Named):
 
 @compiled
 def begin_episode(config: BatchConfig, header: GameHeader) -> None:
-    """Deal the slot's next episode, which follows from its seed, index and episode number."""
+    """Deal the row's next episode, which follows from its seed, index and episode number."""
     header.episode += 1
     header.steps = header.decisions = header.events_read = 0
     header.history = np.uint64(0)

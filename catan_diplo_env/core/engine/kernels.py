@@ -103,10 +103,10 @@ def take_over(memory: Bytes, row: Bytes, state: Bytes) -> int:
 
 
 @Kernel.taking(BYTES, BYTES, INT, INT, BYTES)
-def express(memory: Bytes, row: Bytes, routine: int, seat: int, expression: Bytes) -> int:
+def express(memory: Bytes, row: Bytes, address: int, seat: int, expression: Bytes) -> int:
     """Give a game an expression that a bot once made."""
     return call(
-        routine,
+        address,
         (view(BatchConfig, memory), view(GameHeader, row), seat, view(Expression, expression)),
     )
 
@@ -148,7 +148,7 @@ def write_rewards(memory: Bytes, row: Bytes, rewards: Out, paid_at: Out) -> int:
 
 
 @Kernel.taking(BYTES, BYTES, INT, INT, types.uint64)
-def resample(memory: Bytes, row: Bytes, routine: int, seat: int, seed: np.uint64) -> int:
+def resample(memory: Bytes, row: Bytes, address: int, seat: int, seed: np.uint64) -> int:
     """Draw anew what `seat` cannot know, the chance to come included. Return the acting seat."""
     config, header = view(BatchConfig, memory), view(GameHeader, row)
     header.steps = header.events_read = header.state.events_written = 0
@@ -157,7 +157,7 @@ def resample(memory: Bytes, row: Bytes, routine: int, seat: int, seed: np.uint64
         seat_state.answers = 0
     rng.begin(header.state.rng, rng.branch(seed, game_loop.Branch.CHANCE))
     header.advice = rng.branch(seed, game_loop.Branch.ADVICE)
-    call(routine, (config, header, seat))
+    call(address, (config, header, seat))
     return game_loop.next_decision(config, header, 0)
 
 

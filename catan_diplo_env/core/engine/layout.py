@@ -34,14 +34,14 @@ BEGUN, ENDED = -1, -2  # told to a listener in place of an action
 
 
 class Span(Record):
-    """Where a block lies, in bytes from the start of its table or row."""
+    """Where a block lies, in bytes from the start of its config or row."""
 
     offset: Int64
     length: Int64
 
 
 class Part(Record):
-    """A bot or a modifier: the addresses of its routines, or 0, and where its mind lies."""
+    """A bot or a modifier: the addresses of its kernels, or 0, and where its mind lies."""
 
     act: Int64  # a bot decides, and a modifier reweighs
     begin: Int64
@@ -53,7 +53,7 @@ class Part(Record):
 class Agent(Record):
     """Who can hold a seat. Only a compiled agent has parts: its bot, then any modifiers."""
 
-    welcome: Int64  # the address of the rules' routine for a learner, or 0
+    welcome: Int64  # the address of the rules' kernel for a learner, or 0
     pilot: Int64  # whose mind is in its seat: its own, its autopilot's or its adviser's
     fresh_mind: Span
     ticks: Bool  # whether any part does
@@ -99,7 +99,7 @@ class BatchConfig(Record):
     talk: ActionSet  # what an autopilot leaves to the seat's holder
     handover: Int64
 
-    # Behind the table.
+    # Behind the config.
     start: Span
     shared: Span
     agents: Span
@@ -120,7 +120,7 @@ class Seat(Record):
     answers: Int64  # its actions that came from Python: its place in its seeded stream
     result: Float64  # 0 until the game is terminated
     shaped_return: Float64  # the same, with any shaping
-    paid: Float64  # how much of the standing has been given out as reward
+    paid: Float64  # how much of the shaped return has been given out as reward
     shown: Float32  # the emotion that its bot expresses
     showing: Float32  # the same, until all have ticked
     expression: Expression  # for a game that takes it
@@ -157,7 +157,7 @@ def seat_at(first: int, place: int, seats: int, team_size: int) -> int:
 
 @compiled_view
 def block(head: Record, span: Span) -> Bytes:
-    """Return a block of a table or a row."""
+    """Return a block of a config or a row."""
     return behind(head, span.offset, span.length)
 
 

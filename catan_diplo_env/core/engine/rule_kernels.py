@@ -1,6 +1,6 @@
-"""Each rule as a kernel with a fixed signature, which the loops call by address.
+"""Each rule as a kernel with a fixed signature, which the game loop calls by address.
 
-So the loops are compiled once for all games, each rule once for all loops, and any mix of bots
+So the game loop is compiled once for all games, each rule once for all kernels, and any mix of bots
 and modifiers plays in one call with no further compilation.
 """
 
@@ -41,7 +41,7 @@ def opener(rules: Rules[Any]) -> Callable[[BatchConfig, GameHeader], Any]:
     return opened
 
 
-class Routines:
+class RuleKernels:
     """One game's rules as kernels. Nothing is compiled until it is used."""
 
     def __init__(self, rules: Rules[Any]) -> None:
@@ -137,5 +137,5 @@ class Routines:
         self.read_log = kernel(read_log, BYTES, BYTES, BYTES)
 
 
-# A table holds bare addresses, so the kernels behind them live as long as the process.
-kernels_of = functools.cache(Routines)
+# A config holds bare addresses, so the kernels behind them live as long as the process.
+kernels_of = functools.cache(RuleKernels)

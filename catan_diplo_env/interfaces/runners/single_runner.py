@@ -25,7 +25,7 @@ from catan_diplo_env.interfaces.runners.atomic import Guarded, reading, transact
 
 
 class SingleRunner(RowOwner):
-    """Slot 0 of a seed's games.
+    """Plays the episodes that game 0 of a batch with the same seed would.
 
     Attributes:
         seat: The learner whose decision it is, or NOBODY.
