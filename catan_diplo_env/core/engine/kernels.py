@@ -103,10 +103,10 @@ def take_over(memory: Bytes, row: Bytes, state: Bytes) -> int:
 
 
 @Kernel.taking(BYTES, BYTES, INT, INT, BYTES)
-def express(memory: Bytes, row: Bytes, routine: int, seat: int, expression: Bytes) -> int:
+def express(memory: Bytes, row: Bytes, address: int, seat: int, expression: Bytes) -> int:
     """Give a game an expression that a bot once made."""
     return call(
-        routine,
+        address,
         (view(BatchConfig, memory), view(GameHeader, row), seat, view(Expression, expression)),
     )
 
@@ -148,7 +148,7 @@ def write_rewards(memory: Bytes, row: Bytes, rewards: Out, paid_at: Out) -> int:
 
 
 @Kernel.taking(BYTES, BYTES, INT, INT, types.uint64)
-def resample(memory: Bytes, row: Bytes, routine: int, seat: int, seed: np.uint64) -> int:
+def resample(memory: Bytes, row: Bytes, address: int, seat: int, seed: np.uint64) -> int:
     """Draw anew what `seat` cannot know, the chance to come included. Return the acting seat."""
     config, header = view(BatchConfig, memory), view(GameHeader, row)
     header.steps = header.events_read = header.state.events_written = 0
@@ -157,7 +157,7 @@ def resample(memory: Bytes, row: Bytes, routine: int, seat: int, seed: np.uint64
         seat_state.answers = 0
     rng.begin(header.state.rng, rng.branch(seed, game_loop.Branch.CHANCE))
     header.advice = rng.branch(seed, game_loop.Branch.ADVICE)
-    call(routine, (config, header, seat))
+    call(address, (config, header, seat))
     return game_loop.next_decision(config, header, 0)
 
 
@@ -283,6 +283,32 @@ def observe_games(
         header = view(GameHeader, rows[game])
         seats[place] = header.seat
         game_loop.observe_decision(config, header, observations[place], masks[place])
+    return 0
+
+
+@Kernel.taking(BYTES, ROWS, INTS, ROWS, ROWS, MASKS, INTS)
+def report_decisions(
+    memory: Bytes, rows: Bytes, games: Integers, legal: Out, views: Out, masks: Out, seats: Out
+) -> int:
+    """Write the pending decision of each running game at its own row of the outputs."""
+    config = view(BatchConfig, memory)
+    for game in games:
+        header = view(GameHeader, rows[game])
+        seats[game] = header.seat
+        copy(legal[game], header.legal)
+        game_loop.observe_decision(config, header, views[game], masks[game])
+    return 0
+
+
+@Kernel.taking(BYTES, ROWS, INTS, INTS, types.int64[:, ::1])
+def write_seating(memory: Bytes, rows: Bytes, games: Integers, last: Out, agents: Out) -> int:
+    """Write each game's last learner to decide, and the agent in each of its seats."""
+    config = view(BatchConfig, memory)
+    for place, game in enumerate(games):
+        header = view(GameHeader, rows[game])
+        last[place] = header.last_learner
+        for seat, seat_state in enumerate(seats_of(config, header)):
+            agents[place, seat] = seat_state.agent
     return 0
 
 
