@@ -110,7 +110,32 @@ class Experts:
 
 
 def register(part: Bot | Modifier) -> None:
-    """Let specs name a bot or a modifier in this process, in place of any registered before."""
+    """Let specs name a bot or a modifier in this process.
+
+    It replaces one that was registered under that name before. For other processes and the command
+    line, install it under an entry point instead.
+
+    Args:
+        part: A `Bot` or a `Modifier` whose name is a lower-case identifier.
+
+    Raises:
+        TypeError: If it is neither.
+        ValueError: If its name cannot stand in a spec, or is that of an installed one.
+
+    Example:
+        ```python
+        from catan_diplo_env import catan_v0
+        from catan_diplo_env.agents import Bot, register
+        from catan_diplo_env.core.action_set import nth
+
+        def choose(game, seat, legal, mind):
+            return nth(legal, 0)
+
+        register(Bot("first_legal", 1, "Takes its first legal action.", choose))
+        env = catan_v0.gym_env(opponents="first_legal")
+        env.reset(seed=0)
+        ```
+    """
     kind = "agent" if isinstance(part, Bot) else "modifier"
     if not isinstance(part, Bot | Modifier):
         raise TypeError(f"Only a Bot or a Modifier can be registered, not {brief(part)}")

@@ -18,8 +18,24 @@ from catan_diplo_env.core.validation import Model, brief
 class Mind(Record):
     """A bot's or a modifier's memory for one seat and one episode. Subclass it to remember more.
 
-    A field with a `doc` can be read by name while the game runs. It is one number, or `CIRCLE` of
-    them, by seat.
+    Annotate each field with a type from `core.compiler`. Fields start each episode at zero, and are
+    copied and pickled with the game. One that has a `doc` can be read by name while the game runs,
+    and is one number, or `CIRCLE` of them, by seat.
+
+    Attributes:
+        rng: Its own seeded random stream.
+        events_read: How many of the game's events have been passed on. The engine keeps it.
+
+    Example:
+        ```python
+        from catan_diplo_env.agents import Mind
+        from catan_diplo_env.core.compiler import Array, Int64, field
+        from catan_diplo_env.core.outlook import CIRCLE
+
+        class Grudges(Mind):
+            turns_seen: Int64
+            attacks: Array[Int64] = field(CIRCLE, doc="How often that seat has attacked it")
+        ```
     """
 
     rng: Stream
@@ -54,26 +70,51 @@ class NoParameters(Model):
 
 @dataclass(frozen=True)
 class Bot:
-    """A scripted agent. It gets the whole state, and must read only what its seat may know.
+    """A scripted agent with a memory. Pass it wherever an agent is expected, or `register` it.
 
-    Each of its functions is `@compiled`, or plain Python.
+    Its functions are plain Python, or `@compiled` for speed. They get the game's whole state, and
+    must read only what their seat may know.
 
     Attributes:
         name: Its name in specs.
-        version: Raised whenever its play changes, and recorded with every result.
+        version: Raise it whenever its play changes. It is recorded with every result.
         summary: One line for `catan-diplo agents`.
-        choose: `(game, seat, legal, mind) -> action`. Forced moves are played without asking.
-        mind: Its memory, which starts each episode zeroed but for the parameters.
-        parameters: What a spec may set. Each is dumped to the mind's field of the same name.
+        choose: `(game, seat, legal, mind) -> action`, where `legal` is an `ActionSet`. Forced moves
+            are played without asking.
+        mind: The class of its memory, which starts each episode zeroed but for the parameters.
+        parameters: A `Model` of what a spec may set, as in "greedy(noise=0.1)". Each value is
+            copied to the mind's field of the same name.
         notice: `(game, seat, event, mind)`, called after each action with every event it saw.
         game: The name of the game that it plays, or None if it never looks at the state.
         begin: `(game, seat, mind)`, called when it takes its seat.
-        propose: `(game, seat, legal, candidates, mind)`, which adds at least one candidate. A bot
-            that has it takes modifiers, and its `choose` gets the same five arguments after them.
-        tick: `(game, seat, outlook, mind)`, called as each turn begins. It may set the outlook's
-            `own` feelings.
-        crowds: Whether `tick` works in a game of over `CIRCLE` seats, by the outlook's `crowd`.
+        propose: `(game, seat, legal, candidates, mind)`, which adds at least one candidate action.
+            A bot that has it takes modifiers, and its `choose` gets the same five arguments after
+            they have reweighed the candidates.
+        tick: `(game, seat, outlook, mind)`, called as each turn begins. The `Outlook` is the seat's
+            situation in terms that all games share. It may set the outlook's `own` feelings.
         caption: `(mind, names of the seats) -> str`, in Python: its state in a few words, if any.
+        crowds: Whether `tick` works in a game of over `CIRCLE` seats, where the outlook's `crowd`
+            sums up the seats that it does not list.
+
+    Raises:
+        TypeError: If a function takes the wrong arguments, `mind` is not a subclass of `Mind`, or a
+            parameter has no fitting field in it.
+
+    Example:
+        ```python
+        from catan_diplo_env import catan_v0
+        from catan_diplo_env.agents import Bot
+        from catan_diplo_env.core.action_set import allows, pick
+
+        def choose(game, seat, legal, mind):
+            if allows(legal, catan_v0.Action.REJECT):
+                return catan_v0.Action.REJECT
+            return pick(legal, mind.rng)
+
+        loner = Bot("loner", 1, "Rejects every offer.", choose, game="catan")
+        env = catan_v0.gym_env(opponents=loner)
+        env.reset(seed=0)
+        ```
     """
 
     name: str
@@ -96,10 +137,46 @@ class Bot:
 
 @dataclass(frozen=True)
 class Modifier:
-    """A trait that rides on any bot that proposes candidates. Its attributes are as a `Bot`'s.
+    """A trait that changes which of a bot's candidate actions is played.
+
+    It works with any bot that has `propose`. Once it is registered, a spec names it after the bot,
+    as in "planner+tft".
 
     Attributes:
+        name: Its name in specs.
+        version: Raise it whenever its effect changes. It is recorded with every result.
+        summary: One line for `catan-diplo agents`.
         reweigh: `(game, seat, legal, candidates, mind)`, which changes, vetoes or adds candidates.
+            Modifiers are called after the bot's `propose`, in the order of the spec.
+        mind: The class of its memory, which is apart from the bot's.
+        parameters: A `Model` of what a spec may set. Each value is copied to the mind's field of
+            the same name.
+        notice: `(game, seat, event, mind)`, called after each action with every event it saw.
+        game: The name of the only game that it works in, or None for any.
+        begin: `(game, seat, mind)`, called when its bot takes a seat.
+        tick: `(game, seat, outlook, mind)`, called as each turn begins, as for a `Bot`.
+        caption: `(mind, names of the seats) -> str`, in Python: its state in a few words, if any.
+        crowds: Whether `tick` works in a game of over `CIRCLE` seats.
+
+    Raises:
+        TypeError: If a function takes the wrong arguments, `mind` is not a subclass of `Mind`, or a
+            parameter has no fitting field in it.
+
+    Example:
+        ```python
+        from catan_diplo_env import catan_v0
+        from catan_diplo_env.agents import Modifier, register
+        from catan_diplo_env.core.candidates import listed
+
+        def reweigh(game, seat, legal, candidates, mind):
+            for candidate in listed(candidates):
+                if candidate.harms:
+                    candidate.weight /= 2
+
+        register(Modifier("gentle", 1, "Is slow to harm anyone.", reweigh))
+        env = catan_v0.gym_env(opponents="planner+gentle")
+        env.reset(seed=0)
+        ```
     """
 
     name: str

@@ -7,6 +7,7 @@ import pytest
 import torch
 
 from catan_diplo_env import catan_v0, diplomacy_v0
+from catan_diplo_env.catan import board
 from catan_diplo_env.core.graph import ABSENT
 from catan_diplo_train.networks import PolicyAgent, Shape, network_for
 from catan_diplo_train.sb3 import ScaledObservation
@@ -78,7 +79,7 @@ def test_untrained_it_favours_no_kind_of_action():
 def test_what_is_learned_of_one_corner_holds_for_its_mirror_image():
     """Turning the island half round moves each corner's bytes, and its score with them."""
     graph, policy = catan_v0.RULES.graph(), scrambled(catan_v0, "graph")
-    places = np.array(catan_v0.island.CORNER_PLACES)
+    places = np.array(board.CORNER_PLACES)
     opposite = (places[:, None] == -places).all(axis=2).argmax(axis=1)
     step = catan_v0.batch(4, seed=0).reset()
     step.observation[:, catan_v0.FIELDS["board.harbour"].index] = 0  # they do not lie opposite

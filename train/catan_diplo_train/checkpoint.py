@@ -149,24 +149,61 @@ def save(learner: Learner, clock: Clock, rules: Rules[Any], path: Path, whole_ru
 
 
 def load(path: Path | str, rules: Rules[Any]) -> Policy:
-    """Read a policy for a game onto the CPU.
+    """Read a trained network onto the CPU. The file holds no code.
 
     Args:
         path: A policy file, a checkpoint, or the name of an installed policy, such as "learned".
         rules: The game that it was trained on, such as `catan_v0.RULES`.
 
+    Returns:
+        A `torch.nn.Module` in evaluation mode, from a batch of observations and masks to
+        log-probabilities and values.
+
     Raises:
         FileNotFoundError: If there is no such file, and the game has no policy of that name.
         ValueError: If the file is damaged, or is for another game or version.
+
+    Example:
+        ```python
+        import torch
+
+        from catan_diplo_env import catan_v0
+        from catan_diplo_train import checkpoint
+
+        network = checkpoint.load("learned", catan_v0.RULES)
+        step = catan_v0.batch(4, seed=0).reset()
+        log_probs, values = network(torch.tensor(step.observation), torch.tensor(step.action_mask))
+        ```
     """
     return SavedAgent(path, rules).policy
 
 
 class SavedAgent(PolicyAgent):
-    """A policy file as an agent, which knows the games that it was trained in.
+    """A policy file as an agent: a callable from NumPy observations and masks to actions.
+
+    It takes its likeliest action. `at_temperature` returns one that samples instead.
+
+    Args:
+        path: A policy file, a checkpoint, or the name of an installed policy, such as "learned".
+        rules: The game that it was trained on, such as `catan_v0.RULES`.
 
     Attributes:
-        trained_against: The specs of the agents that played in them or that it imitated.
+        policy: The network, as `load` returns it.
+        trained_against: The specs of its opponents, teacher and autopilot in training.
+
+    Raises:
+        FileNotFoundError: If there is no such file, and the game has no policy of that name.
+        ValueError: If the file is damaged, or is for another game or version.
+
+    Example:
+        ```python
+        from catan_diplo_baselines import arena
+        from catan_diplo_env import catan_v0
+        from catan_diplo_train.checkpoint import SavedAgent
+
+        agent = SavedAgent("learned", catan_v0.RULES).at_temperature(0.5)
+        print(arena.play("catan", [agent, "greedy"], games=4).agents[0].mean_score)
+        ```
     """
 
     def __init__(self, path: Path | str, rules: Rules[Any]) -> None:

@@ -38,17 +38,39 @@ def train(
     resume: bool = False,
     console: Console | None = None,
 ) -> dict[str, arena.Results]:
-    """Train a policy, save it in `out`, and return how it does against each yardstick.
+    """Train a policy, save it, and evaluate it. This is `catan-diplo train`.
+
+    The policy first imitates a teacher (DAgger), if the settings have one, and then learns by PPO
+    against a league. The run's folder gets `policy.safetensors`, whose path is an agent spec, with
+    a checkpoint, the settings and TensorBoard's logs.
 
     Args:
         game: A name such as "catan", or a game's `Rules`.
-        changes: Settings by name, to be laid over the game's defaults in turn.
+        *changes: Mappings of settings by name, laid over the game's defaults in turn. The names are
+            the flags of `catan-diplo train --help`, with underscores, and `options` is a dict.
         out: The run's folder. By default a new one in runs/ or, to resume, the latest there.
         resume: Go on from the folder's checkpoint. If `out` is still unused, start the run there.
-        console: Where to show progress. By default, nowhere.
+        console: A Rich console on which to show progress. By default nothing is shown.
+
+    Returns:
+        By spec, the final policy's match against each agent of the setting `yardsticks`. It is
+        empty if `evaluation_games` is 0, and under `torchrun` in all processes but the first.
 
     Raises:
+        ValueError: If a setting is bad or cannot change on resuming, or training diverges.
+        FileExistsError: If a new run's folder is not empty, or another process is using it.
+        FileNotFoundError: If there is no run to resume.
+        MemoryError: If the run would not fit in memory.
         KeyboardInterrupt: After Ctrl-C or SIGTERM, once the run is saved.
+
+    Example:
+        ```python
+        from catan_diplo_train.run import train
+
+        brief = {"steps": 500, "games": 16, "evaluation_games": 8, "yardsticks": ["random"]}
+        results = train("catan", brief, out="runs/first")
+        print(results["random"].agents[0].win_rate)
+        ```
     """
     rules = game if isinstance(game, Rules) else rules_of(game)
     require_joinable()

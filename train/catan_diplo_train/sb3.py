@@ -22,7 +22,32 @@ MIN_MINIBATCH = 2  # SB3 normalises the advantages in each
 
 
 class ScaledObservation(BaseFeaturesExtractor):
-    """Scales the bytes as our networks do, which SB3 would not, and leaves the mask out."""
+    """A Stable-Baselines3 feature extractor for these games' observations.
+
+    It scales the bytes to about unit size, which SB3 would not, and leaves the action mask out of
+    the network's input. It has no weights to learn.
+
+    Args:
+        observation_space: The environment's. SB3 passes it.
+        game: A name or a game's `Rules`. For any but Catan, add
+            `"features_extractor_kwargs": {"game": "diplomacy"}` to `policy_kwargs`.
+
+    Raises:
+        ValueError: If the game is unknown.
+
+    Example:
+        ```python
+        from sb3_contrib import MaskablePPO
+
+        from catan_diplo_env import catan_v0
+        from catan_diplo_train.sb3 import ScaledObservation
+
+        envs = catan_v0.sb3_vec_env(8, opponents="random")
+        extractor = {"features_extractor_class": ScaledObservation}
+        model = MaskablePPO("MultiInputPolicy", envs, n_steps=16, policy_kwargs=extractor)
+        model.learn(128)
+        ```
+    """
 
     def __init__(self, observation_space: spaces.Dict, game: str | Rules[Any] = "catan") -> None:
         features = Features((rules_of(game) if isinstance(game, str) else game).observation)

@@ -1,4 +1,13 @@
-"""Measuring agents against each other."""
+"""Measuring agents against each other, with 95% confidence intervals.
+
+- `play`: how do these agents do at one table?
+- `compare`: which of two does better against the same opponents?
+- `ladder`: how do several agents rank?
+
+An agent is a spec such as "greedy(noise=0.1)", the path of a policy file, a `Bot`, or a callable
+from a batch of observations and masks to actions. A deal is a game's random setup and chance
+events: in Catan, a board and its dice.
+"""
 
 from catan_diplo_baselines.arena.comparison import Comparison, compare
 from catan_diplo_baselines.arena.match import play

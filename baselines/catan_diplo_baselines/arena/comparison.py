@@ -26,7 +26,12 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Comparison(Report):
-    """The match of each of two agents. There it is agent 0, never pooled with an opponent."""
+    """What `compare` returns: the match of each of two agents.
+
+    Attributes:
+        first: The first agent's match. There it is agent 0, and never pooled with an opponent.
+        second: The second agent's match, likewise.
+    """
 
     first: Results
     second: Results
@@ -47,7 +52,17 @@ class Comparison(Report):
         return self.first.agents[1:]
 
     def difference(self, column: str) -> Difference:
-        """Return by how much the first agent's mean exceeds the second's, paired game by game."""
+        """Return by how much the first agent's mean exceeds the second's, paired game by game.
+
+        Args:
+            column: "win", "score" or one of the game's statistics.
+
+        Returns:
+            The `mean` difference, its 95% interval `ci`, and a two-sided `p_value`.
+
+        Raises:
+            ValueError: If there is no such column.
+        """
         values = self.first.values(column, 0), self.second.values(column, 0)
         return intervals.difference_of(*values, self._sample.deals, 1, self._sample.size)
 
@@ -107,9 +122,44 @@ def compare(
     record_games: int | None = None,
     count: str | Sequence[str] = (),
 ) -> Comparison:
-    """Let each of two agents play the same `games` games, and return how they differ.
+    """Let two agents each play the same deals, from the same seats, against the same opponents.
 
-    `opponents` is one agent for all the other seats, or one for each. The rest is as in `play`.
+    Their differences are paired game by game (common random numbers), which takes much of the
+    luck out of them.
+
+    Args:
+        game: A name such as "catan", or a game's `Rules`.
+        first: An agent, in any form that `play` takes.
+        second: The agent to compare it with.
+        opponents: One agent for all the other seats, or one for each.
+        games: The number that each of the two plays.
+        seed: Fixes the deals, which are the same in every match.
+        options: The game's options, and those that `play` describes.
+        threads: By default, one for each core. With an executor, the number of its workers.
+        progress: Called on this thread with the number of games just finished.
+        executor: A `concurrent.futures.Executor` that plays the games instead of threads. It is
+            left open.
+        record: A replay file, to which each distinct game is added.
+        record_games: Record only the first so many distinct games of each match.
+        count: Social events, as "KIND" or "KIND:CAUSE", to count by whom they were done to.
+
+    Returns:
+        Both matches, and their differences with intervals and p-values.
+
+    Raises:
+        ValueError: If the game, an agent or an option is unknown, or the opponents do not fit the
+            seats.
+        TypeError: If an agent is not a spec, a path, a `Bot` or a callable.
+        RecordingError: After the last game, if a write failed. Its `report` has the results.
+
+    Example:
+        ```python
+        from catan_diplo_baselines import arena
+
+        comparison = arena.compare("catan", "greedy", "random", opponents="greedy", games=40)
+        lead = comparison.difference("score")
+        print(lead.mean, lead.ci, lead.p_value)
+        ```
     """
     runner = MatchRunner(game, seed, options, threads, executor, record, record_games, count)
     games = game_count(games)

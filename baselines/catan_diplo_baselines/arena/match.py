@@ -24,25 +24,50 @@ def play(
     record_games: int | None = None,
     count: str | Sequence[str] = (),
 ) -> Results:
-    """Play `games` games and return how each agent did.
+    """Play a match, and return each agent's win rate, score and statistics with 95% intervals.
+
+    Each deal is played once for every rotation of the seats. Copies of an agent are pooled, and
+    their figures are per seat.
 
     Args:
         game: A name such as "catan", or a game's `Rules`.
-        agents: One for each seat, or two: the first against a table of the second.
+        agents: One for each seat, or two: the first against a table of the second. Each is a spec
+            such as "greedy", the path of a policy file, a `Bot`, or a callable from a batch of
+            observations and masks to actions.
         games: A multiple of the number of seats gives every agent every seat equally often.
         seed: With the same seed the results are the same, whatever the threads or the executor.
-        options: The game's options, and any `autopilot` for the policies and callables. Trained
-            policies draw their actions at `policy_temperature`, and at 0 take the likeliest. It is
-            0 by default, or 0.3 where a game without chance has a table without a bot.
-        threads: By default, one for each core. With an executor, the workers to plan for.
+        options: The game's options, and three of the arena's own. `autopilot` is an agent that
+            makes the board moves of the policies and callables, and `comrades` one that fills
+            their teams. `policy_temperature` is that at which trained policies sample, where 0
+            takes the likeliest action. It is 0 by default, or 0.3 where a game without chance has
+            a table without a bot.
+        threads: By default, one for each core. With an executor, the number of its workers.
         progress: Called on this thread with the number of games just finished.
-        executor: Plays the games instead of threads. It is left open.
+        executor: A `concurrent.futures.Executor` that plays the games instead of threads. It is
+            left open.
         record: A replay file, to which each distinct game is added, in order, during play.
-        record_games: Record only the first so many distinct games of each match.
+        record_games: Record only the first so many distinct games of each match. If the first games
+            repeat, later ones are played a second time to record them, after the match. A callable
+            that does not repeat its moves may then leave fewer.
         count: Social events, as "KIND" or "KIND:CAUSE", to count by whom they were done to.
 
+    Returns:
+        The results, whose `agents` are in the order given. `rich.print` shows them as tables.
+
     Raises:
+        ValueError: If the game, an agent or an option is unknown, or the agents do not fit the
+            seats.
+        TypeError: If an agent is not a spec, a path, a `Bot` or a callable.
         RecordingError: After the last game, if a write failed. Its `report` has the results.
+
+    Example:
+        ```python
+        from catan_diplo_baselines import arena
+
+        results = arena.play("catan", ["greedy", "random"], games=40, seed=1)
+        greedy = results.agents[0]
+        print(greedy.win_rate, greedy.win_rate_ci)
+        ```
     """
     runner = MatchRunner(game, seed, options, threads, executor, record, record_games, count)
     games = game_count(games)

@@ -26,7 +26,22 @@ if TYPE_CHECKING:
 
 
 class Report(abc.ABC):
-    """The outcome of one or more matches. Rich prints it as tables."""
+    """What the results of `play`, `compare` and `ladder` have in common.
+
+    `rich.print` shows a report as tables.
+
+    Example:
+        ```python
+        import rich
+
+        from catan_diplo_baselines import arena
+
+        report = arena.play("catan", ["greedy", "random"], games=20)
+        rich.print(report)
+        report.write_csv("games.csv")
+        report.figure().savefig("match.png")
+        ```
+    """
 
     @property
     @abc.abstractmethod
@@ -64,7 +79,18 @@ class Report(abc.ABC):
         return data
 
     def write_csv(self, path: str | os.PathLike[str]) -> None:
-        """Write a row for each game."""
+        """Write a CSV file with a row for each game.
+
+        The columns are `match`, `game`, `deal`, `rotation`, `truncated` and `steps`, then each
+        seat's agent and figures, such as `player_0_win`, and last `distinct_game`. Rows with the
+        same `distinct_game` are copies of one game, and count as one observation in an interval.
+
+        Args:
+            path: The file, which is replaced if it exists.
+
+        Raises:
+            OSError: If it cannot be written. An earlier file then stays as it was.
+        """
         rows.write_csv([(match.records, match._specs_by_place()) for match in self.matches], path)
 
     def _about(self) -> dict[str, Any]:
@@ -77,13 +103,32 @@ class Report(abc.ABC):
 
 @dataclass(frozen=True)
 class Results(Report):
-    """How a match went. A column is "win", "score" or one of the game's statistics.
+    """What `play` returns: how each agent did in a match.
+
+    The methods take a column, which is "win", "score" or one of the game's statistics, and an
+    agent's index in `agents`.
 
     Attributes:
-        truncated: The games that a limit cut off, which nobody won.
-        steps: The actions in all games.
-        agents: In the order given. The methods take an index into this list.
-        places: Each agent's places in `records`.
+        game: The game's name with its version, such as "catan_v0".
+        options: All of the options, with which `seed` gives the same games again.
+        seed: The seed of the deals.
+        games: The number of games played.
+        truncated: How many of them a limit cut off. Nobody won those.
+        steps: The number of actions in all games.
+        agents: Each one's figures, in the order given. Copies of an agent have one entry.
+        places: Each agent's positions at the table, which index the arrays in `records`.
+        records: The figures of every game.
+
+    Example:
+        ```python
+        from catan_diplo_baselines import arena
+
+        results = arena.play("catan", ["greedy", "random"], games=40)
+        print(results.columns)
+        print(results.mean("score", 0).ci)
+        print(results.difference("win", 0, 1).p_value)
+        print(results.estimate(results.values("score", 0) >= 8).ci)
+        ```
     """
 
     game: str
@@ -107,16 +152,48 @@ class Results(Report):
         return list(self.records.columns)
 
     def values(self, column: str, agent: int) -> Values:
-        """Return one number for each game: a column's mean over the agent's seats."""
+        """Return an agent's value in a column for each game.
+
+        Args:
+            column: "win", "score" or one of the game's statistics.
+            agent: An index into `agents`.
+
+        Returns:
+            An array of shape `(games,)`. With several seats, the agent's mean over them.
+
+        Raises:
+            ValueError: If there is no such column or agent.
+        """
         places = self._places_of(agent)
         return self.records.total(column, places) / len(places)
 
     def mean(self, column: str, agent: int) -> Estimate:
-        """Return an agent's mean in a column, per seat, with its interval."""
+        """Return an agent's mean in a column, per seat.
+
+        Args:
+            column: "win", "score" or one of the game's statistics.
+            agent: An index into `agents`.
+
+        Returns:
+            The `mean`, and its 95% interval `ci`.
+
+        Raises:
+            ValueError: If there is no such column or agent.
+        """
         return _mean(self.records, column, self._places_of(agent))
 
     def estimate(self, numbers: ArrayLike) -> Estimate:
-        """Return the mean of a number of your own for each game, with its interval."""
+        """Estimate the mean of a figure of your own, allowing for shared deals and copied games.
+
+        Args:
+            numbers: One for each game, in the order of `values`.
+
+        Returns:
+            The `mean`, and its 95% interval `ci`.
+
+        Raises:
+            ValueError: If there is not exactly one finite number for each game.
+        """
         values = np.asarray(numbers, float)
         if values.shape != (self.games,) or not np.isfinite(values).all():
             raise ValueError(f"Expected one finite number for each of {self.games:,} games")
@@ -124,7 +201,19 @@ class Results(Report):
         return intervals.mean_of(values, sample.deals, sample.size)
 
     def difference(self, column: str, first: int, second: int) -> Difference:
-        """Return by how much one agent's mean exceeds another's, paired game by game."""
+        """Return by how much one agent's mean exceeds another's, paired game by game.
+
+        Args:
+            column: "win", "score" or one of the game's statistics.
+            first: An index into `agents`.
+            second: The index of the agent whose mean is subtracted.
+
+        Returns:
+            The `mean` difference, its 95% interval `ci`, and a two-sided `p_value`.
+
+        Raises:
+            ValueError: If there is no such column or agent.
+        """
         step = sum(1 / len(self._places_of(agent)) for agent in (first, second))
         values = self.values(column, first), self.values(column, second)
         sample = self.records.sample

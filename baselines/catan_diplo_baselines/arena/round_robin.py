@@ -29,10 +29,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Ladder(Report):
-    """How a round robin went.
+    """What `ladder` returns: the ratings, and each pair's results.
 
     Attributes:
-        agents: In the order given.
+        agents: Each one's rating, in the order given.
         shares: For the indexes of two agents, the share of their games that the first won.
         meetings: For each pair, the lower index first, its matches.
     """
@@ -94,10 +94,42 @@ def ladder(
     record_games: int | None = None,
     count: str | Sequence[str] = (),
 ) -> Ladder:
-    """Let each pair of agents play `games` games, and rate them all.
+    """Play a round robin, and rate the agents by the Bradley-Terry model.
 
-    `games` is rounded up until both of a pair have every seat equally often. The rest is as in
-    `play`.
+    Each pair plays the same deals, with half the seats each.
+
+    Args:
+        game: A name such as "catan", or a game's `Rules`.
+        agents: Two or more different agents, in any form that `play` takes.
+        games: For each pair. It is rounded up until both have every seat equally often.
+        seed: Fixes the deals, which are the same in every match.
+        options: The game's options, and those that `play` describes.
+        threads: By default, one for each core. With an executor, the number of its workers.
+        progress: Called on this thread with the number of games just finished.
+        executor: A `concurrent.futures.Executor` that plays the games instead of threads. It is
+            left open.
+        record: A replay file, to which each distinct game is added.
+        record_games: Record only the first so many distinct games of each match.
+        count: Social events, as "KIND" or "KIND:CAUSE", to count by whom they were done to.
+
+    Returns:
+        The ratings, and each pair's shares of the wins.
+
+    Raises:
+        ValueError: If the game, an agent or an option is unknown, an agent is repeated, or there
+            are fewer than two.
+        TypeError: If an agent is not a spec, a path, a `Bot` or a callable.
+        RecordingError: After the last game, if a write failed. Its `report` has the results.
+
+    Example:
+        ```python
+        from catan_diplo_baselines import arena
+
+        ladder = arena.ladder("catan", ["random", "greedy", "greedy(noise=0.5)"], games=20)
+        for index in ladder.ranking:
+            print(ladder.agents[index].spec, ladder.agents[index].mu)
+        print(ladder.shares[1, 0].ci)  # of greedy's wins against random
+        ```
     """
     runner = MatchRunner(game, seed, options, threads, executor, record, record_games, count)
     games = game_count(games)

@@ -10,7 +10,16 @@ Pair = tuple[int, int]  # the indexes of two agents
 
 @dataclass(frozen=True)
 class RoleResult:
-    """How an agent did in one role, such as a power. The intervals rest on `distinct_games`."""
+    """How an agent did in one role, such as a power in Diplomacy.
+
+    Attributes:
+        games: The number of games in which it had the role.
+        distinct_games: How many of those are no copy of another. The intervals rest on these.
+        win_rate: Its share of the wins. A tie shares the win.
+        win_rate_ci: The 95% interval of that.
+        mean_score: Its mean final score, such as Catan's victory points.
+        mean_score_ci: The 95% interval of that.
+    """
 
     games: int
     distinct_games: int
@@ -22,7 +31,20 @@ class RoleResult:
 
 @dataclass(frozen=True)
 class AgentResult:
-    """How one agent did. With several copies at the table, every figure is per seat."""
+    """How one agent did in a match. With several copies at the table, every figure is per seat.
+
+    Attributes:
+        spec: Its name. Different agents with one name are numbered: "act", "act#2".
+        version: That of a bot or an installed policy, or else None.
+        seats: The number of its copies at the table.
+        win_rate: Its share of the wins. A tie shares the win.
+        win_rate_ci: The 95% interval of that.
+        mean_score: Its mean final score, such as Catan's victory points.
+        mean_score_ci: The 95% interval of that.
+        stats: The mean of each of the game's statistics, by name.
+        stats_ci: Their 95% intervals.
+        roles: Its results by power or team, in a game that has such roles.
+    """
 
     spec: str
     version: str | None
@@ -38,7 +60,15 @@ class AgentResult:
 
 @dataclass(frozen=True)
 class Standing:
-    """An agent's rating, `mu` with a standard deviation of `sigma`, and its share of all wins."""
+    """An agent's result in a ladder.
+
+    Attributes:
+        spec: Its name. Different agents with one name are numbered: "act", "act#2".
+        version: That of a bot or an installed policy, or else None.
+        mu: Its Bradley-Terry rating. Ratings average 25, and only their differences matter.
+        sigma: The rating's standard deviation, given the other ratings.
+        win_share: Its share of the wins, averaged over its opponents.
+    """
 
     spec: str
     version: str | None

@@ -87,7 +87,23 @@ class Experiment(Protocol):
         progress: Progress = ...,
         executor: Executor | None = ...,
     ) -> Writeup:
-        """Play every cell."""
+        """Play every cell of the study. A cell is one experimental condition, usually a match.
+
+        Args:
+            games: For each cell. By default, the study's own `games`.
+            seed: The same seed gives the same games.
+            threads: By default, one for each core. With an executor, the number of its workers.
+            progress: Called on this thread with the number of games just finished.
+            executor: A `concurrent.futures.Executor` that plays the games instead of threads. It is
+                left open.
+
+        Returns:
+            The results, with `sheets()` for the tables, `figure()`, `as_dict()` and `save(folder)`.
+
+        Raises:
+            ValueError: If a number is out of range, or a study that times this machine is given an
+                executor.
+        """
 
 
 @dataclass(frozen=True)
@@ -112,8 +128,12 @@ class Study:
     """An experiment that is made of matches.
 
     Attributes:
-        games: For each cell, in a full run and in a quick one.
-        tabulate, draw: Present the cells' results.
+        title: The heading of its report.
+        series: Its cells, each of which is a match.
+        games: For each cell, in a full run.
+        quick_games: The same in a quick one.
+        tabulate: Makes the tables from the cells' results.
+        draw: Makes the plot from them.
     """
 
     title: str
@@ -136,7 +156,7 @@ class Study:
         progress: Progress = lambda games: None,
         executor: Executor | None = None,
     ) -> "Outcome":
-        """Play every cell on the same deals. The arguments are as in `arena.play`."""
+        """Play every cell on the same deals. The arguments are those of `Experiment.run`."""
         count, cells = game_count(self.games if games is None else games), dict[str, Results]()
         for each in self.series:
             runner = MatchRunner(each.game, seed, each.options, threads, executor)
@@ -148,7 +168,12 @@ class Study:
 
 @dataclass(frozen=True)
 class Outcome(Writeup):
-    """A study's results. Rich prints them as tables."""
+    """A study's results. `rich.print` shows them as tables, and `save` writes them to a folder.
+
+    Attributes:
+        study: What was played.
+        cells: Each cell's match by name, as `arena.play` would return it.
+    """
 
     study: Study
     cells: Cells

@@ -1,4 +1,7 @@
-"""The benchmark: a fixed suite of scenarios for each board game."""
+"""The benchmark: a fixed suite of scenarios for each board game.
+
+`run` plays it with your agents and returns a `Scorecard`. `suite_of` lists its scenarios.
+"""
 
 from catan_diplo_baselines.suite.lines import Line
 from catan_diplo_baselines.suite.scenarios import Scenario, Suite, suite_of

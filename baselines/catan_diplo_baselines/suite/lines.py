@@ -16,7 +16,14 @@ AGENT, OPPONENTS = 0, 1  # in each match
 
 @dataclass(frozen=True)
 class Line:
-    """How an agent did in a scenario, or in several. The opponents' figures are per seat."""
+    """How an agent did in a scenario, or on average in several. Each figure has a 95% interval.
+
+    Attributes:
+        win_rate: The agent's share of the wins.
+        score: Its final score.
+        opponent_win_rate: The opponents' share of the wins, per seat.
+        opponent_score: Their final score, per seat.
+    """
 
     win_rate: Estimate
     score: Estimate

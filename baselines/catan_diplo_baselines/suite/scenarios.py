@@ -15,6 +15,9 @@ class Scenario:
     """One agent against a table of one opponent.
 
     Attributes:
+        name: Its key in a scorecard.
+        kind: The opponent's family, such as "reciprocal".
+        opponent: The spec of the agent in all other seats.
         held_out: Whether the trainer's default league lacks the opponent.
         options: Those that differ from the suite's.
     """
@@ -31,8 +34,11 @@ class Suite:
     """A game's scenarios, which are all played on the same deals.
 
     Attributes:
-        games: In each scenario.
+        game: The game's name.
+        version: Raised whenever a scenario or an opponent changes.
+        games: The number in each scenario.
         options: Every option of the game, so that no default and no agent can change one.
+        scenarios: In the order in which they are played.
     """
 
     game: str
@@ -120,7 +126,25 @@ SUITES = {suite.game: suite for suite in (CATAN, DIPLOMACY)}
 
 
 def suite_of(game: str) -> Suite:
-    """Return a game's suite."""
+    """Return a game's benchmark suite, without playing it.
+
+    Args:
+        game: "catan" or "diplomacy".
+
+    Returns:
+        Its name, options and scenarios.
+
+    Raises:
+        ValueError: If the game is unknown, or has no suite.
+
+    Example:
+        ```python
+        from catan_diplo_baselines import suite
+
+        for scenario in suite.suite_of("catan").scenarios:
+            print(scenario.name, scenario.opponent, scenario.held_out)
+        ```
+    """
     name = rules_of(game).name
     if name not in SUITES:
         raise ValueError(f"There is no suite for {name} (choose from: {', '.join(SUITES)})")

@@ -29,9 +29,12 @@ HELD_OUT, ALL = "held out", "all"  # the lines that average over scenarios
 
 @dataclass(frozen=True)
 class Scorecard(Writeup):
-    """How some agents did in a suite.
+    """What `suite.run` returns: how some agents did in a suite.
+
+    `rich.print` shows it as tables, and `save` writes it to a folder.
 
     Attributes:
+        suite: The suite that was played.
         matches: For each agent, in the order given, its match in each scenario.
         policies: The indexes of the agents that are policy files or callables.
         trained_against: For each agent, the specs that it says that it met in training.
@@ -76,15 +79,28 @@ class Scorecard(Writeup):
         )
 
     def lines(self, agent: int) -> dict[str, Line]:
-        """Return an agent's figures by scenario, and their means as "held out" and "all".
+        """Return an agent's figures in each scenario, and their means.
 
-        There is no "held out" for an agent that trained against every opponent.
+        Args:
+            agent: Its index, in the order given to `run`.
+
+        Returns:
+            A `Line` for each scenario by name, one called "all" for their mean, and one called
+            "held out" for the mean over the opponents that are held out of training, if any are.
+
+        Raises:
+            ValueError: If there is no such agent.
         """
         agent = whole_number(agent, "An agent's index", 0, len(self.matches) - 1)
         return self._lines([agent])
 
     def across_policies(self) -> dict[str, Line] | None:
-        """Return the same for the mean of two or more policies, as training seeds of one method."""
+        """Return the mean of all policy files and callables, as training seeds of one method.
+
+        Returns:
+            Lines as from `lines`, whose intervals include the variance between the seeds. None if
+            there are fewer than two policies.
+        """
         return self._lines(self.policies) if len(self.policies) > 1 else None
 
     def sheets(self) -> list[Sheet]:
@@ -163,10 +179,36 @@ def run(
     executor: Executor | None = None,
     autopilot: AgentLike | None = None,
 ) -> Scorecard:
-    """Play a game's suite with each agent.
+    """Play a game's benchmark suite with each agent.
 
-    `games` replaces the suite's own number in each scenario, for a first look, and `autopilot`
-    serves policies that only talk. The rest is as in `arena.play`.
+    In each scenario the agent plays a table of one opponent, on fixed deals and with fixed options.
+
+    Args:
+        game: "catan" or "diplomacy".
+        agents: One or several, in any form that `arena.play` takes. Several policy files or
+            callables are also averaged, as training seeds of one method.
+        games: For each scenario, instead of the suite's own number. Use it for a first look: the
+            scorecard then says that it is not standard.
+        threads: By default, one for each core. With an executor, the number of its workers.
+        progress: Called on this thread with the number of games just finished.
+        executor: A `concurrent.futures.Executor` that plays the games instead of threads. It is
+            left open.
+        autopilot: An agent that makes the board moves of policies that only negotiate.
+
+    Returns:
+        Each agent's win rate and score by scenario, with 95% intervals.
+
+    Raises:
+        ValueError: If the game has no suite, or an agent is unknown or repeated.
+
+    Example:
+        ```python
+        from catan_diplo_baselines import suite
+
+        card = suite.run("catan", "greedy", games=4)
+        print(card.lines(0)["held out"].win_rate)
+        card.save("first-look")
+        ```
     """
     suite = suite_of(game)
     count = game_count(suite.games if games is None else games)

@@ -23,6 +23,32 @@ _NETWORKS = {"graph": GraphNetwork, "mlp": Perceptron, "sb3": TwinPerceptron}
 
 
 def network_for(rules: Rules[Any], shape: Shape) -> Policy:
-    """Return an untrained network for a game."""
+    """Return an untrained policy and value network for a game.
+
+    Args:
+        rules: The game, such as `catan_v0.RULES`.
+        shape: The kind of network and its sizes.
+
+    Returns:
+        A `torch.nn.Module`. Call it with a batch of observations and masks, as the environments
+        give them but as tensors. It returns log-probabilities of shape `(batch, actions)`, in which
+        masked actions have probability 0, and values of shape `(batch,)`.
+
+    Raises:
+        ValueError: If the network is "graph", and the game has no graph of its board.
+
+    Example:
+        ```python
+        import torch
+
+        from catan_diplo_env import catan_v0
+        from catan_diplo_train.networks import Shape, network_for
+
+        network = network_for(catan_v0.RULES, Shape(network="graph"))
+        step = catan_v0.batch(4, seed=0).reset()
+        log_probs, values = network(torch.tensor(step.observation), torch.tensor(step.action_mask))
+        actions = torch.distributions.Categorical(logits=log_probs).sample()
+        ```
+    """
     policy: Policy = _NETWORKS[shape.network](rules, shape)
     return policy

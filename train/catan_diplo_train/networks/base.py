@@ -143,9 +143,12 @@ class PolicyAgent:
         """Return an agent with the same network that draws its actions.
 
         Args:
-            temperature: Chances are raised to the power of its inverse, first those of the kinds
-                of action and then those within the kind. At 1 they are the network's own, as in
-                training, and at 0 it takes the likeliest action.
+            temperature: Log-probabilities are divided by it, first those of the kinds of action and
+                then those within the kind. At 1 they are the network's own, as in training, and at
+                0 it takes the likeliest action.
+
+        Returns:
+            A new agent. In an environment or the arena it samples from its seat's seeded stream.
 
         Raises:
             ValueError: If the temperature is negative or not finite.

@@ -23,7 +23,7 @@ MIN_LOG_PROB = -20.0  # below it, the entropy bonus grows no further
 
 
 class Critic(nn.Module):
-    """A privileged critic, as in asymmetric actor-critic: a seat's expected return as a turn begins.
+    """A privileged critic (asymmetric actor-critic): a seat's expected return as a turn begins.
 
     Its input is the game's summary for that seat, hidden information included, so it serves only in
     training. It needs full precision: branches differ by less than bf16 can tell.

@@ -17,7 +17,22 @@ Weight = Annotated[float, Field(ge=0)]
 
 
 class Shape(BaseModel):
-    """A network's kind and sizes."""
+    """A network's kind and sizes, for `network_for`. Give them as keywords.
+
+    `network` is "mlp", "graph" for a graph neural network over the board, or "sb3" for separate
+    actor and critic MLPs. The trunk has `depth` layers of `width` units. A graph network also has
+    `node_depth` rounds of message passing, with `node_width` units for each node.
+
+    Raises:
+        pydantic.ValidationError: A `ValueError`, if a keyword is unknown or a size is out of range.
+
+    Example:
+        ```python
+        from catan_diplo_train.networks import Shape
+
+        shape = Shape(network="mlp", width=512, depth=3)
+        ```
+    """
 
     model_config = ConfigDict(
         extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True

@@ -86,7 +86,14 @@ class Writeup(abc.ABC):
         """Return the results as JSON data."""
 
     def save(self, folder: Path | str) -> None:
-        """Write the data, the tables and the plots to `FILES` in a folder: all, or none."""
+        """Write `report.md`, `results.json` and `plots.png`: all three, or none.
+
+        Args:
+            folder: It is made if need be. Files of those names in it are replaced.
+
+        Raises:
+            OSError: If a file cannot be written.
+        """
         folder = Path(folder)
         folder.mkdir(parents=True, exist_ok=True)
         sheets = [sheet.markdown() for sheet in self.sheets()]

@@ -14,7 +14,22 @@ logger = logging.getLogger(__name__)
 
 @contextlib.contextmanager
 def dask_executor(address: str) -> Iterator[Executor]:
-    """Connect to the Dask scheduler at an address such as "tcp://127.0.0.1:8786"."""
+    """Connect to a Dask cluster, to play on it with `executor=`.
+
+    Use it as `with arena.dask_executor(address) as executor`. The workers need the same release of
+    this package.
+
+    Args:
+        address: The scheduler's, such as "tcp://127.0.0.1:8786".
+
+    Yields:
+        An executor for `play`, `compare`, `ladder`, a suite or a study.
+
+    Raises:
+        ModuleNotFoundError: If the `dask` extra is not installed.
+        ValueError: If the address is empty.
+        ConnectionError: If the scheduler does not answer, or the cluster drops the games.
+    """
     with _connect(address) as client:
         if not client.nthreads():
             logger.warning("The Dask scheduler at %s has no workers yet. Waiting.", address)

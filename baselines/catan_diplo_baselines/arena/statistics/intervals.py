@@ -25,7 +25,12 @@ UNSEEN_GAMES = float(ndtri(_TAIL)) ** 2
 
 @dataclass(frozen=True)
 class Estimate:
-    """A mean with its 95% interval, which is infinite if the games cannot bound it."""
+    """A mean with its confidence interval.
+
+    Attributes:
+        mean: The mean over all games.
+        ci: The 95% interval, as `(low, high)`. It is infinite if the games cannot bound it.
+    """
 
     mean: float
     ci: tuple[float, float]
@@ -33,7 +38,11 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Difference(Estimate):
-    """A mean difference. The two-sided `p_value` is below 0.05 just when the interval lacks 0."""
+    """A mean difference, with its interval and a test.
+
+    Attributes:
+        p_value: Two-sided, for a true difference of 0. It is below 0.05 just when `ci` lacks 0.
+    """
 
     p_value: float
 

@@ -31,7 +31,25 @@ Course = list[dict[str, Census]]  # by turn from 0, and by a dry territory's nam
 
 
 def tax_experiment(**options: Any) -> Course:
-    """Play it, with any options of `realm_v0`, such as other `minds`. No ruler does more."""
+    """Play three turns after one land sets its tax to 99%. Neither ruler does anything else.
+
+    Args:
+        **options: Any options of `realm_v0`, such as other `minds`.
+
+    Returns:
+        For the start and after each turn, the `Census` of each land territory by name.
+
+    Raises:
+        ValueError: If an option is unknown or has a bad value.
+
+    Example:
+        ```python
+        from catan_diplo_baselines.studies.almansur.taxes import tax_experiment
+
+        for name, census in tax_experiment()[-1].items():
+            print(name, census.loyalty, census.rebels)
+        ```
+    """
     game = realm_v0.game(0, **options)
     course = [_census(Realm(game.memory))]
     game.apply(CRUSHING, TYRANT)
