@@ -116,7 +116,7 @@ def match(game: str, hero: str, others: tuple[str, ...], games: int) -> Results:
     bot, options = GAME_PLANS[game]
     runner = MatchRunner(game, SEED, options, None, None)
     modifiers = [hero, *(others * runner.seats)[: runner.seats - 1]]
-    table = runner.admit([f"{bot}+{each}" if each else bot for each in modifiers])
+    table = runner.resolve_agents([f"{bot}+{each}" if each else bot for each in modifiers])
     watcher = functools.partial(watch, game)
     return runner.play([table], games, lambda _: None, first_apart=True, watch=watcher)[0]
 
