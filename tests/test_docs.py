@@ -2,6 +2,7 @@
 
 import re
 import runpy
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -23,7 +24,12 @@ def text_of(page):
 def test_a_pages_examples_run_one_after_another(page, tmp_path):
     script = tmp_path / "examples.py"
     script.write_text("\n".join([*EXAMPLE.findall(text_of(page)), "print('finished')"]))
-    assert run_python("-W", "error", script, cwd=tmp_path).endswith("finished")
+    flags = ["-Werror"]
+    if page.name == "torchrl.md":
+        if not find_spec("torchrl"):
+            pytest.skip("TorchRL is not installed")
+        flags.append("-Wignore:PettingZoo in TorchRL is tested using version")
+    assert run_python(*flags, script, cwd=tmp_path).endswith("finished")
 
 
 def test_tables_are_up_to_date():
