@@ -1,3 +1,4 @@
+# The manual as a site: `zensical serve`, or `zensical build --strict`.
 site_name: catan-diplo-env
 use_directory_urls: false # so that the built site also opens from a folder
 exclude_docs: |
@@ -5,7 +6,6 @@ exclude_docs: |
   __pycache__/
 
 theme:
-  name: material
   font: false # or readers' browsers would fetch fonts from Google
   features: [content.code.copy, navigation.tabs, navigation.sections]
 
