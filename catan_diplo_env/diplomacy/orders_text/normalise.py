@@ -1,8 +1,6 @@
 """From text as people, chat clients and other sites write it to the words of the notation."""
 
-import html
 import re
-import unicodedata
 
 from catan_diplo_env.diplomacy.map.tables import (
     FIRST_SEA,
@@ -11,6 +9,7 @@ from catan_diplo_env.diplomacy.map.tables import (
     POWER_NAMES,
     PROVINCES,
 )
+from catan_diplo_env.diplomacy.orders_text.markup import without_markup
 
 MAX_LENGTH = 200
 PLACE_WORD = r"[A-Z]{3}(?:/.C)?"
@@ -31,7 +30,7 @@ _OTHER_WORDS = {
     "R": "RETREAT, RETREATS",
     "D": "DISBAND, DISBANDS, REMOVE, DESTROY",
     "B": "BUILD, BUILDS",
-    "WAIVE": "WAIVE BUILD, POSTPONE BUILD, WAIT/POSTPONE BUILD",
+    "WAIVE": "WAIVE BUILD, POSTPONE BUILD, WAIT/POSTPONE BUILD, DO NOT USE BUILD ORDER",
     "ADR": "ADRIATIC",
     "AEG": "AEGEAN",
     "BAL": "BALTIC",
@@ -63,24 +62,6 @@ _ALIASES = {
 }
 del _ALIASES["FROM"]  # which is the fleet in Rome only if no place follows
 _ALIAS = re.compile(rf"\b({'|'.join(map(re.escape, sorted(_ALIASES, key=len, reverse=True)))})\b")
-_STRUCK_OUT = re.compile(
-    r"~[^~]*\w[^~]*~|<(?:S|DEL|STRIKE)>|[\N{CROSS MARK}\N{BALLOT X}\N{HEAVY BALLOT X}"
-    r"\N{NO ENTRY SIGN}\N{COMBINING LONG STROKE OVERLAY}]"
-)
-_MARKUP = re.compile(
-    r"</?(?:B|I|U|P|EM|STRONG|CODE|PRE|LI|OL|UL|BR|ORDERS?) ?/?>"
-    r"|\[X\]|\[([BIU])\](?=.*\[/\1\])|\[/[BIU]\]"  # a ticked box, and the tags of forums
-    r"|^[\W\d_]*(?:(?<!\()[A-Z]\)|[IVX]+[.)])"  # numbering such as "b)" and "iv."
-    r"|(?<=\w)['\N{RIGHT SINGLE QUOTATION MARK}]S\b"  # a possessive, which is no support
-)
-_PUNCTUATION = re.compile(
-    r"[\s()\[\]{}.,:;!_*`|$\\'\""
-    r"\N{LEFT SINGLE QUOTATION MARK}-\N{DOUBLE HIGH-REVERSED-9 QUOTATION MARK}"
-    r"\N{LEFT-POINTING DOUBLE ANGLE QUOTATION MARK}\N{RIGHT-POINTING DOUBLE ANGLE QUOTATION MARK}"
-    r"\N{LEFT CORNER BRACKET}\N{RIGHT CORNER BRACKET}"
-    r"\N{CHECK MARK}\N{HEAVY CHECK MARK}\N{WHITE HEAVY CHECK MARK}\N{VARIATION SELECTOR-16}"
-    r"\N{ZERO WIDTH SPACE}-\N{RIGHT-TO-LEFT MARK}\N{WORD JOINER}\N{ZERO WIDTH NO-BREAK SPACE}]+"
-)
 _COAST_FIRST = re.compile(r"\b((?:NORTH|SOUTH|EAST) COAST) OF ((?:ST |SAINT )?\w+)")
 _COAST = re.compile(r"(?: ?[/-] ?| )([NSEW])(?:C|ORTH COAST|OUTH COAST|AST COAST)\b")
 _ARROW = re.compile(
@@ -93,7 +74,7 @@ _LIST_MARK = re.compile(r"^[\W\d]+")
 
 _UNIT = rf"(?:[AF] )?{PLACE_WORD}"
 _FLEET_IN_ROME = re.compile(rf"\bFROM\b(?! {_UNIT})")
-_RESULT = "SUCCEEDS|SUCCEEDED|FAILS?|FAILED|BOUNCED?|CUT|DISLODGED"
+_RESULT = "SUCCE(?:EDS|EDED|SS|SSFUL)|FAIL(?:S|ED|URE)?|BOUNCE[DS]?|CUT|VOID|DISRUPTED|DISLODGED"
 # Each turns another phrasing of an order into the notation's, once its words are the notation's.
 _REPHRASINGS = [
     (re.compile(pattern), replacement)
@@ -115,23 +96,20 @@ _REPHRASINGS = [
 ]
 
 
-def tidied(text: object, what: str) -> str:
+def normalised(text: object, what: str) -> str:
     """Return a text in the notation's words, without list marks, markup or punctuation."""
     if not isinstance(text, str) or len(text) > MAX_LENGTH:
         raise ValueError(f"{what} is a text of at most {MAX_LENGTH} characters")
-    words = unicodedata.normalize("NFKC", html.unescape(text)).upper()
-    if _STRUCK_OUT.search(words):
-        raise ValueError("it is struck out")
-    words = _PUNCTUATION.sub(" ", _MARKUP.sub(" ", words))
-    words = _COAST.sub(r"/\1C ", _COAST_FIRST.sub(r"\2 \1", _LIST_MARK.sub("", words)))
+    words = _LIST_MARK.sub("", without_markup(text))
+    words = _COAST.sub(r"/\1C ", _COAST_FIRST.sub(r"\2 \1", words))
     words = _ALIAS.sub(lambda found: _ALIASES[found[0]], _ARROW.sub(" - ", words))
     words = " ".join(_ARROW.sub(" - ", words).split())  # which makes one arrow of "moves to"
     return _FLEET_IN_ROME.sub("F ROM", words)
 
 
-def tidied_order(text: str) -> str:
-    """As `tidied`, with the words in the notation's sequence."""
-    words = tidied(text, "an order")
+def normalised_order(text: str) -> str:
+    """As `normalised`, with the words in the notation's sequence."""
+    words = normalised(text, "an order")
     for pattern, replacement in _REPHRASINGS:
         words = pattern.sub(replacement, words)
     return words

@@ -1,7 +1,6 @@
 """Orders as text, in the notation of the `diplomacy` package."""
 
 import functools
-import html
 import re
 from typing import NamedTuple
 
@@ -15,12 +14,14 @@ from catan_diplo_env.diplomacy.map.tables import (
     TOUCHES,
     Arm,
 )
+from catan_diplo_env.diplomacy.orders_text.markup import entries_in, lines_in
 from catan_diplo_env.diplomacy.orders_text.normalise import (
+    MAX_LENGTH,
     PLACE_WORD,
     SEA_WORD,
     ambiguity_of,
-    tidied,
-    tidied_order,
+    normalised,
+    normalised_order,
 )
 from catan_diplo_env.diplomacy.state import Verb
 
@@ -28,9 +29,13 @@ MAX_MESSAGE_LINES = 1000  # a longer text is only split, so that too many orders
 UNSAID = -1  # as an arm
 DISLODGED = "*"  # before a unit in a saved game
 
-_SEPARATOR = re.compile(r"[,;\n]")
+# Where one order may end and another begin: after a sentence, or before numbering or a bullet.
+_BOUNDARY = re.compile(
+    r"(?<=[.!]) (?!\()|(?<=\)) (?=[A-Z])"
+    r"| (?=[*_(\[#]{0,4}(?:\d|[a-z][.)]|(?i:step|order|no\.?) ?\d|\N{BULLET}))"
+)
 _FENCE = re.compile(r"(?:```|~~~)\w*")
-_LETTER_MARK = re.compile(r"^\W*[A-Za-z][.)]")
+_ARM_OR_MARK = re.compile(r"(?:^|(?<=:))\W*[AFaf][.)]")
 _ORDER = re.compile(
     rf"(?:(?P<first>[BD]) )?(?:(?P<arm>[AF]) )?(?P<place>{PLACE_WORD})"
     rf"(?: (?P<verb>[HBD])| (?P<way>-|R(?: -)?) (?P<target>{PLACE_WORD})"
@@ -93,14 +98,16 @@ def read_order(text: str) -> Phrase:
     """Return what an order says, or raise a ValueError that says what is wrong with its form."""
     if phrase := _phrase_in(text):
         return phrase
-    # The "b." of a list looks like a word of an order, so it is only dropped now.
-    if phrase := _phrase_in(_LETTER_MARK.sub("", text)):
-        return phrase
     raise ValueError(_fault_of(text))
 
 
 def _phrase_in(text: str) -> Phrase | None:
-    if (words := tidied_order(text)) == "WAIVE":
+    """The "a." of a list looks like the A of an army, so it is dropped only on a second try."""
+    return _matched(text) or _matched(_ARM_OR_MARK.sub("", text))
+
+
+def _matched(text: str) -> Phrase | None:
+    if (words := normalised_order(text)) == "WAIVE":
         return Phrase()
     found = _ORDER.fullmatch(words)
     if not found or bool(found["first"]) == bool(found["verb"] or found["way"] or found["help"]):
@@ -119,10 +126,10 @@ def _phrase_in(text: str) -> Phrase | None:
 
 def _fault_of(text: str) -> str:
     """Say why a text is not an order."""
-    words = tidied_order(text)
+    words = normalised_order(text)
     if "OR" in words.split():
         return "it gives a choice, and an order has to name one thing to do"
-    if len(entries := entries_in(text)) > 1 and all(map(_is_order, entries)):
+    if len(entries := orders_in(text)) > 1 and all(map(_is_order, entries)):
         return f"it is not written like one order, but like {len(entries)}: list each by itself"
     if strange := next((word for word in words.split() if word not in _WORDS), None):
         return ambiguity_of(strange) or f"{_shown(strange)} is not a place or a word of an order"
@@ -136,51 +143,61 @@ def _fault_of(text: str) -> str:
 
 def _is_order(text: str) -> bool:
     try:
-        read_order(text)
+        return _phrase_in(text) is not None
     except ValueError:
         return False
-    return True
-
-
-def entries_in(text: str) -> list[str]:
-    """Return the orders, units or places in a text, between commas, semicolons and line breaks."""
-    return list(filter(None, map(str.strip, _SEPARATOR.split(text))))
 
 
 def orders_in(text: str) -> list[str]:
     """Return the orders in a text, without headings. Punctuation within one does not split it."""
     if _is_order(text):
         return [text]
-    if len(lines := html.unescape(text).splitlines()) > MAX_MESSAGE_LINES:
+    if len(lines := lines_in(text)) > MAX_MESSAGE_LINES:
         return entries_in(text)
-    orders = [
-        entry
-        for line in map(str.strip, lines)
-        if not _is_heading(line)
-        for entry in ([line] if _is_order(line) else entries_in(line))
-    ]
+    orders = [order for line in lines if not _is_heading(line) for order in _orders_on(line)]
     return orders or entries_in(text)  # with no order below it, a heading is an illegal order
+
+
+def _orders_on(line: str) -> list[str]:
+    entries = [line] if _is_order(line) else entries_in(line)
+    return [order for entry in entries for order in _run_on_orders(entry)]
+
+
+def _run_on_orders(entry: str) -> list[str]:
+    """Split sentences or numbered items, but only if every one of them is an order."""
+    if _is_order(entry):
+        return [entry]
+    orders, rest = [], ""
+    for fragment in _BOUNDARY.split(entry):
+        if len(rest := f"{rest} {fragment}".strip()) > MAX_LENGTH:
+            break
+        if _is_order(rest):
+            orders.append(rest)
+            rest = ""
+    return [entry] if rest else orders
 
 
 def _is_heading(line: str) -> bool:
     """It frames or introduces the orders, as "```" and "**France:**" do, and names no place."""
+    if _FENCE.fullmatch(line):
+        return True
     try:
-        words = tidied_order(line).split()
+        words = normalised_order(line).split()
     except ValueError:
         return False
     introduces = line.startswith("#") or line.rstrip("*_ ").endswith(":")
     plain = not any(word in PLACE or word == "WAIVE" for word in words)
-    return not words or (introduces and plain) or bool(_FENCE.fullmatch(line))
+    return not words or (introduces and plain)
 
 
 def read_place(text: str) -> int:
     """Return the place that a short or a full name stands for."""
-    return _place(tidied(text, "a place"))
+    return _place(normalised(text, "a place"))
 
 
 def read_unit(text: str) -> tuple[int, int]:
     """Return the arm and the place of a unit such as "F STP/SC"."""
-    letter, _, name = tidied(text, "a unit").partition(" ")
+    letter, _, name = normalised(text, "a unit").partition(" ")
     if letter not in ("A", "F") or not name:
         raise ValueError(f"{brief(text)} is not written like A PAR or F STP/SC")
     return _arm(letter), _place(name)

@@ -12,8 +12,8 @@ from catan_diplo_env.core.validation import Model, brief, member_of
 from catan_diplo_env.diplomacy.display.describe import COMPLETED, PHASE_LETTERS, short_phase
 from catan_diplo_env.diplomacy.map.tables import PLACE_NAMES, POWER_NAMES, PROVINCE, PROVINCES
 from catan_diplo_env.diplomacy.options import MAX_YEAR
+from catan_diplo_env.diplomacy.orders_text.markup import entries_in
 from catan_diplo_env.diplomacy.orders_text.parse import (
-    entries_in,
     orders_in,
     read_place,
     read_power,

@@ -25,12 +25,14 @@ MARKS = (
         "iv. ",
     ),
     *("\N{BULLET}\t", "\N{EM DASH} ", "\N{CIRCLED DIGIT ONE} ", "\N{CROSSED SWORDS}\ufe0f "),
-    *("France: ", "**Order 1:** "),
+    *("France: ", "**Order 1:** ", "Step 1: ", "1st: ", "No. 1: ", "d. ", "(b) ", "r) ", "\\item "),
 )
 FRAMES = (
     *("{}", "*{}*", "**{}**", "***{}***", "_{}_", "__{}__", "`{}`", "```{}```", "||{}||", "| {} |"),
     *('"{}"', "'{}'", "\u201c{}\u201d", "\u2018{}\u2019", "\u201e{}\u201c", "\u00ab {} \u00bb"),
     *("[{}]", '["{}"],', "<b>{}</b>", "[b]{}[/b]", "<order>{}</order>", "**`{}`**.", "{}!"),
+    *("<{}>", "\u2039{}\u203a", "\u300e{}\u300f", "\u3010{}\u3011", "\u275d{}\u275e", "=={}=="),
+    *("\\textbf{{{}}}", "$\\boxed{{{}}}$", "<span>{}</span>", "{} (void)", "{} (success)"),
 )
 
 
@@ -99,7 +101,12 @@ def test_any_list_mark_and_any_emphasis_or_quotes_leave_an_order_as_it_is(order)
         ("A NAP support move to Apulia from Rome", "A NAP S ROM - APU"),
         ("f) PAR - BUR", "PAR - BUR"),
         ("(F) BRE [B]", "F BRE B"),
-        ("B. A PAR", "A PAR B"),
+        ("A MAR [S] A PAR", "A MAR S A PAR"),
+        ("B A PAR", "A PAR B"),
+        ("r. A BUR - PAR", "A BUR - PAR"),
+        ("<A PAR -> BUR>", "A PAR - BUR"),
+        ("A MAR S A PAR ==> BUR", "A MAR S A PAR - BUR"),
+        ("Do not use build order.", "WAIVE"),
     ],
 )
 def test_another_phrasing_means_the_clean_order(typed, clean):
@@ -111,6 +118,13 @@ def test_another_phrasing_means_the_clean_order(typed, clean):
     [
         ("~~A PAR - BUR~~", "struck out"),
         ("\N{CROSS MARK} A PAR - BUR", "struck out"),
+        ("d. A PAR", "not written like"),
+        ("(b) A PAR", "not written like"),
+        ("B. A PAR", "not written like"),
+        ("France: **h.** A PAR", "not written like"),
+        ("<A MAR S A PAR ->", "not written like"),
+        ("No A PAR - BUR", "NO is not a place or a word"),
+        ("1. A PAR - BUR 2. F BRE H", "not written like one order, but like 2"),
         ("A PAR - BUR (or PIC)", "it gives a choice"),
         ("A PAR - BUR?", "BUR? is not a place"),
         ("A PAR <- BUR", "< is not a place"),
@@ -145,6 +159,15 @@ def test_text_that_is_ambiguous_is_refused_with_its_cause(typed, cause):
         '[\n  "A MOS - UKR",\n  "F STP/SC - FIN"\n]',
         "A MOS -&gt; UKR; F STP/SC -&gt; FIN",
         "Russia: A MOS - UKR, and F STP/SC - FIN.",
+        "1. A MOS - UKR 2. F STP/SC - FIN",
+        "Russia: (a) A MOS - UKR (b) F STP/SC - FIN",
+        "Step 1: A MOS - UKR Step 2: F STP/SC - FIN",
+        "<ul><li>A MOS - UKR</li><li>F STP/SC - FIN</li></ul>",
+        "A MOS - UKR<br>F STP/SC - FIN",
+        "~~~\nA MOS - UKR\nF STP/SC - FIN\n~~~",
+        "~ A MOS - UKR\n~ F STP/SC - FIN",
+        "The army at Moscow move to Ukraine. (success) "
+        "The fleet at St. Petersburg (South Coast) move to Finland.",
     ],
 )
 def test_a_whole_message_gives_its_orders(text):
@@ -159,6 +182,52 @@ def test_a_whole_message_gives_its_orders(text):
 def test_a_line_that_may_bear_on_the_orders_is_not_dropped(line):
     voided = diplomacy_v0.game().play_orders({"FRANCE": f"{line}\nA PAR - PIC"}, illegal="void")
     assert [each.order for each in voided] == [line]
+
+
+def german_moves(text):
+    game = diplomacy_v0.game()
+    reasons = {each.reason for each in game.play_orders({"GERMANY": text}, illegal="void")}
+    return [each.order for each in game.outcomes() if " - " in each.order], reasons
+
+
+WITHDRAWN = ("A MUN - RUH", "A BER - SIL", "F KIE - DEN")
+ONLY_BURGUNDY = (["A MUN - BUR"], {"it is struck out"})
+
+
+@pytest.mark.parametrize(
+    "strike",
+    [
+        *("~~{}~~", "~{}~", "<del>{}</del>", "<S>{}</S>", "[s]{}[/s]", "<!-- {} -->"),
+        *("&lt;strike&gt;{}&lt;/strike&gt;", "\\sout{{\\textbf{{{}}}}}", "\u274c ~~{}~~"),
+        '<span style="text-decoration: line-through">{}</span>',
+    ],
+)
+def test_no_order_in_a_passage_that_is_struck_out_is_played(strike):
+    for separator in (", ", "; ", "\n", "<br>", ". ", " 2. "):
+        passage = strike.format(separator.join(WITHDRAWN))
+        assert german_moves(f"{passage}\nA MUN - BUR") == ONLY_BURGUNDY, passage
+        assert german_moves(f"A MUN - BUR, {passage}") == ONLY_BURGUNDY, passage
+
+
+@pytest.mark.parametrize("opening", ["~~", "<del>", "\\sout{"])
+def test_a_strike_that_is_not_closed_runs_to_the_end(opening):
+    assert german_moves(f"A MUN - BUR\n{opening}" + "\n".join(WITHDRAWN)) == ONLY_BURGUNDY
+
+
+@pytest.mark.parametrize(
+    "cross", "\u274c\u274e\u2716\u2715\u2717\u2718\u2612\u00d7\u26d4\U0001f6ab"
+)
+def test_a_cross_strikes_out_its_line_up_to_a_tick(cross):
+    assert german_moves(f"{cross} {', '.join(WITHDRAWN)}\nA MUN - BUR") == ONLY_BURGUNDY
+    assert german_moves(f"{cross} A MUN - RUH, \u2705 A MUN - BUR") == ONLY_BURGUNDY
+    assert german_moves(f"A MUN - RUH {cross}, A MUN - BUR") == ONLY_BURGUNDY
+
+
+@pytest.mark.parametrize(
+    "line", ["1. A MUN - RUH or 2. A MUN - BUR", "A MUN - RUH. Unless France objects."]
+)
+def test_a_line_is_not_split_unless_every_part_is_an_order(line):
+    assert german_moves(line)[0] == []
 
 
 @pytest.mark.parametrize("text", ["???", "42", "My orders:"])
