@@ -6,7 +6,7 @@ import itertools
 import json
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,9 +18,12 @@ MAX_SAVED_VALUES = 2**20  # in a saved game, where each one that is wrong gets d
 MAX_DEPTH = 100
 GZIP_MAGIC = b"\x1f\x8b"
 FOREIGN = "is neither a replay file nor a saved game of Diplomacy"
+# What the `diplomacy` package and dipcc write beside `phases`. Each writes at least three of them.
+_HEADER_KEYS = {"id", "map", "rules", "version", "is_full_press", "scoring_system", "metadata"}
+_MIN_HEADER_KEYS = 3
 _CONTAINERS = frozenset([dict, list])
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
-_SCALAR = re.compile(r'"(?:[^"\\]++|\\.)*+"|-?[0-9][0-9.eE+-]*|true|false|null')
+_SCALAR = re.compile(r'"(?:[^"\\]++|\\.)*+"|-?[0-9][0-9.eE+-]*|true|false|null|NaN|-?Infinity')
 
 
 class BrokenOffError(ValueError):
@@ -53,11 +56,17 @@ class Document(NamedTuple):
         return f"{self.path}, {where},"
 
     def is_saved_game(self) -> bool:
-        """Say whether it is meant as one, however damaged. A mere count of phases is not."""
-        data = parsed(self.text, self.place)
-        if not (isinstance(data, dict) and "phases" in data):
+        """Say whether it is meant as one, however damaged.
+
+        It is if it has a game's phases under any key, or a saved game's header and nothing else.
+        Statistics and settings that only mention `phases` or a `map` are not.
+        """
+        if not isinstance(data := parsed(self.text, self.place), dict):
             return False
-        return "map" in data or not isinstance(data["phases"], int | float)
+        header = data.keys() - {"phases"}
+        if header <= _HEADER_KEYS and (len(header) >= _MIN_HEADER_KEYS or data.get("phases") == []):
+            return True
+        return any(_is_phase(key, entry) for key, value in data.items() for entry in _inside(value))
 
     def data(self) -> dict[str, Any]:
         """Return the game as data."""
@@ -66,6 +75,19 @@ class Document(NamedTuple):
         if "phases" in data and self.text.count(",") > MAX_SAVED_VALUES:
             raise ValueError(f"{self.place} has a saved game of over {MAX_SAVED_VALUES:,} values")
         return data
+
+
+def _inside(value: object) -> Iterable[object]:
+    return value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+
+
+def _is_phase(key: str, entry: object) -> bool:
+    """Under `phases` a state or orders are enough. Under another key it takes a named board."""
+    if not isinstance(entry, dict):
+        return False
+    if key == "phases":
+        return isinstance(entry.get("state"), dict) or isinstance(entry.get("orders"), dict)
+    return "name" in entry and isinstance(state := entry.get("state"), dict) and "units" in state
 
 
 def parsed(text: str, what: str | Path, typed: bool = False) -> Any:
