@@ -7,9 +7,9 @@ import os
 import re
 from collections.abc import Iterable, Mapping, Sized
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
 from catan_diplo_env.core.validation import brief, validated
 from catan_diplo_env.diplomacy.map.tables import PLACE_NAMES, POWER_NAMES
@@ -85,6 +85,14 @@ class Phase(BaseModel, defer_build=True):
     name: PhaseName
     state: _State
     orders: Annotated[dict[str, _Orders], BY_POWER] = Field(default_factory=dict)
+    original_orders: Annotated[dict[str, str], FEW] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _restore_orders(self) -> Self:
+        """Put back each order that `saved_game` wrote as a hold for the package's sake."""
+        for own in self.orders.values() if self.original_orders else ():
+            own[:] = [self.original_orders.get(order, order) for order in own]
+        return self
 
     @property
     def refuges(self) -> dict[str, dict[str, list[str]]]:

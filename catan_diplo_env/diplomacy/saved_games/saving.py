@@ -12,6 +12,7 @@ from catan_diplo_env.diplomacy.display.describe import COMPLETED, Outcome, order
 from catan_diplo_env.diplomacy.game import DiplomacyGame, Orders
 from catan_diplo_env.diplomacy.map.tables import HOMES, PLACE_NAMES, POWER_NAMES, VICTORY
 from catan_diplo_env.diplomacy.orders_text.parse import DISLODGED, read_order
+from catan_diplo_env.diplomacy.saved_games.equivalent_orders import equivalent_outcomes
 from catan_diplo_env.diplomacy.saved_games.zobrist import zobrist_hash
 
 Board = dict[str, Any]
@@ -36,6 +37,7 @@ _HOMES = {
 class _Phase(NamedTuple):
     board: Board
     outcomes: list[Outcome]
+    original_orders: Mapping[str, str] = {}  # by the hold that is written in place of each
 
 
 def saved_game(phases: Iterable[Orders], name: str = "game", **options: Any) -> dict[str, Any]:
@@ -63,15 +65,24 @@ def saved_game(phases: Iterable[Orders], name: str = "game", **options: Any) -> 
 
 
 def _played(phases: Iterable[Orders], options: Mapping[str, Any]) -> list[_Phase]:
-    game, played = DiplomacyGame(RULES, 0, **options), []
+    """The package's check excuses one phase. With more at risk, equivalent orders are written."""
+    game, played, rewritten = DiplomacyGame(RULES, 0, **options), [], []
     for orders in phases:
-        board = game.board()
+        before = game.clone()
         try:
             game.play_orders(orders)
         except IllegalActionError as error:
             raise IllegalActionError(f"In {game.phase}: {error}") from None
-        played.append(_Phase(board, game.outcomes()))
-    return [*played, _Phase(game.board(), [])]
+        played.append(_Phase(before.board(), game.outcomes()))
+        rewritten.append(_rewritten(played[-1], equivalent_outcomes(before, game)))
+    at_risk = sum(bool(phase.original_orders) for phase in rewritten) + _is_drawn(game.board())
+    return [*(rewritten if at_risk > 1 else played), _Phase(game.board(), [])]
+
+
+def _rewritten(phase: _Phase, outcomes: list[Outcome]) -> _Phase:
+    both = zip(outcomes, phase.outcomes, strict=True)
+    originals = {new.order: old.order for new, old in both if new.order != old.order}
+    return _Phase(phase.board, outcomes, originals)
 
 
 def _with_trapped_units(phases: list[_Phase]) -> Iterator[_Phase]:
@@ -129,7 +140,7 @@ def _rules(phases: list[_Phase]) -> list[str]:
     """
     orders, last = (each.order for phase in phases for each in phase.outcomes), phases[-1].board
     names_a_coast = any(map(_SUPPORT_TO_A_COAST.search, orders))
-    differs = (last["phase"] == COMPLETED and not _winners(last)) or any(map(_may_differ, phases))
+    differs = _is_drawn(last) or any(map(_may_differ, phases))
     return _PACKAGE_RULES + ["NO_CHECK"] * names_a_coast + ["DIFFERENT_ADJUDICATION"] * differs
 
 
@@ -142,6 +153,10 @@ def _may_differ(phase: _Phase) -> bool:
         or (" S " in each.order and (each.power, each.order.partition(" - ")[2][:3]) in own)
         for each in phase.outcomes
     )
+
+
+def _is_drawn(board: Board) -> bool:
+    return board["phase"] == COMPLETED and not _winners(board)
 
 
 def _winners(board: Board) -> list[str]:
@@ -159,6 +174,7 @@ def _phase_data(phase: _Phase, header: Mapping[str, Any]) -> dict[str, Any]:
             for each in phase.outcomes
         },
         "messages": [],
+        **({"original_orders": phase.original_orders} if phase.original_orders else {}),
     }
 
 

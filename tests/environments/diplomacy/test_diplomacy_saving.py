@@ -7,9 +7,10 @@ import pytest
 from test_diplomacy_twin import DEPARTURES
 
 from catan_diplo_env import diplomacy_v0
+from catan_diplo_env.diplomacy.display.describe import orders_by_power
 from support.diplomacy import twin
 from support.diplomacy.outside import records
-from support.diplomacy.scenes import RETREAT_ELSEWHERE, TRAPPED, by_power, saved_scene
+from support.diplomacy.scenes import RETREAT_ELSEWHERE, TRAPPED, by_power, saved_scene, scene
 
 PLAIN_RULES = ["NO_PRESS", "POWER_CHOICE"]
 
@@ -63,6 +64,40 @@ def test_a_solo_is_valid_under_the_strictest_rules():
 def test_orders_that_the_package_takes_otherwise_are_kept_and_valid(lines):
     saved = saved_scene(lines)
     assert (orders_of(saved)[0], is_valid(saved)) == (twin.tidy(by_power(lines)), True)
+
+
+@pytest.mark.parametrize("lines", [lines for _, lines in DEPARTURES])
+def test_a_departure_in_a_drawn_game_is_valid_and_replays_as_played(lines):
+    game = scene(*lines)
+    position = game.board() | {"phase": "F1901M"}
+    game.play_orders(by_power(lines))
+    phases = [by_power(lines), *[{}] * game.phase.endswith("R")]
+    saved = diplomacy_v0.saved_game(phases, position=position, last_year=1901)
+    assert (saved["phases"][-1]["name"], is_valid(saved)) == ("COMPLETED", True)
+    (_, orders), *_ = diplomacy_v0.replay(saved)
+    assert twin.tidy(orders) == twin.tidy(phases[0])
+
+
+def test_an_army_without_its_convoy_is_written_as_holding_and_gains_no_support():
+    italy = "ITALY: A ROM - NAP VIA, F TYS H, A APU S A ROM"
+    lines = [italy, "FRANCE: A TUS - ROM, A VEN S A TUS - ROM"]
+    position = scene(*lines).board() | {"phase": "F1901M"}
+    saved = diplomacy_v0.saved_game([by_power(lines), {}], position=position, last_year=1901)
+    assert orders_of(saved)[0]["ITALY"] == ["A APU H", "A ROM H", "F TYS H"]
+    originals = {"A ROM H": "A ROM - NAP VIA", "A APU H": "A APU S A ROM"}
+    assert (saved["phases"][0]["original_orders"], is_valid(saved)) == (originals, True)
+
+
+@pytest.mark.parametrize("choose", [twin.uniform_orders, twin.concerted_orders])
+def test_a_random_game_is_valid_and_replays_as_played(choose):
+    game, chance, phases = diplomacy_v0.game(last_year=1906), random.Random(0), []
+    while not game.over:
+        game.play_orders(choose(game, chance))
+        phases.append(twin.tidy(orders_by_power(game.outcomes())))
+    saved = diplomacy_v0.saved_game(phases, last_year=1906)
+    assert sum("original_orders" in phase for phase in saved["phases"]) > 1
+    assert is_valid(saved)
+    assert [twin.tidy(orders) for _, orders in diplomacy_v0.replay(saved)] == [*phases, {}]
 
 
 @pytest.mark.parametrize("phase", ["S1901M", "F1901M"])
