@@ -1,4 +1,7 @@
-"""Diplomacy's actions. Most are for the unit at hand; other powers are counted from the actor."""
+"""Diplomacy's action table. Most actions are for the unit that is being ordered.
+
+Other powers are counted from the actor: power 1 is the next seat.
+"""
 
 from catan_diplo_env.core.action_table import number_actions
 from catan_diplo_env.core.compiler import Named

@@ -1,4 +1,4 @@
-"""Diplomacy, put together as the contract that the core runs."""
+"""Diplomacy's `Rules`: the functions and tables through which the engine runs the game."""
 
 from typing import Any
 
@@ -39,7 +39,7 @@ def _events(game: Diplomacy) -> Array[Event]:
 
 
 @compiled
-def _claim(game: Diplomacy, power: Power) -> int:
+def _score_weight(game: Diplomacy, power: Power) -> int:
     centres = popcount(power.centres)
     if game.scoring == Scoring.DRAW_SIZE:
         return min(1, centres)
@@ -53,8 +53,8 @@ def _result(game: Diplomacy, seat: int) -> float:
         return 1.0 if popcount(game.powers[seat].centres) >= VICTORY else 0.0
     claims = 0
     for power in game.powers:
-        claims += _claim(game, power)
-    return _claim(game, game.powers[seat]) / max(1, claims)
+        claims += _score_weight(game, power)
+    return _score_weight(game, game.powers[seat]) / max(1, claims)
 
 
 @compiled

@@ -1,4 +1,4 @@
-"""The forward model, with whole orders as text."""
+"""`DiplomacyGame`: the forward model, which also takes whole orders as text."""
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping
@@ -56,10 +56,10 @@ class DiplomacyGame(Game):
             raise ValueError(f"illegal must be 'raise' or 'void', not {brief(illegal)}")
         if self.over:
             raise IllegalActionError("The game is over, so there are no orders to give")
-        given, phrases, voided = _read(orders)
+        given, encoded_orders, voided = _read(orders)
         memory = self.memory.copy()
-        if any(faults := submit.give(memory, phrases, finish=True)):
-            voided += self._explain(given, phrases, faults)
+        if any(faults := submit.submit_orders(memory, encoded_orders, finish=True)):
+            voided += self._explain(given, encoded_orders, faults)
         if voided and illegal == "raise":
             first = voided[0]
             raise IllegalActionError(
@@ -80,11 +80,11 @@ class DiplomacyGame(Game):
         spelled = [
             encoding.encoded(read_power(each.power), each.order) for each in played.outcomes()
         ]
-        game, phrases = self.clone(), np.frombuffer(bytearray().join(spelled), np.uint8)
+        game, encoded_orders = self.clone(), np.frombuffer(bytearray().join(spelled), np.uint8)
         while game.phase == self.phase and (seat := game.seat) is not None:
             mask, action = game.action_mask(), int(Action.PASS)
             if not mask[Action.PASS]:
-                action = to_actions.next_step.run(game.memory, seat, phrases, mask)
+                action = to_actions.next_step.run(game.memory, seat, encoded_orders, mask)
                 if seat in named:
                     yield game.observe(seat), mask, action
             game.apply(action)
@@ -99,10 +99,10 @@ class DiplomacyGame(Game):
         self._take_over(memory)
 
     def _explain(
-        self, given: list[tuple[int, str]], phrases: list[bytes], faults: list[int]
+        self, given: list[tuple[int, str]], encoded_orders: list[bytes], faults: list[int]
     ) -> list[Outcome]:
         memory = self.memory.copy()
-        submit.give(memory, phrases, finish=False)
+        submit.submit_orders(memory, encoded_orders, finish=False)
         game = view(Diplomacy, memory)
         return [
             _voided(seat, text, fault_text(game, seat, read_order(text), fault))
@@ -115,7 +115,7 @@ def _read(orders: Orders) -> tuple[list[tuple[int, str]], list[bytes], list[Outc
     """Return the orders that can be read, the same encoded, and those that cannot."""
     if not isinstance(orders, Mapping):
         raise TypeError('Orders come by power, as in {"FRANCE": ["A PAR - BUR"]}')
-    given, phrases, voided = [], [], []
+    given, encoded_orders, voided = [], [], []
     for power, texts in orders.items():
         seat = read_power(power)
         for text in _listed(seat, texts):
@@ -123,11 +123,11 @@ def _read(orders: Orders) -> tuple[list[tuple[int, str]], list[bytes], list[Outc
                 shown = brief(text)
                 raise TypeError(f"An order is a text, such as 'A PAR - BUR', not {shown}")
             try:
-                phrases.append(encoding.encoded(seat, text))
+                encoded_orders.append(encoding.encoded(seat, text))
                 given.append((seat, text))
             except ValueError as error:
                 voided.append(_voided(seat, text, str(error)))
-    return given, phrases, voided
+    return given, encoded_orders, voided
 
 
 def _listed(seat: int, texts: object) -> list[object]:

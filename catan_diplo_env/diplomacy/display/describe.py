@@ -16,7 +16,7 @@ from catan_diplo_env.diplomacy.map.tables import (
     POWER_NAMES,
     POWERS,
 )
-from catan_diplo_env.diplomacy.orders_text.parse import Phrase, unit_text
+from catan_diplo_env.diplomacy.orders_text.parse import ParsedOrder, unit_text
 from catan_diplo_env.diplomacy.rules.press import asker_of
 from catan_diplo_env.diplomacy.state import (
     RETREATS,
@@ -99,12 +99,12 @@ def name_of(unit: Unit) -> str:
 def order_text(unit: Unit, order: Order, board: Sequence[Any], retreat: bool = False) -> str:
     """Return an order. `board` has, by province, the `unit` that stood there."""
     if order.verb == Verb.BUILD:
-        return str(Phrase(Verb.BUILD, order.subject, order.target))
-    phrase = Phrase(order.verb, unit.arm, unit.place, target=order.target, retreat=retreat)
+        return str(ParsedOrder(Verb.BUILD, order.subject, order.target))
+    parsed = ParsedOrder(order.verb, unit.arm, unit.place, target=order.target, retreat=retreat)
     if order.verb in (Verb.SUPPORT, Verb.CONVOY):
         other = board[order.subject].unit
-        phrase = phrase._replace(other_arm=other.arm, other_place=other.place)
-    return str(phrase)
+        parsed = parsed._replace(other_arm=other.arm, other_place=other.place)
+    return str(parsed)
 
 
 def pending_orders(game: Any, seat: int) -> tuple[list[str], str | None]:
@@ -122,7 +122,7 @@ def pending_orders(game: Any, seat: int) -> tuple[list[str], str | None]:
 
 
 def is_idle(game: Diplomacy, seat: int) -> bool:
-    """Say whether a power has nothing to order. It is asked only in an empty written phase."""
+    """Say whether a power has nothing to order. Only an empty position asks such a power."""
     return bool(game.powers[seat].at_hand == NOWHERE and not game.powers[seat].adjustments)
 
 
@@ -168,7 +168,7 @@ def _reason(report: Report, reports: Sequence[Report]) -> str:
     )
 
 
-def wish_text(game: Diplomacy, subject: int, target: int) -> str:
+def request_text(game: Diplomacy, subject: int, target: int) -> str:
     """Return what a request wants supported, as "A PAR - BUR", or "A PAR H"."""
     unit = name_of(game.provinces[subject].unit)
     if target == NOWHERE:
@@ -181,7 +181,9 @@ def message_text(game: Diplomacy, sender: int, message: Message) -> str:
     speaker, hearer = POWER_NAMES[sender], POWER_NAMES[message.addressee]
     if not is_request(message):
         return f"{speaker} declares {Stance(message.stance).label} to {hearer}"
-    return f"{speaker} asks {hearer} to support {wish_text(game, message.subject, message.target)}"
+    return (
+        f"{speaker} asks {hearer} to support {request_text(game, message.subject, message.target)}"
+    )
 
 
 def describe(memory: Bytes, seat: int, action: int) -> str:
@@ -192,7 +194,7 @@ def describe(memory: Bytes, seat: int, action: int) -> str:
         steps = choice % (POWERS - 1) + 1
         return name.replace(f"power {steps}", POWER_NAMES[seat_after(seat, steps)])
     if kind == Action.BUILD:
-        return str(Phrase(Verb.BUILD, *BUILDS[choice]))
+        return str(ParsedOrder(Verb.BUILD, *BUILDS[choice]))
     if game.stage == Stage.ANSWER and kind in (Action.ACCEPT, Action.DECLINE):
         return ": ".join([name, *next_request(game, seat)])
     if game.stage == Stage.SPEAK:
@@ -215,10 +217,10 @@ def next_request(game: Diplomacy, seat: int) -> list[str]:
 def _describe_request(game: Diplomacy, seat: int, kind: Action, choice: int) -> str:
     subject = game.powers[seat].messages[game.press_round].subject
     if kind == Action.SUPPORT and game.provinces[choice].unit.power == seat:
-        return f"ask for support of {wish_text(game, choice, NOWHERE)}"
+        return f"ask for support of {request_text(game, choice, NOWHERE)}"
     if kind in (Action.TO, Action.IN_PLACE) and subject != NOWHERE:
         target = choice if kind == Action.TO else subject
-        return f"ask for support of {wish_text(game, subject, target)}"
+        return f"ask for support of {request_text(game, subject, target)}"
     return ""
 
 

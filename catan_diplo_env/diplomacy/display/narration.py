@@ -8,7 +8,7 @@ from catan_diplo_env.core.compiler import Bytes, members, view
 from catan_diplo_env.core.display.presenter import PROMISES, Remark, listing, written_since
 from catan_diplo_env.core.events import Kind
 from catan_diplo_env.core.state import NOBODY, Status
-from catan_diplo_env.diplomacy.display.describe import Outcome, message_text, outcomes, wish_text
+from catan_diplo_env.diplomacy.display.describe import Outcome, message_text, outcomes, request_text
 from catan_diplo_env.diplomacy.map.tables import PLACE_NAMES, POWER_NAMES, VICTORY
 from catan_diplo_env.diplomacy.state import Cause, Diplomacy, Reply, Stage
 
@@ -30,7 +30,7 @@ def _press(game: Diplomacy, stage: Stage, round_: int) -> Iterator[Remark]:
             yield Remark(f"{message_text(game, sender, message)}.", parties)
         elif message.reply:
             verb = "agrees" if message.reply == Reply.ACCEPTED else "declines"
-            wish = f"{POWER_NAMES[sender]}'s {wish_text(game, message.subject, message.target)}"
+            wish = f"{POWER_NAMES[sender]}'s {request_text(game, message.subject, message.target)}"
             yield Remark(f"{POWER_NAMES[message.addressee]} {verb} to support {wish}.", parties)
 
 

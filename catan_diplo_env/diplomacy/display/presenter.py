@@ -1,4 +1,4 @@
-"""Diplomacy as a person sees it."""
+"""Diplomacy's `Presenter`, which gives the viewer its picture, narration and prompts."""
 
 import numpy as np
 

@@ -13,7 +13,7 @@ from catan_diplo_env.diplomacy.display.describe import (
     name_of,
     next_request,
     pending_orders,
-    wish_text,
+    request_text,
 )
 from catan_diplo_env.diplomacy.display.europe import RADIUS, europe
 from catan_diplo_env.diplomacy.map.tables import (
@@ -64,7 +64,7 @@ def _question(game: Diplomacy, seat: int) -> tuple[str, int]:
         message = power.messages[game.press_round]
         if message.subject == NOWHERE:
             return "Press: click a unit of yours to ask support for it, declare, or pass.", NOWHERE
-        wish = wish_text(game, message.subject, message.target)
+        wish = request_text(game, message.subject, message.target)
         step = "Click where it is to go." if message.target == NOWHERE else "Whom do you ask?"
         return (
             f"Support for {wish}{'' if message.target == NOWHERE else '.'} {step}",

@@ -1,4 +1,4 @@
-"""The game in lines of text."""
+"""The board and the press as plain text, for the text render modes."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -1,4 +1,4 @@
-"""The standard map. A border is listed from both sides, and Switzerland not at all."""
+"""The standard map as text tables. Each border is listed from both sides."""
 
 # Short name, full name, and where an army can march from there.
 INLAND = """

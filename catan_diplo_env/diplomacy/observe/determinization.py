@@ -1,4 +1,4 @@
-"""Drawing anew all that one power cannot know.
+"""Determinization: resampling the orders and the press that one power cannot know.
 
 The others' finished orders become random ones, and their unfinished ones are taken back. Of the
 press that has passed between others nothing is kept: they are taken never to have dealt.
@@ -49,7 +49,7 @@ def _forget_press(game: Diplomacy, observer: int, seat: int) -> None:
     for number, message in enumerate(power.messages):
         on_its_way = game.stage == Stage.SPEAK and number == game.press_round
         if message.addressee != observer or on_its_way:
-            press.unsay(message)
+            press.clear_message(message)
 
 
 @compiled
@@ -70,7 +70,7 @@ def _redraw_orders(game: Diplomacy, observer: int) -> None:
     for province in range(PROVINCES):
         if author_of(game, province) != observer:
             clear(game.provinces[province].order)
-    turn.muster(game)
+    turn.prepare_phase(game)
     own.at_hand, own.adjustments = at_hand, adjustments
     _finish_at_random(game, turn.undecided(game) & ~game.waiting & ~bit(observer))
 
@@ -82,4 +82,4 @@ def _finish_at_random(game: Diplomacy, seats: int) -> None:
         while not done:
             actions = local(ActionSet)
             turn.legal(game, seat, actions)
-            done = turn.note(game, seat, pick(actions, game.rng))
+            done = turn.record_action(game, seat, pick(actions, game.rng))

@@ -1,4 +1,4 @@
-"""The map as a graph of provinces. Each step of an order aims at one."""
+"""The map as a graph of provinces, for graph networks. Each step of an order points at one."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Diplomacy's powers as social models see them."""
+"""What the social modifiers read about each power: its strength, stances and neighbours."""
 
 from catan_diplo_env.core.compiler import bit, compiled, members, popcount
 from catan_diplo_env.core.outlook import Outlook, Stance, stance_by_conduct
@@ -33,7 +33,7 @@ def size_up(game: Diplomacy, seat: int, outlook: Outlook) -> None:
 
 @compiled
 def _stance(game: Diplomacy, seat: int, other: int) -> int:
-    """With press it is what was declared. Without, deeds have to speak."""
+    """With press it is what was declared. Without press it is inferred from conduct."""
     if game.press_rounds:
         return Stance.NEUTRALITY if seat == other else game.powers[seat].dealings[other].stance
     conduct = game.powers[seat].toward[other]

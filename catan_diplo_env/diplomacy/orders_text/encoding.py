@@ -1,4 +1,4 @@
-"""A written order as eight bytes that compiled code can read, and the way from text and back."""
+"""Encoding an order as eight bytes that compiled code can read, and decoding it to text."""
 
 import struct
 
@@ -6,13 +6,13 @@ import numpy as np
 
 from catan_diplo_env.core.compiler import Int8, Record
 from catan_diplo_env.diplomacy.map.tables import POWERS
-from catan_diplo_env.diplomacy.orders_text.parse import Phrase, read_order
+from catan_diplo_env.diplomacy.orders_text.parse import ParsedOrder, read_order
 
-_LAYOUT = struct.Struct(f"{len(Phrase._fields)}b")
+_LAYOUT = struct.Struct(f"{len(ParsedOrder._fields)}b")
 
 
-class Written(Record):
-    """A `Phrase`, and the power that gives it."""
+class EncodedOrder(Record):
+    """A `ParsedOrder`, and the power that gives it."""
 
     verb: Int8
     arm: Int8
@@ -25,11 +25,11 @@ class Written(Record):
 
 
 class Texts(dict[int, str]):
-    """The text of each `Written` that has been listed, by its eight bytes as a number."""
+    """The text of each `EncodedOrder` that has been listed, by its eight bytes as a number."""
 
     def __missing__(self, code: int) -> str:
         packed = np.int64(code).tobytes()[: _LAYOUT.size]
-        self[code] = text = str(Phrase(*_LAYOUT.unpack(packed)))
+        self[code] = text = str(ParsedOrder(*_LAYOUT.unpack(packed)))
         _LISTED[text] = packed
         return text
 
@@ -40,5 +40,5 @@ _SEAT_BYTES = [bytes([seat]) for seat in range(POWERS)]
 
 
 def encoded(seat: int, text: str) -> bytes:
-    """Return an order as a `Written`."""
+    """Return an order as an `EncodedOrder`."""
     return (_LISTED.get(text) or _LAYOUT.pack(*read_order(text))) + _SEAT_BYTES[seat]

@@ -30,9 +30,9 @@ from catan_diplo_env.diplomacy.map.tables import (
     PROVINCE,
     PROVINCES,
 )
-from catan_diplo_env.diplomacy.orders_text.encoding import TEXTS, Written
+from catan_diplo_env.diplomacy.orders_text.encoding import TEXTS, EncodedOrder
 from catan_diplo_env.diplomacy.orders_text.parse import UNSAID
-from catan_diplo_env.diplomacy.orders_text.submit import allow_first_steps, start_afresh
+from catan_diplo_env.diplomacy.orders_text.submit import allow_first_steps, clear_pending
 from catan_diplo_env.diplomacy.rules import adjustments, orders
 from catan_diplo_env.diplomacy.state import (
     Diplomacy,
@@ -52,12 +52,12 @@ class Listing(Record):
 
     count: Int64
     groups: Array[Array[Int64]] = field(PROVINCES, 3)  # the province, and the group's start and end
-    phrases: Array[Written] = field(MAX_LISTED)
+    orders: Array[EncodedOrder] = field(MAX_LISTED)
 
 
 _BOARD_SIZE = Diplomacy.offset_of("log")
 _WORD = np.int64().itemsize
-_PHRASES, _LISTING_WORDS = Listing.offset_of("phrases") // _WORD, Listing.dtype.itemsize // _WORD
+_ORDERS, _LISTING_WORDS = Listing.offset_of("orders") // _WORD, Listing.dtype.itemsize // _WORD
 
 
 def legal_orders(memory: Bytes, seats: int) -> dict[str, list[str]]:
@@ -65,7 +65,7 @@ def legal_orders(memory: Bytes, seats: int) -> dict[str, list[str]]:
     listing = np.empty(_LISTING_WORDS, np.int64)
     groups = _list_provinces.run(memory, seats, listing.view(np.uint8))
     count, *numbers = listing[: 1 + 3 * groups].tolist()
-    texts = list(map(TEXTS.__getitem__, listing[_PHRASES : _PHRASES + count].tolist()))
+    texts = list(map(TEXTS.__getitem__, listing[_ORDERS : _ORDERS + count].tolist()))
     bounds = iter(numbers)
     return {PLACE_NAMES[province]: texts[next(bounds) : next(bounds)] for province in bounds}
 
@@ -75,7 +75,7 @@ def _list_provinces(memory: Bytes, seats: int, listed: Bytes) -> int:
     """Fill a `Listing` with the legal orders of some powers. Return the number of groups."""
     game, listing, groups = scratch(Diplomacy), view(Listing, listed), 0
     copy(game, memory[:_BOARD_SIZE])
-    start_afresh(game)
+    clear_pending(game)
     listing.count = 0
     for number in range(PROVINCES):
         start, unit = listing.count, unit_to_order(game, number)
@@ -128,11 +128,11 @@ def _list_adjustments(game: Diplomacy, seat: int, province: int, listing: Listin
 
 @compiled_apart
 def _list(game: Diplomacy, unit: Unit, order: Order, listing: Listing) -> None:
-    phrase = listing.phrases[listing.count]
+    encoded = listing.orders[listing.count]
     listing.count += 1
-    phrase.verb, phrase.arm, phrase.place = order.verb, unit.arm, unit.place
-    phrase.other_arm, phrase.other_place, phrase.target = UNSAID, NOWHERE, order.target
-    phrase.retreat, phrase.power = not moving(game), 0
+    encoded.verb, encoded.arm, encoded.place = order.verb, unit.arm, unit.place
+    encoded.other_arm, encoded.other_place, encoded.target = UNSAID, NOWHERE, order.target
+    encoded.retreat, encoded.power = not moving(game), 0
     if orders.needs_target(order):
         other = game.provinces[order.subject].unit
-        phrase.other_arm, phrase.other_place = other.arm, other.place
+        encoded.other_arm, encoded.other_place = other.arm, other.place

@@ -1,4 +1,4 @@
-"""From text as people, chat clients and other sites write it to the words of the notation."""
+"""Normalising synonyms, place names and other sites' wording to the standard notation."""
 
 import re
 

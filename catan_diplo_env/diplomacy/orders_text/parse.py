@@ -1,4 +1,4 @@
-"""Orders as text, in the notation of the `diplomacy` package."""
+"""Parsing orders, units and places in the notation of the `diplomacy` package."""
 
 import functools
 import re
@@ -50,8 +50,8 @@ _SEATS = {name: seat for seat, name in enumerate(POWER_NAMES)}
 _LETTERS = {verb: letter for letter, verb in _VERBS.items()}
 
 
-class Phrase(NamedTuple):
-    """An order as it is written, before it is held against a board. `WAIVE` has no verb."""
+class ParsedOrder(NamedTuple):
+    """An order as it is written, before it is checked against a board. `WAIVE` has no verb."""
 
     verb: int = Verb.NONE
     arm: int = UNSAID
@@ -94,21 +94,21 @@ def _arm(letter: str | None) -> int:
 
 
 @functools.lru_cache(2**16)
-def read_order(text: str) -> Phrase:
+def read_order(text: str) -> ParsedOrder:
     """Return what an order says, or raise a ValueError that says what is wrong with its form."""
-    if phrase := _phrase_in(text):
-        return phrase
+    if parsed := _parsed(text):
+        return parsed
     raise ValueError(_fault_of(text))
 
 
-def _phrase_in(text: str) -> Phrase | None:
+def _parsed(text: str) -> ParsedOrder | None:
     """The "a." of a list looks like the A of an army, so it is dropped only on a second try."""
     return _matched(text) or _matched(_ARM_OR_MARK.sub("", text))
 
 
-def _matched(text: str) -> Phrase | None:
+def _matched(text: str) -> ParsedOrder | None:
     if (words := normalised_order(text)) == "WAIVE":
-        return Phrase()
+        return ParsedOrder()
     found = _ORDER.fullmatch(words)
     if not found or bool(found["first"]) == bool(found["verb"] or found["way"] or found["help"]):
         return None
@@ -121,7 +121,7 @@ def _matched(text: str) -> Phrase | None:
     target = _place(found["target"] or found["aim"])
     if found["overland"] and not TOUCHES[PROVINCE[place], PROVINCE[target]]:
         raise ValueError(f"{found['place']} does not border {found['target']}")
-    return Phrase(verb, arm, place, *other, target, retreat=found["way"] not in (None, "-"))
+    return ParsedOrder(verb, arm, place, *other, target, retreat=found["way"] not in (None, "-"))
 
 
 def _fault_of(text: str) -> str:
@@ -143,7 +143,7 @@ def _fault_of(text: str) -> str:
 
 def _is_order(text: str) -> bool:
     try:
-        return _phrase_in(text) is not None
+        return _parsed(text) is not None
     except ValueError:
         return False
 

@@ -1,4 +1,4 @@
-"""Giving whole orders. They are legal just when the actions that spell them are."""
+"""Submitting whole orders. An order is legal just when the actions that make it up are."""
 
 from collections.abc import Iterable
 
@@ -21,7 +21,7 @@ from catan_diplo_env.core.compiler.memory import BYTES
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.diplomacy.actions import KIND
 from catan_diplo_env.diplomacy.map.tables import NOWHERE, PROVINCE
-from catan_diplo_env.diplomacy.orders_text.encoding import Written
+from catan_diplo_env.diplomacy.orders_text.encoding import EncodedOrder
 from catan_diplo_env.diplomacy.orders_text.parse import UNSAID
 from catan_diplo_env.diplomacy.orders_text.to_actions import first_step, second_step
 from catan_diplo_env.diplomacy.rules import adjustments, orders, press, retreats, turn
@@ -52,42 +52,42 @@ class Fault(Named):
     NO_MORE_REMOVALS = 8
 
 
-def give(memory: Bytes, phrases: Iterable[bytes], finish: bool) -> list[int]:
+def submit_orders(memory: Bytes, encoded_orders: Iterable[bytes], finish: bool) -> list[int]:
     """Put orders in place of any pending ones, and perhaps play them. Return each one's `Fault`."""
-    written = np.frombuffer(b"".join(phrases), np.uint8)
-    faults = np.empty(len(written) // Written.dtype.itemsize, np.int64)
-    _give.run(memory, written, faults, finish)
+    written = np.frombuffer(b"".join(encoded_orders), np.uint8)
+    faults = np.empty(len(written) // EncodedOrder.dtype.itemsize, np.int64)
+    _submit.run(memory, written, faults, finish)
     return list(faults.tolist())
 
 
 @Kernel.taking(BYTES, BYTES, types.int64[::1], types.boolean)
-def _give(memory: Bytes, written: Bytes, faults: Array[int], finish: bool) -> int:
+def _submit(memory: Bytes, written: Bytes, faults: Array[int], finish: bool) -> int:
     game = view(Diplomacy, memory)
-    start_afresh(game)
-    for number, phrase in enumerate(array(Written, written)):
+    clear_pending(game)
+    for number, given in enumerate(array(EncodedOrder, written)):
         if game.season == Season.WINTER:
-            faults[number] = _give_adjustment(game, phrase)
+            faults[number] = _submit_adjustment(game, given)
         else:
-            faults[number] = _give_order(game, phrase)
+            faults[number] = _submit_order(game, given)
     for power in game.powers:
         turn.take_next_unit(game, power)
     if finish:
-        turn.go_on(game)
+        turn.advance(game)
     return 0
 
 
 @compiled
-def start_afresh(game: Diplomacy) -> None:
+def clear_pending(game: Diplomacy) -> None:
     """Take back all pending orders, and any messages or answers that have not arrived."""
     for province in game.provinces:
         province.order.verb = Verb.NONE
     for power in game.powers:
         if game.stage == Stage.SPEAK:
-            press.unsay(power.messages[game.press_round])
+            press.clear_message(power.messages[game.press_round])
         elif game.stage == Stage.ANSWER:
             power.messages[game.press_round].reply = Reply.NONE
     game.stage = Stage.ORDER
-    turn.muster(game)
+    turn.prepare_phase(game)
 
 
 @compiled
@@ -106,34 +106,34 @@ def _mismatch(unit: Unit, arm: int) -> bool:
 
 
 @compiled
-def _fits_phase(game: Diplomacy, phrase: Written) -> bool:
+def _fits_phase(game: Diplomacy, given: EncodedOrder) -> bool:
     if moving(game):
-        return Verb.HOLD <= phrase.verb <= Verb.CONVOY and not phrase.retreat
-    return phrase.verb in (Verb.MOVE, Verb.DISBAND)
+        return Verb.HOLD <= given.verb <= Verb.CONVOY and not given.retreat
+    return given.verb in (Verb.MOVE, Verb.DISBAND)
 
 
 @compiled
-def _give_order(game: Diplomacy, phrase: Written) -> int:
-    if not _fits_phase(game, phrase):
+def _submit_order(game: Diplomacy, given: EncodedOrder) -> int:
+    if not _fits_phase(game, given):
         return Fault.WRONG_PHASE
-    number = PROVINCE[phrase.place]
+    number = PROVINCE[given.place]
     province, order, actions = game.provinces[number], local(Order), local(ActionSet)
     unit = unit_to_order(game, number)
-    if _mismatch(unit, phrase.arm):
+    if _mismatch(unit, given.arm):
         return Fault.NO_SUCH_UNIT
-    if unit.power != phrase.power:
+    if unit.power != given.power:
         return Fault.FOREIGN
     if province.order.verb != Verb.NONE:
         return Fault.TWICE
-    helping = phrase.other_place != NOWHERE
-    if helping and _mismatch(game.provinces[PROVINCE[phrase.other_place]].unit, phrase.other_arm):
+    helping = given.other_place != NOWHERE
+    if helping and _mismatch(game.provinces[PROVINCE[given.other_place]].unit, given.other_arm):
         return Fault.NO_SUCH_SUBJECT
     allow_first_steps(game, number, actions)
-    action = first_step(unit, phrase)
+    action = first_step(unit, given)
     if not allows(actions, action):
         return Fault.IMPOSSIBLE
     if not orders.take_step(order, KIND[action], action - KIND[action]):
-        action, actions = second_step(game, phrase), local(ActionSet)
+        action, actions = second_step(game, given), local(ActionSet)
         orders.allow_targets(game, number, order, actions)
         if not allows(actions, action):
             return Fault.IMPOSSIBLE
@@ -143,26 +143,26 @@ def _give_order(game: Diplomacy, phrase: Written) -> int:
 
 
 @compiled
-def _give_adjustment(game: Diplomacy, phrase: Written) -> int:
-    power, actions = game.powers[phrase.power], local(ActionSet)
-    if phrase.verb == Verb.NONE:  # which waives one build
+def _submit_adjustment(game: Diplomacy, given: EncodedOrder) -> int:
+    power, actions = game.powers[given.power], local(ActionSet)
+    if given.verb == Verb.NONE:  # which waives one build
         waived = power.adjustments > 0
         power.adjustments -= waived
         return Fault.NONE if power.adjustments >= 0 else Fault.IMPOSSIBLE
-    if phrase.verb not in (Verb.BUILD, Verb.DISBAND):
+    if given.verb not in (Verb.BUILD, Verb.DISBAND):
         return Fault.WRONG_PHASE
-    if phrase.verb == Verb.BUILD and power.adjustments <= 0:
+    if given.verb == Verb.BUILD and power.adjustments <= 0:
         return Fault.NO_MORE_BUILDS
-    if phrase.verb == Verb.DISBAND and power.adjustments >= 0:
+    if given.verb == Verb.DISBAND and power.adjustments >= 0:
         return Fault.NO_MORE_REMOVALS
-    province = game.provinces[PROVINCE[phrase.place]]
-    if phrase.verb == Verb.DISBAND and _mismatch(province.unit, phrase.arm):
+    province = game.provinces[PROVINCE[given.place]]
+    if given.verb == Verb.DISBAND and _mismatch(province.unit, given.arm):
         return Fault.NO_SUCH_UNIT
-    if phrase.verb == Verb.DISBAND and province.unit.power != phrase.power:
+    if given.verb == Verb.DISBAND and province.unit.power != given.power:
         return Fault.FOREIGN
-    action = first_step(province.unit, phrase)
-    adjustments.allow_adjustments(game, phrase.power, actions)
+    action = first_step(province.unit, given)
+    adjustments.allow_adjustments(game, given.power, actions)
     if not allows(actions, action):
         return Fault.IMPOSSIBLE
-    adjustments.adjust(game, phrase.power, KIND[action], action - KIND[action])
+    adjustments.adjust(game, given.power, KIND[action], action - KIND[action])
     return Fault.NONE

@@ -1,4 +1,4 @@
-"""The actions that spell a written order."""
+"""Turning a whole order into the one or two actions that make it up."""
 
 from numba import types
 
@@ -17,7 +17,7 @@ from catan_diplo_env.diplomacy.map.tables import (
     PROVINCES,
     Arm,
 )
-from catan_diplo_env.diplomacy.orders_text.encoding import Written
+from catan_diplo_env.diplomacy.orders_text.encoding import EncodedOrder
 from catan_diplo_env.diplomacy.state import Diplomacy, Season, Unit, Verb, unit_to_order
 
 
@@ -26,43 +26,45 @@ def next_step(memory: Bytes, seat: int, written: Bytes, mask: Array[int]) -> int
     """Return the action in a power's mask that takes it on toward some legal orders."""
     game = view(Diplomacy, memory)
     at_hand = game.powers[seat].at_hand
-    for phrase in array(Written, written):
-        if phrase.power == seat and phrase.verb != Verb.NONE:
-            first = first_step(unit_to_order(game, PROVINCE[phrase.place]), phrase)
+    for given in array(EncodedOrder, written):
+        if given.power == seat and given.verb != Verb.NONE:
+            first = first_step(unit_to_order(game, PROVINCE[given.place]), given)
             if game.season == Season.WINTER:
                 if mask[first]:
                     return first
-            elif PROVINCE[phrase.place] == at_hand:
-                return first if mask[first] else second_step(game, phrase)
+            elif PROVINCE[given.place] == at_hand:
+                return first if mask[first] else second_step(game, given)
     return Action.WAIVE
 
 
 @compiled
-def first_step(unit: Unit, phrase: Written) -> int:
+def first_step(unit: Unit, given: EncodedOrder) -> int:
     """Return the action that begins an order, legal or not, or NO_ACTION if there is none."""
-    if phrase.verb == Verb.HOLD:
+    if given.verb == Verb.HOLD:
         return Action.HOLD
-    if phrase.verb == Verb.DISBAND:
-        return int(Action.DISBAND + PROVINCE[phrase.place])
-    if phrase.verb == Verb.BUILD:
-        return _build(phrase)
-    if phrase.verb == Verb.SUPPORT:
-        return int(Action.SUPPORT + PROVINCE[phrase.other_place])
-    if phrase.verb == Verb.CONVOY:
-        return _on_the_coast(Action.CONVOY, PROVINCE[phrase.other_place])
-    target = PROVINCE[phrase.target] if unit.arm == Arm.ARMY else _landfall(unit, phrase.target)
-    if phrase.verb == Verb.VIA or not BORDERS[unit.arm, unit.place, target]:
+    if given.verb == Verb.DISBAND:
+        return int(Action.DISBAND + PROVINCE[given.place])
+    if given.verb == Verb.BUILD:
+        return _build(given)
+    if given.verb == Verb.SUPPORT:
+        return int(Action.SUPPORT + PROVINCE[given.other_place])
+    if given.verb == Verb.CONVOY:
+        return _on_the_coast(Action.CONVOY, PROVINCE[given.other_place])
+    target = (
+        PROVINCE[given.target] if unit.arm == Arm.ARMY else _reachable_coast(unit, given.target)
+    )
+    if given.verb == Verb.VIA or not BORDERS[unit.arm, unit.place, target]:
         return _on_the_coast(Action.VIA, target)
     return int(Action.MOVE + target)
 
 
 @compiled
-def second_step(game: Diplomacy, phrase: Written) -> int:
+def second_step(game: Diplomacy, given: EncodedOrder) -> int:
     """Return the action that ends a support or a convoy."""
-    if phrase.target == NOWHERE:
+    if given.target == NOWHERE:
         return Action.IN_PLACE
-    army = game.provinces[PROVINCE[phrase.other_place]].unit.arm == Arm.ARMY
-    return int(Action.TO + (PROVINCE[phrase.target] if army else phrase.target))
+    army = game.provinces[PROVINCE[given.other_place]].unit.arm == Arm.ARMY
+    return int(Action.TO + (PROVINCE[given.target] if army else given.target))
 
 
 @compiled
@@ -71,16 +73,16 @@ def _on_the_coast(first: int, province: int) -> int:
 
 
 @compiled
-def _build(phrase: Written) -> int:
-    place = PROVINCE[phrase.place] if phrase.arm == Arm.ARMY else phrase.place
+def _build(given: EncodedOrder) -> int:
+    place = PROVINCE[given.place] if given.arm == Arm.ARMY else given.place
     for build in range(len(BUILDS)):
-        if BUILDS[build, 0] == phrase.arm and BUILDS[build, 1] == place:
+        if BUILDS[build, 0] == given.arm and BUILDS[build, 1] == place:
             return Action.BUILD + build
     return NO_ACTION
 
 
 @compiled
-def _landfall(fleet: Unit, target: int) -> int:
+def _reachable_coast(fleet: Unit, target: int) -> int:
     """A fleet need not name a coast if it can reach only one."""
     coast, count = target, 0
     for place in range(PROVINCES, PLACES):

@@ -1,4 +1,4 @@
-"""From options and a position to a game's memory."""
+"""Loading a position: from options and JSON data to a game's state."""
 
 import functools
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,7 +15,7 @@ from catan_diplo_env.core.rules import OPENINGS_KEPT, Setup
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import brief, validated
 from catan_diplo_env.diplomacy.actions import TALK, Action
-from catan_diplo_env.diplomacy.map import data as atlas
+from catan_diplo_env.diplomacy.map.data import FIRST_UNITS
 from catan_diplo_env.diplomacy.map.tables import (
     BORDERS,
     CENTRES,
@@ -34,7 +34,7 @@ from catan_diplo_env.diplomacy.options import Options
 from catan_diplo_env.diplomacy.orders_text import encoding, submit
 from catan_diplo_env.diplomacy.orders_text.parse import (
     UNSAID,
-    Phrase,
+    ParsedOrder,
     read_order,
     read_place,
     read_unit,
@@ -71,7 +71,7 @@ def setup(keywords: Mapping[str, Any], data: Any) -> Setup:
 
 @functools.lru_cache(OPENINGS_KEPT)
 def _opening(options: Options) -> Setup:
-    return _built(options, validated(Position, {"units": atlas.FIRST_UNITS}, "position"))
+    return _built(options, validated(Position, {"units": FIRST_UNITS}, "position"))
 
 
 def _built(options: Options, position: Position) -> Setup:
@@ -106,7 +106,7 @@ def _require(condition: object, fault: str) -> None:
         raise ValueError(fault)
 
 
-def _read(order: str) -> Phrase:
+def _read(order: str) -> ParsedOrder:
     try:
         return read_order(order)
     except ValueError as error:
@@ -130,7 +130,7 @@ def _load(memory: Bytes, position: Position) -> None:
     stage = position.stage if with_press else Stage.ORDER
     stage = (Stage.ORDER if begun else Stage.SPEAK) if stage is None else stage
     _require(stage == Stage.ORDER or not begun, "orders and drafts belong to the stage order")
-    submit.give(memory, (), finish=False)  # which works out what can be ordered
+    submit.submit_orders(memory, (), finish=False)  # which works out what can be ordered
     if with_press:
         _load_press(memory, position, stage)
     game.stage = stage
@@ -194,7 +194,7 @@ def add_trapped(memory: Bytes, units: Iterable[tuple[str, str]]) -> None:
         province = _put(game.provinces["dislodged"], POWER_NAMES.index(power), unit)
         game.open_land[province] = game.open_water[province] = 0
     _require_few_units(game.provinces)
-    submit.give(memory, (), finish=False)
+    submit.submit_orders(memory, (), finish=False)
     _await_decisions.run(memory)
 
 
@@ -223,13 +223,13 @@ def _load_history(game: Any, position: Position) -> None:
     reports, subjects = game.last_moves, []
     for seat, moves in _by_seat(position.last_moves):
         for move in moves:
-            phrase = _read(move.order)
-            fits = Verb.HOLD <= phrase.verb <= Verb.CONVOY and phrase.arm != UNSAID
+            parsed = _read(move.order)
+            fits = Verb.HOLD <= parsed.verb <= Verb.CONVOY and parsed.arm != UNSAID
             _require(fits, f"{move.order} is not a whole order of a movement phase")
-            unit = unit_text(phrase.arm, phrase.place)
+            unit = unit_text(parsed.arm, parsed.place)
             report = reports[_put(reports["unit"], seat, unit)]
-            subject = NOWHERE if phrase.other_place == NOWHERE else PROVINCE[phrase.other_place]
-            report.order, report.result = (phrase.verb, subject, phrase.target), move.result
+            subject = NOWHERE if parsed.other_place == NOWHERE else PROVINCE[parsed.other_place]
+            report.order, report.result = (parsed.verb, subject, parsed.target), move.result
             report.rival, report.dislodger = NOWHERE, PLACE.get(move.dislodged_from or "", NOWHERE)
             subjects += [(move.order, subject)] * bool(subject != NOWHERE)
     for order, subject in subjects:
@@ -241,17 +241,19 @@ def _load_orders(memory: Bytes, position: Position) -> None:
     given = [(seat, text) for seat, texts in _by_seat(position.orders) for text in texts]
     for _, text in given:
         _read(text)
-    faults = submit.give(memory, (encoding.encoded(*order) for order in given), finish=False)
+    faults = submit.submit_orders(
+        memory, (encoding.encoded(*order) for order in given), finish=False
+    )
     for (seat, text), fault in zip(given, faults, strict=True):
         if fault:
             raise ValueError(f"{text}: {fault_text(game, seat, read_order(text), fault)}")
     for seat, text in _by_seat(position.drafts):
-        phrase = _read(text)
-        begun = phrase.verb in (Verb.SUPPORT, Verb.CONVOY) and phrase.target == NOWHERE
-        first = Action.SUPPORT if phrase.verb == Verb.SUPPORT else Action.CONVOY - FIRST_COASTAL
-        subject = PROVINCE[phrase.other_place]
-        begun &= phrase.verb == Verb.SUPPORT or FIRST_COASTAL <= subject < FIRST_SEA
-        begun &= PROVINCE[phrase.place] == game.powers[seat].at_hand
+        parsed = _read(text)
+        begun = parsed.verb in (Verb.SUPPORT, Verb.CONVOY) and parsed.target == NOWHERE
+        first = Action.SUPPORT if parsed.verb == Verb.SUPPORT else Action.CONVOY - FIRST_COASTAL
+        subject = PROVINCE[parsed.other_place]
+        begun &= parsed.verb == Verb.SUPPORT or FIRST_COASTAL <= subject < FIRST_SEA
+        begun &= PROVINCE[parsed.place] == game.powers[seat].at_hand
         taken = begun and _take.run(memory, seat, first + subject)
         _require(taken, f"{text} is not the first step of an order for its power's next unit")
 
@@ -300,7 +302,7 @@ def _take(memory: Bytes, seat: int, action: int) -> int:
     game, actions = view(Diplomacy, memory), local(ActionSet)
     turn.legal(game, seat, actions)
     if allows(actions, action):
-        turn.note(game, seat, action)
+        turn.record_action(game, seat, action)
     return allows(actions, action)
 
 

@@ -1,4 +1,4 @@
-"""The shape of a position as JSON data."""
+"""The schema of a position's JSON data, as pydantic models."""
 
 import re
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""A game's memory as JSON data."""
+"""Saving a position: from a game's state to JSON data."""
 
 from collections.abc import Callable
 from typing import Any
@@ -55,7 +55,7 @@ def board_of(game: Any) -> dict[str, Any]:
         "centers": _all(lambda seat: _names(members(game.powers[seat].centres))),
         "retreats": _all(
             lambda seat: {
-                unit_text(*unit[1:]): _names(refuges_of(game, province))
+                unit_text(*unit[1:]): _names(retreats_of(game, province))
                 for province, unit in enumerate(dislodged)
                 if unit[0] == seat
             }
@@ -76,7 +76,7 @@ def _names(places: Any) -> list[str]:
     return sorted(PLACE_NAMES[place] for place in places)
 
 
-def refuges_of(game: Diplomacy, province: int) -> list[int]:
+def retreats_of(game: Diplomacy, province: int) -> list[int]:
     """Return the places to which the unit dislodged from a province can retreat."""
     water = (FIRST_SEA + offset for offset in members(game.open_water[province]))
     return [*members(game.open_land[province]), *water]

@@ -29,7 +29,7 @@ from catan_diplo_env.diplomacy.map.tables import (
 )
 from catan_diplo_env.diplomacy.rules.conduct import change_hands, owner_of
 from catan_diplo_env.diplomacy.rules.movement import enter
-from catan_diplo_env.diplomacy.rules.retreats import note_change
+from catan_diplo_env.diplomacy.rules.retreats import report_change
 from catan_diplo_env.diplomacy.state import Cause, Diplomacy, Unit, Verb
 
 _BUILDER = HOME_OF[PROVINCE[BUILDS[:, 1]]]
@@ -103,7 +103,7 @@ def play_adjustments(game: Diplomacy) -> None:
         order = province.order
         if order.verb == Verb.BUILD:
             built.power, built.arm, built.place = HOME_OF[number], order.subject, order.target
-            note_change(game, number, built)
+            report_change(game, number, built)
             enter(game, built, order.target)
         elif order.verb == Verb.DISBAND:
             _remove(game, number)
@@ -114,7 +114,7 @@ def play_adjustments(game: Diplomacy) -> None:
 
 @compiled
 def _remove(game: Diplomacy, province: int) -> None:
-    note_change(game, province, game.provinces[province].unit)
+    report_change(game, province, game.provinces[province].unit)
     game.provinces[province].unit.power = NOBODY
 
 

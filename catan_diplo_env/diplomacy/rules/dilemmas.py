@@ -45,7 +45,7 @@ class _Reach(Record):
     seas: Array[Int64] = field(POWERS)
 
 
-class _Reckoning(Record):
+class _Tally(Record):
     """One phase's dilemmas."""
 
     defectors: Array[Int8] = field(PROVINCES)
@@ -86,39 +86,39 @@ def defects_against(game: Diplomacy, seat: int, province: int) -> int:
 @compiled
 def judge_dilemmas(game: Diplomacy) -> None:
     """Score the dilemmas of the moves just reported, and log how each power treated each other."""
-    reckoning = local(_Reckoning)
+    tally = local(_Tally)
     for number in all_members(game.occupied):
         move = game.last_moves[number]
         order = move.order
         entering = order.verb in (Verb.MOVE, Verb.VIA)
         backing = order.verb == Verb.SUPPORT and order.target != NOWHERE
         if entering or backing:
-            reckoning.defectors[PROVINCE[order.target]] |= bit(move.unit.power)
+            tally.defectors[PROVINCE[order.target]] |= bit(move.unit.power)
             if move.result == Result.SUCCEEDED and entering:
-                reckoning.winners[PROVINCE[order.target]] = bit(move.unit.power)
+                tally.winners[PROVINCE[order.target]] = bit(move.unit.power)
     for province in range(PROVINCES):
         for seat in members(game.parties[province]):
-            _judge_party(game, seat, province, reckoning)
+            _judge_party(game, seat, province, tally)
     for seat in range(POWERS):
-        for other in members(reckoning.met[seat]):
-            _log(game, Kind.DEFECT, seat, other, reckoning.defections[seat][other])
-            _log(game, Kind.COOPERATE, seat, other, reckoning.cooperations[seat][other])
+        for other in members(tally.met[seat]):
+            _log(game, Kind.DEFECT, seat, other, tally.defections[seat][other])
+            _log(game, Kind.COOPERATE, seat, other, tally.cooperations[seat][other])
 
 
 @compiled
-def _judge_party(game: Diplomacy, seat: int, province: int, reckoning: _Reckoning) -> None:
-    power, defectors = game.powers[seat], reckoning.defectors[province] & game.parties[province]
+def _judge_party(game: Diplomacy, seat: int, province: int, tally: _Tally) -> None:
+    power, defectors = game.powers[seat], tally.defectors[province] & game.parties[province]
     power.dilemmas += 1
-    power.dilemma_score += _payoff(seat, defectors, reckoning.winners[province] & defectors)
-    reckoning.met[seat] |= defects_against(game, seat, province)
+    power.dilemma_score += _payoff(seat, defectors, tally.winners[province] & defectors)
+    tally.met[seat] |= defects_against(game, seat, province)
     for other in members(defects_against(game, seat, province)):
         conduct = power.toward[other]
         if has(defectors, seat):
-            reckoning.defections[seat][other] += 1
+            tally.defections[seat][other] += 1
             power.defections += 1
             conduct.defections = tallied(conduct.defections)
         else:
-            reckoning.cooperations[seat][other] += 1
+            tally.cooperations[seat][other] += 1
             power.cooperations += 1
             conduct.cooperations = tallied(conduct.cooperations)
 

@@ -26,10 +26,10 @@ from catan_diplo_env.diplomacy.rules.adjudication import adjudicate
 from catan_diplo_env.diplomacy.rules.conduct import change_hands, judge_order
 from catan_diplo_env.diplomacy.rules.dilemmas import judge_dilemmas
 from catan_diplo_env.diplomacy.rules.strengths import (
-    Battle,
+    Resolution,
     Verdict,
+    collect_orders,
     cutter_of,
-    draw_up,
     matches,
     obstacle,
     prevent_strength,
@@ -45,63 +45,63 @@ class _Foes(Record):
 @compiled
 def play_moves(game: Diplomacy) -> None:
     """Adjudicate the pending orders. A unit without one holds."""
-    battle, foes = scratch(Battle), local(_Foes)
-    draw_up(game, battle)
-    adjudicate(battle)
+    resolution, foes = scratch(Resolution), local(_Foes)
+    collect_orders(game, resolution)
+    adjudicate(resolution)
     for province in range(PROVINCES):
         unit = game.provinces[province].unit
         copy(game.last_moves[province].unit, unit)
         if unit.power != NOBODY:
-            _write_report(game, battle, province, game.last_moves[province])
+            _write_report(game, resolution, province, game.last_moves[province])
             foe = judge_order(game, province)
             foes.attacked[unit.power] |= bit(foe) if foe != NOBODY else 0
     for seat in range(POWERS):  # an attack answers those that the other power has made
         for foe in members(foes.attacked[seat]):
             game.powers[foe].toward[seat].streak = 0
     judge_dilemmas(game)
-    _move_units(game, battle)
+    _move_units(game, resolution)
 
 
 @compiled
-def _write_report(game: Diplomacy, battle: Battle, province: int, report: Report) -> None:
-    front, order = battle.fronts[province], game.provinces[province].order
+def _write_report(game: Diplomacy, resolution: Resolution, province: int, report: Report) -> None:
+    entry, order = resolution.entries[province], game.provinces[province].order
     if order.verb == Verb.NONE:
         order.verb, order.subject, order.target = Verb.HOLD, NOWHERE, NOWHERE
     copy(report.order, order)
     report.result, report.rival = Result.SUCCEEDED, NOWHERE
-    left = front.moves == Verdict.YES
-    report.dislodger = NOWHERE if left else winner_at(battle, province, False)
+    left = entry.moves == Verdict.YES
+    report.dislodger = NOWHERE if left else winner_at(resolution, province, False)
     if order.verb == Verb.HOLD or left:
         return
-    if front.destination != NOWHERE:
-        if front.route == Verdict.NO:
+    if entry.destination != NOWHERE:
+        if entry.route == Verdict.NO:
             report.result = Result.NO_CONVOY
         else:
-            report.result, report.rival = Result.BOUNCED, obstacle(battle, province, False)
+            report.result, report.rival = Result.BOUNCED, obstacle(resolution, province, False)
     elif not matches(game, order):
         report.result = Result.VOID
     elif order.verb == Verb.SUPPORT:
-        report.rival = cutter_of(battle, province, False)
+        report.rival = cutter_of(resolution, province, False)
         report.result = Result.SUCCEEDED if report.rival == NOWHERE else Result.CUT
-    elif report.dislodger != NOWHERE or battle.fronts[order.subject].route == Verdict.NO:
+    elif report.dislodger != NOWHERE or resolution.entries[order.subject].route == Verdict.NO:
         report.result = Result.DISRUPTED
 
 
 @compiled
-def _move_units(game: Diplomacy, battle: Battle) -> None:
-    movers = battle.movers[: battle.mover_count]  # type: ignore[index]
+def _move_units(game: Diplomacy, resolution: Resolution) -> None:
+    movers = resolution.movers[: resolution.mover_count]  # type: ignore[index]
     for mover in movers:  # type: ignore[attr-defined]
-        if battle.fronts[mover].moves == Verdict.YES:
+        if resolution.entries[mover].moves == Verdict.YES:
             game.provinces[mover].unit.power = NOBODY
     for mover in movers:  # type: ignore[attr-defined]
-        if battle.fronts[mover].moves == Verdict.YES:
-            entered = game.provinces[battle.fronts[mover].destination]
+        if resolution.entries[mover].moves == Verdict.YES:
+            entered = game.provinces[resolution.entries[mover].destination]
             copy(entered.dislodged, entered.unit)
             enter(game, game.last_moves[mover].unit, game.last_moves[mover].order.target)
     for mover in movers:  # type: ignore[attr-defined]
-        front = battle.fronts[mover]
-        if front.moves == Verdict.YES and game.provinces[front.destination].dislodged.power >= 0:
-            _open_retreats(game, battle, front.destination, NOWHERE if front.by_sea else mover)
+        entry = resolution.entries[mover]
+        if entry.moves == Verdict.YES and game.provinces[entry.destination].dislodged.power >= 0:
+            _open_retreats(game, resolution, entry.destination, NOWHERE if entry.by_sea else mover)
 
 
 @compiled
@@ -115,23 +115,23 @@ def enter(game: Diplomacy, unit: Unit, place: int) -> None:
 
 
 @compiled
-def _open_retreats(game: Diplomacy, battle: Battle, province: int, attacker: int) -> None:
+def _open_retreats(game: Diplomacy, resolution: Resolution, province: int, attacker: int) -> None:
     """A unit may not go where its attacker marched from. With nowhere to go, it is gone at once."""
     unit, land, water = game.provinces[province].dislodged, 0, 0
     for place in members(LAND_MOVES[unit.arm, unit.place]):
-        land |= (place != attacker and _is_refuge(game, battle, place)) << place
+        land |= (place != attacker and _is_refuge(game, resolution, place)) << place
     for offset in members(WATER_MOVES[unit.arm, unit.place]):
         there = PROVINCE[FIRST_SEA + offset]
-        water |= (there != attacker and _is_refuge(game, battle, there)) << offset
+        water |= (there != attacker and _is_refuge(game, resolution, there)) << offset
     game.open_land[province], game.open_water[province] = land, water
     if not land | water:
         unit.power = NOBODY
 
 
 @compiled
-def _is_refuge(game: Diplomacy, battle: Battle, province: int) -> bool:
+def _is_refuge(game: Diplomacy, resolution: Resolution, province: int) -> bool:
     """Say whether a province is empty, and not because of a standoff."""
-    attacker = battle.fronts[province].first_attacker
-    while attacker != NOWHERE and not prevent_strength(battle, attacker, False):
-        attacker = battle.fronts[attacker].next
+    attacker = resolution.entries[province].first_attacker
+    while attacker != NOWHERE and not prevent_strength(resolution, attacker, False):
+        attacker = resolution.entries[attacker].next
     return attacker == NOWHERE and game.provinces[province].unit.power == NOBODY

@@ -36,7 +36,7 @@ _STANCES = len(Stance)
 
 
 @compiled
-def unsay(message: Message) -> None:
+def clear_message(message: Message) -> None:
     """Make a message blank."""
     message.addressee, message.subject, message.target = NOBODY, NOWHERE, NOWHERE
     message.stance, message.reply = Stance.NEUTRALITY, Reply.NONE
@@ -136,7 +136,7 @@ def speak(game: Diplomacy, seat: int, kind: int, choice: int) -> bool:
     """Add an action to a power's message. Return whether it has then finished for this round."""
     message = game.powers[seat].messages[game.press_round]
     if kind == Action.PASS:
-        unsay(message)
+        clear_message(message)
         game.powers[seat].silent = True
     elif kind == Action.SUPPORT:
         message.subject = choice
@@ -208,7 +208,7 @@ def judge_promises(game: Diplomacy) -> None:
             elif message.reply == Reply.DECLINED:
                 dealings = game.powers[message.addressee].dealings[seat]
                 dealings.refusals = tallied(dealings.refusals)
-            unsay(message)
+            clear_message(message)
         game.powers[seat].silent = False
 
 

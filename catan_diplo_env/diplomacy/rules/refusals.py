@@ -17,9 +17,9 @@ from catan_diplo_env.diplomacy.map.tables import (
     REACHES,
     Arm,
 )
-from catan_diplo_env.diplomacy.orders_text.parse import UNSAID, Phrase
+from catan_diplo_env.diplomacy.orders_text.parse import UNSAID, ParsedOrder
 from catan_diplo_env.diplomacy.orders_text.submit import Fault
-from catan_diplo_env.diplomacy.positions.saving import refuges_of
+from catan_diplo_env.diplomacy.positions.saving import retreats_of
 from catan_diplo_env.diplomacy.state import (
     RETREATS,
     Diplomacy,
@@ -41,26 +41,26 @@ _PLAIN_FAULTS: dict[int, str] = {
 }
 
 
-def fault_text(game: Diplomacy, seat: int, phrase: Phrase, fault: int) -> str:
+def fault_text(game: Diplomacy, seat: int, parsed: ParsedOrder, fault: int) -> str:
     """Say why a written order was refused."""
     if fault in _PLAIN_FAULTS:
         return _PLAIN_FAULTS[fault]
     if fault == Fault.WRONG_PHASE:
         return f"there is no such order in the phase {phase_name(game)}"
-    if phrase.verb == Verb.NONE:
+    if parsed.verb == Verb.NONE:
         return "it has units to remove, not to build"
-    unit, retreat = unit_to_order(game, PROVINCE[phrase.place]), game.season in RETREATS
+    unit, retreat = unit_to_order(game, PROVINCE[parsed.place]), game.season in RETREATS
     if fault == Fault.NO_SUCH_UNIT:
-        return _no_unit(phrase.arm, phrase.place, "dislodged " if retreat else "")
+        return _no_unit(parsed.arm, parsed.place, "dislodged " if retreat else "")
     if fault == Fault.NO_SUCH_SUBJECT:
-        return _no_unit(phrase.other_arm, phrase.other_place)
+        return _no_unit(parsed.other_arm, parsed.other_place)
     if fault == Fault.FOREIGN:
         return f"that unit belongs to {POWER_NAMES[unit.power]}"
     if game.season == Season.WINTER:
-        return _refuse_adjustment(game, seat, phrase)
-    if phrase.other_place != NOWHERE:
-        return _refuse_help(game, unit, phrase)
-    return _refuse_retreat(game, unit, phrase.target) if retreat else _refuse_move(unit, phrase)
+        return _refuse_adjustment(game, seat, parsed)
+    if parsed.other_place != NOWHERE:
+        return _refuse_help(game, unit, parsed)
+    return _refuse_retreat(game, unit, parsed.target) if retreat else _refuse_move(unit, parsed)
 
 
 def _no_unit(arm: int, place: int, kind: str = "") -> str:
@@ -68,7 +68,7 @@ def _no_unit(arm: int, place: int, kind: str = "") -> str:
     return f"there is no {kind}{name} in {PLACE_NAMES[PROVINCE[place]]}"
 
 
-def _landfalls(unit: Unit, target: int) -> list[int]:
+def _reachable_places(unit: Unit, target: int) -> list[int]:
     """Return the places in a province that a unit borders."""
     return list((BORDERS[unit.arm, unit.place] * (target == PROVINCE)).nonzero()[0].tolist())
 
@@ -80,14 +80,14 @@ def _refuse_coast(coasts: list[int]) -> str:
 
 def _refuse_retreat(game: Diplomacy, unit: Unit, place: int) -> str:
     origin, target = PROVINCE[unit.place], PROVINCE[place]
-    name, coasts = PLACE_NAMES[target], _landfalls(unit, target)
+    name, coasts = PLACE_NAMES[target], _reachable_places(unit, target)
     if not coasts:
         return f"{name_of(unit)} does not border {name}"
     if game.provinces[target].unit.power != NOBODY:
         return f"{name} is occupied"
     if _had_standoff(game, target):
         return f"{name} was left empty by a standoff"
-    if open_coasts := [each for each in coasts if each in refuges_of(game, origin)]:
+    if open_coasts := [each for each in coasts if each in retreats_of(game, origin)]:
         return _refuse_coast(open_coasts)
     defeat = game.last_moves[origin]
     if defeat.unit.power != NOBODY and defeat.dislodger == target:
@@ -105,49 +105,49 @@ def _had_standoff(game: Diplomacy, province: int) -> bool:
     return bounced.count(province) > 1
 
 
-def _refuse_move(unit: Unit, phrase: Phrase) -> str:
-    target, name = PROVINCE[phrase.target], PLACE_NAMES[phrase.target]
+def _refuse_move(unit: Unit, parsed: ParsedOrder) -> str:
+    target, name = PROVINCE[parsed.target], PLACE_NAMES[parsed.target]
     if target == PROVINCE[unit.place]:
         return "the unit is there already"
-    if phrase.verb == Verb.VIA and unit.arm == Arm.FLEET:
+    if parsed.verb == Verb.VIA and unit.arm == Arm.FLEET:
         return "only an army can be convoyed"
     coastal = all(FIRST_COASTAL <= end < FIRST_SEA for end in (unit.place, target))
-    if phrase.verb == Verb.VIA or (unit.arm == Arm.ARMY and coastal):
+    if parsed.verb == Verb.VIA or (unit.arm == Arm.ARMY and coastal):
         return f"no chain of fleets could carry it to {name}"
-    if coasts := _landfalls(unit, target):
+    if coasts := _reachable_places(unit, target):
         return _refuse_coast(coasts)
     return f"{name_of(unit)} cannot reach {name}"
 
 
-def _refuse_help(game: Diplomacy, unit: Unit, phrase: Phrase) -> str:
-    subject = PROVINCE[phrase.other_place]
+def _refuse_help(game: Diplomacy, unit: Unit, parsed: ParsedOrder) -> str:
+    subject = PROVINCE[parsed.other_place]
     other = game.provinces[subject].unit
     if subject == PROVINCE[unit.place]:
         return "a unit cannot support or convoy itself"
-    if phrase.verb == Verb.CONVOY:
+    if parsed.verb == Verb.CONVOY:
         if PROVINCE[unit.place] < FIRST_SEA or other.arm != Arm.ARMY:
             return "only a fleet at sea can convoy, and only an army"
-        if phrase.target == NOWHERE:
+        if parsed.target == NOWHERE:
             return "a convoy needs a destination"
         return "the fleet is on no chain that could carry that army there, with no fleet to spare"
-    aim = subject if phrase.target == NOWHERE else PROVINCE[phrase.target]
+    aim = subject if parsed.target == NOWHERE else PROVINCE[parsed.target]
     if not REACHES[unit.arm, unit.place, aim]:
         return f"{name_of(unit)} cannot reach {PLACE_NAMES[aim]}"
-    return f"{name_of(other)} cannot move to {PLACE_NAMES[phrase.target]}, or not without this unit"
+    return f"{name_of(other)} cannot move to {PLACE_NAMES[parsed.target]}, or not without this unit"
 
 
-def _refuse_adjustment(game: Diplomacy, seat: int, phrase: Phrase) -> str:
-    number, power = PROVINCE[phrase.place], game.powers[seat]
+def _refuse_adjustment(game: Diplomacy, seat: int, parsed: ParsedOrder) -> str:
+    number, power = PROVINCE[parsed.place], game.powers[seat]
     province, name = game.provinces[number], PLACE_NAMES[number]
-    if province.order.verb == phrase.verb and seat in (HOME_OF[number], province.unit.power):
+    if province.order.verb == parsed.verb and seat in (HOME_OF[number], province.unit.power):
         return f"there is such an order for {name} already"
     if HOME_OF[number] != seat or not has(power.centres, number):
         return f"{name} is not a home centre that it owns"
     if province.unit.power != NOBODY:
         return f"there is a unit in {name}"
-    if phrase.arm == UNSAID:
+    if parsed.arm == UNSAID:
         return "a build has to say A or F"
-    if phrase.arm == Arm.FLEET and not BORDERS[Arm.FLEET, phrase.place].any():
+    if parsed.arm == Arm.FLEET and not BORDERS[Arm.FLEET, parsed.place].any():
         return "a fleet needs a coast, and has to name it where there are two"
     return _PLAIN_FAULTS[Fault.NO_MORE_BUILDS]
 
@@ -164,7 +164,7 @@ def refusal(memory: Bytes, seat: int, action: int) -> str:
     if game.season != Season.WINTER:
         return _refuse_order(game, seat, kind, action - kind)
     if kind == Action.BUILD:
-        return _refuse_adjustment(game, seat, Phrase(Verb.BUILD, *BUILDS[action - kind]))
+        return _refuse_adjustment(game, seat, ParsedOrder(Verb.BUILD, *BUILDS[action - kind]))
     if game.powers[seat].adjustments >= 0:
         return "it has to build, or waive its builds"
     return "it has to remove one of its own units, and each only once"
@@ -194,7 +194,7 @@ def _refuse_order(game: Diplomacy, seat: int, kind: Action, choice: int) -> str:
             return f"it has to finish the order {draft}"
         target = choice if kind == Action.TO else NOWHERE
         return _refuse_help(
-            game, unit, Phrase(order.verb, other_place=order.subject, target=target)
+            game, unit, ParsedOrder(order.verb, other_place=order.subject, target=target)
         )
     if kind not in _FIRST_STEPS or (retreat and kind != Action.MOVE):
         return f"it has to {'retreat or disband' if retreat else 'order'} {name_of(unit)}"
@@ -204,7 +204,7 @@ def _refuse_order(game: Diplomacy, seat: int, kind: Action, choice: int) -> str:
     if retreat:
         return _refuse_retreat(game, unit, place)
     if kind == Action.VIA:
-        return _refuse_move(unit, Phrase(Verb.VIA, target=place))
+        return _refuse_move(unit, ParsedOrder(Verb.VIA, target=place))
     other = game.provinces[place].unit
     if other.power == NOBODY:
         return _no_unit(UNSAID, place)

@@ -1,4 +1,4 @@
-"""The retreat phases."""
+"""The retreat phases: a dislodged unit's actions, and carrying them out."""
 
 from catan_diplo_env.core.action_set import ActionSet, allow
 from catan_diplo_env.core.compiler import compiled, copy
@@ -18,7 +18,7 @@ def allow_retreats(game: Diplomacy, province: int, actions: ActionSet) -> None:
 
 
 @compiled
-def note_change(game: Diplomacy, province: int, unit: Unit) -> Report:
+def report_change(game: Diplomacy, province: int, unit: Unit) -> Report:
     """Report a unit's pending order, or else its removal, as carried out. Return the report."""
     report = game.last_changes[province]
     copy(report.unit, unit)
@@ -36,7 +36,7 @@ def play_retreats(game: Diplomacy) -> None:
     for province in range(PROVINCES):
         unit = game.provinces[province].dislodged
         if unit.power != NOBODY:
-            report = note_change(game, province, unit)
+            report = report_change(game, province, unit)
             if report.order.verb == Verb.MOVE:
                 report.rival = _rival_of(game, province)
                 if report.rival == NOWHERE:
@@ -48,9 +48,9 @@ def play_retreats(game: Diplomacy) -> None:
 
 @compiled
 def _rival_of(game: Diplomacy, province: int) -> int:
-    refuge = PROVINCE[game.provinces[province].order.target]
+    destination = PROVINCE[game.provinces[province].order.target]
     for other in range(PROVINCES):
         order = game.provinces[other].order
-        if other != province and order.verb == Verb.MOVE and PROVINCE[order.target] == refuge:
+        if other != province and order.verb == Verb.MOVE and PROVINCE[order.target] == destination:
             return other
     return NOWHERE

@@ -1,7 +1,7 @@
 """The strengths of a movement phase, after Kruijswijk's Diplomacy Adjudicator Test Cases.
 
-A move or a convoy route may still be open. So each question takes `hopeful`, which says whether to
-assume the best for what is asked about, or the worst. If both give one answer, that is the answer.
+A move or a convoy route may still be open. So each function takes `optimistic`, which says whether
+to assume the best for what is asked about, or the worst. If both agree, the answer is settled.
 """
 
 from catan_diplo_env.core.compiler import (
@@ -33,7 +33,7 @@ class Verdict(Named):
     YES = 2
 
 
-class Front(Record):
+class Entry(Record):
     """One province, and its unit's part. Attackers and supporters are lists linked by `next`."""
 
     power: Int8
@@ -48,35 +48,37 @@ class Front(Record):
     fleets: Int32  # those ordered to convoy it as it is ordered
 
 
-class Battle(Record):
+class Resolution(Record):
     """One movement phase."""
 
-    fronts: Array[Front] = field(PROVINCES)
+    entries: Array[Entry] = field(PROVINCES)
     mover_count: Int64
     movers: Array[Int8] = field(PROVINCES)
 
 
 @compiled
-def draw_up(game: Diplomacy, battle: Battle) -> None:
-    """Fill in a battle from legal orders, leaving out those that match nothing."""
-    battle.mover_count = 0
-    for province, front in enumerate(battle.fronts):
-        front.power, front.fleets, front.by_sea = game.provinces[province].unit.power, 0, False
-        front.destination = front.aim = front.first_attacker = front.first_supporter = NOWHERE
-        front.route = front.moves = Verdict.NO
-    for province, front in enumerate(battle.fronts):
+def collect_orders(game: Diplomacy, resolution: Resolution) -> None:
+    """Fill in a resolution from legal orders, leaving out those that match nothing."""
+    resolution.mover_count = 0
+    for province, entry in enumerate(resolution.entries):
+        entry.power, entry.fleets, entry.by_sea = game.provinces[province].unit.power, 0, False
+        entry.destination = entry.aim = entry.first_attacker = entry.first_supporter = NOWHERE
+        entry.route = entry.moves = Verdict.NO
+    for province, entry in enumerate(resolution.entries):
         order = game.provinces[province].order
         if order.verb in (Verb.MOVE, Verb.VIA):
-            front.destination, front.moves = PROVINCE[order.target], Verdict.OPEN
-            front.by_sea |= order.verb == Verb.VIA
-            attacked = battle.fronts[front.destination]
-            front.next, attacked.first_attacker = attacked.first_attacker, province
-            battle.movers[battle.mover_count] = province
-            battle.mover_count += 1
+            entry.destination, entry.moves = PROVINCE[order.target], Verdict.OPEN
+            entry.by_sea |= order.verb == Verb.VIA
+            attacked = resolution.entries[entry.destination]
+            entry.next, attacked.first_attacker = attacked.first_attacker, province
+            resolution.movers[resolution.mover_count] = province
+            resolution.mover_count += 1
         elif order.verb in (Verb.SUPPORT, Verb.CONVOY) and matches(game, order):
-            _enlist(battle, province, order)
-    for mover in battle.movers[: battle.mover_count]:  # type: ignore[index, attr-defined]
-        battle.fronts[mover].route = Verdict.OPEN if battle.fronts[mover].by_sea else Verdict.YES
+            _add_support_or_convoy(resolution, province, order)
+    for mover in resolution.movers[: resolution.mover_count]:  # type: ignore[index, attr-defined]
+        resolution.entries[mover].route = (
+            Verdict.OPEN if resolution.entries[mover].by_sea else Verdict.YES
+        )
 
 
 @compiled
@@ -89,51 +91,51 @@ def matches(game: Diplomacy, order: Order) -> bool:
 
 
 @compiled
-def _enlist(battle: Battle, province: int, order: Order) -> None:
+def _add_support_or_convoy(resolution: Resolution, province: int, order: Order) -> None:
     """An army next to its destination goes by sea if a fleet of its own is ordered to carry it."""
-    front, helped = battle.fronts[province], battle.fronts[order.subject]
+    entry, helped = resolution.entries[province], resolution.entries[order.subject]
     if order.verb == Verb.CONVOY:
         helped.fleets |= bit(province - FIRST_SEA)
-        helped.by_sea |= helped.power == front.power
+        helped.by_sea |= helped.power == entry.power
     else:
-        front.aim = aim_of(order)
-        front.next, helped.first_supporter = helped.first_supporter, province
+        entry.aim = aim_of(order)
+        entry.next, helped.first_supporter = helped.first_supporter, province
 
 
 @compiled
-def assumed(verdict: int, hopeful: bool) -> bool:
+def assumed(verdict: int, optimistic: bool) -> bool:
     """Return a verdict, or what is assumed of one that is open."""
-    return verdict == Verdict.YES or (verdict == Verdict.OPEN and hopeful)
+    return verdict == Verdict.YES or (verdict == Verdict.OPEN and optimistic)
 
 
 @compiled
-def winner_at(battle: Battle, province: int, hopeful: bool) -> int:
+def winner_at(resolution: Resolution, province: int, optimistic: bool) -> int:
     """Return where the unit that enters a province comes from, or NOWHERE."""
-    attacker = battle.fronts[province].first_attacker
-    while attacker != NOWHERE and not assumed(battle.fronts[attacker].moves, hopeful):
-        attacker = battle.fronts[attacker].next
+    attacker = resolution.entries[province].first_attacker
+    while attacker != NOWHERE and not assumed(resolution.entries[attacker].moves, optimistic):
+        attacker = resolution.entries[attacker].next
     return attacker
 
 
 @compiled_apart
-def has_route(battle: Battle, army: int, hopeful: bool) -> bool:
+def has_route(resolution: Resolution, army: int, optimistic: bool) -> bool:
     """Say whether a chain of the fleets that convoy an army is left in place."""
-    fleets = battle.fronts[army].fleets
+    fleets = resolution.entries[army].fleets
     for sea in members(fleets):
-        if winner_at(battle, FIRST_SEA + sea, not hopeful) != NOWHERE:
+        if winner_at(resolution, FIRST_SEA + sea, not optimistic) != NOWHERE:
             fleets &= ~bit(sea)
-    return has(overseas(army, fleets), battle.fronts[army].destination)
+    return has(overseas(army, fleets), resolution.entries[army].destination)
 
 
 @compiled
-def cutter_of(battle: Battle, supporter: int, hopeful: bool) -> int:
+def cutter_of(resolution: Resolution, supporter: int, optimistic: bool) -> int:
     """Return who cuts a support: a foreign attacker, but the one it aims at only by dislodging."""
-    front = battle.fronts[supporter]
-    attacker = front.first_attacker
+    entry = resolution.entries[supporter]
+    attacker = entry.first_attacker
     while attacker != NOWHERE:
-        foe = battle.fronts[attacker]
-        if foe.power != front.power and assumed(
-            foe.moves if attacker == front.aim else foe.route, hopeful
+        foe = resolution.entries[attacker]
+        if foe.power != entry.power and assumed(
+            foe.moves if attacker == entry.aim else foe.route, optimistic
         ):
             break
         attacker = foe.next
@@ -141,64 +143,64 @@ def cutter_of(battle: Battle, supporter: int, hopeful: bool) -> int:
 
 
 @compiled_apart
-def _strength(battle: Battle, province: int, excluded: int, hopeful: bool) -> int:
+def _strength(resolution: Resolution, province: int, excluded: int, optimistic: bool) -> int:
     """Return 1 for a unit, and 1 for each support that is not from the `excluded` power."""
-    strength, supporter = 1, battle.fronts[province].first_supporter
+    strength, supporter = 1, resolution.entries[province].first_supporter
     while supporter != NOWHERE:
-        if battle.fronts[supporter].power != excluded:
-            strength += cutter_of(battle, supporter, not hopeful) == NOWHERE
-        supporter = battle.fronts[supporter].next
+        if resolution.entries[supporter].power != excluded:
+            strength += cutter_of(resolution, supporter, not optimistic) == NOWHERE
+        supporter = resolution.entries[supporter].next
     return strength
 
 
 @compiled
-def _head_on(battle: Battle, mover: int) -> bool:
+def _head_on(resolution: Resolution, mover: int) -> bool:
     """Say whether two units make for each other's province, neither of them by convoy."""
-    front = battle.fronts[mover]
-    foe = battle.fronts[front.destination]
-    return foe.destination == mover and not front.by_sea and not foe.by_sea
+    entry = resolution.entries[mover]
+    foe = resolution.entries[entry.destination]
+    return foe.destination == mover and not entry.by_sea and not foe.by_sea
 
 
 @compiled
-def prevent_strength(battle: Battle, mover: int, hopeful: bool) -> int:
+def prevent_strength(resolution: Resolution, mover: int, optimistic: bool) -> int:
     """Return how hard a move keeps others out. One that is beaten head-on has no effect there."""
-    front = battle.fronts[mover]
-    beaten = _head_on(battle, mover) and assumed(
-        battle.fronts[front.destination].moves, not hopeful
+    entry = resolution.entries[mover]
+    beaten = _head_on(resolution, mover) and assumed(
+        resolution.entries[entry.destination].moves, not optimistic
     )
-    if beaten or not assumed(front.route, hopeful):
+    if beaten or not assumed(entry.route, optimistic):
         return 0
-    return _strength(battle, mover, NOBODY, hopeful)
+    return _strength(resolution, mover, NOBODY, optimistic)
 
 
 @compiled
-def _defence(battle: Battle, mover: int, hopeful: bool) -> int:
+def _defence(resolution: Resolution, mover: int, optimistic: bool) -> int:
     """Return the strength of the unit in a mover's way: support to hold is void if it moves."""
-    province = battle.fronts[mover].destination
-    if battle.fronts[province].destination == NOWHERE or _head_on(battle, mover):
-        return _strength(battle, province, NOBODY, hopeful)
+    province = resolution.entries[mover].destination
+    if resolution.entries[province].destination == NOWHERE or _head_on(resolution, mover):
+        return _strength(resolution, province, NOBODY, optimistic)
     return 1
 
 
 @compiled_apart
-def obstacle(battle: Battle, mover: int, hopeful: bool) -> int:
+def obstacle(resolution: Resolution, mover: int, optimistic: bool) -> int:
     """Return the province of a unit that stops a move, its own if it has no route, or NOWHERE."""
-    front = battle.fronts[mover]
-    there = battle.fronts[front.destination]
-    if not assumed(front.route, hopeful):
+    entry = resolution.entries[mover]
+    there = resolution.entries[entry.destination]
+    if not assumed(entry.route, optimistic):
         return mover
-    makes_way = assumed(there.moves, hopeful) and not _head_on(battle, mover)
+    makes_way = assumed(there.moves, optimistic) and not _head_on(resolution, mover)
     defender = NOBODY if makes_way else there.power
     # No power dislodges a unit of its own, or helps to.
-    attack = _strength(battle, mover, defender, hopeful)
-    if defender == front.power:
-        return front.destination
-    if defender != NOBODY and attack <= _defence(battle, mover, not hopeful):
-        return front.destination
+    attack = _strength(resolution, mover, defender, optimistic)
+    if defender == entry.power:
+        return entry.destination
+    if defender != NOBODY and attack <= _defence(resolution, mover, not optimistic):
+        return entry.destination
     # It also has to be stronger than each other unit that is making for the province.
     rival = there.first_attacker
     while rival != NOWHERE and (
-        rival == mover or prevent_strength(battle, rival, not hopeful) < attack
+        rival == mover or prevent_strength(resolution, rival, not optimistic) < attack
     ):
-        rival = battle.fronts[rival].next
+        rival = resolution.entries[rival].next
     return rival

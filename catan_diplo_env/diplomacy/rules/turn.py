@@ -1,4 +1,4 @@
-"""The course of the game: who acts, what they may do, and what follows."""
+"""The order of play: who acts, which actions are legal, and which phase comes next."""
 
 from catan_diplo_env.core.action_set import ActionSet, allow
 from catan_diplo_env.core.compiler import (
@@ -46,7 +46,7 @@ def legal(game: Diplomacy, seat: int, actions: ActionSet) -> None:
         press.allow_answers(game, seat, actions)
     elif game.season == Season.WINTER:
         adjustments.allow_adjustments(game, seat, actions)
-    elif province == NOWHERE:  # in a written position where nobody has anything to order
+    elif province == NOWHERE:  # in a hand-written position where nobody has anything to order
         allow(actions, Action.WAIVE)
     elif not moving(game):
         retreats.allow_retreats(game, province, actions)
@@ -57,8 +57,8 @@ def legal(game: Diplomacy, seat: int, actions: ActionSet) -> None:
 
 
 @compiled
-def note(game: Diplomacy, seat: int, action: int) -> bool:
-    """Take down a legal action, in secret. Return whether the power has then finished the stage."""
+def record_action(game: Diplomacy, seat: int, action: int) -> bool:
+    """Store a legal action, in secret. Return whether the power has then finished the stage."""
     kind, power = KIND[action], game.powers[seat]
     choice = action - kind
     if game.stage == Stage.SPEAK:
@@ -83,14 +83,14 @@ def take_next_unit(game: Diplomacy, power: Power) -> None:
 @compiled
 def apply(game: Diplomacy, seat: int, action: int) -> None:
     """Play a legal action."""
-    if note(game, seat, action):
+    if record_action(game, seat, action):
         game.waiting &= ~bit(seat)
         if not game.waiting:
-            go_on(game)
+            advance(game)
 
 
 @compiled_apart
-def go_on(game: Diplomacy) -> None:
+def advance(game: Diplomacy) -> None:
     """Finish this stage, and any after it in which nobody has anything to do."""
     game.waiting = 0
     if game.stage == Stage.ORDER:
@@ -140,7 +140,7 @@ def _next_phase(game: Diplomacy) -> None:
     check_limit(game)
     game.stage = Stage.SPEAK if moving(game) and game.press_rounds else Stage.ORDER
     game.press_round, game.turn = 0, game.turn + moving(game)
-    muster(game)
+    prepare_phase(game)
 
 
 @compiled
@@ -161,7 +161,7 @@ def has_solo(game: Diplomacy) -> bool:
 
 
 @compiled_apart
-def muster(game: Diplomacy) -> None:
+def prepare_phase(game: Diplomacy) -> None:
     """Work out, for a phase without orders yet, who has what to order and where it can go."""
     game.land_units = game.sea_units = game.sailing = 0
     for power in game.powers:
@@ -183,7 +183,7 @@ def muster(game: Diplomacy) -> None:
     _index_provinces(game)
     clear(game.parties)
     if moving(game):
-        _chart_convoys(game)
+        _find_convoy_routes(game)
         find_dilemmas(game)
 
 
@@ -199,7 +199,7 @@ def _index_provinces(game: Diplomacy) -> None:
 
 
 @compiled
-def _chart_convoys(game: Diplomacy) -> None:
+def _find_convoy_routes(game: Diplomacy) -> None:
     for province in range(PROVINCES):
         game.open_land[province] = 0
     for province in members(game.land_units):

@@ -1,4 +1,4 @@
-"""The shape of a saved game of the `diplomacy` package, which dipcc writes too."""
+"""The schema of a saved game of the `diplomacy` package, which dipcc writes too."""
 
 import functools
 import itertools
@@ -95,7 +95,7 @@ class Phase(BaseModel, defer_build=True):
         return self
 
     @property
-    def refuges(self) -> dict[str, dict[str, list[str]]]:
+    def open_retreats(self) -> dict[str, dict[str, list[str]]]:
         """Where each dislodged unit can go, if anywhere."""
         taken = {unit[2:5] for units in self.state.standing.values() for unit in units}
         return {
@@ -111,7 +111,7 @@ class Phase(BaseModel, defer_build=True):
     def position(self) -> dict[str, Any]:
         """The board as the phase begins."""
         board = {"units": self.state.standing, "centers": self.state.centers}
-        return {"phase": self.name, "retreats": self.refuges, **board}
+        return {"phase": self.name, "retreats": self.open_retreats, **board}
 
 
 def _not_too_many(phases: object) -> object:

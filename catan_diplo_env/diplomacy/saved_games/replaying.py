@@ -1,4 +1,4 @@
-"""Playing a saved game of the `diplomacy` package again, by the customs of its own engine."""
+"""Replaying a saved game, also where the engine that recorded it has other conventions."""
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping
@@ -116,7 +116,7 @@ def _goes_its_own_way(game: DiplomacyGame, after: Phase) -> bool:
     """A record may end in a draw, or offer other retreats, as the package does after a convoy."""
     if after.name == COMPLETED:
         return game.phase != COMPLETED
-    return any(after.refuges.values()) and after.refuges != game.board()["retreats"]
+    return any(after.open_retreats.values()) and after.open_retreats != game.board()["retreats"]
 
 
 def _as_recorded(game: DiplomacyGame, phase: Phase, after: Phase) -> dict[str, Any]:
@@ -128,10 +128,10 @@ def _as_recorded(game: DiplomacyGame, phase: Phase, after: Phase) -> dict[str, A
 
 
 def _reproduce(game: DiplomacyGame, phase: Phase, after: Phase) -> tuple[Played, DiplomacyGame]:
-    """Where the recording engine's customs differ from ours, spell out what it did."""
+    """Where the recording engine's conventions differ from ours, spell out what it did."""
     outcomes, later = _played(game, phase.orders, after)
     if _differences(later, after):
-        tries = (_played(game, each, after) for each in _other_customs(outcomes, phase, after))
+        tries = (_played(game, each, after) for each in _other_conventions(outcomes, phase, after))
         fitting = (each for each in tries if not _differences(each[1], after))
         outcomes, later = next(fitting, (outcomes, later))
     return orders_by_power(outcomes), later
@@ -154,7 +154,7 @@ def _differences(game: DiplomacyGame, after: Phase) -> str:
     return ", ".join(f"{power}'s {unit}" for power, unit in sorted(units))
 
 
-def _other_customs(outcomes: list[Outcome], phase: Phase, after: Phase) -> Iterator[Played]:
+def _other_conventions(outcomes: list[Outcome], phase: Phase, after: Phase) -> Iterator[Played]:
     """Yield the orders that would, by our rules, do what another engine may have done."""
     orders = orders_by_power(outcomes)
     if phase.name.endswith("A"):

@@ -43,7 +43,7 @@ class _Phase(NamedTuple):
 def saved_game(phases: Iterable[Orders], name: str = "game", **options: Any) -> dict[str, Any]:
     """Play each phase's orders, and return a saved game in the `diplomacy` package's format.
 
-    Every unit's order is written out, so that other engines need not fill in any by their customs.
+    Every unit's order is written out, so that other engines need not fill in any.
 
     Args:
         phases: For each phase in turn, the orders by power, as for `play_orders`.
