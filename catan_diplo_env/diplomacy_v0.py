@@ -50,7 +50,31 @@ ADJACENCY = tables.BORDERS.astype(bool)  # by army or fleet, from a place, to a 
 
 
 def game(seed: int | None = None, **options: object) -> DiplomacyGame:
-    """Return the forward model of a new game, or of `position=`."""
+    """Return one game, to play every power by actions or by whole orders.
+
+    This is the forward model: it is cheap to clone, for search, analysis and tests.
+
+    Args:
+        seed: Seeds the bots' choices in `expert_action`. The rules themselves have no chance.
+        **options: Any field of `Options`, such as `press=False` or `last_year=1910`, and the
+            options that all games share. `position` starts the game from a board of your own.
+
+    Returns:
+        The game, before its first decision.
+
+    Raises:
+        ValueError: An option is unknown or out of range, or the position is not valid.
+
+    Example:
+        ```python
+        from catan_diplo_env import diplomacy_v0
+
+        position = {"phase": "F1903M", "units": {"FRANCE": ["A BUR"]}}
+        game = diplomacy_v0.game(press=False, position=position)
+        game.play_orders({"FRANCE": ["A BUR - BEL"]})
+        assert "BEL" in game.board()["centers"]["FRANCE"]
+        ```
+    """
     return DiplomacyGame(RULES, seed, **options)
 
 

@@ -10,13 +10,13 @@ from catan_diplo_env.core.events import Event
 from catan_diplo_env.core.rules import Rules, Setup, Timetable
 from catan_diplo_env.core.state import Status
 from catan_diplo_env.diplomacy.actions import ACTION_NAMES, KIND
-from catan_diplo_env.diplomacy.display import describe, text
+from catan_diplo_env.diplomacy.display import describe, refusals, text
 from catan_diplo_env.diplomacy.display.presenter import PRESENTER
 from catan_diplo_env.diplomacy.map.tables import HOMES, POWER_NAMES, POWERS, VICTORY
 from catan_diplo_env.diplomacy.observe import determinization, graph, observation, outlook
 from catan_diplo_env.diplomacy.options import Options
 from catan_diplo_env.diplomacy.positions import loading, saving
-from catan_diplo_env.diplomacy.rules import refusals, turn
+from catan_diplo_env.diplomacy.rules import turn
 from catan_diplo_env.diplomacy.state import FIRST_YEAR, Cause, Diplomacy, Power, Scoring, Stage
 
 SPEAKING_STEPS = 3  # of a request: its unit, its target, and whom to ask
@@ -115,7 +115,7 @@ RULES = Rules(
     setup=loading.setup,
     position=saving.position_of,
     describe=describe.describe,
-    refusal=refusals.refusal,
+    refusal=refusals.action_refusal,
     render=text.render,
     statistics=_statistics,
     size_up=outlook.size_up,

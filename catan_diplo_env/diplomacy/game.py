@@ -12,12 +12,12 @@ from catan_diplo_env.core.validation import IllegalActionError, brief
 from catan_diplo_env.diplomacy.actions import Action
 from catan_diplo_env.diplomacy.display import describe
 from catan_diplo_env.diplomacy.display.describe import Outcome
+from catan_diplo_env.diplomacy.display.refusals import order_refusal
 from catan_diplo_env.diplomacy.map.tables import POWER_NAMES, POWERS
 from catan_diplo_env.diplomacy.orders_text import encoding, legal, submit, to_actions
 from catan_diplo_env.diplomacy.orders_text.parse import orders_in, read_order, read_power
 from catan_diplo_env.diplomacy.positions import loading
 from catan_diplo_env.diplomacy.positions.saving import board_of
-from catan_diplo_env.diplomacy.rules.refusals import fault_text
 from catan_diplo_env.diplomacy.state import Diplomacy
 from catan_diplo_env.interfaces.game import Game
 
@@ -27,30 +27,105 @@ _EVERYONE = 2**POWERS - 1
 
 
 class DiplomacyGame(Game):
-    """One game of Diplomacy. It can be played action by action, or a phase at a time."""
+    """One game of Diplomacy, as `diplomacy_v0.game()` returns it.
+
+    It has every method of `Game`, to play one action at a time. It can also play a whole phase
+    from orders as text, in the notation of the `diplomacy` package.
+
+    Example:
+        ```python
+        from catan_diplo_env import diplomacy_v0
+
+        game = diplomacy_v0.game()
+        game.play_orders({"FRANCE": ["A PAR - BUR", "A MAR S A PAR - BUR"]})
+        assert "A BUR" in game.board()["units"]["FRANCE"]
+        ```
+    """
 
     @property
     def phase(self) -> str:
-        """The phase, such as "S1901M", or "COMPLETED"."""
+        """The phase, such as "S1901M", or "COMPLETED" once the game has been won or scored.
+
+        The first letter is the season: spring, fall or winter. The last is the kind of phase:
+        movement, retreats or adjustments.
+        """
         return describe.phase_name(view(Diplomacy, self.memory))
 
     def board(self) -> dict[str, Any]:
-        """Return the public part of `position()`: phase, units, centers, retreats, influence."""
+        """Return the part of the position that every power can see.
+
+        Returns:
+            JSON data that `position=` accepts. It has the `phase` and, by power, the `units`,
+            the supply `centers`, the `retreats` open to each dislodged unit, and the `influence`:
+            the provinces that the power was the last to stand in.
+
+        Example:
+            ```python
+            from catan_diplo_env import diplomacy_v0
+
+            board = diplomacy_v0.game().board()
+            assert board["units"]["FRANCE"] == ["A MAR", "A PAR", "F BRE"]
+            ```
+        """
         return board_of(view(Diplomacy, self.memory))
 
     def legal_orders(self, power: str | None = None) -> dict[str, list[str]]:
-        """Return this phase's legal orders by province, for one power or for all."""
+        """Return this phase's legal orders.
+
+        Args:
+            power: A power's name, in any letter case. By default, all powers.
+
+        Returns:
+            The orders as text, by the province of the unit or of the build. `WAIVE` is not listed.
+            Once the game is over there are none.
+
+        Raises:
+            ValueError: There is no such power.
+
+        Example:
+            ```python
+            from catan_diplo_env import diplomacy_v0
+
+            orders = diplomacy_v0.game().legal_orders("FRANCE")
+            assert "A PAR - BUR" in orders["PAR"]
+            ```
+        """
         seats = _EVERYONE if power is None else 1 << read_power(power)
         return {} if self.over else legal.legal_orders(self.memory, seats)
 
     def play_orders(
         self, orders: Orders, illegal: Literal["raise", "void"] = "raise"
     ) -> list[Outcome]:
-        """Adjudicate this phase with these orders, by power, in place of any pending ones.
+        """Adjudicate this phase with these orders, and go on to the next.
 
-        What is left of the press is passed over. A unit without an order holds, or is disbanded
-        if it has to retreat; builds are waived, and removals follow the rules of civil disorder.
-        An illegal order raises an error and changes nothing, or is voided and returned.
+        They replace any orders that are pending, and what is left of the press is skipped. A unit
+        without an order holds, or is disbanded if it has to retreat. Builds that are not ordered
+        are waived, and missing removals follow the rules of civil disorder.
+
+        Args:
+            orders: Each power's orders, as a list of texts or as one text that has them all.
+                Letter case, full names of places and list markup are accepted.
+            illegal: With "raise", an illegal order is an error and the game does not change.
+                With "void", the order is left out and the others are played.
+
+        Returns:
+            The orders that were left out, each with its `reason`. `outcomes()` has the others.
+
+        Raises:
+            IllegalActionError: An order is illegal and `illegal` is "raise", or the game is over.
+                This is a kind of `ValueError`.
+            ValueError: There is no such power, or no such value of `illegal`.
+            TypeError: The orders are not texts by power.
+
+        Example:
+            ```python
+            from catan_diplo_env import diplomacy_v0
+
+            game = diplomacy_v0.game()
+            voided = game.play_orders({"FRANCE": "A PAR - MUN, F BRE - MAO"}, illegal="void")
+            assert [each.reason for each in voided] == ["A PAR cannot reach MUN"]
+            assert game.phase == "F1901M"
+            ```
         """
         if illegal not in ("raise", "void"):
             raise ValueError(f"illegal must be 'raise' or 'void', not {brief(illegal)}")
@@ -58,8 +133,8 @@ class DiplomacyGame(Game):
             raise IllegalActionError("The game is over, so there are no orders to give")
         given, encoded_orders, voided = _read(orders)
         memory = self.memory.copy()
-        if any(faults := submit.submit_orders(memory, encoded_orders, finish=True)):
-            voided += self._explain(given, encoded_orders, faults)
+        if any(refusals := submit.submit_orders(memory, encoded_orders, finish=True)):
+            voided += self._explain(given, encoded_orders, refusals)
         if voided and illegal == "raise":
             first = voided[0]
             raise IllegalActionError(
@@ -69,9 +144,29 @@ class DiplomacyGame(Game):
         return voided
 
     def decisions(self, orders: Orders) -> Iterator[Decision]:
-        """Yield the observation, mask and action of each step by which a phase's orders are given.
+        """Turn a phase's orders into the steps by which an agent would give them, for imitation.
 
-        Powers that are not named are left out, and so is any press. The game does not change.
+        The game does not change. There are no steps for the press, in which every power passes.
+
+        Args:
+            orders: Orders by power, as for `play_orders`. Only the powers named here yield steps,
+                also for their units that have no order and so hold.
+
+        Yields:
+            The observation, the action mask and the action of each step. A support or a convoy
+            takes two steps.
+
+        Raises:
+            IllegalActionError: An order is illegal, or the game is over.
+
+        Example:
+            ```python
+            from catan_diplo_env import diplomacy_v0
+
+            steps = diplomacy_v0.game().decisions({"FRANCE": ["A PAR - BUR"]})
+            names = [diplomacy_v0.ACTIONS[action] for observation, mask, action in steps]
+            assert sorted(names) == ["hold", "hold", "move to BUR"]
+            ```
         """
         played = self.clone()
         played.play_orders(orders)
@@ -90,7 +185,23 @@ class DiplomacyGame(Game):
             game.apply(action)
 
     def outcomes(self) -> list[Outcome]:
-        """Return what came of each order of the last phase that this game played, and why."""
+        """Return what came of each order of the last phase that was played.
+
+        Returns:
+            One `Outcome` for each order, with its `power`, `order`, `result`, `dislodged` and
+            `reason`. Holds and removals for want of an order are among them. The list is empty
+            until this game has played a phase.
+
+        Example:
+            ```python
+            from catan_diplo_env import diplomacy_v0
+
+            game = diplomacy_v0.game()
+            game.play_orders({"FRANCE": ["A PAR - BUR"], "GERMANY": ["A MUN - BUR"]})
+            failed = {each.order: each.reason for each in game.outcomes() if each.reason}
+            assert failed["A PAR - BUR"] == "stopped by A MUN"
+            ```
+        """
         return describe.outcomes(view(Diplomacy, self.memory))
 
     def _add_trapped(self, units: Iterable[tuple[str, str]]) -> None:
@@ -99,15 +210,15 @@ class DiplomacyGame(Game):
         self._take_over(memory)
 
     def _explain(
-        self, given: list[tuple[int, str]], encoded_orders: list[bytes], faults: list[int]
+        self, given: list[tuple[int, str]], encoded_orders: list[bytes], refusals: list[int]
     ) -> list[Outcome]:
         memory = self.memory.copy()
         submit.submit_orders(memory, encoded_orders, finish=False)
         game = view(Diplomacy, memory)
         return [
-            _voided(seat, text, fault_text(game, seat, read_order(text), fault))
-            for (seat, text), fault in zip(given, faults, strict=True)
-            if fault
+            _voided(seat, text, order_refusal(game, read_order(text), refusal))
+            for (seat, text), refusal in zip(given, refusals, strict=True)
+            if refusal
         ]
 
 

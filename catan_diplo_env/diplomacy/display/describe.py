@@ -44,7 +44,13 @@ PHASE_LETTERS = ("SM", "SR", "FM", "FR", "WA")  # by season
 class Outcome:
     """What came of one order.
 
-    `result` is succeeded, bounced, no_convoy, cut, void, disrupted, disorder or illegal.
+    Attributes:
+        power: The power that gave it, such as "FRANCE".
+        order: The order in the standard notation or, if it is illegal, as it was written.
+        result: "succeeded", "bounced", "no_convoy", "cut", "void", "disrupted", "disorder" (a
+            removal for want of an order) or "illegal".
+        dislodged: Whether its unit was dislodged.
+        reason: Why it failed or who dislodged the unit, in words. Otherwise empty.
     """
 
     power: str

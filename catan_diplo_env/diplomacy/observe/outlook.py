@@ -11,7 +11,7 @@ from catan_diplo_env.diplomacy.map.tables import (
     SEAS_BESIDE,
     VICTORY,
 )
-from catan_diplo_env.diplomacy.rules.press import in_play
+from catan_diplo_env.diplomacy.rules.permissions import in_play
 from catan_diplo_env.diplomacy.state import Diplomacy
 
 

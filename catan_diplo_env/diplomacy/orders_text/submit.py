@@ -5,12 +5,11 @@ from collections.abc import Iterable
 import numpy as np
 from numba import types
 
-from catan_diplo_env.core.action_set import ActionSet, allows
+from catan_diplo_env.core.action_set import NO_ACTION, ActionSet, allows
 from catan_diplo_env.core.compiler import (
     Array,
     Bytes,
     Kernel,
-    Named,
     array,
     compiled,
     copy,
@@ -25,6 +24,12 @@ from catan_diplo_env.diplomacy.orders_text.encoding import EncodedOrder
 from catan_diplo_env.diplomacy.orders_text.parse import UNSAID
 from catan_diplo_env.diplomacy.orders_text.to_actions import first_step, second_step
 from catan_diplo_env.diplomacy.rules import adjustments, orders, press, retreats, turn
+from catan_diplo_env.diplomacy.rules.permissions import (
+    Refusal,
+    on_building,
+    on_removing,
+    on_waiving,
+)
 from catan_diplo_env.diplomacy.state import (
     Diplomacy,
     Order,
@@ -38,37 +43,23 @@ from catan_diplo_env.diplomacy.state import (
 )
 
 
-class Fault(Named):
-    """Why an order is refused."""
-
-    NONE = 0
-    WRONG_PHASE = 1
-    NO_SUCH_UNIT = 2
-    FOREIGN = 3
-    TWICE = 4
-    NO_SUCH_SUBJECT = 5
-    IMPOSSIBLE = 6
-    NO_MORE_BUILDS = 7
-    NO_MORE_REMOVALS = 8
-
-
 def submit_orders(memory: Bytes, encoded_orders: Iterable[bytes], finish: bool) -> list[int]:
-    """Put orders in place of any pending ones, and perhaps play them. Return each one's `Fault`."""
+    """Replace any pending orders, and play them if `finish`. Return each one's `Refusal`."""
     written = np.frombuffer(b"".join(encoded_orders), np.uint8)
-    faults = np.empty(len(written) // EncodedOrder.dtype.itemsize, np.int64)
-    _submit.run(memory, written, faults, finish)
-    return list(faults.tolist())
+    refusals = np.empty(len(written) // EncodedOrder.dtype.itemsize, np.int64)
+    _submit.run(memory, written, refusals, finish)
+    return list(refusals.tolist())
 
 
 @Kernel.taking(BYTES, BYTES, types.int64[::1], types.boolean)
-def _submit(memory: Bytes, written: Bytes, faults: Array[int], finish: bool) -> int:
+def _submit(memory: Bytes, written: Bytes, refusals: Array[int], finish: bool) -> int:
     game = view(Diplomacy, memory)
     clear_pending(game)
     for number, given in enumerate(array(EncodedOrder, written)):
         if game.season == Season.WINTER:
-            faults[number] = _submit_adjustment(game, given)
+            refusals[number] = _submit_adjustment(game, given)
         else:
-            faults[number] = _submit_order(game, given)
+            refusals[number] = _submit_order(game, given)
     for power in game.powers:
         turn.take_next_unit(game, power)
     if finish:
@@ -115,54 +106,49 @@ def _fits_phase(game: Diplomacy, given: EncodedOrder) -> bool:
 @compiled
 def _submit_order(game: Diplomacy, given: EncodedOrder) -> int:
     if not _fits_phase(game, given):
-        return Fault.WRONG_PHASE
+        return Refusal.WRONG_PHASE
     number = PROVINCE[given.place]
     province, order, actions = game.provinces[number], local(Order), local(ActionSet)
     unit = unit_to_order(game, number)
     if _mismatch(unit, given.arm):
-        return Fault.NO_SUCH_UNIT
+        return Refusal.NO_SUCH_UNIT
     if unit.power != given.power:
-        return Fault.FOREIGN
+        return Refusal.FOREIGN_UNIT
     if province.order.verb != Verb.NONE:
-        return Fault.TWICE
+        return Refusal.ORDERED_ALREADY
     helping = given.other_place != NOWHERE
     if helping and _mismatch(game.provinces[PROVINCE[given.other_place]].unit, given.other_arm):
-        return Fault.NO_SUCH_SUBJECT
+        return Refusal.NO_SUCH_SUBJECT
     allow_first_steps(game, number, actions)
     action = first_step(unit, given)
     if not allows(actions, action):
-        return Fault.IMPOSSIBLE
+        return Refusal.NOT_IN_MASK
     if not orders.take_step(order, KIND[action], action - KIND[action]):
         action, actions = second_step(game, given), local(ActionSet)
         orders.allow_targets(game, number, order, actions)
         if not allows(actions, action):
-            return Fault.IMPOSSIBLE
+            return Refusal.NOT_IN_MASK
         orders.take_step(order, KIND[action], action - KIND[action])
     copy(province.order, order)
-    return Fault.NONE
+    return Refusal.NONE
 
 
 @compiled
 def _submit_adjustment(game: Diplomacy, given: EncodedOrder) -> int:
-    power, actions = game.powers[given.power], local(ActionSet)
+    seat, province = given.power, PROVINCE[given.place]
     if given.verb == Verb.NONE:  # which waives one build
-        waived = power.adjustments > 0
-        power.adjustments -= waived
-        return Fault.NONE if power.adjustments >= 0 else Fault.IMPOSSIBLE
+        game.powers[seat].adjustments -= game.powers[seat].adjustments > 0
+        return on_waiving(game, seat)
     if given.verb not in (Verb.BUILD, Verb.DISBAND):
-        return Fault.WRONG_PHASE
-    if given.verb == Verb.BUILD and power.adjustments <= 0:
-        return Fault.NO_MORE_BUILDS
-    if given.verb == Verb.DISBAND and power.adjustments >= 0:
-        return Fault.NO_MORE_REMOVALS
-    province = game.provinces[PROVINCE[given.place]]
-    if given.verb == Verb.DISBAND and _mismatch(province.unit, given.arm):
-        return Fault.NO_SUCH_UNIT
-    if given.verb == Verb.DISBAND and province.unit.power != given.power:
-        return Fault.FOREIGN
-    action = first_step(province.unit, given)
-    adjustments.allow_adjustments(game, given.power, actions)
-    if not allows(actions, action):
-        return Fault.IMPOSSIBLE
-    adjustments.adjust(game, given.power, KIND[action], action - KIND[action])
-    return Fault.NONE
+        return Refusal.WRONG_PHASE
+    unit, building = game.provinces[province].unit, given.verb == Verb.BUILD
+    refusal = on_building(game, seat, province) if building else on_removing(game, seat, province)
+    if refusal != Refusal.NONE:
+        return refusal
+    if not building and _mismatch(unit, given.arm):
+        return Refusal.NO_SUCH_UNIT
+    action = first_step(unit, given)
+    if action == NO_ACTION:
+        return Refusal.NO_SUCH_BUILD
+    adjustments.adjust(game, seat, KIND[action], action - KIND[action])
+    return Refusal.NONE

@@ -15,6 +15,7 @@ from catan_diplo_env.core.rules import OPENINGS_KEPT, Setup
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import brief, validated
 from catan_diplo_env.diplomacy.actions import TALK, Action
+from catan_diplo_env.diplomacy.display.refusals import order_refusal
 from catan_diplo_env.diplomacy.map.data import FIRST_UNITS
 from catan_diplo_env.diplomacy.map.tables import (
     BORDERS,
@@ -42,7 +43,6 @@ from catan_diplo_env.diplomacy.orders_text.parse import (
 )
 from catan_diplo_env.diplomacy.positions.model import MessageData, Position, read_phase
 from catan_diplo_env.diplomacy.rules import turn
-from catan_diplo_env.diplomacy.rules.refusals import fault_text
 from catan_diplo_env.diplomacy.state import (
     LOG_SIZE,
     MAX_UNITS,
@@ -241,12 +241,12 @@ def _load_orders(memory: Bytes, position: Position) -> None:
     given = [(seat, text) for seat, texts in _by_seat(position.orders) for text in texts]
     for _, text in given:
         _read(text)
-    faults = submit.submit_orders(
+    refusals = submit.submit_orders(
         memory, (encoding.encoded(*order) for order in given), finish=False
     )
-    for (seat, text), fault in zip(given, faults, strict=True):
-        if fault:
-            raise ValueError(f"{text}: {fault_text(game, seat, read_order(text), fault)}")
+    for (_, text), refusal in zip(given, refusals, strict=True):
+        if refusal:
+            raise ValueError(f"{text}: {order_refusal(game, read_order(text), refusal)}")
     for seat, text in _by_seat(position.drafts):
         parsed = _read(text)
         begun = parsed.verb in (Verb.SUPPORT, Verb.CONVOY) and parsed.target == NOWHERE

@@ -29,6 +29,12 @@ from catan_diplo_env.diplomacy.map.tables import (
 )
 from catan_diplo_env.diplomacy.rules.conduct import change_hands, owner_of
 from catan_diplo_env.diplomacy.rules.movement import enter
+from catan_diplo_env.diplomacy.rules.permissions import (
+    Refusal,
+    on_building,
+    on_removing,
+    on_waiving,
+)
 from catan_diplo_env.diplomacy.rules.retreats import report_change
 from catan_diplo_env.diplomacy.state import Cause, Diplomacy, Unit, Verb
 
@@ -67,15 +73,14 @@ def adjustments_of(game: Diplomacy, seat: int) -> int:
 @compiled
 def allow_adjustments(game: Diplomacy, seat: int, actions: ActionSet) -> None:
     """Allow a power's next build or removal."""
-    if game.powers[seat].adjustments < 0:
-        for number, province in enumerate(game.provinces):
-            if province.unit.power == seat and province.order.verb == Verb.NONE:
-                allow(actions, Action.DISBAND + number)
+    if on_waiving(game, seat) == Refusal.MUST_REMOVE:
+        for province in range(PROVINCES):
+            if on_removing(game, seat, province) == Refusal.NONE:
+                allow(actions, Action.DISBAND + province)
         return
     allow(actions, Action.WAIVE)
-    for build in members(_BUILDS_OF[seat] if game.powers[seat].adjustments else 0):
-        home = PROVINCE[BUILDS[build, 1]]
-        if has(free_homes(game, seat), home) and game.provinces[home].order.verb == Verb.NONE:
+    for build in members(_BUILDS_OF[seat]):
+        if on_building(game, seat, PROVINCE[BUILDS[build, 1]]) == Refusal.NONE:
             allow(actions, Action.BUILD + build)
 
 

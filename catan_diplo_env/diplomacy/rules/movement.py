@@ -25,6 +25,7 @@ from catan_diplo_env.diplomacy.map.tables import (
 from catan_diplo_env.diplomacy.rules.adjudication import adjudicate
 from catan_diplo_env.diplomacy.rules.conduct import change_hands, judge_order
 from catan_diplo_env.diplomacy.rules.dilemmas import judge_dilemmas
+from catan_diplo_env.diplomacy.rules.permissions import Refusal, on_retreating
 from catan_diplo_env.diplomacy.rules.strengths import (
     Resolution,
     Verdict,
@@ -32,7 +33,6 @@ from catan_diplo_env.diplomacy.rules.strengths import (
     cutter_of,
     matches,
     obstacle,
-    prevent_strength,
     winner_at,
 )
 from catan_diplo_env.diplomacy.state import Cause, Diplomacy, Report, Result, Unit, Verb
@@ -101,7 +101,7 @@ def _move_units(game: Diplomacy, resolution: Resolution) -> None:
     for mover in movers:  # type: ignore[attr-defined]
         entry = resolution.entries[mover]
         if entry.moves == Verdict.YES and game.provinces[entry.destination].dislodged.power >= 0:
-            _open_retreats(game, resolution, entry.destination, NOWHERE if entry.by_sea else mover)
+            _open_retreats(game, entry.destination, NOWHERE if entry.by_sea else mover)
 
 
 @compiled
@@ -115,23 +115,14 @@ def enter(game: Diplomacy, unit: Unit, place: int) -> None:
 
 
 @compiled
-def _open_retreats(game: Diplomacy, resolution: Resolution, province: int, attacker: int) -> None:
+def _open_retreats(game: Diplomacy, province: int, attacker: int) -> None:
     """A unit may not go where its attacker marched from. With nowhere to go, it is gone at once."""
     unit, land, water = game.provinces[province].dislodged, 0, 0
     for place in members(LAND_MOVES[unit.arm, unit.place]):
-        land |= (place != attacker and _is_refuge(game, resolution, place)) << place
+        land |= (on_retreating(game, place, attacker) == Refusal.NONE) << place
     for offset in members(WATER_MOVES[unit.arm, unit.place]):
         there = PROVINCE[FIRST_SEA + offset]
-        water |= (there != attacker and _is_refuge(game, resolution, there)) << offset
+        water |= (on_retreating(game, there, attacker) == Refusal.NONE) << offset
     game.open_land[province], game.open_water[province] = land, water
     if not land | water:
         unit.power = NOBODY
-
-
-@compiled
-def _is_refuge(game: Diplomacy, resolution: Resolution, province: int) -> bool:
-    """Say whether a province is empty, and not because of a standoff."""
-    attacker = resolution.entries[province].first_attacker
-    while attacker != NOWHERE and not prevent_strength(resolution, attacker, False):
-        attacker = resolution.entries[attacker].next
-    return attacker == NOWHERE and game.provinces[province].unit.power == NOBODY

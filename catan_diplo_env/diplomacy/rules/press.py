@@ -20,6 +20,7 @@ from catan_diplo_env.diplomacy.map.tables import (
     SEAS_NEAR,
 )
 from catan_diplo_env.diplomacy.rules.orders import allow_places, reaches, supportable_moves
+from catan_diplo_env.diplomacy.rules.permissions import Refusal, in_play, on_declaring
 from catan_diplo_env.diplomacy.state import (
     Cause,
     Diplomacy,
@@ -40,12 +41,6 @@ def clear_message(message: Message) -> None:
     """Make a message blank."""
     message.addressee, message.subject, message.target = NOBODY, NOWHERE, NOWHERE
     message.stance, message.reply = Stance.NEUTRALITY, Reply.NONE
-
-
-@compiled
-def in_play(game: Diplomacy, seat: int) -> bool:
-    """Say whether a power still has a unit or a centre."""
-    return game.powers[seat].units > 0 or game.powers[seat].centres != 0
 
 
 @compiled
@@ -81,8 +76,8 @@ def allow_messages(game: Diplomacy, seat: int, actions: ActionSet) -> None:
 def _allow_declarations(game: Diplomacy, seat: int, actions: ActionSet) -> None:
     for steps in range(1, POWERS):
         other = seat_after(seat, steps)
-        for stance in range(_STANCES if in_play(game, other) else 0):
-            if stance != game.powers[seat].dealings[other].stance:
+        for stance in range(_STANCES):
+            if on_declaring(game, seat, other, stance) == Refusal.NONE:
                 allow(actions, Action.DECLARE + stance * (POWERS - 1) + steps - 1)
 
 

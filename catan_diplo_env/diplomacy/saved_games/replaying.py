@@ -20,11 +20,32 @@ _LEFT_OUT = ("RA", "RM", "AM")  # our kind of phase, and the record's when it ha
 def replay(
     saved: Saved, *, strict: bool = True, **options: Any
 ) -> Iterator[tuple[DiplomacyGame, dict[str, list[str]]]]:
-    """Play a saved game again. Yield a game as each phase begins, and the orders played in it.
+    """Replay a saved game of the `diplomacy` package or of dipcc, one phase at a time.
 
-    The last one comes without orders. A ValueError names the first phase that comes out otherwise
-    than in the record. If not `strict`, play goes on from the record's board instead. A record
-    that is malformed, or lists a phase twice or out of order, is a ValueError either way.
+    Args:
+        saved: The saved game as a dict, or the path of a JSON file that holds one.
+        strict: Whether it is an error if a phase comes out otherwise than recorded. If not, play
+            goes on from the record's board.
+        **options: The game's options. By default there is no press and no last year.
+
+    Yields:
+        A game at the start of each phase, and the orders played in it by power. Illegal orders are
+        left out, and holds are written out. The last game comes without orders.
+
+    Raises:
+        ValueError: The record is malformed, lists a phase twice or out of order or, if `strict`,
+            has a phase that comes out otherwise. It is raised during the iteration.
+        TypeError: `saved` is neither a dict nor a path.
+
+    Example:
+        ```python
+        from catan_diplo_env import diplomacy_v0
+
+        saved = diplomacy_v0.saved_game([{"FRANCE": ["A PAR - BUR"]}])
+        (first, orders), (last, _) = diplomacy_v0.replay(saved)
+        assert (first.phase, last.phase) == ("S1901M", "F1901M")
+        assert "A PAR - BUR" in orders["FRANCE"]
+        ```
     """
     return ((game, orders) for game, orders, _ in replay_in_full(saved, strict, options))
 
@@ -60,9 +81,31 @@ def replay_in_full(
 
 
 def demonstrations(saved: Saved, **options: Any) -> Iterator[Decision]:
-    """Yield the decisions of a saved game's players, as `game(**options)` would ask for them.
+    """Turn a saved game into its players' decisions, for behaviour cloning.
 
-    A power is left out of a phase in which it gave no order, or one that is illegal.
+    A power is left out of a phase in which it gave no order, or an illegal one. Where a phase comes
+    out otherwise than recorded, play goes on from the record's board.
+
+    Args:
+        saved: The saved game as a dict, or the path of a JSON file that holds one.
+        **options: The options of the game that the learner will play, since observations show
+            them. The decisions stop where these options end the game.
+
+    Yields:
+        The observation, the action mask and the action of each step of each order.
+
+    Raises:
+        ValueError: The record is malformed, or an option is not valid.
+        TypeError: `saved` is neither a dict nor a path.
+
+    Example:
+        ```python
+        from catan_diplo_env import diplomacy_v0
+
+        saved = diplomacy_v0.saved_game([{"FRANCE": ["A PAR - BUR"]}])
+        for observation, mask, action in diplomacy_v0.demonstrations(saved, press=False):
+            assert mask[action]
+        ```
     """
     every_option = RULES.setup(options, None).options.model_dump()
     for game, orders, phase in replay_in_full(saved, False, every_option):

@@ -43,15 +43,30 @@ class _Phase(NamedTuple):
 def saved_game(phases: Iterable[Orders], name: str = "game", **options: Any) -> dict[str, Any]:
     """Play each phase's orders, and return a saved game in the `diplomacy` package's format.
 
-    Every unit's order is written out, so that other engines need not fill in any.
+    Every unit's order is written out. That package adjudicates a few orders otherwise, such as a
+    move next door by `VIA` that no fleet carries. Where its `is_valid_saved_game` might fail for
+    that, such orders are written as holds that lead to the same board. The phase then keeps them
+    under `original_orders`, and `replay` gives them back.
 
     Args:
         phases: For each phase in turn, the orders by power, as for `play_orders`.
         name: The saved game's `id`.
         **options: The game's options, and `position` to start elsewhere than at the opening.
 
+    Returns:
+        JSON data, with one more phase than was played: the last has the final board.
+
     Raises:
         IllegalActionError: An order is illegal. The message names its phase.
+        TypeError: `phases` is not a list of orders by power.
+
+    Example:
+        ```python
+        from catan_diplo_env import diplomacy_v0
+
+        saved = diplomacy_v0.saved_game([{"FRANCE": ["A PAR - BUR"]}, {}])
+        assert [phase["name"] for phase in saved["phases"]] == ["S1901M", "F1901M", "S1902M"]
+        ```
     """
     if isinstance(phases, Mapping | str) or not isinstance(phases, Iterable):
         raise TypeError('The phases are a list of orders by power: [{"FRANCE": ["A PAR - BUR"]}]')

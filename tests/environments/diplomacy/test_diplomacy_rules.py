@@ -229,6 +229,48 @@ def test_a_refused_retreat_in_a_written_position_blames_no_battle(order, reason)
     assert [each.reason for each in game.play_orders({"FRANCE": [order]}, "void")] == [reason]
 
 
+WINTER = {
+    "phase": "W1901A",
+    "units": {"FRANCE": "A PAR", "ITALY": "A ROM, A VEN, F NAP"},
+    "centers": {"FRANCE": "PAR, BRE, MAR, SPA", "ITALY": "ROM"},
+}
+
+
+@pytest.mark.parametrize(
+    ("power", "order", "action", "reason"),
+    [
+        ("FRANCE", "A PAR B", "build A PAR", "PAR is occupied"),
+        ("FRANCE", "A MUN B", "build A MUN", "MUN is not a home centre that it owns"),
+        ("FRANCE", "F BRE B", "build F BRE", "there is an order for BRE already"),
+        ("FRANCE", "PAR D", "disband the unit in PAR", "it has no more units to remove"),
+        ("ITALY", "PAR D", "disband the unit in PAR", "that unit belongs to FRANCE"),
+        ("ITALY", "TUS D", "disband the unit in TUS", "there is no unit in TUS"),
+        ("ITALY", "ROM D", "disband the unit in ROM", "that unit has an order already"),
+        ("ITALY", "A ROM B", "build A ROM", "it has no more builds"),
+    ],
+)
+def test_an_adjustment_has_one_reason_as_an_action_and_as_text(power, order, action, reason):
+    pending = {"FRANCE": ["A BRE B"], "ITALY": ["A ROM D"]}
+    game = diplomacy_v0.game(position=WINTER | {"orders": pending})
+    with pytest.raises(ValueError, match=f": {reason}$"):
+        game.apply(diplomacy_v0.ACTIONS.index(action), diplomacy_v0.POWERS.index(power))
+    (voided,) = game.play_orders({power: [*pending[power], order]}, "void")
+    assert voided.reason == reason
+
+
+@pytest.mark.parametrize(
+    ("action", "reason"),
+    [
+        ("declare war to power 1", "that power is out of the game"),
+        ("declare neutrality to power 2", "that is its stance already"),
+    ],
+)
+def test_a_refused_declaration_names_its_rule(action, reason):
+    game = diplomacy_v0.game(position=WINTER | {"phase": "S1902M"})
+    with pytest.raises(ValueError, match=f": {reason}$"):
+        game.apply(diplomacy_v0.ACTIONS.index(action))
+
+
 @pytest.mark.parametrize("orders", [5, 0, b"A PAR H", {"PAR": "A PAR H"}])
 def test_orders_that_are_no_list_get_a_message(orders):
     with pytest.raises(TypeError, match="FRANCE's orders are a list, such as"):

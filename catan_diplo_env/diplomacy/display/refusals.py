@@ -1,6 +1,10 @@
-"""Why an action or a written order is refused, in words. The reason is found by elimination."""
+"""Why an action or a whole order is refused, in words.
 
-from catan_diplo_env.core.compiler import Bytes, has, view
+`rules.permissions` gives the reason for builds, removals, retreats and declarations. The masks of
+moves, supports, convoys and requests carry no reason, so theirs is worked out here after the fact.
+"""
+
+from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.diplomacy.actions import KIND, Action
 from catan_diplo_env.diplomacy.display.describe import is_idle, name_of, pending_orders, phase_name
@@ -9,55 +13,65 @@ from catan_diplo_env.diplomacy.map.tables import (
     BUILDS,
     FIRST_COASTAL,
     FIRST_SEA,
-    HOME_OF,
     NOWHERE,
     PLACE_NAMES,
     POWER_NAMES,
+    POWERS,
     PROVINCE,
     REACHES,
     Arm,
 )
 from catan_diplo_env.diplomacy.orders_text.parse import UNSAID, ParsedOrder
-from catan_diplo_env.diplomacy.orders_text.submit import Fault
 from catan_diplo_env.diplomacy.positions.saving import retreats_of
+from catan_diplo_env.diplomacy.rules import permissions
+from catan_diplo_env.diplomacy.rules.permissions import Refusal
 from catan_diplo_env.diplomacy.state import (
     RETREATS,
     Diplomacy,
-    Result,
     Season,
     Stage,
     Unit,
     Verb,
+    seat_after,
     unit_to_order,
 )
 
 _SECOND_STEPS = (Action.TO, Action.IN_PLACE)
 _FIRST_STEPS = (Action.MOVE, Action.VIA, Action.SUPPORT, Action.CONVOY)
 _FINISH_REQUEST = "it has to finish its request, or pass"
-_PLAIN_FAULTS: dict[int, str] = {
-    Fault.TWICE: "that unit has an order already",
-    Fault.NO_MORE_BUILDS: "it has no more builds",
-    Fault.NO_MORE_REMOVALS: "it has no more units to remove",
+_REASONS: dict[int, str] = {
+    Refusal.ORDERED_ALREADY: "there is an order for {} already",
+    Refusal.NO_MORE_BUILDS: "it has no more builds",
+    Refusal.NOT_A_HOME: "{} is not a home centre that it owns",
+    Refusal.OCCUPIED: "{} is occupied",
+    Refusal.NO_MORE_REMOVALS: "it has no more units to remove",
+    Refusal.MUST_REMOVE: "it has units to remove, not to build",
+    Refusal.STANDOFF: "{} was left empty by a standoff",
+    Refusal.ATTACKERS_ORIGIN: "the attacker came from {}",
+    Refusal.OUT_OF_PLAY: "that power is out of the game",
+    Refusal.DECLARED_ALREADY: "that is its stance already",
 }
 
 
-def fault_text(game: Diplomacy, seat: int, parsed: ParsedOrder, fault: int) -> str:
-    """Say why a written order was refused."""
-    if fault in _PLAIN_FAULTS:
-        return _PLAIN_FAULTS[fault]
-    if fault == Fault.WRONG_PHASE:
+def order_refusal(game: Diplomacy, parsed: ParsedOrder, refusal: int) -> str:
+    """Put an order's `Refusal` into words."""
+    province, retreat = PROVINCE[parsed.place], game.season in RETREATS
+    unit = unit_to_order(game, province)
+    if refusal == Refusal.ORDERED_ALREADY and parsed.verb != Verb.BUILD:
+        return "that unit has an order already"
+    if refusal in _REASONS:
+        return _REASONS[refusal].format(PLACE_NAMES[province])
+    if refusal == Refusal.WRONG_PHASE:
         return f"there is no such order in the phase {phase_name(game)}"
-    if parsed.verb == Verb.NONE:
-        return "it has units to remove, not to build"
-    unit, retreat = unit_to_order(game, PROVINCE[parsed.place]), game.season in RETREATS
-    if fault == Fault.NO_SUCH_UNIT:
+    if refusal == Refusal.NO_SUCH_UNIT:
         return _no_unit(parsed.arm, parsed.place, "dislodged " if retreat else "")
-    if fault == Fault.NO_SUCH_SUBJECT:
+    if refusal == Refusal.NO_SUCH_SUBJECT:
         return _no_unit(parsed.other_arm, parsed.other_place)
-    if fault == Fault.FOREIGN:
+    if refusal == Refusal.FOREIGN_UNIT:
         return f"that unit belongs to {POWER_NAMES[unit.power]}"
-    if game.season == Season.WINTER:
-        return _refuse_adjustment(game, seat, parsed)
+    if refusal == Refusal.NO_SUCH_BUILD:
+        coast = "a fleet needs a coast, and has to name it where there are two"
+        return "a build has to say A or F" if parsed.arm == UNSAID else coast
     if parsed.other_place != NOWHERE:
         return _refuse_help(game, unit, parsed)
     return _refuse_retreat(game, unit, parsed.target) if retreat else _refuse_move(unit, parsed)
@@ -83,26 +97,13 @@ def _refuse_retreat(game: Diplomacy, unit: Unit, place: int) -> str:
     name, coasts = PLACE_NAMES[target], _reachable_places(unit, target)
     if not coasts:
         return f"{name_of(unit)} does not border {name}"
-    if game.provinces[target].unit.power != NOBODY:
-        return f"{name} is occupied"
-    if _had_standoff(game, target):
-        return f"{name} was left empty by a standoff"
     if open_coasts := [each for each in coasts if each in retreats_of(game, origin)]:
         return _refuse_coast(open_coasts)
     defeat = game.last_moves[origin]
-    if defeat.unit.power != NOBODY and defeat.dislodger == target:
-        return f"the attacker came from {name}"
+    attacker = NOWHERE if defeat.unit.power == NOBODY else defeat.dislodger
+    if refusal := permissions.on_retreating(game, target, attacker):
+        return _REASONS[refusal].format(name)
     return f"{name} is not among the retreats that the position gives it"
-
-
-def _had_standoff(game: Diplomacy, province: int) -> bool:
-    """One bounced move is no standoff: it has lost head-on."""
-    bounced = [
-        PROVINCE[report.order.target]
-        for report in game.last_moves
-        if report.unit.power != NOBODY and report.result == Result.BOUNCED
-    ]
-    return bounced.count(province) > 1
 
 
 def _refuse_move(unit: Unit, parsed: ParsedOrder) -> str:
@@ -136,47 +137,41 @@ def _refuse_help(game: Diplomacy, unit: Unit, parsed: ParsedOrder) -> str:
     return f"{name_of(other)} cannot move to {PLACE_NAMES[parsed.target]}, or not without this unit"
 
 
-def _refuse_adjustment(game: Diplomacy, seat: int, parsed: ParsedOrder) -> str:
-    number, power = PROVINCE[parsed.place], game.powers[seat]
-    province, name = game.provinces[number], PLACE_NAMES[number]
-    if province.order.verb == parsed.verb and seat in (HOME_OF[number], province.unit.power):
-        return f"there is such an order for {name} already"
-    if HOME_OF[number] != seat or not has(power.centres, number):
-        return f"{name} is not a home centre that it owns"
-    if province.unit.power != NOBODY:
-        return f"there is a unit in {name}"
-    if parsed.arm == UNSAID:
-        return "a build has to say A or F"
-    if parsed.arm == Arm.FLEET and not BORDERS[Arm.FLEET, parsed.place].any():
-        return "a fleet needs a coast, and has to name it where there are two"
-    return _PLAIN_FAULTS[Fault.NO_MORE_BUILDS]
-
-
-def refusal(memory: Bytes, seat: int, action: int) -> str:
+def action_refusal(memory: Bytes, seat: int, action: int) -> str:
     """Find the reason for an action that the rules have already refused."""
     game, kind = view(Diplomacy, memory), Action(KIND[action])
     if game.stage == Stage.ANSWER:
         return "it has to answer a request"
     if game.stage == Stage.SPEAK:
-        return _refuse_message(game, seat, kind)
+        return _refuse_message(game, seat, kind, action - kind)
     if is_idle(game, seat):
         return "it has nothing to order"
     if game.season != Season.WINTER:
         return _refuse_order(game, seat, kind, action - kind)
+    return _refuse_adjustment(game, seat, kind, action - kind)
+
+
+def _refuse_adjustment(game: Diplomacy, seat: int, kind: Action, choice: int) -> str:
     if kind == Action.BUILD:
-        return _refuse_adjustment(game, seat, ParsedOrder(Verb.BUILD, *BUILDS[action - kind]))
-    if game.powers[seat].adjustments >= 0:
-        return "it has to build, or waive its builds"
-    return "it has to remove one of its own units, and each only once"
+        build = ParsedOrder(Verb.BUILD, *BUILDS[choice])
+        refusal = permissions.on_building(game, seat, PROVINCE[build.place])
+        return order_refusal(game, build, refusal)
+    if kind == Action.DISBAND:
+        removal = ParsedOrder(Verb.DISBAND, place=choice)
+        return order_refusal(game, removal, permissions.on_removing(game, seat, choice))
+    if permissions.on_waiving(game, seat) == Refusal.MUST_REMOVE:
+        return "it has to remove one of its own units"
+    return "it has to build, or waive its builds"
 
 
-def _refuse_message(game: Diplomacy, seat: int, kind: Action) -> str:
+def _refuse_message(game: Diplomacy, seat: int, kind: Action, choice: int) -> str:
     message = game.powers[seat].messages[game.press_round]
+    if message.subject == NOWHERE and kind == Action.DECLARE:
+        stance, steps = divmod(choice, POWERS - 1)
+        return _REASONS[permissions.on_declaring(game, seat, seat_after(seat, steps + 1), stance)]
     if message.subject == NOWHERE:
-        return {
-            Action.DECLARE: "that is its stance already, or that power is out of the game",
-            Action.SUPPORT: "it has no unit there that another power could support",
-        }.get(kind, "it has to send a message or pass")
+        unsupportable = "it has no unit there that another power could support"
+        return unsupportable if kind == Action.SUPPORT else "it has to send a message or pass"
     if message.target == NOWHERE:
         return "no other power could support that" if kind in _SECOND_STEPS else _FINISH_REQUEST
     return (
