@@ -1,4 +1,4 @@
-"""Diplomacy, put together as the contract that the core runs."""
+"""Diplomacy's `Rules`: the functions and tables through which the engine runs the game."""
 
 from typing import Any
 
@@ -10,13 +10,13 @@ from catan_diplo_env.core.events import Event
 from catan_diplo_env.core.rules import Rules, Setup, Timetable
 from catan_diplo_env.core.state import Status
 from catan_diplo_env.diplomacy.actions import ACTION_NAMES, KIND
-from catan_diplo_env.diplomacy.display import describe, text
+from catan_diplo_env.diplomacy.display import describe, refusals, text
 from catan_diplo_env.diplomacy.display.presenter import PRESENTER
 from catan_diplo_env.diplomacy.map.tables import HOMES, POWER_NAMES, POWERS, VICTORY
 from catan_diplo_env.diplomacy.observe import determinization, graph, observation, outlook
 from catan_diplo_env.diplomacy.options import Options
 from catan_diplo_env.diplomacy.positions import loading, saving
-from catan_diplo_env.diplomacy.rules import refusals, turn
+from catan_diplo_env.diplomacy.rules import turn
 from catan_diplo_env.diplomacy.state import FIRST_YEAR, Cause, Diplomacy, Power, Scoring, Stage
 
 SPEAKING_STEPS = 3  # of a request: its unit, its target, and whom to ask
@@ -39,7 +39,7 @@ def _events(game: Diplomacy) -> Array[Event]:
 
 
 @compiled
-def _claim(game: Diplomacy, power: Power) -> int:
+def _score_weight(game: Diplomacy, power: Power) -> int:
     centres = popcount(power.centres)
     if game.scoring == Scoring.DRAW_SIZE:
         return min(1, centres)
@@ -53,8 +53,8 @@ def _result(game: Diplomacy, seat: int) -> float:
         return 1.0 if popcount(game.powers[seat].centres) >= VICTORY else 0.0
     claims = 0
     for power in game.powers:
-        claims += _claim(game, power)
-    return _claim(game, game.powers[seat]) / max(1, claims)
+        claims += _score_weight(game, power)
+    return _score_weight(game, game.powers[seat]) / max(1, claims)
 
 
 @compiled
@@ -115,7 +115,7 @@ RULES = Rules(
     setup=loading.setup,
     position=saving.position_of,
     describe=describe.describe,
-    refusal=refusals.refusal,
+    refusal=refusals.action_refusal,
     render=text.render,
     statistics=_statistics,
     size_up=outlook.size_up,

@@ -1,4 +1,4 @@
-"""The shape of a saved game of the `diplomacy` package, which dipcc writes too."""
+"""The schema of a saved game of the `diplomacy` package, which dipcc writes too."""
 
 import functools
 import itertools
@@ -7,9 +7,9 @@ import os
 import re
 from collections.abc import Iterable, Mapping, Sized
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
 from catan_diplo_env.core.validation import brief, validated
 from catan_diplo_env.diplomacy.map.tables import PLACE_NAMES, POWER_NAMES
@@ -85,9 +85,17 @@ class Phase(BaseModel, defer_build=True):
     name: PhaseName
     state: _State
     orders: Annotated[dict[str, _Orders], BY_POWER] = Field(default_factory=dict)
+    original_orders: Annotated[dict[str, str], FEW] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _restore_orders(self) -> Self:
+        """Put back each order that `saved_game` wrote as a hold for the package's sake."""
+        for own in self.orders.values() if self.original_orders else ():
+            own[:] = [self.original_orders.get(order, order) for order in own]
+        return self
 
     @property
-    def refuges(self) -> dict[str, dict[str, list[str]]]:
+    def open_retreats(self) -> dict[str, dict[str, list[str]]]:
         """Where each dislodged unit can go, if anywhere."""
         taken = {unit[2:5] for units in self.state.standing.values() for unit in units}
         return {
@@ -103,7 +111,7 @@ class Phase(BaseModel, defer_build=True):
     def position(self) -> dict[str, Any]:
         """The board as the phase begins."""
         board = {"units": self.state.standing, "centers": self.state.centers}
-        return {"phase": self.name, "retreats": self.refuges, **board}
+        return {"phase": self.name, "retreats": self.open_retreats, **board}
 
 
 def _not_too_many(phases: object) -> object:
