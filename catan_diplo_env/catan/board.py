@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from catan_diplo_env.core.compiler import bit
+from catan_diplo_env.core.compiler import bit, members
 
 _RINGS = 2
 # Places are (x, y): x in half hex widths to the east, y in quarter hex heights to the south.
@@ -30,9 +30,9 @@ def _spiral() -> Iterator[tuple[int, int]]:
                 x, y = x + dx, y + dy
 
 
-def as_set(members: Iterable[int]) -> int:
+def as_set(numbers: Iterable[int]) -> int:
     """Return numbers as the bits of an integer."""
-    return sum(bit(member) for member in set(members))
+    return sum(bit(member) for member in set(numbers))
 
 
 HEX_PLACES = list(_spiral())
@@ -76,3 +76,15 @@ for _edge, _ends in enumerate(EDGE_LIST):
         NEIGHBOURS[_here] |= bit(_there)
         EDGES_AT[_here, _edge // HALF] |= bit(_edge % HALF)
         NEXT_CORNER[_here, DIRECTION[_edge]] = _there
+
+
+def as_halves(edges: Iterable[tuple[int, int]]) -> tuple[int, int]:
+    """Return pairs of corners as a set of edges."""
+    high, low = divmod(as_set(map(EDGE_LIST.index, edges)), bit(HALF))
+    return low, high
+
+
+def edges_in(halves: Iterable[int]) -> list[tuple[int, int]]:
+    """Return a set of edges as pairs of corners."""
+    sets = enumerate(halves)
+    return [EDGE_LIST[half * HALF + offset] for half, edges in sets for offset in members(edges)]

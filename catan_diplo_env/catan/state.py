@@ -38,6 +38,7 @@ OBSERVERS = MAX_SEATS + 1
 LOG_SIZE = 32
 MAX_PLEDGE_ROUNDS = 10
 ENDLESS = 127  # as a budget or a duration
+ON_THE_DESERT = -1  # as the robber's hex, until the tiles are laid
 OPEN = -1  # as a power that no option fixes
 
 

@@ -4,7 +4,13 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from catan_diplo_env.catan.board import CORNER_PLACES, HARBOUR_CORNERS, HEX_CORNERS, HEX_PLACES
+from catan_diplo_env.catan.board import (
+    CORNER_PLACES,
+    HARBOUR_CORNERS,
+    HEX_CORNERS,
+    HEX_PLACES,
+    edges_in,
+)
 from catan_diplo_env.catan.constants import (
     ANY_HARBOUR_RATE,
     ANY_RESOURCE,
@@ -25,7 +31,6 @@ from catan_diplo_env.catan.display.palette import (
     WIDTH,
 )
 from catan_diplo_env.catan.options import TERRAIN_NAMES
-from catan_diplo_env.catan.positions.saving import roads_in
 from catan_diplo_env.core.compiler import members
 from catan_diplo_env.core.display.picture import (
     FAINT,
@@ -146,7 +151,7 @@ def _robber_and_roll(numbers: tuple[int, ...], robber: int, roll: int) -> Iterat
 @layer
 def _roads(seat: int, *halves: int) -> Iterator[Shape]:
     """Each seat's roads carry as many dots as its number."""
-    for edge in roads_in(halves):
+    for edge in edges_in(halves):
         first, second = CORNERS[edge[0]], CORNERS[edge[1]]
         yield Polygon(road_on(edge, 5, 7), COLOURS[seat], INK)
         for dot in range(seat):

@@ -5,7 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from catan_diplo_env.catan.actions import cards_in_words
-from catan_diplo_env.catan.board import CORNER_PLACES, EDGE_LIST, HARBOUR_CORNERS, HEX_PLACES
+from catan_diplo_env.catan.board import (
+    CORNER_PLACES,
+    EDGE_LIST,
+    HARBOUR_CORNERS,
+    HEX_PLACES,
+    edges_in,
+)
 from catan_diplo_env.catan.constants import Card, Resource
 from catan_diplo_env.catan.display.describe import (
     TASKS,
@@ -23,7 +29,6 @@ from catan_diplo_env.catan.observe.visibility import (
     points_seen,
 )
 from catan_diplo_env.catan.options import HARBOUR_NAMES
-from catan_diplo_env.catan.positions.saving import roads_of
 from catan_diplo_env.catan.state import (
     ENDLESS,
     NEGOTIATING,
@@ -78,7 +83,7 @@ def _island(game: Catan) -> str:
         write(middle + outwards, "(3:1)" if name == "any" else f"({name})")
     for seat in range(game.seats):
         player = game.players[seat]
-        for a, b in roads_of(player):
+        for a, b in edges_in(player.roads):
             write((corners[a] + corners[b]) // 2, f"={seat}=")
         for letter, buildings in (("S", player.settlements), ("C", player.cities)):
             for corner in members(buildings):

@@ -2,20 +2,19 @@
 
 import functools
 from collections.abc import Iterator, Mapping
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from catan_diplo_env.catan.actions import TALK, Action
-from catan_diplo_env.catan.board import EDGE_LIST, HALF, HALVES, as_set
+from catan_diplo_env.catan.board import HALF, HALVES
 from catan_diplo_env.catan.constants import AWARD_POINTS, DECK, SUPPLY
 from catan_diplo_env.catan.options import HARBOUR_NAMES, TERRAIN_NAMES, GivenBoard, Options
 from catan_diplo_env.catan.positions.checks import check, require
-from catan_diplo_env.catan.positions.model import AS_THEY_ARE, PlayerData, Position
+from catan_diplo_env.catan.positions.fields import restore
+from catan_diplo_env.catan.positions.model import PlayerData, Position
 from catan_diplo_env.catan.rules import building, opening, turn
 from catan_diplo_env.catan.rules.awards import award_largest_army, award_longest_road, measure_road
-from catan_diplo_env.catan.rules.opening import ON_THE_DESERT
 from catan_diplo_env.catan.rules.refusals import not_entitled
 from catan_diplo_env.catan.state import (
     ANSWERED,
@@ -23,13 +22,11 @@ from catan_diplo_env.catan.state import (
     JOINING,
     LOG_SIZE,
     OBSERVERS,
+    ON_THE_DESERT,
     VOTING,
-    Bond,
     Catan,
-    Conduct,
     Move,
     Phase,
-    Terms,
     Vote,
 )
 from catan_diplo_env.catan.trade import persuasion
@@ -136,21 +133,16 @@ def _lay(game: Any, board: GivenBoard) -> None:
 
 
 def _restore(game: Any, position: Position) -> None:
+    restore(game, position)
     phase = position.phase
-    game.robber = ON_THE_DESERT if position.robber is None else position.robber
-    game.turn, game.current, game.phase = position.turn, position.current, phase
-    game.roll = 0 if phase in BEFORE_THE_ROLL else position.roll or 0
+    if phase in BEFORE_THE_ROLL:
+        game.roll = 0
     if phase in (Phase.ROBBER, Phase.STEAL, Phase.ROAD_BUILDING):  # a card may precede the roll
         game.rolled = position.rolled or game.roll > 0
     else:
         game.rolled = phase not in BEFORE_THE_ROLL
-    game.card_played, game.free_roads = position.card_played, position.free_roads
     game.offers_made = min(position.offers_made, game.offers_per_turn)
-    game.audience = as_set(position.audience)
     game.bank, game.deck = position.bank_left, position.deck_left
-    game.longest_road = NOBODY if position.longest_road is None else position.longest_road
-    game.largest_army = NOBODY if position.largest_army is None else position.largest_army
-    game.persuader = NOBODY if position.persuader is None else position.persuader
     game.bound = bool(position.bonds)
     for seat, data in enumerate(position.players):
         _restore_player(game.players[seat], data, seat, _terms_shown(position, seat))
@@ -159,15 +151,11 @@ def _restore(game: Any, position: Position) -> None:
 
 
 def _restore_player(player: Any, data: PlayerData, seat: int, terms_shown: bool) -> None:
-    player.settlements, player.cities = as_set(data.settlements), as_set(data.cities)
-    player.roads = divmod(as_set(map(EDGE_LIST.index, data.roads)), 1 << HALF)[::-1]
-    for name in (*AS_THEY_ARE, "answer", "vote"):
-        setattr(player, name, getattr(data, name))
-    player.terms = tuple(getattr(data, name) for name in Terms.fields)
+    restore(player, data)
     for other, bond in enumerate(data.bound):
-        player.bound[other] = itemgetter(*Bond.fields)(bond.model_dump())
+        restore(player.bound[other], bond)
     for other, conduct in enumerate(data.toward):
-        player.toward[other] = tuple(getattr(conduct, name) for name in Conduct.fields)
+        restore(player.toward[other], conduct)
     # Nobody knows of more cards than there are, even if the hand was edited.
     known = np.tile(
         np.maximum(data.known_to_all, np.multiply(data.give, terms_shown)), (OBSERVERS, 1)

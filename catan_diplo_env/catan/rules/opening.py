@@ -15,12 +15,10 @@ from catan_diplo_env.catan.constants import (
 )
 from catan_diplo_env.catan.rules.building import count_roads
 from catan_diplo_env.catan.rules.production import draw_starting_cards, set_working
-from catan_diplo_env.catan.state import Catan, Layout, Phase
+from catan_diplo_env.catan.state import ON_THE_DESERT, Catan, Layout, Phase
 from catan_diplo_env.catan.trade.persuasion import begin_turn
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.compiler import bit, compiled, copy, popcount
-
-ON_THE_DESERT = -1  # as the robber's hex, until the tiles are laid
 
 
 @compiled

@@ -8,11 +8,10 @@ import numpy as np
 
 from catan_diplo_env.catan import constants
 from catan_diplo_env.catan.actions import EXCHANGES, KIND, OFFERS, Action, cards_in_words
-from catan_diplo_env.catan.board import EDGE_LIST, HALF
+from catan_diplo_env.catan.board import EDGE_LIST, HALF, edges_in
 from catan_diplo_env.catan.constants import COST, Card, Item, Resource
 from catan_diplo_env.catan.display.describe import AT_OPPONENT, PLAYS, PURCHASES, TASKS, counted
 from catan_diplo_env.catan.positions.model import NO_CARDS
-from catan_diplo_env.catan.positions.saving import roads_of
 from catan_diplo_env.catan.state import Answer, Catan, Move, Phase, Player, seat_after
 from catan_diplo_env.core.compiler import Bytes, has, members, popcount, view
 
@@ -71,7 +70,7 @@ def _refuse_purchase(game: Catan, player: Player, item: Item, place: int) -> str
         return "it has no settlement left" if built else "none of its roads leads there"
     if has(game.roads[place // HALF], place % HALF):
         return "there is a road there already"
-    if len(roads_of(player)) == constants.MAX_ROADS:
+    if len(edges_in(player.roads)) == constants.MAX_ROADS:
         return "it has no road left"
     if game.phase == Phase.OPENING_ROAD:
         return "the road must touch the settlement just placed"

@@ -93,10 +93,10 @@ TURNS = Scale(1, MAX_COUNT, "permanent")
 TURNS_LEFT = Scale(0, MAX_COUNT, "permanent")
 POINTS = Scale(0, MAX_POINTS)
 
-# Dumping a model turns these into counts.
+# Dumping a bot's parameters turns the first two into counts.
 Moves = Annotated[int | str, PlainValidator(MOVES.read), PlainSerializer(as_count)]
 Turns = Annotated[int | str, PlainValidator(TURNS.read), PlainSerializer(as_count)]
-TurnsLeft = Annotated[int | str, PlainValidator(TURNS_LEFT.read), PlainSerializer(as_count)]
+TurnsLeft = Annotated[int | str, PlainValidator(TURNS_LEFT.read)]
 Points = Annotated[int, PlainValidator(POINTS.read)]
 
 MovesBySeat = Annotated[Any, PlainValidator(MOVES.read_by_seat)]
