@@ -19,11 +19,12 @@ from catan_diplo_env.catan.state import (
     Terms,
     appeal_at_issue,
     seat_after,
+    total_points,
 )
 from catan_diplo_env.core.compiler import Bytes, members, view
 from catan_diplo_env.core.display.presenter import listing
 from catan_diplo_env.core.engine.engine import seat_name
-from catan_diplo_env.core.state import NOBODY
+from catan_diplo_env.core.state import NOBODY, Status
 
 AT_OPPONENT = (Action.STEAL, Action.LEAVE_OUT, Action.TRADE_WITH)
 _PROPOSALS = (
@@ -152,3 +153,12 @@ def appeal_in_words(game: Catan, persuader: int, move: int) -> str:
         return f"embargo {target} {turns}"
     asked = game.players[game.current].terms.get
     return f"keep {' and '.join(r.label for r in Resource if asked[r])} from {target} {turns}"
+
+
+def ending(game: Catan) -> str:
+    """Say how the game has ended, if it has."""
+    status = Status(game.status)
+    if status != Status.TERMINATED:
+        return f"The game was cut off after {game.turn} turns." if status else ""
+    won = total_points(game.players[game.current]) >= game.points_to_win
+    return f"{seat_name(game.current)} has won." if won else "The game was forfeited."

@@ -13,10 +13,10 @@ from catan_diplo_env.catan.display.describe import (
     corner_in_words,
     counted,
     edge_in_words,
+    ending,
     hex_in_words,
     terms_in_words,
 )
-from catan_diplo_env.catan.observe.visibility import ending
 from catan_diplo_env.catan.state import JOINING, Answer, Catan, Move, Phase, Vote
 from catan_diplo_env.core.compiler import Bytes, members, view
 from catan_diplo_env.core.display.presenter import PROMISES, Remark, listing, written_since

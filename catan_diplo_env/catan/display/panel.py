@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from catan_diplo_env.catan.constants import Card, Resource
-from catan_diplo_env.catan.display.describe import CARD_NAMES, TASKS, counted, lasting
+from catan_diplo_env.catan.display.describe import CARD_NAMES, TASKS, counted, ending, lasting
 from catan_diplo_env.catan.display.palette import (
     ALARM,
     COLOURS,
@@ -16,7 +16,7 @@ from catan_diplo_env.catan.display.palette import (
     TERRAIN_COLOURS,
     WIDTH,
 )
-from catan_diplo_env.catan.observe.visibility import DRAFT, answer_seen, ending, is_open, phase_seen
+from catan_diplo_env.catan.observe.visibility import DRAFT, answer_seen, is_open, phase_seen
 from catan_diplo_env.catan.state import ENDLESS, NEGOTIATING, Move, Phase
 from catan_diplo_env.core.compiler import members
 from catan_diplo_env.core.display.picture import (

@@ -16,6 +16,7 @@ from catan_diplo_env.catan.constants import Card, Resource
 from catan_diplo_env.catan.display.describe import (
     TASKS,
     counted,
+    ending,
     hex_in_words,
     lasting,
     terms_in_words,
@@ -23,7 +24,6 @@ from catan_diplo_env.catan.display.describe import (
 from catan_diplo_env.catan.observe.visibility import (
     DRAFT,
     answer_seen,
-    ending,
     is_open,
     phase_seen,
     points_seen,

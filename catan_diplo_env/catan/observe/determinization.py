@@ -2,6 +2,7 @@
 
 from catan_diplo_env.catan.constants import AWARD_POINTS, CARDS, MAX_SEATS, RESOURCES, Card
 from catan_diplo_env.catan.observe.counting import Count, count_cards, counted
+from catan_diplo_env.catan.observe.visibility import draft_hidden
 from catan_diplo_env.catan.rules.hands import total
 from catan_diplo_env.catan.state import (
     EVERYONE,
@@ -56,7 +57,7 @@ def resample_hidden(game: Catan, observer: int) -> None:
     _redeal_hands(game, observer)
     if game.status == Status.RUNNING:
         _redeal_cards(game, observer)
-    if game.phase == Phase.DRAFT and observer != game.current:
+    if draft_hidden(game, observer):
         clear_table(game)
     for seat in range(game.seats):
         player, decided = game.players[seat], not has(game.waiting, seat)

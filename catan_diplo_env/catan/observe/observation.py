@@ -18,6 +18,7 @@ from catan_diplo_env.catan.constants import (
     SUPPLY,
 )
 from catan_diplo_env.catan.observe.counting import Count, count_cards
+from catan_diplo_env.catan.observe.visibility import draft_hidden, sees_terms, terms_public
 from catan_diplo_env.catan.options import MAX_OFFERS_PER_TURN
 from catan_diplo_env.catan.rules.building import count_roads
 from catan_diplo_env.catan.rules.hands import total
@@ -166,14 +167,13 @@ def _write_own(game: Catan, player: Player, seen: Observation) -> None:
 
 @compiled
 def _write_turn(game: Catan, seat: int, seen: Observation) -> None:
-    drafting_unseen = game.phase == Phase.DRAFT and seat != game.current
-    seen.phase[Phase.MAIN if drafting_unseen else game.phase] = 1
+    seen.phase[Phase.MAIN if draft_hidden(game, seat) else game.phase] = 1
     seen.roll, seen.card_played, seen.free_roads = game.roll, game.card_played, game.free_roads
     seen.turn = min(game.turn, MAX_BYTE)
     seen.turns_left = max(0, min(game.turn_limit - game.turn, MAX_BYTE))
     seen.offers_left = game.offers_per_turn - game.offers_made
     seen.free_choice = game.free_choice
-    if game.audience and game.phase != Phase.DRAFT:
+    if game.audience and terms_public(game, game.current):
         offer = game.players[game.current].terms
         copy(seen.offer_gives, offer.give)
         copy(seen.offer_asks, offer.get)
@@ -203,12 +203,10 @@ def _write_standing(game: Catan, seat: int, shown: PlayerView) -> None:
 
 @compiled
 def _write_negotiation(game: Catan, observer: int, seat: int, shown: PlayerView) -> None:
-    """Drafts are private, and so are answers until all are in."""
     player = game.players[seat]
-    if game.phase != Phase.DRAFT or observer == game.current:
+    if not draft_hidden(game, observer):
         shown.addressed = has(game.audience, seat)
-    offered = game.phase == Phase.ANSWER and seat == game.current
-    if seat == observer or offered or game.phase in (Phase.JOIN_BLOCK, Phase.CHOOSE):
+    if sees_terms(game, observer, seat):
         copy(shown.terms, player.terms)
         if player.answer != Answer.NONE:
             shown.answer[player.answer - 1] = 1

@@ -9,6 +9,7 @@ import numpy as np
 from catan_diplo_env.catan.actions import TALK, Action
 from catan_diplo_env.catan.board import HALF, HALVES
 from catan_diplo_env.catan.constants import AWARD_POINTS, DECK, SUPPLY
+from catan_diplo_env.catan.observe.visibility import terms_public
 from catan_diplo_env.catan.options import HARBOUR_NAMES, TERRAIN_NAMES, GivenBoard, Options
 from catan_diplo_env.catan.positions.checks import check, require
 from catan_diplo_env.catan.positions.fields import restore
@@ -17,7 +18,6 @@ from catan_diplo_env.catan.rules import building, opening, turn
 from catan_diplo_env.catan.rules.awards import award_largest_army, award_longest_road, measure_road
 from catan_diplo_env.catan.rules.refusals import not_entitled
 from catan_diplo_env.catan.state import (
-    ANSWERED,
     BEFORE_THE_ROLL,
     JOINING,
     LOG_SIZE,
@@ -94,25 +94,20 @@ def _load(memory: Bytes, position: Position, options: Options) -> None:
     for seat, data in enumerate(position.players):
         _empower(game, seat, options, data)
     playable = _work_out.run(memory)
-    for seat, move in _pending_moves(position):
+    for seat, move in _pending_moves(game, position):
         reason = not_entitled(game, seat, move)
         require(not reason, f"seat {seat} is about to persuade, but {reason}")
     require(playable, f"there is no legal move in phase {position.phase.label}")
 
 
-def _pending_moves(position: Position) -> Iterator[tuple[int, Move]]:
+def _pending_moves(game: Catan, position: Position) -> Iterator[tuple[int, Move]]:
     """Yield the persuasion moves that seats have chosen and not yet paid for."""
     phase = position.phase
     for seat, player in enumerate(position.players):
         if player.vote == Vote.YES and phase not in JOINING:
             yield seat, Move.EMBARGO if phase == Phase.EMBARGO else Move.BLOCK
-        if player.forced and not _terms_shown(position, seat):
+        if player.forced and not terms_public(game, seat):
             yield seat, Move.FORCE_ACCEPT
-
-
-def _terms_shown(position: Position, seat: int) -> bool:
-    offered = position.phase == Phase.ANSWER and seat == position.current
-    return offered or position.phase in ANSWERED
 
 
 def _empower(game: Any, seat: int, options: Options, data: PlayerData) -> None:
@@ -145,7 +140,7 @@ def _restore(game: Any, position: Position) -> None:
     game.bank, game.deck = position.bank_left, position.deck_left
     game.bound = bool(position.bonds)
     for seat, data in enumerate(position.players):
-        _restore_player(game.players[seat], data, seat, _terms_shown(position, seat))
+        _restore_player(game.players[seat], data, seat, terms_public(game, seat))
         unanswered = phase == Phase.ANSWER and seat in position.audience and not data.answer
         game.waiting |= (data.to_discard > 0 or unanswered) << seat
 
