@@ -7,12 +7,12 @@ from numpy.typing import NDArray
 
 from catan_diplo_env.catan.actions import ACTION_NAMES, KIND
 from catan_diplo_env.catan.constants import Card
-from catan_diplo_env.catan.display import describe, text
+from catan_diplo_env.catan.display import describe, reasons, text
 from catan_diplo_env.catan.display.presenter import PRESENTER
 from catan_diplo_env.catan.observe import determinization, graph, observation, outlook, summary
 from catan_diplo_env.catan.options import Options
 from catan_diplo_env.catan.positions import loading, saving
-from catan_diplo_env.catan.rules import opening, refusals, turn
+from catan_diplo_env.catan.rules import opening, turn
 from catan_diplo_env.catan.state import Catan, Cause, Move, total_points
 from catan_diplo_env.catan.trade import persuasion
 from catan_diplo_env.core.compiler import Array, Bytes, compiled, compiled_view, view
@@ -82,7 +82,7 @@ RULES = Rules(
     setup=loading.setup,
     position=saving.position_of,
     describe=describe.describe,
-    refusal=refusals.refusal,
+    refusal=reasons.refusal,
     render=text.render,
     statistics=_statistics,
     size_up=outlook.size_up,

@@ -281,7 +281,7 @@ def steps_to(game: Catan, seat: int, other: int) -> int:
     return other - seat if other >= seat else other - seat + game.seats
 
 
-@compiled
+@compiled_or_plain
 def opponents_of(game: Catan, seat: int) -> int:
     """Return the set of all other seats."""
     return bit(game.seats) - 1 & ~bit(seat)

@@ -8,7 +8,7 @@ from catan_diplo_env.catan.actions import (
     cards_in_words,
 )
 from catan_diplo_env.catan.board import EDGE_LIST, HEXES_AT
-from catan_diplo_env.catan.constants import Card, Item, Resource
+from catan_diplo_env.catan.constants import Resource
 from catan_diplo_env.catan.options import TERRAIN_NAMES
 from catan_diplo_env.catan.state import (
     ENDLESS,
@@ -27,45 +27,22 @@ from catan_diplo_env.core.engine.engine import seat_name
 from catan_diplo_env.core.state import NOBODY, Status
 
 AT_OPPONENT = (Action.STEAL, Action.LEAVE_OUT, Action.TRADE_WITH)
-_PROPOSALS = (
-    *(Action.OFFER, Action.DRAFT_GIVE, Action.DRAFT_GET, Action.SEND),
-    *(Action.PLEDGE, Action.FORCE_ACCEPT),
-)
-PURCHASES = {
-    Action.ROAD: Item.ROAD,
-    Action.SETTLEMENT: Item.SETTLEMENT,
-    Action.CITY: Item.CITY,
-    Action.BUY_CARD: Item.CARD,
-}
-PLAYS = {
-    Action.KNIGHT: Card.KNIGHT,
-    Action.ROAD_BUILDING: Card.ROAD_BUILDING,
-    Action.YEAR_OF_PLENTY: Card.YEAR_OF_PLENTY,
-    Action.MONOPOLY: Card.MONOPOLY,
-}
 CARD_NAMES = ("Knight", "Road Building", "Year of Plenty", "Monopoly", "Victory Point")
-# For each phase, what it waits for and the kinds of action that can belong to it.
-TASKS: dict[Phase, tuple[str, tuple[Action, ...]]] = {
-    Phase.OPENING_SETTLEMENT: ("place a settlement", (Action.SETTLEMENT,)),
-    Phase.OPENING_ROAD: ("place a road", (Action.ROAD,)),
-    Phase.ROLL: ("roll, or play a development card", (Action.ROLL, *PLAYS)),
-    Phase.DISCARD: ("discard", (Action.DISCARD,)),
-    Phase.ROBBER: ("move the robber", (Action.ROBBER,)),
-    Phase.STEAL: ("choose a victim", (Action.STEAL,)),
-    Phase.MAIN: (
-        "build, trade or end the turn",
-        (Action.END_TURN, Action.BANK, Action.LEAVE_OUT, *PURCHASES, *PLAYS, *_PROPOSALS),
-    ),
-    Phase.ROAD_BUILDING: ("place a free road", (Action.ROAD,)),
-    Phase.DRAFT: ("finish or withdraw a draft", (Action.WITHDRAW, Action.LEAVE_OUT, *_PROPOSALS)),
-    Phase.ANSWER: (
-        "answer the offer",
-        (Action.ACCEPT, Action.REJECT, Action.PASS, Action.BLOCK, *_PROPOSALS),
-    ),
-    Phase.CHOOSE: ("choose a partner or withdraw", (Action.WITHDRAW, Action.TRADE_WITH)),
-    Phase.EMBARGO: ("embargo the current player or pass", (Action.EMBARGO, Action.PASS)),
-    Phase.JOIN_EMBARGO: ("comply with the embargo or defy it", (Action.COMPLY, Action.DEFY)),
-    Phase.JOIN_BLOCK: ("comply with the block or defy it", (Action.COMPLY, Action.DEFY)),
+TASKS = {  # what each phase waits for
+    Phase.OPENING_SETTLEMENT: "place a settlement",
+    Phase.OPENING_ROAD: "place a road",
+    Phase.ROLL: "roll, or play a development card",
+    Phase.DISCARD: "discard",
+    Phase.ROBBER: "move the robber",
+    Phase.STEAL: "choose a victim",
+    Phase.MAIN: "build, trade or end the turn",
+    Phase.ROAD_BUILDING: "place a free road",
+    Phase.DRAFT: "finish or withdraw a draft",
+    Phase.ANSWER: "answer the offer",
+    Phase.CHOOSE: "choose a partner or withdraw",
+    Phase.EMBARGO: "embargo the current player or pass",
+    Phase.JOIN_EMBARGO: "comply with the embargo or defy it",
+    Phase.JOIN_BLOCK: "comply with the block or defy it",
 }
 
 

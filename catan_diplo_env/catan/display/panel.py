@@ -183,7 +183,7 @@ def _wrapped(text: str, most: int, letters: int = LETTERS) -> Sequence[str]:
 def _table(game: Any, viewer: int | None) -> Iterator[Layer]:
     phase, current = phase_seen(game, viewer), int(game.current)
     if (over := ending(game)) or phase not in NEGOTIATING:
-        yield _heading(over or f"Next: {TASKS[phase][0]}.")
+        yield _heading(over or f"Next: {TASKS[phase]}.")
         return
     drafting = phase == Phase.DRAFT
     yield _heading(f"{'Draft for' if drafting else 'Offer to'} {listing(members(game.audience))}")

@@ -52,7 +52,7 @@ def _question(game: Catan, seat: int, legal: Sequence[int]) -> str:
         return f"{seat_name(game.current)} offers {terms}{aside}."
     if phase == Phase.MAIN and Action.END_TURN not in legal:
         return "Make an offer, or pass to let your autopilot make its next move."
-    return f"{TASKS[phase][0].capitalize()}."
+    return f"{TASKS[phase].capitalize()}."
 
 
 def _choice(memory: Bytes, seat: int, action: int) -> Choice:

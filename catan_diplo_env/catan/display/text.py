@@ -135,7 +135,7 @@ def _turn(game: Catan, viewer: int | None) -> list[str]:
     if over := ending(game):
         return [over]
     roll = f", rolled {game.roll}" if game.roll else ""
-    lines = [f"Turn {game.turn}, {seat_name(current)}{roll}. Next: {TASKS[phase][0]}."]
+    lines = [f"Turn {game.turn}, {seat_name(current)}{roll}. Next: {TASKS[phase]}."]
     if phase in NEGOTIATING:
         audience = ", ".join(map(seat_name, members(game.audience)))
         offer = terms_in_words(game.players[current].terms)

@@ -9,6 +9,7 @@ import numpy as np
 from catan_diplo_env.catan.actions import TALK, Action
 from catan_diplo_env.catan.board import HALF, HALVES
 from catan_diplo_env.catan.constants import AWARD_POINTS, DECK, SUPPLY
+from catan_diplo_env.catan.display.reasons import not_entitled
 from catan_diplo_env.catan.observe.visibility import terms_public
 from catan_diplo_env.catan.options import HARBOUR_NAMES, TERRAIN_NAMES, GivenBoard, Options
 from catan_diplo_env.catan.positions.checks import check, require
@@ -16,7 +17,6 @@ from catan_diplo_env.catan.positions.fields import restore
 from catan_diplo_env.catan.positions.model import PlayerData, Position
 from catan_diplo_env.catan.rules import building, opening, turn
 from catan_diplo_env.catan.rules.awards import award_largest_army, award_longest_road, measure_road
-from catan_diplo_env.catan.rules.refusals import not_entitled
 from catan_diplo_env.catan.state import (
     BEFORE_THE_ROLL,
     JOINING,
@@ -95,8 +95,9 @@ def _load(memory: Bytes, position: Position, options: Options) -> None:
         _empower(game, seat, options, data)
     playable = _work_out.run(memory)
     for seat, move in _pending_moves(game, position):
-        reason = not_entitled(game, seat, move)
-        require(not reason, f"seat {seat} is about to persuade, but {reason}")
+        refusal = persuasion.refusal_to_persuade(game, seat, move)
+        words = not_entitled(game, seat, move, refusal)
+        require(not refusal, f"seat {seat} is about to persuade, but {words}")
     require(playable, f"there is no legal move in phase {position.phase.label}")
 
 

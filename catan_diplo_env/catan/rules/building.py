@@ -1,4 +1,4 @@
-"""Roads, settlements and cities: where they may go, and putting them there."""
+"""What a player may buy, where roads, settlements and cities may go, and putting them there."""
 
 from catan_diplo_env.catan.actions import Action
 from catan_diplo_env.catan.board import EDGES_AT, ENDS, HALF, HARBOUR_AT, NEIGHBOURS, NO_HARBOUR
@@ -10,13 +10,36 @@ from catan_diplo_env.catan.constants import (
     MAX_SETTLEMENTS,
     OWN_HARBOUR_RATE,
     RESOURCES,
+    Item,
 )
 from catan_diplo_env.catan.rules.awards import award_longest_road, blocked_corners, measure_road
 from catan_diplo_env.catan.rules.conduct import attack, score
+from catan_diplo_env.catan.rules.hands import can_afford, total
 from catan_diplo_env.catan.rules.production import add_production
+from catan_diplo_env.catan.rules.refusals import (
+    Refusal,
+    Why,
+    only,
+    only_among,
+    require,
+)
 from catan_diplo_env.catan.state import Catan, Cause, Player
-from catan_diplo_env.core.action_set import ActionSet, allow_each
+from catan_diplo_env.core.action_set import ActionSet, allow, allow_each
 from catan_diplo_env.core.compiler import Array, bit, compiled, has, members, popcount
+
+
+@compiled
+def allow_purchases(game: Catan, player: Player, actions: ActionSet, why: Why) -> None:
+    """Allow each piece and development card that a player can pay for."""
+    if require(why, Action.ROAD, can_afford(player, Item.ROAD), Refusal.LACKS_CARDS):
+        allow_roads(game, road_starts(game, player, why), actions, why)
+    if require(why, Action.SETTLEMENT, can_afford(player, Item.SETTLEMENT), Refusal.LACKS_CARDS):
+        allow_each(actions, Action.SETTLEMENT, settlement_sites(game, player, why))
+    if require(why, Action.CITY, can_afford(player, Item.CITY), Refusal.LACKS_CARDS):
+        allow_each(actions, Action.CITY, city_sites(player, why))
+    affordable = require(why, Action.BUY_CARD, can_afford(player, Item.CARD), Refusal.LACKS_CARDS)
+    if affordable and require(why, Action.BUY_CARD, total(game.deck) > 0, Refusal.DECK_EMPTY):
+        allow(actions, Action.BUY_CARD)
 
 
 @compiled
@@ -26,21 +49,28 @@ def count_roads(roads: Array[int]) -> int:
 
 
 @compiled
-def road_starts(game: Catan, player: Player) -> int:
+def road_starts(game: Catan, player: Player, why: Why = None) -> int:
     """Return the corners from which a player may build a road: none, without a piece."""
-    if count_roads(player.roads) == MAX_ROADS:
+    if not require(why, Action.ROAD, count_roads(player.roads) < MAX_ROADS, Refusal.NO_PIECE):
         return 0
     return player.settlements | player.cities | player.road_ends & ~blocked_corners(game, player)
 
 
 @compiled
-def free_edges(game: Catan, corners: int) -> tuple[int, int]:
+def free_edges(game: Catan, corners: int, why: Why = None) -> tuple[int, int]:
     """Return the two halves of the set of empty edges at any of these corners."""
     low = high = 0
     for corner in members(corners):
         low |= EDGES_AT[corner, 0]
         high |= EDGES_AT[corner, 1]
-    return low & ~game.roads[0], high & ~game.roads[1]
+    return _free_in_half(game, 0, low, why), _free_in_half(game, 1, high, why)
+
+
+@compiled
+def _free_in_half(game: Catan, half: int, edges: int, why: Why) -> int:
+    first = Action.ROAD + half * HALF
+    empty = only_among(why, first, HALF, ~game.roads[half], Refusal.EDGE_TAKEN)
+    return empty & only_among(why, first, HALF, edges, Refusal.EDGE_NOT_CONNECTED)
 
 
 @compiled
@@ -51,24 +81,34 @@ def can_place_road(game: Catan, player: Player) -> bool:
 
 
 @compiled
-def allow_roads(game: Catan, corners: int, actions: ActionSet) -> None:
+def allow_roads(game: Catan, corners: int, actions: ActionSet, why: Why) -> None:
     """Allow a road on each empty edge at these corners."""
-    low, high = free_edges(game, corners)
+    low, high = free_edges(game, corners, why)
     allow_each(actions, Action.ROAD, low)
     allow_each(actions, Action.ROAD + HALF, high)
 
 
 @compiled
-def settlement_sites(game: Catan, player: Player) -> int:
-    """Return the corners where a player may settle after the opening."""
-    has_piece = popcount(player.settlements) < MAX_SETTLEMENTS
-    return game.open_corners & player.road_ends if has_piece else 0
+def spaced_corners(game: Catan, why: Why) -> int:
+    """Return the corners where the distance rule allows a settlement."""
+    return only(why, Action.SETTLEMENT, game.open_corners, Refusal.TOO_CLOSE)
 
 
 @compiled
-def city_sites(player: Player) -> int:
+def settlement_sites(game: Catan, player: Player, why: Why = None) -> int:
+    """Return the corners where a player may settle after the opening."""
+    spaced, has_piece = spaced_corners(game, why), popcount(player.settlements) < MAX_SETTLEMENTS
+    if not require(why, Action.SETTLEMENT, has_piece, Refusal.NO_PIECE):
+        return 0
+    return spaced & only(why, Action.SETTLEMENT, player.road_ends, Refusal.NO_ROAD_THERE)
+
+
+@compiled
+def city_sites(player: Player, why: Why = None) -> int:
     """Return the corners where a player may build a city."""
-    return player.settlements if popcount(player.cities) < MAX_CITIES else 0
+    if not require(why, Action.CITY, popcount(player.cities) < MAX_CITIES, Refusal.NO_PIECE):
+        return 0
+    return only(why, Action.CITY, player.settlements, Refusal.NO_SETTLEMENT_THERE)
 
 
 @compiled

@@ -6,11 +6,20 @@ from catan_diplo_env.catan.rules.awards import award_largest_army
 from catan_diplo_env.catan.rules.building import can_place_road
 from catan_diplo_env.catan.rules.conduct import attack
 from catan_diplo_env.catan.rules.hands import draw, hand_over, total
+from catan_diplo_env.catan.rules.refusals import (
+    Refusal,
+    Why,
+    only,
+    require,
+    require_all,
+)
 from catan_diplo_env.catan.state import OBSERVERS, Catan, Cause, Phase, Player, resume_turn
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet, allow, allow_each
 from catan_diplo_env.core.compiler import bit, compiled
 from catan_diplo_env.core.events import Kind, report
+
+_PLAYS = (Action.KNIGHT, Action.ROAD_BUILDING, Action.YEAR_OF_PLENTY, Action.MONOPOLY)
 
 
 @compiled
@@ -26,22 +35,26 @@ def draw_card(game: Catan, seat: int) -> None:
 
 
 @compiled
-def _ready(player: Player, card: int) -> bool:
-    return player.cards[card] > player.new_cards[card]
+def _playable(player: Player, card: int, kind: int, why: Why) -> bool:
+    reason = Refusal.CARD_IS_NEW if player.cards[card] else Refusal.NO_SUCH_CARD
+    return require(why, kind, player.cards[card] > player.new_cards[card], reason)
 
 
 @compiled
-def allow_cards(game: Catan, player: Player, actions: ActionSet) -> None:
+def allow_cards(game: Catan, player: Player, actions: ActionSet, why: Why) -> None:
     """Allow one card a turn, from those bought on an earlier turn."""
-    if game.card_played:
+    if not require_all(why, _PLAYS, not game.card_played, Refusal.CARD_PLAYED):
         return
-    if _ready(player, Card.KNIGHT):
+    if _playable(player, Card.KNIGHT, Action.KNIGHT, why):
         allow(actions, Action.KNIGHT)
-    if _ready(player, Card.ROAD_BUILDING) and can_place_road(game, player):
-        allow(actions, Action.ROAD_BUILDING)
-    if _ready(player, Card.YEAR_OF_PLENTY):
-        allow_each(actions, Action.YEAR_OF_PLENTY, _pairs_in_stock(game))
-    if _ready(player, Card.MONOPOLY):
+    if _playable(player, Card.ROAD_BUILDING, Action.ROAD_BUILDING, why):
+        has_room = can_place_road(game, player)
+        if require(why, Action.ROAD_BUILDING, has_room, Refusal.CANNOT_PLACE_ROAD):
+            allow(actions, Action.ROAD_BUILDING)
+    if _playable(player, Card.YEAR_OF_PLENTY, Action.YEAR_OF_PLENTY, why):
+        pairs = only(why, Action.YEAR_OF_PLENTY, _pairs_in_stock(game), Refusal.BANK_LACKS_PAIR)
+        allow_each(actions, Action.YEAR_OF_PLENTY, pairs)
+    if _playable(player, Card.MONOPOLY, Action.MONOPOLY, why):
         allow_each(actions, Action.MONOPOLY, bit(RESOURCES) - 1)
 
 

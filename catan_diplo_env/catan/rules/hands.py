@@ -3,7 +3,7 @@
 from catan_diplo_env.catan.constants import COST, RESOURCES
 from catan_diplo_env.catan.state import OBSERVERS, Catan, Player
 from catan_diplo_env.core import rng
-from catan_diplo_env.core.compiler import Array, compiled
+from catan_diplo_env.core.compiler import Array, compiled, compiled_or_plain
 from catan_diplo_env.core.compiler.packed import pack, packed_total
 
 
@@ -13,7 +13,7 @@ def total(counts: Array[int]) -> int:
     return packed_total(pack(counts))
 
 
-@compiled
+@compiled_or_plain
 def kinds_in(counts: Array[int]) -> int:
     """Return the set of resources of which there is at least one."""
     kinds = 0

@@ -1,15 +1,20 @@
 """A roll of seven: discards, the robber's move and the theft."""
 
 from catan_diplo_env.catan.actions import Action
-from catan_diplo_env.catan.board import AROUND_HEX, HEXES
+from catan_diplo_env.catan.board import ALL_HEXES, AROUND_HEX, HEXES
 from catan_diplo_env.catan.constants import PIPS, RESOURCES, SAFE_HAND
 from catan_diplo_env.catan.rules.awards import blocked_corners
 from catan_diplo_env.catan.rules.conduct import attack, cooperate, defect
 from catan_diplo_env.catan.rules.hands import pay, take_unseen, total
 from catan_diplo_env.catan.rules.production import set_working
+from catan_diplo_env.catan.rules.refusals import (
+    Refusal,
+    Why,
+    only,
+)
 from catan_diplo_env.catan.state import Catan, Cause, Phase, Player, resume_turn, steps_to
 from catan_diplo_env.catan.trade.restrictions import break_pledge
-from catan_diplo_env.core.action_set import ActionSet, allow
+from catan_diplo_env.core.action_set import ActionSet, allow, allow_each
 from catan_diplo_env.core.compiler import bit, clear, compiled, members
 from catan_diplo_env.core.events import Kind, report, tallied
 
@@ -26,11 +31,12 @@ def demand_discards(game: Catan) -> None:
 
 
 @compiled
-def allow_discards(player: Player, actions: ActionSet) -> None:
+def allow_discards(player: Player, actions: ActionSet, why: Why) -> None:
     """Allow each card that the player has not chosen yet."""
+    left = 0
     for resource in range(RESOURCES):
-        if player.hand[resource] > player.discards[resource]:
-            allow(actions, Action.DISCARD + resource)
+        left |= (player.hand[resource] > player.discards[resource]) << resource
+    allow_each(actions, Action.DISCARD, only(why, Action.DISCARD, left, Refusal.NOT_IN_HAND))
 
 
 @compiled
@@ -46,6 +52,13 @@ def discard(game: Catan, seat: int, resource: int) -> None:
             pay(game, game.players[other], game.players[other].discards)
             clear(game.players[other].discards)
         game.phase = Phase.ROBBER
+
+
+@compiled
+def allow_moves(game: Catan, actions: ActionSet, why: Why) -> None:
+    """Allow the robber to go to any other hex."""
+    hexes = only(why, Action.ROBBER, ALL_HEXES & ~bit(game.robber), Refusal.ROBBER_MUST_MOVE)
+    allow_each(actions, Action.ROBBER, hexes)
 
 
 @compiled
@@ -104,9 +117,9 @@ def victims(game: Catan) -> int:
 
 
 @compiled
-def allow_thefts(game: Catan, actions: ActionSet) -> None:
+def allow_thefts(game: Catan, actions: ActionSet, why: Why) -> None:
     """Allow a theft from each victim."""
-    for seat in members(victims(game)):
+    for seat in members(only(why, Action.STEAL, victims(game), Refusal.NO_VICTIM)):
         allow(actions, Action.STEAL + steps_to(game, game.current, seat) - 1)
 
 

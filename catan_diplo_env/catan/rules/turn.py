@@ -1,12 +1,14 @@
 """The course of a turn: who acts, what they may do, and what follows."""
 
 from catan_diplo_env.catan.actions import KIND, Action
-from catan_diplo_env.catan.board import ALL_HEXES
 from catan_diplo_env.catan.constants import COST, DIE_FACES, ROBBER_ROLL, Item
 from catan_diplo_env.catan.rules import building, development, opening, robber
-from catan_diplo_env.catan.rules.hands import can_afford, pay, total
+from catan_diplo_env.catan.rules.hands import pay
 from catan_diplo_env.catan.rules.production import produce
-from catan_diplo_env.catan.state import Catan, Phase, Player, seat_after, total_points
+from catan_diplo_env.catan.rules.refusals import (
+    Why,
+)
+from catan_diplo_env.catan.state import Catan, Phase, seat_after, total_points
 from catan_diplo_env.catan.trade import bank, negotiation, persuasion, proposals, restrictions
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet, allow, allow_each
@@ -24,49 +26,43 @@ def acting(game: Catan, first: int) -> int:
 @compiled
 def legal(game: Catan, seat: int, actions: ActionSet) -> None:
     """Add an acting seat's legal actions to the set."""
-    player, phase = game.players[seat], game.phase
-    if phase == Phase.MAIN:
-        allow(actions, Action.END_TURN)
-        _allow_purchases(game, player, actions)
-        bank.allow_exchanges(game, player, actions)
-    elif phase == Phase.ROLL:
-        allow(actions, Action.ROLL)
-    elif phase == Phase.DISCARD:
-        robber.allow_discards(player, actions)
-    elif phase == Phase.ROBBER:
-        allow_each(actions, Action.ROBBER, ALL_HEXES & ~bit(game.robber))
-    elif phase == Phase.STEAL:
-        robber.allow_thefts(game, actions)
-    elif phase == Phase.ANSWER:
-        proposals.allow_answers(game, seat, actions)
-    elif phase == Phase.CHOOSE:
-        proposals.allow_partners(game, actions)
-    elif phase == Phase.DRAFT:
-        allow(actions, Action.WITHDRAW)
-    elif phase == Phase.ROAD_BUILDING:
-        building.allow_roads(game, building.road_starts(game, player), actions)
-    elif phase == Phase.OPENING_SETTLEMENT:
-        allow_each(actions, Action.SETTLEMENT, game.open_corners)
-    elif phase == Phase.OPENING_ROAD:
-        building.allow_roads(game, opening.roadless_settlement(game), actions)
-    else:
-        persuasion.allow_votes(game, seat, actions)
-    if phase in (Phase.MAIN, Phase.ROLL):
-        development.allow_cards(game, player, actions)
-    if phase in (Phase.MAIN, Phase.DRAFT) and game.offers_made < game.offers_per_turn:
-        proposals.allow_offers(game, actions)
+    allow_actions(game, seat, actions, None)
 
 
 @compiled
-def _allow_purchases(game: Catan, player: Player, actions: ActionSet) -> None:
-    if can_afford(player, Item.ROAD):
-        building.allow_roads(game, building.road_starts(game, player), actions)
-    if can_afford(player, Item.SETTLEMENT):
-        allow_each(actions, Action.SETTLEMENT, building.settlement_sites(game, player))
-    if can_afford(player, Item.CITY):
-        allow_each(actions, Action.CITY, building.city_sites(player))
-    if can_afford(player, Item.CARD) and total(game.deck):
-        allow(actions, Action.BUY_CARD)
+def allow_actions(game: Catan, seat: int, actions: ActionSet, why: Why) -> None:
+    """As `legal`. Given an `Explanation`, also note in it why its action is not among them."""
+    player, phase = game.players[seat], game.phase
+    if phase == Phase.MAIN:
+        allow(actions, Action.END_TURN)
+        building.allow_purchases(game, player, actions, why)
+        bank.allow_exchanges(game, player, actions, why)
+    elif phase == Phase.ROLL:
+        allow(actions, Action.ROLL)
+    elif phase == Phase.DISCARD:
+        robber.allow_discards(player, actions, why)
+    elif phase == Phase.ROBBER:
+        robber.allow_moves(game, actions, why)
+    elif phase == Phase.STEAL:
+        robber.allow_thefts(game, actions, why)
+    elif phase == Phase.ANSWER:
+        proposals.allow_answers(game, seat, actions, why)
+    elif phase == Phase.CHOOSE:
+        proposals.allow_partners(game, actions, why)
+    elif phase == Phase.DRAFT:
+        allow(actions, Action.WITHDRAW)
+    elif phase == Phase.ROAD_BUILDING:
+        building.allow_roads(game, building.road_starts(game, player, why), actions, why)
+    elif phase == Phase.OPENING_SETTLEMENT:
+        allow_each(actions, Action.SETTLEMENT, building.spaced_corners(game, why))
+    elif phase == Phase.OPENING_ROAD:
+        building.allow_roads(game, opening.roadless_settlement(game), actions, why)
+    else:
+        persuasion.allow_votes(game, seat, actions, why)
+    if phase in (Phase.MAIN, Phase.ROLL):
+        development.allow_cards(game, player, actions, why)
+    if phase in (Phase.MAIN, Phase.DRAFT):
+        proposals.allow_offers(game, actions, why)
 
 
 @compiled

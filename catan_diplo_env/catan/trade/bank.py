@@ -6,6 +6,12 @@ from catan_diplo_env.catan.actions import EXCHANGES, Action
 from catan_diplo_env.catan.board import as_set
 from catan_diplo_env.catan.constants import RESOURCES
 from catan_diplo_env.catan.rules.hands import draw, give_back, kinds_in
+from catan_diplo_env.catan.rules.refusals import (
+    Refusal,
+    Why,
+    only,
+    require,
+)
 from catan_diplo_env.catan.state import Catan, Player
 from catan_diplo_env.core.action_set import ActionSet, allow_each
 from catan_diplo_env.core.compiler import bit, compiled, has
@@ -23,13 +29,15 @@ _GIVING, _GETTING = (
 
 
 @compiled
-def allow_exchanges(game: Catan, player: Player, actions: ActionSet) -> None:
+def allow_exchanges(game: Catan, player: Player, actions: ActionSet, why: Why) -> None:
     """Allow each exchange that the player can pay for and the bank can supply."""
     payable = 0
     for resource in range(RESOURCES):
         payable |= (player.hand[resource] >= player.rates[resource]) << resource
-    if payable:
-        allow_each(actions, Action.BANK, _GIVING[payable] & _GETTING[kinds_in(game.bank)])
+    if require(why, Action.BANK, payable != 0, Refusal.BELOW_RATE):
+        stocked = only(why, Action.BANK, _GETTING[kinds_in(game.bank)], Refusal.BANK_LACKS_RESOURCE)
+        paid_for = only(why, Action.BANK, _GIVING[payable], Refusal.BELOW_RATE)
+        allow_each(actions, Action.BANK, stocked & paid_for)
 
 
 @compiled

@@ -7,6 +7,11 @@ and the first in order of play who wants to makes it. The other opponents are it
 from catan_diplo_env.catan.actions import Action
 from catan_diplo_env.catan.rules.conduct import attack, cooperate, defect
 from catan_diplo_env.catan.rules.hands import kinds_in
+from catan_diplo_env.catan.rules.refusals import (
+    Refusal,
+    Why,
+    passes,
+)
 from catan_diplo_env.catan.state import (
     ENDLESS,
     JOINING,
@@ -68,7 +73,7 @@ def await_voters(game: Catan) -> None:
         game.waiting |= (game.players[seat].vote == Vote.NONE) << seat
 
 
-@compiled
+@compiled_or_plain
 def leading_points(game: Catan) -> int:
     """Return the most points that anyone has on the table."""
     most = 0
@@ -77,11 +82,19 @@ def leading_points(game: Catan) -> int:
     return most
 
 
+@compiled_or_plain
+def refusal_to_persuade(game: Catan, seat: int, move: int) -> int:
+    """Return the `Refusal` of a move: a seat needs one left, and the leader at its threshold."""
+    powers = game.players[seat].powers
+    if powers.left[move] <= 0:
+        return Refusal.NO_MOVE_LEFT
+    return Refusal.BELOW_THRESHOLD if leading_points(game) < powers.at_vp[move] else Refusal.NONE
+
+
 @compiled
 def entitled(game: Catan, seat: int, move: int) -> bool:
-    """Say whether a seat has such a move left, and the leader has reached its threshold."""
-    powers = game.players[seat].powers
-    return powers.left[move] > 0 and leading_points(game) >= powers.at_vp[move]
+    """Say whether a seat may make a persuasion move."""
+    return refusal_to_persuade(game, seat, move) == Refusal.NONE
 
 
 @compiled
@@ -117,14 +130,14 @@ def begin_turn(game: Catan) -> None:
 
 
 @compiled
-def allow_votes(game: Catan, seat: int, actions: ActionSet) -> None:
+def allow_votes(game: Catan, seat: int, actions: ActionSet, why: Why) -> None:
     """Allow a seat to join an appeal or not, or else to make one or not."""
     if game.phase in JOINING:
         allow(actions, Action.COMPLY)
         allow(actions, Action.DEFY)
         return
     allow(actions, Action.PASS)
-    if entitled(game, seat, Move.EMBARGO):
+    if passes(why, Action.EMBARGO, refusal_to_persuade(game, seat, Move.EMBARGO)):
         allow(actions, Action.EMBARGO)
 
 

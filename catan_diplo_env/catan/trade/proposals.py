@@ -8,14 +8,27 @@ from catan_diplo_env.catan.actions import OFFERS, Action
 from catan_diplo_env.catan.board import as_set
 from catan_diplo_env.catan.constants import ALL_RESOURCES, MAX_SEATS, RESOURCES, SUPPLY
 from catan_diplo_env.catan.rules.hands import holds, kinds_in, total
+from catan_diplo_env.catan.rules.refusals import (
+    Refusal,
+    Why,
+    only,
+    only_among,
+    passes,
+    require,
+    require_all,
+)
 from catan_diplo_env.catan.state import Answer, Catan, Move, Player, Terms, steps_to
-from catan_diplo_env.catan.trade.persuasion import entitled
-from catan_diplo_env.catan.trade.restrictions import givable, partners_of
+from catan_diplo_env.catan.trade.persuasion import refusal_to_persuade
+from catan_diplo_env.catan.trade.restrictions import givable, partners_of, tradable
 from catan_diplo_env.core.action_set import ActionSet, allow, allow_each
-from catan_diplo_env.core.compiler import bit, compiled, has, members, popcount
+from catan_diplo_env.core.compiler import bit, compiled, compiled_or_plain, has, members, popcount
 
 _MOST_GIVEN = int(OFFERS.max())
 HALF_OF_OFFERS = len(OFFERS) // 2
+_DRAFTING = (Action.DRAFT_GIVE, Action.DRAFT_GET, Action.SEND)
+_PROPOSING = (Action.OFFER, *_DRAFTING, Action.PLEDGE, Action.FORCE_ACCEPT)
+_OFFERING = (*_PROPOSING, Action.LEAVE_OUT)
+_DECLINING = (*_PROPOSING, Action.REJECT, Action.BLOCK)
 
 
 def _within(cards: np.ndarray, limits: np.ndarray) -> np.ndarray:
@@ -27,6 +40,7 @@ def _within(cards: np.ndarray, limits: np.ndarray) -> np.ndarray:
 _HANDS = np.array(list(product(range(_MOST_GIVEN + 1), repeat=RESOURCES)))
 _KINDS = np.array([[has(kinds, r) for r in range(RESOURCES)] for kinds in range(ALL_RESOURCES + 1)])
 _PAYABLE = _within(OFFERS[:, 0], _HANDS)  # by hand, cut off at what a common offer can give
+_GIVING = _within(OFFERS[:, 0], _KINDS * _MOST_GIVEN)  # by the set of resources that may be given
 ASKING = _within(OFFERS[:, 1], _KINDS * _MOST_GIVEN)  # by the set of resources to be had
 
 
@@ -36,54 +50,80 @@ def _has_no_cards(terms: Terms) -> bool:
 
 
 @compiled
-def _allow_proposals(game: Catan, seat: int, addressees: int, actions: ActionSet) -> None:
-    """Allow the common offers, or the next step of a draft. No gifts, and no like for like."""
-    player = game.players[seat]
-    terms, wanted, to_be_had = player.terms, ALL_RESOURCES, ALL_RESOURCES
-    if game.bound:
-        wanted = to_be_had = 0
-        for other in members(addressees):
-            wanted |= givable(game, seat, other)
-            to_be_had |= givable(game, other, seat)
-    to_give = kinds_in(player.hand) & wanted
-    if not to_give or not to_be_had or popcount(to_give | to_be_had) < 2:
-        return
-    if _has_no_cards(terms):
-        _allow_common_offers(player, wanted, to_be_had, actions)
-        if not terms.forced and entitled(game, seat, Move.FORCE_ACCEPT):
-            allow(actions, Action.FORCE_ACCEPT)
-    if terms.pledge < game.pledge_rounds:
-        allow(actions, Action.PLEDGE)
-    if not terms.forced:
-        _allow_drafting(game, seat, wanted, to_be_had, actions)
+def _refusal_to_propose(game: Catan, seat: int, addressees: int) -> int:
+    """There are no gifts, and no like for like, so two resources must be able to change hands."""
+    held = kinds_in(game.players[seat].hand)
+    if not addressees:
+        return Refusal.NO_PARTNER
+    if not held:
+        return Refusal.EMPTY_HAND
+    outward, inward = tradable(game, seat, addressees)
+    possible = held & outward and inward and popcount(held & outward | inward) > 1
+    return Refusal.NONE if possible else Refusal.ALL_BLOCKED
 
 
 @compiled
-def _allow_common_offers(player: Player, wanted: int, to_be_had: int, actions: ActionSet) -> None:
+def _allow_proposals(game: Catan, seat: int, addressees: int, actions: ActionSet, why: Why) -> None:
+    """Allow the common offers, or the next step of a draft."""
+    player, (outward, inward) = game.players[seat], tradable(game, seat, addressees)
+    terms, blank = player.terms, _has_no_cards(player.terms)
+    if require(why, Action.OFFER, blank, Refusal.DRAFT_BEGUN):
+        _allow_common_offers(player, outward, inward, actions, why)
+    able = passes(why, Action.FORCE_ACCEPT, refusal_to_persuade(game, seat, Move.FORCE_ACCEPT))
+    first = blank and not terms.forced
+    if able and require(why, Action.FORCE_ACCEPT, first, Refusal.FORCE_MISPLACED):
+        allow(actions, Action.FORCE_ACCEPT)
+    reason = Refusal.PLEDGE_TOO_LONG if game.pledge_rounds else Refusal.PLEDGES_OFF
+    if require(why, Action.PLEDGE, terms.pledge < game.pledge_rounds, reason):
+        allow(actions, Action.PLEDGE)
+    if require_all(why, _DRAFTING, not terms.forced, Refusal.FORCE_MISPLACED):
+        _allow_drafting(game, seat, outward, inward, actions, why)
+
+
+@compiled
+def _allow_common_offers(
+    player: Player, outward: int, inward: int, actions: ActionSet, why: Why
+) -> None:
     hand = 0
     for resource in range(RESOURCES):
-        cards = min(player.hand[resource], _MOST_GIVEN) * has(wanted, resource)
-        hand = hand * (_MOST_GIVEN + 1) + cards
-    allow_each(actions, Action.OFFER, _PAYABLE[hand, 0] & ASKING[to_be_had, 0])
-    allow_each(actions, Action.OFFER + HALF_OF_OFFERS, _PAYABLE[hand, 1] & ASKING[to_be_had, 1])
+        hand = hand * (_MOST_GIVEN + 1) + min(player.hand[resource], _MOST_GIVEN)
+    for half in range(2):
+        first = Action.OFFER + half * HALF_OF_OFFERS
+        free = _GIVING[outward, half] & ASKING[inward, half]
+        offers = only_among(why, first, HALF_OF_OFFERS, _PAYABLE[hand, half], Refusal.LACKS_CARDS)
+        offers &= only_among(why, first, HALF_OF_OFFERS, free, Refusal.BLOCKED)
+        allow_each(actions, first, offers)
 
 
 @compiled
 def _allow_drafting(
-    game: Catan, seat: int, wanted: int, to_be_had: int, actions: ActionSet
+    game: Catan, seat: int, outward: int, inward: int, actions: ActionSet, why: Why
 ) -> None:
     player = game.players[seat]
-    terms, spare, askable = player.terms, 0, 0
+    terms, spare, payable = player.terms, 0, 0
     given, asked = kinds_in(terms.give), kinds_in(terms.get)
     # Whoever could pass a card may have been left out since it was drafted.
-    if given and asked and not (given & ~wanted | asked & ~to_be_had):
+    free = require(why, Action.SEND, not (given & ~outward | asked & ~inward), Refusal.BLOCKED)
+    if free and require(why, Action.SEND, given != 0 and asked != 0, Refusal.ONE_SIDED):
         allow(actions, Action.SEND)
     for resource in range(RESOURCES):
         spare |= (player.hand[resource] > terms.give[resource]) << resource
-        askable |= (terms.get[resource] < SUPPLY) << resource
-    allow_each(actions, Action.DRAFT_GIVE, wanted & spare & ~asked)
-    if total(terms.get) < _largest_other_hand(game, seat):
-        allow_each(actions, Action.DRAFT_GET, to_be_had & askable & ~given)
+        payable |= (terms.get[resource] < SUPPLY) << resource
+    if total(terms.get) >= _largest_other_hand(game, seat):
+        payable = 0
+    to_give = _addable(Action.DRAFT_GIVE, asked, outward, why)
+    to_give &= only(why, Action.DRAFT_GIVE, spare, Refusal.NONE_TO_SPARE)
+    allow_each(actions, Action.DRAFT_GIVE, to_give)
+    to_get = _addable(Action.DRAFT_GET, given, inward, why)
+    to_get &= only(why, Action.DRAFT_GET, payable, Refusal.NOBODY_COULD_PAY)
+    allow_each(actions, Action.DRAFT_GET, to_get)
+
+
+@compiled
+def _addable(kind: int, opposite: int, free: int, why: Why) -> int:
+    """Return the resources that may go on one side of a draft, given those on the other."""
+    unused = only(why, kind, ~opposite, Refusal.ON_BOTH_SIDES)
+    return unused & only(why, kind, free, Refusal.BLOCKED)
 
 
 @compiled
@@ -94,20 +134,36 @@ def _largest_other_hand(game: Catan, seat: int) -> int:
     return largest
 
 
-@compiled
+@compiled_or_plain
 def audience_of(game: Catan) -> int:
     """Return those to whom the offer goes: all who may trade and are not left out of its draft."""
     return game.audience if game.audience else partners_of(game, game.current)
 
 
 @compiled
-def allow_offers(game: Catan, actions: ActionSet) -> None:
+def allow_offers(game: Catan, actions: ActionSet, why: Why) -> None:
     """Allow the current player to make an offer, or to go on drafting one."""
+    reason = Refusal.NO_OFFER_LEFT if game.offers_per_turn else Refusal.TRADING_OFF
+    if not require_all(why, _OFFERING, game.offers_made < game.offers_per_turn, reason):
+        return
     before, audience = actions.count, audience_of(game)
-    _allow_proposals(game, game.current, audience, actions)
-    if actions.count > before and popcount(audience) > 1:
-        for other in members(audience):
-            allow(actions, Action.LEAVE_OUT + steps_to(game, game.current, other) - 1)
+    refusal = _refusal_to_propose(game, game.current, audience)
+    if require_all(why, _OFFERING, not refusal, refusal):
+        _allow_proposals(game, game.current, audience, actions, why)
+        _allow_leaving_out(game, audience, actions.count > before, actions, why)
+
+
+@compiled
+def _allow_leaving_out(
+    game: Catan, audience: int, can_go_on: bool, actions: ActionSet, why: Why
+) -> None:
+    kind, seat = Action.LEAVE_OUT, game.current
+    others = only(why, kind, partners_of(game, seat), Refusal.EMBARGOED)
+    others &= only(why, kind, audience, Refusal.LEFT_OUT)
+    several = require(why, kind, popcount(audience) > 1, Refusal.LAST_ADDRESSEE)
+    if several and require(why, kind, can_go_on, Refusal.DEAD_END):
+        for other in members(others):
+            allow(actions, kind + steps_to(game, seat, other) - 1)
 
 
 @compiled
@@ -121,10 +177,16 @@ def unblocked(game: Catan, proposer: int, other: int) -> bool:
 
 
 @compiled
+def _refusal_to_take(game: Catan, seat: int, proposer: int) -> int:
+    if not holds(game.players[seat], game.players[proposer].terms.get):
+        return Refusal.LACKS_CARDS
+    return Refusal.NONE if unblocked(game, proposer, seat) else Refusal.BLOCKED
+
+
+@compiled
 def can_take(game: Catan, seat: int, proposer: int) -> bool:
     """Say whether a seat could carry out a proposer's terms."""
-    asked = game.players[proposer].terms.get
-    return holds(game.players[seat], asked) and unblocked(game, proposer, seat)
+    return _refusal_to_take(game, seat, proposer) == Refusal.NONE
 
 
 @compiled
@@ -135,33 +197,38 @@ def compelled(game: Catan, seat: int, proposer: int) -> bool:
 
 
 @compiled
-def allow_answers(game: Catan, seat: int, actions: ActionSet) -> None:
+def allow_answers(game: Catan, seat: int, actions: ActionSet, why: Why) -> None:
     """Allow an addressee to reject, accept or counter, and anyone entitled to block the offer."""
-    terms = game.players[seat].terms
-    if not has(game.audience, seat):
+    terms, proposer = game.players[seat].terms, game.current
+    if require(why, Action.PASS, not has(game.audience, seat), Refusal.MUST_ANSWER):
         allow(actions, Action.PASS)
-    elif compelled(game, seat, game.current):
+    elif require_all(why, _DECLINING, not compelled(game, seat, proposer), Refusal.FORCED_OFFER):
+        allow(actions, Action.REJECT)
+        able = passes(why, Action.ACCEPT, _refusal_to_take(game, seat, proposer))
+        blank = _has_no_cards(terms) and not terms.pledge and not terms.forced
+        if able and require(why, Action.ACCEPT, blank, Refusal.DRAFT_BEGUN):
+            allow(actions, Action.ACCEPT)
+        refusal = _refusal_to_propose(game, seat, bit(proposer))
+        if require_all(why, _PROPOSING, not refusal, refusal):
+            _allow_proposals(game, seat, bit(proposer), actions, why)
+    else:
         allow(actions, Action.ACCEPT)
         return
-    else:
-        allow(actions, Action.REJECT)
-        blank = _has_no_cards(terms) and not terms.pledge and not terms.forced
-        if blank and can_take(game, seat, game.current):
-            allow(actions, Action.ACCEPT)
-        _allow_proposals(game, seat, bit(game.current), actions)
-    if entitled(game, seat, Move.BLOCK):
+    if passes(why, Action.BLOCK, refusal_to_persuade(game, seat, Move.BLOCK)):
         allow(actions, Action.BLOCK)
 
 
 @compiled
-def allow_partners(game: Catan, actions: ActionSet) -> None:
+def allow_partners(game: Catan, actions: ActionSet, why: Why) -> None:
     """Allow a trade with each player who accepted or countered. A forced counter comes first."""
-    seat, willing, forcing = game.current, 0, 0
-    for other in members(game.audience):
-        if game.players[other].answer != Answer.REJECT and can_take(game, seat, other):
+    kind, seat, willing, forcing = Action.TRADE_WITH, game.current, 0, 0
+    for other in members(only(why, kind, game.audience, Refusal.DID_NOT_AGREE)):
+        agreed = game.players[other].answer != Answer.REJECT
+        refusal = _refusal_to_take(game, seat, other) if agreed else Refusal.DID_NOT_AGREE
+        if passes(why, kind + steps_to(game, seat, other) - 1, refusal):
             willing |= bit(other)
             forcing |= compelled(game, seat, other) << other
-    if not forcing:
+    if require(why, Action.WITHDRAW, not forcing, Refusal.FORCED_COUNTER):
         allow(actions, Action.WITHDRAW)
-    for other in members(forcing if forcing else willing):
-        allow(actions, Action.TRADE_WITH + steps_to(game, seat, other) - 1)
+    for other in members(only(why, kind, forcing if forcing else willing, Refusal.FORCED_COUNTER)):
+        allow(actions, kind + steps_to(game, seat, other) - 1)

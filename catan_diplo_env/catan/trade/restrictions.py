@@ -3,11 +3,11 @@
 from catan_diplo_env.catan.constants import ALL_RESOURCES, RESOURCES
 from catan_diplo_env.catan.rules.hands import kinds_in
 from catan_diplo_env.catan.state import ENDLESS, Bond, Catan, Cause, opponents_of
-from catan_diplo_env.core.compiler import bit, compiled, members
+from catan_diplo_env.core.compiler import bit, compiled, compiled_or_plain, members
 from catan_diplo_env.core.events import Kind, report, tallied
 
 
-@compiled
+@compiled_or_plain
 def partners_of(game: Catan, seat: int) -> int:
     """Return the opponents from whom no embargo parts a seat."""
     partners = opponents_of(game, seat)
@@ -18,10 +18,22 @@ def partners_of(game: Catan, seat: int) -> int:
     return partners
 
 
-@compiled
+@compiled_or_plain
 def givable(game: Catan, giver: int, receiver: int) -> int:
     """Return the resources that no block keeps one seat from giving another."""
     return ALL_RESOURCES & ~kinds_in(game.players[giver].bound[receiver].blocks)
+
+
+@compiled_or_plain
+def tradable(game: Catan, seat: int, others: int) -> tuple[int, int]:
+    """Return the resources that a seat may give to any of some others, and get from any."""
+    if not game.bound:
+        return ALL_RESOURCES, ALL_RESOURCES
+    outward = inward = 0
+    for other in members(others):
+        outward |= givable(game, seat, other)
+        inward |= givable(game, other, seat)
+    return outward, inward
 
 
 @compiled

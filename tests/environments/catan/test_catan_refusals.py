@@ -35,7 +35,7 @@ from support.catan.random_play import (
     persuasive_games,
     played,
 )
-from support.catan.reasons import CLAIMS, DEAD_END, upheld_claim
+from support.catan.reasons import CLAIMS, DEAD_END, TASKS, upheld_claim
 from support.catan.reference_trade import KINDS
 from support.catan.reference_view import PHASES
 from support.catan.scenes import (
@@ -52,6 +52,7 @@ from support.catan.scenes import (
 
 RICH = [4, 4, 4, 4, 4]
 FOUR = [24, 26, 28, 30]
+PHASE_TASKS = tuple(f"it has to {task}" for task in (*TASKS, "answer the offer", "block or pass"))
 WOOD_FOR_ORE = offer(cards(wood=1), cards(ore=1))
 ORE_FOR_WOOD = offer(cards(ore=1), cards(wood=1))
 ACCEPT, REJECT, BLOCK, FORCE = Action.ACCEPT, Action.REJECT, Action.BLOCK, Action.FORCE_ACCEPT
@@ -232,6 +233,26 @@ def test_every_illegal_action_is_refused_with_a_reason_in_every_phase():
                 assert game.describe(action)
             assert game.position() == position
     assert {phase for phase, _ in visited} == set(PHASES)
+
+
+def test_only_an_action_of_another_phase_is_refused_by_naming_the_phase():
+    """A rule that narrows the mask without giving its reason would fall back on those words."""
+    visited, ever_legal, out_of_phase = set(), set(), set()
+    for _, game, moves in assorted_games(whole=1, late=12, persuasive=6):
+        for seat in (seat for _ in moves for seat in game.acting):
+            position, legal = game.position(), set(game.legal_actions(seat))
+            phase = position["phase"], seat in position["audience"]
+            kinds = frozenset((phase, MOVES[action][0]) for action in legal)
+            if kinds in visited:
+                continue
+            visited.add(kinds)
+            ever_legal |= kinds
+            illegal = {MOVES[action][0]: action for action in set(range(len(ACTIONS))) - legal}
+            for kind, action in illegal.items():
+                if refusal(game, action, seat).endswith(PHASE_TASKS):
+                    out_of_phase.add((phase, kind))
+    assert len(ever_legal) > 40
+    assert not out_of_phase & ever_legal
 
 
 def test_every_reason_for_refusing_talk_is_true():
