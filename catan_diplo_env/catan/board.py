@@ -1,4 +1,4 @@
-"""The geometry of the island, worked out from a spiral of hexes.
+"""The geometry of the board, worked out from a spiral of hexes.
 
 Hexes are numbered from the centre outwards, each ring clockwise from the east. Corners are
 numbered as that spiral first meets them, clockwise from each hex's top. Edges are in the order of

@@ -1,4 +1,4 @@
-"""What comes in the box, and the numbers in the rule book."""
+"""The game's components, and the numbers in the rule book."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Catan, put together as the contract that the core runs."""
+"""Catan's parts, put together as the `Rules` that the engine runs."""
 
 from typing import Any
 
@@ -69,7 +69,7 @@ RULES = Rules(
     action_kinds=tuple(KIND.tolist()),
     causes=Cause,
     open=_open,
-    reset=opening.deal,
+    reset=opening.set_up_board,
     acting=turn.acting,
     legal=turn.legal,
     apply=turn.apply,

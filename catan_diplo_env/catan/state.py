@@ -122,7 +122,7 @@ class Layout(Record):
 
 
 class Board(Record):
-    """The island as every seat sees it, kept ready to be copied into observations."""
+    """The board as every seat sees it, kept ready to be copied into observations."""
 
     terrain: Array[Array[Int8]] = field(HEXES, RESOURCES, doc="Each hex's resource, one-hot")
     number: Array[Int8] = field(HEXES, high=MAX_ROLL, doc="Each hex's number; 0 for the desert")
@@ -159,8 +159,8 @@ class Conduct(Record):
     broken: Int8 = field(high=MAX_TALLY, doc="Pledges to it broken")
 
 
-class Bond(Record):
-    """What binds one player toward another, in turns left, this one included."""
+class Restriction(Record):
+    """One player's embargo, blocks and pledge toward another, in turns left, this one included."""
 
     embargo: Int8 = field(high=ENDLESS, doc="Turns left of an embargo on it; 127 is for good")
     blocks: Array[Int8] = field(
@@ -170,7 +170,7 @@ class Bond(Record):
 
 
 class Powers(Record):
-    """A player's means of persuasion, by `Move`."""
+    """A player's budget, duration and threshold for each persuasion `Move`."""
 
     left: Array[Int8] = field(
         len(Move),
@@ -183,7 +183,7 @@ class Powers(Record):
     )
 
 
-class Standing(Record):
+class PublicPlayer(Record):
     """What everyone knows of a player, kept ready to be copied into observations."""
 
     points: Int8 = field(high=MAX_POINTS, doc="Its points, without victory point cards")
@@ -199,7 +199,7 @@ class Standing(Record):
     powers: Powers
 
 
-class Player(Standing):
+class Player(PublicPlayer):
     """One player's pieces, cards and history."""
 
     settlements: Int64
@@ -216,7 +216,7 @@ class Player(Standing):
     answer: Int8
     vote: Int8
     toward: Array[Conduct] = field(MAX_SEATS)
-    bound: Array[Bond] = field(MAX_SEATS)
+    bound: Array[Restriction] = field(MAX_SEATS)
     fixed: Powers  # by the options, or OPEN; `left` is the whole budget
     made: Array[Int32] = field(len(Move))
     followed: Int32  # the others' persuasion moves with which it complied
@@ -249,7 +249,7 @@ class Catan(State):
     audience: Int8  # the seats to which the offer is made
     waiting: Int8  # the seats that have yet to discard, answer or vote
     persuader: Int8  # whose appeal the listeners are deciding on
-    bound: Bool  # False only if no bond is running
+    bound: Bool  # False only if no restriction is running
     robber: Int8
     longest_road: Int8
     largest_army: Int8

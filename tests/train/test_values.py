@@ -4,32 +4,32 @@ import numpy as np
 import pytest
 import torch
 
-from catan_diplo_baselines.catan.search.experience import play_games, table_of
-from catan_diplo_baselines.catan.search.features import Prospects
+from catan_diplo_baselines.catan.search.features import Features
 from catan_diplo_baselines.catan.search.network import Network, as_floats, read_network, strength_of
+from catan_diplo_baselines.catan.search.self_play import engine_for, play_games
 from catan_diplo_env.core.compiler import Kernel, view
 from catan_diplo_env.core.compiler.memory import BYTES
 from catan_diplo_train import search_value_net
 
 
 @Kernel.taking(BYTES, BYTES)
-def millionths_of(network, prospects):
-    return round(1e6 * strength_of(view(Network, network), view(Prospects, prospects)))
+def millionths_of(network, features):
+    return round(1e6 * strength_of(view(Network, network), view(Features, features)))
 
 
 @pytest.fixture(scope="module")
 def games():
-    return play_games(table_of({"greedy": 1}, {"players": 3}), 6, seed=0)
+    return play_games(engine_for({"greedy": 1}, {"players": 3}), 6, seed=0)
 
 
 @pytest.fixture
 def network(games):
     torch.manual_seed(0)
-    return search_value_net.Strengths(torch.from_numpy(games.prospects))
+    return search_value_net.Strengths(torch.from_numpy(games.features))
 
 
 def test_the_compiled_network_is_the_one_that_was_trained(games, network):
-    weights, sample = as_floats(network.exported()).view(np.uint8), games.prospects[::20]
+    weights, sample = as_floats(network.exported()).view(np.uint8), games.features[::20]
     strengths = [[millionths_of.run(weights, own) / 1e6 for own in seats] for seats in sample]
     expected = network(torch.from_numpy(sample)).detach()
     assert torch.allclose(torch.tensor(strengths).log_softmax(dim=1), expected, atol=1e-5)
@@ -37,8 +37,8 @@ def test_the_compiled_network_is_the_one_that_was_trained(games, network):
 
 
 def test_a_return_mixes_the_later_values_of_its_own_game_with_its_result(games, network):
-    prospects, returns = search_value_net.minibatch_of(network, games)
-    chances, owners = network(prospects).exp().detach().numpy(), np.concatenate(games.running)
+    features, returns = search_value_net.minibatch_of(network, games)
+    chances, owners = network(features).exp().detach().numpy(), np.concatenate(games.running)
     assert not chances[:, 3].any()
     for game, wins in enumerate(games.wins):
         rows = np.flatnonzero(owners == game)

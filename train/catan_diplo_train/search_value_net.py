@@ -16,13 +16,19 @@ import torch
 from rich.console import Console
 from torch import Tensor, nn
 
-from catan_diplo_baselines.catan.search.experience import PUPIL, Games, play_games, pupil, table_of
 from catan_diplo_baselines.catan.search.network import (
     FIRST_WIDTH,
     INPUTS,
     SECOND_WIDTH,
     Network,
     Weights,
+)
+from catan_diplo_baselines.catan.search.self_play import (
+    TRAINEE,
+    Games,
+    engine_for,
+    play_games,
+    trainee,
 )
 from catan_diplo_env.catan.constants import MAX_SEATS
 from catan_diplo_env.core.concurrency.threads import available_cores
@@ -31,7 +37,7 @@ from catan_diplo_env.io.writing import write_whole
 from catan_diplo_train.networks.base import FORBIDDEN
 
 QUICK_BOTS = {"planner": 6, "greedy": 1, "greedy(noise=0.1)": 1}
-SELF_PLAY = {PUPIL: 5, "planner": 1}
+SELF_PLAY = {TRAINEE: 5, "planner": 1}
 QUICK_SHARE = 0.25  # of the rounds
 WORLDS, BUDGET = 1, 24  # of the searches in training
 TABLES: Sequence[tuple[dict[str, Any], int]] = (  # a lot's options and games
@@ -63,11 +69,11 @@ class Strengths(nn.Module):
         self.second = nn.Linear(FIRST_WIDTH, SECOND_WIDTH)
         self.last = nn.Linear(SECOND_WIDTH, 1, bias=False)
 
-    def forward(self, prospects: Tensor) -> Tensor:
+    def forward(self, features: Tensor) -> Tensor:
         """Return the logarithm of each seat's chance of winning. An empty seat is all zeros."""
-        inputs = prospects.float().sqrt_().sub_(self.mean).div_(self.spread)
+        inputs = features.float().sqrt_().sub_(self.mean).div_(self.spread)
         strengths: Tensor = self.last(self.second(self.first(inputs).relu_()).relu_()).squeeze(2)
-        return strengths.masked_fill(prospects.amax(dim=2) == 0, FORBIDDEN).log_softmax(dim=1)
+        return strengths.masked_fill(features.amax(dim=2) == 0, FORBIDDEN).log_softmax(dim=1)
 
     @torch.no_grad()
     def exported(self) -> Weights:
@@ -101,7 +107,7 @@ def train_values(rounds: int, seed: int, threads: int) -> Iterator[tuple[Weights
     torch.manual_seed(seed)
     chance, kept = np.random.default_rng(seed), deque[list[Games]](maxlen=LOTS_KEPT)
     with ThreadPoolExecutor(threads) as workers:
-        network = Strengths(torch.from_numpy(_play_lot(None, chance, workers)[0].prospects))
+        network = Strengths(torch.from_numpy(_play_lot(None, chance, workers)[0].features))
         optimiser = torch.optim.Adam(network.parameters(), fused=True)
         for number in range(rounds):
             if number < QUICK_SHARE * rounds:
@@ -118,9 +124,9 @@ def train_values(rounds: int, seed: int, threads: int) -> Iterator[tuple[Weights
 def _play_lot(
     weights: Weights | None, chance: np.random.Generator, workers: ThreadPoolExecutor
 ) -> list[Games]:
-    learner = None if weights is None else pupil(weights, WORLDS, BUDGET)
+    learner = None if weights is None else trainee(weights, WORLDS, BUDGET)
     pool, limit = SELF_PLAY if learner else QUICK_BOTS, {"turn_limit": TURN_LIMIT}
-    engines = [table_of(pool, options | limit, learner) for options, _ in TABLES]
+    engines = [engine_for(pool, options | limit, learner) for options, _ in TABLES]
     seeds = chance.integers(2**63, size=len(TABLES)).tolist()
     return list(workers.map(play_games, engines, (count for _, count in TABLES), seeds))
 
@@ -129,22 +135,22 @@ def _play_lot(
 def minibatch_of(network: Strengths, games: Games) -> tuple[Tensor, Tensor]:
     """Return the positions with four seats each, and their lambda-returns."""
     empty = MAX_SEATS - games.wins.shape[1]
-    prospects = nn.functional.pad(torch.from_numpy(games.prospects), (0, 0, 0, empty))
-    values, ahead = network(prospects).exp().numpy(), np.pad(games.wins, ((0, 0), (0, empty)))
+    features = nn.functional.pad(torch.from_numpy(games.features), (0, 0, 0, empty))
+    values, ahead = network(features).exp().numpy(), np.pad(games.wins, ((0, 0), (0, empty)))
     returns, end = np.empty_like(values), len(values)
     for running in reversed(games.running):
         turn, end = slice(end - len(running), end), end - len(running)
         returns[turn] = ahead[running]
         ahead[running] = (1 - DECAY) * values[turn] + DECAY * returns[turn]
-    return prospects, torch.from_numpy(returns)
+    return features, torch.from_numpy(returns)
 
 
 def _learn(network: Strengths, optimiser: torch.optim.Optimizer, games: Sequence[Games]) -> float:
     minibatch = (minibatch_of(network, each) for each in games)
-    prospects, returns = map(torch.cat, zip(*minibatch, strict=True))
+    features, returns = map(torch.cat, zip(*minibatch, strict=True))
     losses = []
     for rows in torch.randperm(len(returns)).split(MINIBATCH):
-        loss = -(returns[rows] * network(prospects[rows])).sum(dim=1).mean()
+        loss = -(returns[rows] * network(features[rows])).sum(dim=1).mean()
         loss.backward()
         optimiser.step()
         optimiser.zero_grad()

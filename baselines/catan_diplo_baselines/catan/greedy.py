@@ -37,7 +37,7 @@ TIE_BREAK = 0.01
 RANK = 1000.0
 
 
-class Urge(Named):
+class Priority(Named):
     """What comes first within a turn. A value within the kind of action is added to it."""
 
     NEVER = -1
@@ -108,7 +108,7 @@ def _within_reach(game: Catan, player: Player, piece: int) -> bool:
     if has_site or popcount(player.settlements) == MAX_SETTLEMENTS:
         return False
     ahead = one_road_on(game, player, building.road_starts(game, player))
-    return sites.prospect(game, player, ahead) > 0
+    return sites.best_site_near(game, player, ahead) > 0
 
 
 @compiled
@@ -168,19 +168,19 @@ def _score(game: Catan, seat: int, goal: Goal, action: int) -> float:
     player, kind = game.players[seat], KIND[action]
     choice, crowded = action - kind, total(player.hand) > SAFE_HAND
     if kind == Action.CITY:
-        return _urge(Urge.CITY, True, corner_pips(game, choice))
+        return _ranked(Priority.CITY, True, corner_pips(game, choice))
     if kind == Action.SETTLEMENT:
-        return _urge(Urge.SETTLEMENT, True, sites.site_value(game, player, choice))
+        return _ranked(Priority.SETTLEMENT, True, sites.site_value(game, player, choice))
     if kind == Action.ROAD:
         wanted = goal.piece == Item.ROAD or _can_spare(goal, Item.ROAD)
-        return _urge(Urge.ROAD, wanted, sites.prospect(game, player, ENDS[choice]))
+        return _ranked(Priority.ROAD, wanted, sites.best_site_near(game, player, ENDS[choice]))
     if kind == Action.BUY_CARD:
         wanted = goal.piece == Item.CARD or crowded or _can_spare(goal, Item.CARD)
-        return _urge(Urge.BUY_CARD, wanted, 0)
+        return _ranked(Priority.BUY_CARD, wanted, 0)
     if kind == Action.BANK:
         give, get = EXCHANGES[choice, 0], EXCHANGES[choice, 1]
         wanted = goal.spare[give] >= player.rates[give] and goal.spare[get] < 0
-        return _urge(Urge.BANK, wanted, -player.rates[give] - player.production[get])
+        return _ranked(Priority.BANK, wanted, -player.rates[give] - player.production[get])
     if kind == Action.DISCARD:
         return goal.spare[choice]
     if kind == Action.ROBBER:
@@ -188,7 +188,7 @@ def _score(game: Catan, seat: int, goal: Goal, action: int) -> float:
     if kind == Action.STEAL:
         return game.players[seat_after(game, seat, choice + 1)].points
     if kind in (Action.ROLL, Action.END_TURN):
-        return _urge(Urge.PASS, True, 0)
+        return _ranked(Priority.PASS, True, 0)
     return _score_card(game, seat, goal, kind, choice)
 
 
@@ -197,26 +197,26 @@ def _score_card(game: Catan, seat: int, goal: Goal, kind: int, choice: int) -> f
     """Before the roll it only plays a knight, and only to free a hex of its own."""
     rolled = game.phase == Phase.MAIN
     if kind == Action.KNIGHT:
-        return _urge(Urge.PLAY_CARD, rolled or game.stakes[game.robber][seat] > 0, 0)
+        return _ranked(Priority.PLAY_CARD, rolled or game.stakes[game.robber][seat] > 0, 0)
     if kind == Action.ROAD_BUILDING:
-        return _urge(Urge.PLAY_CARD, rolled, 0)
+        return _ranked(Priority.PLAY_CARD, rolled, 0)
     if kind == Action.MONOPOLY:
         haul = 0
         for steps in range(1, game.seats):
             haul += known_to(game.players[seat_after(game, seat, steps)], seat, choice)
-        return _urge(Urge.PLAY_CARD, rolled and haul >= MONOPOLY_HAUL, haul)
+        return _ranked(Priority.PLAY_CARD, rolled and haul >= MONOPOLY_HAUL, haul)
     after = local(Goal)
     copy(after, goal)
     needed = 0
     for resource in PLENTY[choice]:
         needed += after.spare[resource] < 0
         after.spare[resource] += 1
-    return _urge(Urge.PLAY_CARD, rolled and 0 < goal.missing == needed, needed)
+    return _ranked(Priority.PLAY_CARD, rolled and 0 < goal.missing == needed, needed)
 
 
 @compiled
-def _urge(urge: int, wanted: bool, value: float) -> float:
-    return RANK * (urge if wanted else Urge.NEVER) + value
+def _ranked(priority: int, wanted: bool, value: float) -> float:
+    return RANK * (priority if wanted else Priority.NEVER) + value
 
 
 GREEDY = Bot(

@@ -10,7 +10,7 @@ from catan_diplo_env.catan.actions import KIND, OFFERS, Action
 from catan_diplo_env.catan.observe.counting import counted
 from catan_diplo_env.catan.state import ENDLESS, OPEN, Catan, Move, opponents_of
 from catan_diplo_env.catan.trade.budgets import Moves, Points, Turns
-from catan_diplo_env.catan.trade.persuasion import arm, leading_points
+from catan_diplo_env.catan.trade.persuasion import grant_on_seating, leading_points
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet, allows
 from catan_diplo_env.core.candidates import Candidate, Candidates, best, listed, prefer, worth
@@ -68,22 +68,22 @@ class Persuader(Mind):
     heuristic: Int64
     informed: Bool
     asks: Int64
-    mark: Int64  # as a set, the player whose turn it is waiting for
+    target: Int64  # as a set, the player whose turn it is waiting for
 
 
 @compiled
-def _arm_embargo(game: Catan, seat: int, mind: Persuader) -> None:
-    arm(game, seat, Move.EMBARGO, mind.moves, mind.turns, mind.at_vp)
+def _grant_embargoes(game: Catan, seat: int, mind: Persuader) -> None:
+    grant_on_seating(game, seat, Move.EMBARGO, mind.moves, mind.turns, mind.at_vp)
 
 
 @compiled
-def _arm_block(game: Catan, seat: int, mind: Persuader) -> None:
-    arm(game, seat, Move.BLOCK, mind.moves, mind.turns, mind.at_vp)
+def _grant_blocks(game: Catan, seat: int, mind: Persuader) -> None:
+    grant_on_seating(game, seat, Move.BLOCK, mind.moves, mind.turns, mind.at_vp)
 
 
 @compiled
-def _arm_force(game: Catan, seat: int, mind: Persuader) -> None:
-    arm(game, seat, Move.FORCE_ACCEPT, mind.moves, 0, mind.at_vp)
+def _grant_force_accepts(game: Catan, seat: int, mind: Persuader) -> None:
+    grant_on_seating(game, seat, Move.FORCE_ACCEPT, mind.moves, 0, mind.at_vp)
 
 
 @compiled
@@ -105,11 +105,11 @@ def embargo(
         if game.players[other].points > most:
             targets, most = 0, game.players[other].points
         targets |= (game.players[other].points == most) << other
-    if not mind.mark & targets:
-        mind.mark = bit(rng.member(mind.rng, targets)) if targets else 0
-    if has(mind.mark, game.current):
+    if not mind.target & targets:
+        mind.target = bit(rng.member(mind.rng, targets)) if targets else 0
+    if has(mind.target, game.current):
         prefer(candidates, Action.EMBARGO)
-        mind.mark = 0
+        mind.target = 0
 
 
 @compiled
@@ -160,7 +160,7 @@ EMBARGO = Modifier(
     Persuader,
     EmbargoParameters,
     game="catan",
-    begin=_arm_embargo,
+    begin=_grant_embargoes,
 )
 BLOCK = Modifier(
     "block",
@@ -170,7 +170,7 @@ BLOCK = Modifier(
     Persuader,
     BlockParameters,
     game="catan",
-    begin=_arm_block,
+    begin=_grant_blocks,
 )
 FORCE_ACCEPT = Modifier(
     "force_accept",
@@ -180,5 +180,5 @@ FORCE_ACCEPT = Modifier(
     Persuader,
     ForceParameters,
     game="catan",
-    begin=_arm_force,
+    begin=_grant_force_accepts,
 )

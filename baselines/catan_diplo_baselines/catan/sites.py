@@ -43,7 +43,7 @@ def site_value(game: Catan, player: Player, corner: int) -> float:
 
 
 @compiled_apart
-def prospect(game: Catan, player: Player, corners: int) -> float:
+def best_site_near(game: Catan, player: Player, corners: int) -> float:
     """Return the worth of the best new site near these corners, discounted for each road to it."""
     best, discount, seen = 0.0, 1.0, player.road_ends | player.settlements | player.cities
     for _ in range(ROAD_HORIZON):

@@ -1,1 +1,1 @@
-"""Catan as a person sees it: pictures, text and prompts."""
+"""Catan as a person sees it: pictures, text, prompts and error messages."""

@@ -48,10 +48,10 @@ TASKS = {  # what each phase waits for
 
 def terms_in_words(terms: Terms) -> str:
     """Return a trade as, say, "2 wood for 1 ore"."""
-    return f"{cards_in_words(terms.give)} for {cards_in_words(terms.get)}{_riders(terms)}"
+    return f"{cards_in_words(terms.give)} for {cards_in_words(terms.get)}{_extra_terms(terms)}"
 
 
-def _riders(terms: Terms, whose: str = "a") -> str:
+def _extra_terms(terms: Terms, whose: str = "a") -> str:
     pledge = f", with {whose} pledge for {counted(terms.pledge, 'round')}" if terms.pledge else ""
     return pledge + (", forced" if terms.forced else "")
 
@@ -102,7 +102,7 @@ def describe(memory: Bytes, seat: int, action: int) -> str:
     elif kind == Action.ROBBER:
         return f"{name} ({hex_in_words(game, choice)})"
     elif kind == Action.OFFER:
-        return f"{'counter-' if answering else ''}{name}{_riders(player.terms)}"
+        return f"{'counter-' if answering else ''}{name}{_extra_terms(player.terms)}"
     elif kind == Action.SEND and any(player.terms.give):
         return f"{name}: {terms_in_words(player.terms)}"
     elif kind == Action.ACCEPT and answering:
@@ -119,8 +119,8 @@ def describe(memory: Bytes, seat: int, action: int) -> str:
 
 def _from_the_other_side(game: Catan, proposer: int) -> str:
     terms = game.players[proposer].terms
-    riders = _riders(terms, f"{seat_name(proposer)}'s")
-    return f"give {cards_in_words(terms.get)} for {cards_in_words(terms.give)}{riders}"
+    extras = _extra_terms(terms, f"{seat_name(proposer)}'s")
+    return f"give {cards_in_words(terms.get)} for {cards_in_words(terms.give)}{extras}"
 
 
 def appeal_in_words(game: Catan, persuader: int, move: int) -> str:

@@ -1,4 +1,4 @@
-"""The island: terrain, numbers, harbours, pieces and the robber."""
+"""The picture of the board: terrain, numbers, harbours, pieces and the robber."""
 
 import math
 from collections.abc import Iterator

@@ -24,7 +24,7 @@ from catan_diplo_env.core.engine.engine import seat_name
 from catan_diplo_env.core.events import Kind
 from catan_diplo_env.core.state import NOBODY
 
-_DEEDS = {
+_PHRASES = {
     Action.END_TURN: "ends the turn",
     Action.KNIGHT: "plays Knight",
     Action.ROAD_BUILDING: "plays Road Building",
@@ -44,9 +44,9 @@ def narrate(earlier: Bytes, later: Bytes, seat: int, action: int) -> Iterator[Re
     if kind < Action.OFFER:
         yield from _move(before, after, seat, kind, action - kind)
     elif not before.waiting:
-        yield from _bargain(before, after, seat, kind)
+        yield from _negotiation(before, after, seat, kind)
     elif list(members(before.waiting)) == [seat] and kind not in _DRAFTING:
-        yield from _ballot(_with_choice(earlier, seat, kind, action - kind), after)
+        yield from _simultaneous_choices(_with_choice(earlier, seat, kind, action - kind), after)
     for event in written_since(before, after, after.log):
         if verb := PROMISES.get(Kind(event.kind)):
             parties = seat_name(event.actor), seat_name(event.target)
@@ -72,12 +72,12 @@ def _move(before: Any, after: Any, seat: int, kind: Action, choice: int) -> Iter
     elif kind == Action.DISCARD:
         yield from _changes(-gains, "discards")
     else:
-        yield Remark(f"{who} {_deed(after, kind, choice, gains[seat])}.")
+        yield Remark(f"{who} {_phrase(after, kind, choice, gains[seat])}.")
         if kind in (Action.ROLL, Action.SETTLEMENT):
             yield from _changes(gains, "gets")
 
 
-def _deed(after: Catan, kind: Action, choice: int, gains: Any) -> str:
+def _phrase(after: Catan, kind: Action, choice: int, gains: Any) -> str:
     if kind == Action.ROLL:
         return f"rolls {after.roll}"
     if kind in (Action.SETTLEMENT, Action.CITY):
@@ -92,7 +92,7 @@ def _deed(after: Catan, kind: Action, choice: int, gains: Any) -> str:
         return f"plays Monopoly, and takes {gains[choice]} {Resource(choice).label}"
     if kind == Action.BANK:
         return f"gives the bank {_exchange(gains)}"
-    return _DEEDS[kind]
+    return _PHRASES[kind]
 
 
 def _exchange(gains: Any) -> str:
@@ -104,7 +104,7 @@ def _changes(counts: Any, verb: str) -> Iterator[Remark]:
         yield Remark(f"{seat_name(seat)} {verb} {cards_in_words(counts[seat])}.")
 
 
-def _bargain(before: Any, after: Any, seat: int, kind: Action) -> Iterator[Remark]:
+def _negotiation(before: Any, after: Any, seat: int, kind: Action) -> Iterator[Remark]:
     who = seat_name(seat)
     if kind in (Action.OFFER, Action.SEND):
         everyone = int(after.audience).bit_count() == after.seats - 1
@@ -136,7 +136,7 @@ def _with_choice(memory: Bytes, seat: int, kind: Action, choice: int) -> Catan:
     return game  # type: ignore[no-any-return]
 
 
-def _ballot(game: Any, after: Any) -> Iterator[Remark]:
+def _simultaneous_choices(game: Any, after: Any) -> Iterator[Remark]:
     for seat, player in enumerate(game.players):
         who = seat_name(seat)
         if game.phase in JOINING and player.vote != Vote.NONE:

@@ -1,4 +1,4 @@
-"""Around the island: the turn, the bank, each player's cards and bonds, and the offer."""
+"""The picture around the board: the turn, the bank, each player, and the offer."""
 
 import functools
 import textwrap
@@ -42,27 +42,29 @@ Counts = tuple[int, ...]
 MARGIN, PADDING, CARD_HEIGHT, LINE, ROW = 8, 10, 128, 16, 36
 LEFT, CARD_WIDTH = SEA_WIDTH + MARGIN, WIDTH - SEA_WIDTH - 2 * MARGIN
 TABLE = (LEFT, MARGIN + len(COLOURS) * (CARD_HEIGHT + 6))
-LETTERS, BOND_LINES = 52, 2  # in a line of small print, and in a card
+LETTERS, RESTRICTION_LINES = 52, 2  # in a line of notes, and in a player's card
 _POWER_NAMES = ("embargoes", "blocks", "forces")
 _VERBS = {"accept": "accepts", "reject": "rejects"}
 
 
 def layers(game: Any, viewer: int | None, caption: str, points: Counts) -> Iterator[Layer]:
-    """Yield all but the island."""
+    """Yield all but the board."""
     current, players = int(game.current), game.players[: game.seats]
     awards = int(game.longest_road), int(game.largest_army)
     yield _turn(caption, int(game.roll))
     yield _bank(tuple(game.bank.tolist()), sum(game.deck.tolist()))
     for seat, player in enumerate(players):
         yield _card(seat, seat == current, points[seat])
-        yield _deeds(seat, int(player["road_length"]), int(player["played"][Card.KNIGHT]), *awards)
+        yield _awards(seat, int(player["road_length"]), int(player["played"][Card.KNIGHT]), *awards)
         hand, cards = player["hand"], tuple(player["cards"].tolist())
         if is_open(seat, viewer):
             yield _hand(seat, tuple((hand - player["discards"]).tolist()), cards)
         else:
             yield _closed_hand(seat, sum(hand.tolist()), sum(cards))
-        yield _small_print(
-            seat, _bonds(players, seat) if game.bound else "", *player["powers"]["left"].tolist()
+        yield _persuasion_notes(
+            seat,
+            _restrictions(players, seat) if game.bound else "",
+            *player["powers"]["left"].tolist(),
         )
     yield from _table(game, viewer)
 
@@ -114,12 +116,12 @@ def _card(seat: int, current: bool, points: int) -> Iterator[Shape]:
 
 
 @layer
-def _deeds(seat: int, road: int, knights: int, longest: int, largest: int) -> Iterator[Shape]:
-    deeds = (
+def _awards(seat: int, road: int, knights: int, longest: int, largest: int) -> Iterator[Shape]:
+    counts = (
         (f"road {road}", "Longest Road", seat == longest),
         (counted(knights, "knight"), "Largest Army", seat == largest),
     )
-    for row, (words, award, held) in enumerate(deeds):
+    for row, (words, award, held) in enumerate(counts):
         text = f"{words}, {award}" if held else words
         yield Text(
             _in_card(seat, 124, 12 + 14 * row), text, 12, INK if held else FAINT, held, "start"
@@ -146,7 +148,7 @@ def _closed_hand(seat: int, hand: int, cards: int) -> Iterator[Shape]:
     yield Text(_in_card(seat, PADDING, 81), words, 12, anchor="start")
 
 
-def _bonds(players: Any, seat: int) -> str:
+def _restrictions(players: Any, seat: int) -> str:
     """Say who keeps what from a player, and whom it has pledged to spare."""
     toward = players["bound"][:, seat]
     embargoes, blocks = toward["embargo"], toward["blocks"]
@@ -165,11 +167,11 @@ def _bonds(players: Any, seat: int) -> str:
 
 
 @layer
-def _small_print(seat: int, bonds: str, *powers: int) -> Iterator[Shape]:
-    lines = _wrapped(bonds, BOND_LINES)
+def _persuasion_notes(seat: int, restrictions: str, *powers: int) -> Iterator[Shape]:
+    lines = _wrapped(restrictions, RESTRICTION_LINES)
     for row, line in enumerate(lines):
         yield Text(_in_card(seat, PADDING, 99 + LINE * row), line, 12, ALARM, anchor="start")
-    if any(powers) and len(lines) < BOND_LINES:
+    if any(powers) and len(lines) < RESTRICTION_LINES:
         left = ["∞" if each == ENDLESS else each for each in powers]
         words = ", ".join(f"{_POWER_NAMES[move]} {left[move]}" for move in Move if powers[move])
         yield Text(_in_card(seat, PADDING, 99 + LINE), f"Left: {words}", 12, FAINT, anchor="start")
@@ -190,9 +192,9 @@ def _table(game: Any, viewer: int | None) -> Iterator[Layer]:
     others = ((seat, answer_seen(game, seat, viewer)) for seat in members(game.audience))
     said = [(current, DRAFT if drafting else "counter"), *(pair for pair in others if pair[1])]
     for row, (seat, answer) in enumerate(said):
-        give, get, *riders = game.players[seat].terms.tolist()
+        give, get, *extras = game.players[seat].terms.tolist()
         terms = (tuple(give.tolist()), tuple(get.tolist())) if answer in (DRAFT, "counter") else ()
-        yield _proposal(row, seat, answer, terms, *riders)
+        yield _proposal(row, seat, answer, terms, *extras)
 
 
 @layer
@@ -219,7 +221,7 @@ def _proposal(
                 yield from _chip(beside(place, right, -15), resource, count, 38)
                 right += 40
         right += 4 if any(counts) else 24
-    riders = [f"pledge {pledge}"] * bool(pledge) + ["forced"] * forced
-    for line, rider in enumerate(riders):
-        at = LEFT + CARD_WIDTH - 4, place[1] + 14 * line - 7 * (len(riders) - 1)
-        yield Text(at, rider, 12, ALARM, anchor="end")
+    extras = [f"pledge {pledge}"] * bool(pledge) + ["forced"] * forced
+    for line, extra in enumerate(extras):
+        at = LEFT + CARD_WIDTH - 4, place[1] + 14 * line - 7 * (len(extras) - 1)
+        yield Text(at, extra, 12, ALARM, anchor="end")

@@ -1,4 +1,4 @@
-"""Catan as a person sees it."""
+"""The picture, narration and prompts, put together for the viewer."""
 
 from catan_diplo_env.catan.display import island, narration, panel, prompts
 from catan_diplo_env.catan.display.palette import COLOURS, SIZE
@@ -10,7 +10,7 @@ from catan_diplo_env.core.display.presenter import Presenter
 
 
 def picture(memory: Bytes, viewer: int | None) -> Picture:
-    """Draw the island, and beside it the players and the offer on the table."""
+    """Draw the board, and beside it the players and the offer on the table."""
     game = view(Catan, memory)
     caption = "Opening" if int(game.phase) in OPENING else f"Turn {game.turn + 1}"
     scores = tuple(points_seen(game, seat, viewer) for seat in range(game.seats))

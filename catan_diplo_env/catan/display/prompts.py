@@ -1,4 +1,4 @@
-"""A seat's legal actions as places on the island, and as rows of buttons."""
+"""A seat's legal actions as places on the board, and as rows of buttons."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -29,7 +29,10 @@ _BY_RESOURCE = {
     Action.DRAFT_GIVE: "{offer}: give",
     Action.DRAFT_GET: "{offer}: ask for",
 }
-_RIDERS = {Action.PLEDGE: "pledge not to rob", Action.FORCE_ACCEPT: "force it (choose this first)"}
+_EXTRA_TERMS = {
+    Action.PLEDGE: "pledge not to rob",
+    Action.FORCE_ACCEPT: "force it (choose this first)",
+}
 
 
 def prompt(memory: Bytes, seat: int, legal: Sequence[int]) -> Prompt:
@@ -70,8 +73,8 @@ def _choice(memory: Bytes, seat: int, action: int) -> Choice:
         return Choice(action, words, spot=Polygon(outline_of(choice), ""))
     if kind in _BY_RESOURCE:
         return Choice(action, Resource(choice).label, _BY_RESOURCE[kind].format(offer=offer))
-    if kind in _RIDERS:
-        return Choice(action, _RIDERS[kind], f"{offer}: and")
+    if kind in _EXTRA_TERMS:
+        return Choice(action, _EXTRA_TERMS[kind], f"{offer}: and")
     if kind == Action.LEAVE_OUT:
         return Choice(action, seat_name(seat_after(game, seat, choice + 1)), "Offer: not to")
     if kind == Action.BANK:

@@ -44,21 +44,21 @@ from catan_diplo_env.core.compiler import Bytes, has, members, view
 from catan_diplo_env.core.engine.engine import seat_name
 from catan_diplo_env.core.state import NOBODY
 
-_SCALE = np.array([6, 2])  # columns and rows for one step of the island's coordinates
+_SCALE = np.array([6, 2])  # columns and rows for one step of the board's coordinates
 _CENTRE = np.array([41, 17])
 _HARBOUR_OFFSET = np.array([7, 1])
 _LEGEND = "S0 settlement, C0 city, =0= road of player_0; a bare number is an open corner"
 
 
 def render(memory: Bytes, viewer: int | None) -> str:
-    """Draw the island, the players and the state of the turn, with the secrets of `viewer`."""
+    """Draw the board, the players and the state of the turn, with the secrets of `viewer`."""
     game = view(Catan, memory)
     stock = f"Bank: {cards_in_words(game.bank)}. Development cards: {sum(game.deck)}."
     players = [line for seat in range(game.seats) for line in _player(game, seat, viewer)]
-    return "\n".join([_island(game), _LEGEND, "", *players, stock, *_turn(game, viewer)])
+    return "\n".join([_board(game), _LEGEND, "", *players, stock, *_turn(game, viewer)])
 
 
-def _island(game: Catan) -> str:
+def _board(game: Catan) -> str:
     canvas = np.full(2 * _CENTRE[::-1] + 1, " ")
     corners = np.array(CORNER_PLACES) * _SCALE + _CENTRE
 
@@ -113,14 +113,14 @@ def _persuasion(game: Catan, seat: int) -> Iterator[str]:
     player = game.players[seat]
     yield from (_power(player.powers, move) for move in Move if player.powers.left[move])
     for other in range(game.seats):
-        bond, name = player.bound[other], seat_name(other)
-        if bond.embargo:
-            yield f"embargoes {name} {lasting(bond.embargo)}"
+        restriction, name = player.bound[other], seat_name(other)
+        if restriction.embargo:
+            yield f"embargoes {name} {lasting(restriction.embargo)}"
         for resource in Resource:
-            if bond.blocks[resource]:
-                yield f"keeps {resource.label} from {name} {lasting(bond.blocks[resource])}"
-        if bond.pledge:
-            yield f"has pledged not to rob {name} {lasting(bond.pledge)}"
+            if restriction.blocks[resource]:
+                yield f"keeps {resource.label} from {name} {lasting(restriction.blocks[resource])}"
+        if restriction.pledge:
+            yield f"has pledged not to rob {name} {lasting(restriction.pledge)}"
 
 
 def _power(powers: Powers, move: Move) -> str:

@@ -1,4 +1,4 @@
-"""What a player who has watched every card can work out."""
+"""Card counting: what a player who has watched every card can work out."""
 
 from catan_diplo_env.catan.constants import MAX_SEATS
 from catan_diplo_env.catan.state import Catan, Player

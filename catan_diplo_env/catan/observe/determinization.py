@@ -1,4 +1,4 @@
-"""Drawing anew all that one seat cannot know."""
+"""Determinization: sampling anew all that is hidden from one seat, to fit what it knows."""
 
 from catan_diplo_env.catan.constants import AWARD_POINTS, CARDS, MAX_SEATS, RESOURCES, Card
 from catan_diplo_env.catan.observe.counting import Count, count_cards, counted
@@ -17,7 +17,7 @@ from catan_diplo_env.catan.state import (
     appeal_at_issue,
     total_points,
 )
-from catan_diplo_env.catan.trade.negotiation import clear_table, set_answer
+from catan_diplo_env.catan.trade.negotiation import clear_offer, set_answer
 from catan_diplo_env.catan.trade.persuasion import entitled
 from catan_diplo_env.catan.trade.proposals import can_take, compelled
 from catan_diplo_env.core import rng
@@ -58,7 +58,7 @@ def resample_hidden(game: Catan, observer: int) -> None:
     if game.status == Status.RUNNING:
         _redeal_cards(game, observer)
     if draft_hidden(game, observer):
-        clear_table(game)
+        clear_offer(game)
     for seat in range(game.seats):
         player, decided = game.players[seat], not has(game.waiting, seat)
         if seat == observer:

@@ -1,4 +1,7 @@
-"""The island as a graph of corners. A road aims at two of them, and the robber at six."""
+"""The board as a graph of corners, for graph networks.
+
+An action points to the corners that it concerns: a road to two, and the robber to six.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +29,7 @@ _OF_A_PARTNER = (
 
 
 def graph() -> Graph:
-    """Describe the island."""
+    """Describe the board."""
     index = {name: field.index for name, field in fields_of(Observation).items()}
     links = np.zeros((CORNERS, CORNERS), np.bool_)
     links[EDGE_CORNERS, EDGE_CORNERS[:, ::-1]] = True

@@ -26,12 +26,12 @@ from catan_diplo_env.catan.state import (
     MAX_PLEDGE_ROUNDS,
     Answer,
     Board,
-    Bond,
     Catan,
     Conduct,
     Phase,
     Player,
-    Standing,
+    PublicPlayer,
+    Restriction,
     Terms,
     total_points,
 )
@@ -56,7 +56,7 @@ from catan_diplo_env.core.compiler.packed import pack, unpack
 MAX_BYTE = 255
 _ALL_CARDS = RESOURCES * SUPPLY
 _DECK = int(DECK.sum())
-_STANDING = Standing.dtype.itemsize
+_PUBLIC_BYTES = PublicPlayer.dtype.itemsize
 # By the number of players and the observer: the seats in the order shown, with the empty ones last.
 _ORDER = np.array(
     [
@@ -69,7 +69,7 @@ _ORDER = np.array(
 )
 
 
-class PlayerView(Standing):
+class PlayerView(PublicPlayer):
     """What the observer knows of one seat. An empty seat is all zeros."""
 
     settlements: Array[Byte] = field(CORNERS, doc="Its settlements, by corner")
@@ -91,7 +91,7 @@ class PlayerView(Standing):
     terms: Terms
     persuading: Byte = field(doc="Whether the listeners are deciding on its appeal")
     toward: Array[Conduct] = field(MAX_SEATS)
-    bound: Array[Bond] = field(MAX_SEATS)
+    bound: Array[Restriction] = field(MAX_SEATS)
 
 
 class Observation(Record):
@@ -144,7 +144,7 @@ def observe(game: Catan, seat: int, memory: Bytes) -> None:
         other, shown = order[steps], seen.players[steps]
         player = game.players[other]
         _write_pieces(player, shown)
-        _write_standing(game, other, shown)
+        _write_public(game, other, shown)
         unpack(count.known[other], shown.known)
         shown.unknown = count.unknown[other]
         if game.audience:
@@ -192,9 +192,9 @@ def _write_pieces(player: Player, shown: PlayerView) -> None:
 
 
 @compiled
-def _write_standing(game: Catan, seat: int, shown: PlayerView) -> None:
+def _write_public(game: Catan, seat: int, shown: PlayerView) -> None:
     player = game.players[seat]
-    copy(shown, behind(player, 0, _STANDING))
+    copy(shown, behind(player, 0, _PUBLIC_BYTES))
     shown.seated, shown.current = 1, seat == game.current
     shown.longest_road, shown.largest_army = seat == game.longest_road, seat == game.largest_army
     shown.hand_size, shown.development_cards = total(player.hand), total(player.cards)

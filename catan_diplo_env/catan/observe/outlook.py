@@ -1,4 +1,4 @@
-"""Catan's players as social models see them."""
+"""The `Outlook` that social modifiers read: each player's power, wealth and stance."""
 
 from catan_diplo_env.catan.board import HEXES
 from catan_diplo_env.catan.constants import THROWS

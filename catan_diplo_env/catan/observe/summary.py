@@ -1,4 +1,4 @@
-"""A position in brief, secrets included, from which a critic can learn who is ahead."""
+"""A compact view of the full state, hidden cards included, for a privileged critic."""
 
 from catan_diplo_env.catan.board import CORNERS
 from catan_diplo_env.catan.constants import (
@@ -64,7 +64,7 @@ class PlayerSummary(Record):
 
 
 class Summary(Record):
-    """Seats are counted from the one that is judged."""
+    """Seats are counted from the one whose value is estimated."""
 
     players: Array[PlayerSummary] = field(MAX_SEATS)
     deck: Byte = field(high=int(DECK.sum()), doc="Development cards left")
@@ -84,7 +84,7 @@ def summarise(game: Catan, seat: int, memory: Bytes) -> None:
 def summarise_player(game: Catan, seat: int, own: PlayerSummary) -> None:
     """Fill in one player's part, which starts zeroed."""
     _write_holdings(game, seat, own)
-    _write_prospects(game, game.players[seat], own)
+    _write_sites(game, game.players[seat], own)
 
 
 @compiled
@@ -105,7 +105,7 @@ def _write_holdings(game: Catan, seat: int, own: PlayerSummary) -> None:
 
 
 @compiled
-def _write_prospects(game: Catan, player: Player, own: PlayerSummary) -> None:
+def _write_sites(game: Catan, player: Player, own: PlayerSummary) -> None:
     own.richest_settlement = _most_pips(game, player.settlements)
     reach = player.road_ends
     for roads in range(HORIZON):

@@ -6,7 +6,7 @@ from catan_diplo_env.catan.actions import OFFERS
 from catan_diplo_env.catan.board import EDGE_LIST
 from catan_diplo_env.catan.constants import Card, Resource
 from catan_diplo_env.catan.options import Options
-from catan_diplo_env.catan.positions.model import BondData, ConductData, PlayerData, Position
+from catan_diplo_env.catan.positions.model import ConductData, PlayerData, Position, RestrictionData
 from catan_diplo_env.catan.state import (
     ANSWERED,
     EMBARGOING,
@@ -34,7 +34,7 @@ def check(position: Position, options: Options) -> None:
     _check_turn(position)
     _check_negotiation(position)
     _check_votes(position)
-    _check_bonds(position)
+    _check_restrictions(position)
     if position.persuader is not None:
         _check_appeal(position, position.persuader)
     _check_allowed(position, options)
@@ -182,12 +182,12 @@ def _check_votes(position: Position) -> None:
         require(voter or player.vote == Vote.NONE, f"seat {seat} has no such vote to cast")
 
 
-def _check_bonds(position: Position) -> None:
+def _check_restrictions(position: Position) -> None:
     targets = set()
-    for (seat, other), bond in position.bonds.items():
+    for (seat, other), restriction in position.restrictions.items():
         opponent = other != seat and other < len(position.players)
         require(opponent, f"seat {seat} cannot be bound toward {other}")
-        if bond.embargo:
+        if restriction.embargo:
             targets.add(other)
             crossed = any({seat, other} == {position.current, to} for to in position.audience)
             require(not crossed, "an offer crosses an embargo")
@@ -195,14 +195,15 @@ def _check_bonds(position: Position) -> None:
 
 
 def _check_appeal(position: Position, persuader: int) -> None:
-    bonds, own = position.bonds, (persuader, position.current)
+    restrictions, own = position.restrictions, (persuader, position.current)
     if position.phase == Phase.JOIN_EMBARGO:
         require(
-            [pair for pair, bond in bonds.items() if bond.embargo] == [own],
+            [pair for pair, restriction in restrictions.items() if restriction.embargo] == [own],
             "in the phase join_embargo the persuader is bound by its embargo, and nobody else yet",
         )
         return
-    asked, blocks = position.players[position.current].get, bonds.get(own, BondData()).blocks
+    asked = position.players[position.current].get
+    blocks = restrictions.get(own, RestrictionData()).blocks
     require(
         all(blocks[resource] for resource in Resource if asked[resource]),
         "in the phase join_block the persuader is bound by its block on all that the offer asks",

@@ -1,4 +1,4 @@
-"""From options, and perhaps a position, to the memory with which a game starts."""
+"""Building a game's starting state from its options, and from a position if one is given."""
 
 import functools
 from collections.abc import Iterator, Mapping
@@ -67,7 +67,7 @@ def _built(options: Options, position: Position | None) -> Setup:
     _set_up(game, options, options.board or (position.board if position else None))
     if position is None:
         for seat in range(options.players):
-            _empower(game, seat, options, PlayerData())
+            _grant_powers(game, seat, options, PlayerData())
     else:
         _load(memory, position, options)
     talk = TALK if game.offers_per_turn else ()
@@ -92,11 +92,11 @@ def _load(memory: Bytes, position: Position, options: Options) -> None:
     check(position, options)
     _restore(game, position)
     for seat, data in enumerate(position.players):
-        _empower(game, seat, options, data)
-    playable = _work_out.run(memory)
+        _grant_powers(game, seat, options, data)
+    playable = _derive_state.run(memory)
     for seat, move in _pending_moves(game, position):
         refusal = persuasion.refusal_to_persuade(game, seat, move)
-        words = not_entitled(game, seat, move, refusal)
+        words = not_entitled(game, seat, move, refusal) if refusal else ""
         require(not refusal, f"seat {seat} is about to persuade, but {words}")
     require(playable, f"there is no legal move in phase {position.phase.label}")
 
@@ -111,7 +111,7 @@ def _pending_moves(game: Catan, position: Position) -> Iterator[tuple[int, Move]
             yield seat, Move.FORCE_ACCEPT
 
 
-def _empower(game: Any, seat: int, options: Options, data: PlayerData) -> None:
+def _grant_powers(game: Any, seat: int, options: Options, data: PlayerData) -> None:
     player = game.players[seat]
     player.fixed = tuple(options.fixed_powers(seat, learning=False))
     game.fixed_for_learner[seat] = tuple(options.fixed_powers(seat, learning=True))
@@ -139,7 +139,7 @@ def _restore(game: Any, position: Position) -> None:
         game.rolled = phase not in BEFORE_THE_ROLL
     game.offers_made = min(position.offers_made, game.offers_per_turn)
     game.bank, game.deck = position.bank_left, position.deck_left
-    game.bound = bool(position.bonds)
+    game.bound = bool(position.restrictions)
     for seat, data in enumerate(position.players):
         _restore_player(game.players[seat], data, seat, terms_public(game, seat))
         unanswered = phase == Phase.ANSWER and seat in position.audience and not data.answer
@@ -148,8 +148,8 @@ def _restore(game: Any, position: Position) -> None:
 
 def _restore_player(player: Any, data: PlayerData, seat: int, terms_shown: bool) -> None:
     restore(player, data)
-    for other, bond in enumerate(data.bound):
-        restore(player.bound[other], bond)
+    for other, restriction in enumerate(data.bound):
+        restore(player.bound[other], restriction)
     for other, conduct in enumerate(data.toward):
         restore(player.toward[other], conduct)
     # Nobody knows of more cards than there are, even if the hand was edited.
@@ -163,7 +163,7 @@ def _restore_player(player: Any, data: PlayerData, seat: int, terms_shown: bool)
 
 
 @Kernel.taking(BYTES)
-def _work_out(memory: Bytes) -> int:
+def _derive_state(memory: Bytes) -> int:
     """Derive the rest of the state by placing the pieces. Return whether play can go on."""
     game = view(Catan, memory)
     given = local(Catan)
@@ -171,16 +171,16 @@ def _work_out(memory: Bytes) -> int:
         player, pieces = game.players[seat], given.players[seat]
         pieces.settlements, pieces.cities = player.settlements, player.cities
         player.settlements = player.cities = 0
-    opening.deal(game)
+    opening.set_up_board(game)
     for seat in range(game.seats):
         player, pieces = game.players[seat], given.players[seat]
         for corner in members(pieces.settlements | pieces.cities):
-            building.found_settlement(game, seat, corner)
+            building.place_settlement(game, seat, corner)
         for corner in members(pieces.cities):
             building.build_city(game, seat, corner)
         for half in range(HALVES):
             for offset in members(player.roads[half]):
-                building.lay_road(game, player, half * HALF + offset)
+                building.place_road(game, player, half * HALF + offset)
         player.points += AWARD_POINTS * ((seat == game.longest_road) + (seat == game.largest_army))
     for player in game.players:
         player.road_length = measure_road(game, player)
@@ -188,12 +188,12 @@ def _work_out(memory: Bytes) -> int:
     award_largest_army(game)
     clear(game.log)
     game.events_written = 0
-    turn.judge(game)
-    return _can_go_on(game) or game.status != Status.RUNNING
+    turn.check_end(game)
+    return _has_a_move(game) or game.status != Status.RUNNING
 
 
 @compiled
-def _can_go_on(game: Catan) -> bool:
+def _has_a_move(game: Catan) -> bool:
     """Wait for those who have yet to vote, and see that someone has a move."""
     persuasion.await_voters(game)
     if game.phase in VOTING and not game.waiting:

@@ -90,8 +90,8 @@ class ConductData(Model):
     broken: Tally = 0
 
 
-class BondData(Model):
-    """What binds one player toward another, in turns left."""
+class RestrictionData(Model):
+    """One player's embargo, blocks and pledge toward another, in turns left."""
 
     embargo: Annotated[TurnsLeft, _DURATION] = 0
     blocks: Annotated[tuple[TurnsLeft, ...], _FIVE, _by_name(Resource), _DURATIONS] = NO_CARDS
@@ -140,7 +140,7 @@ class PlayerData(Model):
     answer: Annotated[Answer, member_of(Answer), _labels(Answer)] = Answer.NONE
     vote: Annotated[Vote, member_of(Vote), _labels(Vote)] = Vote.NONE
     toward: Annotated[list[ConductData], DERIVED] = Field([], max_length=constants.MAX_SEATS)
-    bound: Annotated[list[BondData], DERIVED] = Field([], max_length=constants.MAX_SEATS)
+    bound: Annotated[list[RestrictionData], DERIVED] = Field([], max_length=constants.MAX_SEATS)
     embargo: Annotated[AppealData, DERIVED] = Field(default_factory=AppealData)
     block: Annotated[AppealData, DERIVED] = Field(default_factory=AppealData)
     force_accept: Annotated[PowerData, DERIVED] = Field(default_factory=PowerData)
@@ -183,11 +183,11 @@ class Position(Model):
         return [int(constants.DECK[kind]) - bought[kind] for kind in Card]
 
     @property
-    def bonds(self) -> dict[tuple[int, int], BondData]:
-        """The running bonds, by the seat that is bound and the one toward which it is."""
+    def restrictions(self) -> dict[tuple[int, int], RestrictionData]:
+        """The running restrictions, by the seat that is bound and the one toward which it is."""
         return {
-            (seat, other): bond
+            (seat, other): restriction
             for seat, player in enumerate(self.players)
-            for other, bond in enumerate(player.bound)
-            if bond.embargo or bond.pledge or any(bond.blocks)
+            for other, restriction in enumerate(player.bound)
+            if restriction.embargo or restriction.pledge or any(restriction.blocks)
         }

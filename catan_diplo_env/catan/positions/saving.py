@@ -1,4 +1,4 @@
-"""A game's memory, written out as a position."""
+"""A game's state, written out as a position."""
 
 from typing import Any, cast
 
@@ -6,10 +6,10 @@ from catan_diplo_env.catan.options import HARBOUR_NAMES, TERRAIN_NAMES, Options
 from catan_diplo_env.catan.positions.fields import saved
 from catan_diplo_env.catan.positions.model import (
     FORMAT,
-    BondData,
     ConductData,
     PlayerData,
     Position,
+    RestrictionData,
 )
 from catan_diplo_env.catan.state import ENDLESS, EVERYONE, Catan, Move, total_points
 from catan_diplo_env.catan.trade.budgets import MOVES, TURNS
@@ -46,7 +46,7 @@ def _player_data(player: Any, seats: int) -> dict[str, Any]:
         known_to_all=known[EVERYONE],
         known_to=known[:seats],
         toward=[saved(ConductData, conduct) for conduct in player.toward[:seats]],
-        bound=[saved(BondData, bond) for bond in player.bound[:seats]],
+        bound=[saved(RestrictionData, restriction) for restriction in player.bound[:seats]],
         **_powers_data(player),
     )
 

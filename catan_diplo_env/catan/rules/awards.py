@@ -92,19 +92,19 @@ def _cross(walk: _Walk, corner: int, direction: int) -> int:
 
 
 @compiled
-def _feat(player: Player, award: int) -> int:
+def _length_or_knights(player: Player, award: int) -> int:
     return player.road_length if award == Cause.LONGEST_ROAD else player.played[Card.KNIGHT]
 
 
 @compiled
-def _reward(game: Catan, award: int, holder: int, least: int) -> int:
+def _move_award(game: Catan, award: int, holder: int, least: int) -> int:
     """Move an award and return its holder, who keeps it in a tie. A tie of others gets nothing."""
     best, leaders = least, 0
     for seat in range(game.seats):
-        feat = _feat(game.players[seat], award)
-        if feat > best:
-            best, leaders = feat, 0
-        if feat == best:
+        count = _length_or_knights(game.players[seat], award)
+        if count > best:
+            best, leaders = count, 0
+        if count == best:
             leaders |= bit(seat)
     if holder != NOBODY:
         if has(leaders, holder):
@@ -119,10 +119,10 @@ def _reward(game: Catan, award: int, holder: int, least: int) -> int:
 @compiled
 def award_longest_road(game: Catan) -> None:
     """Give Longest Road to whoever has earned it now."""
-    game.longest_road = _reward(game, Cause.LONGEST_ROAD, game.longest_road, MIN_LONGEST_ROAD)
+    game.longest_road = _move_award(game, Cause.LONGEST_ROAD, game.longest_road, MIN_LONGEST_ROAD)
 
 
 @compiled
 def award_largest_army(game: Catan) -> None:
     """Give Largest Army to whoever has earned it now."""
-    game.largest_army = _reward(game, Cause.LARGEST_ARMY, game.largest_army, MIN_LARGEST_ARMY)
+    game.largest_army = _move_award(game, Cause.LARGEST_ARMY, game.largest_army, MIN_LARGEST_ARMY)

@@ -112,7 +112,7 @@ def city_sites(player: Player, why: Why = None) -> int:
 
 
 @compiled
-def lay_road(game: Catan, player: Player, edge: int) -> None:
+def place_road(game: Catan, player: Player, edge: int) -> None:
     """Put a road on the board, without counting anything."""
     player.roads[edge // HALF] |= bit(edge % HALF)
     game.roads[edge // HALF] |= bit(edge % HALF)
@@ -123,13 +123,13 @@ def lay_road(game: Catan, player: Player, edge: int) -> None:
 def build_road(game: Catan, seat: int, edge: int) -> None:
     """Place a road, which may win Longest Road."""
     player = game.players[seat]
-    lay_road(game, player, edge)
+    place_road(game, player, edge)
     player.road_length = measure_road(game, player)
     award_longest_road(game)
 
 
 @compiled
-def found_settlement(game: Catan, seat: int, corner: int) -> None:
+def place_settlement(game: Catan, seat: int, corner: int) -> None:
     """Put a settlement on the board, with its point, its production and any harbour."""
     player = game.players[seat]
     player.settlements |= bit(corner)
@@ -156,7 +156,7 @@ def open_harbour(game: Catan, corner: int, rates: Array[int]) -> None:
 @compiled
 def build_settlement(game: Catan, seat: int, corner: int) -> None:
     """Place a settlement, which may cut an opponent's road."""
-    found_settlement(game, seat, corner)
+    place_settlement(game, seat, corner)
     for other in range(game.seats):
         rival = game.players[other]
         if other != seat and has(rival.road_ends, corner):

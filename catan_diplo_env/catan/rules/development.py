@@ -1,4 +1,4 @@
-"""Development cards."""
+"""Development cards: drawing one, when each may be played, and what it does."""
 
 from catan_diplo_env.catan.actions import PLENTY, Action
 from catan_diplo_env.catan.constants import FREE_ROADS, RESOURCES, Card

@@ -45,7 +45,7 @@ def known_to(player: Player, observer: int, resource: int) -> int:
 
 @compiled
 def lose(player: Player, resource: int, count: int) -> None:
-    """Take cards from a hand in everyone's sight. The counted ones are taken to go first."""
+    """Take cards from a hand in public. The counted ones are taken to go first."""
     player.hand[resource] -= count
     for observer in range(OBSERVERS):
         unseen = player.unseen[observer]
@@ -54,7 +54,7 @@ def lose(player: Player, resource: int, count: int) -> None:
 
 @compiled
 def hand_over(giver: Player, receiver: Player, resource: int, count: int) -> None:
-    """Move cards between hands in everyone's sight."""
+    """Move cards between hands in public."""
     lose(giver, resource, count)
     receiver.hand[resource] += count
 
@@ -82,7 +82,7 @@ def pay(game: Catan, player: Player, counts: Array[int]) -> None:
 
 
 @compiled
-def show(player: Player, counts: Array[int]) -> None:
+def reveal(player: Player, counts: Array[int]) -> None:
     """Let everyone know that a player holds at least these cards."""
     for observer in range(OBSERVERS):
         unseen = player.unseen[observer]
@@ -91,7 +91,7 @@ def show(player: Player, counts: Array[int]) -> None:
 
 
 @compiled
-def take_unseen(game: Catan, thief: int, victim: int) -> None:
+def steal_card(game: Catan, thief: int, victim: int) -> None:
     """Move a random card between two hands. Only their owners see which."""
     gainer, loser = game.players[thief], game.players[victim]
     stolen = rng.weighted(game.rng, loser.hand)

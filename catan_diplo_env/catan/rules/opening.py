@@ -1,4 +1,4 @@
-"""Laying out the island, and the draft of the first two settlements."""
+"""Setting up the board, and placing the first two settlements and roads."""
 
 from catan_diplo_env.catan.board import ALL_CORNERS, HARBOURS, HEXES, HEXES_BESIDE
 from catan_diplo_env.catan.constants import (
@@ -14,7 +14,7 @@ from catan_diplo_env.catan.constants import (
     TOKENS,
 )
 from catan_diplo_env.catan.rules.building import count_roads
-from catan_diplo_env.catan.rules.production import draw_starting_cards, set_working
+from catan_diplo_env.catan.rules.production import draw_starting_cards, set_producing
 from catan_diplo_env.catan.state import ON_THE_DESERT, Catan, Layout, Phase
 from catan_diplo_env.catan.trade.persuasion import begin_turn
 from catan_diplo_env.core import rng
@@ -22,14 +22,14 @@ from catan_diplo_env.core.compiler import bit, compiled, copy, popcount
 
 
 @compiled
-def deal(game: Catan) -> None:
-    """Lay out the island, and the robber if it has no hex yet."""
+def set_up_board(game: Catan) -> None:
+    """Lay out the board, and the robber if it has no hex yet."""
     if game.random_board:
         _shuffle_tiles(game.rng, game.layout)
     for hex_ in range(HEXES):
         if game.robber == ON_THE_DESERT and game.layout.terrain[hex_] == DESERT:
             game.robber = hex_
-    _survey(game)
+    _derive_board(game)
 
 
 @compiled
@@ -63,8 +63,8 @@ def _red_numbers_touch(layout: Layout) -> bool:
 
 
 @compiled
-def _survey(game: Catan) -> None:
-    """Work out all that follows from the tiles and the robber on an island with no pieces."""
+def _derive_board(game: Catan) -> None:
+    """Work out all that follows from the tiles and the robber on a board with no pieces."""
     board, layout = game.board, game.layout
     game.open_corners = ALL_CORNERS
     board.robber[game.robber] = 1
@@ -75,7 +75,7 @@ def _survey(game: Catan) -> None:
             board.terrain[hex_][layout.terrain[hex_]] = 1
             board.number[hex_], board.pips[hex_] = number, PIPS[number]
         if hex_ != game.robber:
-            set_working(game, hex_, True)
+            set_producing(game, hex_, True)
     for harbour in range(HARBOURS):
         board.harbour[harbour][layout.harbours[harbour]] = 1
     for seat in range(game.seats):
@@ -84,7 +84,7 @@ def _survey(game: Catan) -> None:
 
 
 @compiled
-def settle_in(game: Catan, corner: int) -> None:
+def after_settlement(game: Catan, corner: int) -> None:
     """Follow up an opening settlement. A player's second one yields cards at once."""
     player = game.players[game.current]
     if popcount(player.settlements) == OPENING_SETTLEMENTS:
@@ -100,8 +100,8 @@ def roadless_settlement(game: Catan) -> int:
 
 
 @compiled
-def pass_draft(game: Catan) -> None:
-    """Follow up an opening road. The draft goes round the table and then back."""
+def after_road(game: Catan) -> None:
+    """Follow up an opening road. The order of play goes round once and then back."""
     placed = count_roads(game.roads)
     remaining = OPENING_SETTLEMENTS * game.seats - placed
     if remaining:

@@ -1,4 +1,4 @@
-"""What the hexes yield."""
+"""The resources that a roll produces, and each player's expected production."""
 
 from catan_diplo_env.catan.board import AROUND_HEX, HEXES_AT
 from catan_diplo_env.catan.constants import DESERT, MAX_SEATS, PIPS, RESOURCES
@@ -65,12 +65,12 @@ def add_production(game: Catan, seat: int, corner: int) -> None:
 
 
 @compiled
-def set_working(game: Catan, hex_: int, working: bool) -> None:
+def set_producing(game: Catan, hex_: int, producing: bool) -> None:
     """Add a hex to the production of its corners and their owners, or take it out."""
     resource = game.layout.terrain[hex_]
     if resource == DESERT:
         return
-    pips = PIPS[game.layout.numbers[hex_]] * (1 if working else -1)
+    pips = PIPS[game.layout.numbers[hex_]] * (1 if producing else -1)
     for corner in members(AROUND_HEX[hex_]):
         game.board.production[corner][resource] += pips
     for seat in range(MAX_SEATS):

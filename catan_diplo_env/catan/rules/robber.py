@@ -5,8 +5,8 @@ from catan_diplo_env.catan.board import ALL_HEXES, AROUND_HEX, HEXES
 from catan_diplo_env.catan.constants import PIPS, RESOURCES, SAFE_HAND
 from catan_diplo_env.catan.rules.awards import blocked_corners
 from catan_diplo_env.catan.rules.conduct import attack, cooperate, defect
-from catan_diplo_env.catan.rules.hands import pay, take_unseen, total
-from catan_diplo_env.catan.rules.production import set_working
+from catan_diplo_env.catan.rules.hands import pay, steal_card, total
+from catan_diplo_env.catan.rules.production import set_producing
 from catan_diplo_env.catan.rules.refusals import (
     Refusal,
     Why,
@@ -64,9 +64,9 @@ def allow_moves(game: Catan, actions: ActionSet, why: Why) -> None:
 @compiled
 def move_robber(game: Catan, hex_: int) -> None:
     """Move the robber, which stops one hex and frees another."""
-    _judge_move(game, hex_)
-    set_working(game, game.robber, True)
-    set_working(game, hex_, False)
+    _record_conduct(game, hex_)
+    set_producing(game, game.robber, True)
+    set_producing(game, hex_, False)
     game.board.robber[game.robber], game.board.robber[hex_] = 0, 1
     game.robber = hex_
     if victims(game):
@@ -76,7 +76,7 @@ def move_robber(game: Catan, hex_: int) -> None:
 
 
 @compiled
-def _judge_move(game: Catan, hex_: int) -> None:
+def _record_conduct(game: Catan, hex_: int) -> None:
     """Hitting a player when an empty hex was open is a defection; hitting nobody, cooperation."""
     seat, mover = game.current, game.players[game.current]
     harmless = not AROUND_HEX[hex_] & blocked_corners(game, mover)
@@ -126,7 +126,7 @@ def allow_thefts(game: Catan, actions: ActionSet, why: Why) -> None:
 @compiled
 def steal(game: Catan, victim: int) -> None:
     """Take a random card from a victim."""
-    take_unseen(game, game.current, victim)
+    steal_card(game, game.current, victim)
     report(game, Kind.ATTACK, Cause.THEFT, game.current, victim, 1)
     report(game, Kind.LOSS, Cause.THEFT, game.current, victim, 1)
     resume_turn(game)

@@ -1,4 +1,4 @@
-"""The course of a turn: who acts, what they may do, and what follows."""
+"""The entry to the rules: who acts, which actions are legal, and applying one."""
 
 from catan_diplo_env.catan.actions import KIND, Action
 from catan_diplo_env.catan.constants import COST, DIE_FACES, ROBBER_ROLL, Item
@@ -96,7 +96,7 @@ def apply(game: Catan, seat: int, action: int) -> None:
         development.play_monopoly(game, choice)
     else:
         _build(game, seat, kind, choice)
-    judge(game)
+    check_end(game)
 
 
 @compiled
@@ -105,7 +105,7 @@ def _build(game: Catan, seat: int, kind: int, place: int) -> None:
     if kind == Action.ROAD:
         building.build_road(game, seat, place)
         if game.phase == Phase.OPENING_ROAD:
-            opening.pass_draft(game)
+            opening.after_road(game)
         elif game.phase == Phase.ROAD_BUILDING:
             development.count_free_road(game)
         else:
@@ -113,7 +113,7 @@ def _build(game: Catan, seat: int, kind: int, place: int) -> None:
     elif kind == Action.SETTLEMENT:
         building.build_settlement(game, seat, place)
         if game.phase == Phase.OPENING_SETTLEMENT:
-            opening.settle_in(game, place)
+            opening.after_settlement(game, place)
         else:
             pay(game, player, COST[Item.SETTLEMENT])
     elif kind == Action.CITY:
@@ -154,7 +154,7 @@ def _end_turn(game: Catan) -> None:
 
 
 @compiled
-def judge(game: Catan) -> None:
+def check_end(game: Catan) -> None:
     """End the game if it is won, which a player can do only on their own turn, or out of turns."""
     if total_points(game.players[game.current]) >= game.points_to_win:
         game.status = Status.TERMINATED

@@ -8,7 +8,7 @@ limit, sent or not, so negotiation always ends.
 
 from catan_diplo_env.catan.actions import OFFERS, Action
 from catan_diplo_env.catan.constants import RESOURCES
-from catan_diplo_env.catan.rules.hands import hand_over, kinds_in, show, total
+from catan_diplo_env.catan.rules.hands import hand_over, kinds_in, reveal, total
 from catan_diplo_env.catan.state import Answer, Catan, Cause, Move, Phase, Player, seat_after
 from catan_diplo_env.catan.trade import persuasion
 from catan_diplo_env.catan.trade.proposals import audience_of, unblocked
@@ -63,14 +63,15 @@ def _send(game: Catan, seat: int) -> None:
         _answer(game, seat, Answer.COUNTER)
         return
     _announce(game, seat, game.audience)
-    game.waiting, game.phase = game.audience | persuasion.critics(game, Move.BLOCK), Phase.ANSWER
+    game.waiting = game.audience | persuasion.able_to_appeal(game, Move.BLOCK)
+    game.phase = Phase.ANSWER
 
 
 @compiled
 def _announce(game: Catan, seat: int, addressees: int) -> None:
     """Put an offer or a counter-offer before everyone."""
     player = game.players[seat]
-    show(player, player.terms.give)
+    reveal(player, player.terms.give)
     player.offers += 1
     if player.terms.forced:
         persuasion.force(game, seat, addressees)
@@ -92,7 +93,7 @@ def set_answer(game: Catan, player: Player, answer: int) -> None:
 def _answer(game: Catan, seat: int, answer: int) -> None:
     set_answer(game, game.players[seat], answer)
     game.waiting &= ~bit(seat)
-    _go_on(game)
+    _resolve_answers(game)
 
 
 @compiled
@@ -101,17 +102,17 @@ def _vote_on_block(game: Catan, seat: int, action: int) -> None:
     if action == Action.BLOCK and has(game.audience, seat):
         set_answer(game, game.players[seat], Answer.REJECT)
     persuasion.vote(game, seat, action)
-    _go_on(game)
+    _resolve_answers(game)
 
 
 @compiled
-def _go_on(game: Catan) -> None:
+def _resolve_answers(game: Catan) -> None:
     """Answers stay secret until the last one is in. Any block then comes before the choice."""
     if game.waiting:
         return
     if game.phase == Phase.ANSWER:
         for other in members(game.audience):
-            _reveal(game, other)
+            _announce_answer(game, other)
     persuasion.count_votes(game, Move.BLOCK)
     if game.waiting:
         return
@@ -123,10 +124,10 @@ def _go_on(game: Catan) -> None:
 
 
 @compiled
-def _reveal(game: Catan, seat: int) -> None:
+def _announce_answer(game: Catan, seat: int) -> None:
     player, offer = game.players[seat], game.players[game.current].terms
     if player.answer == Answer.ACCEPT:
-        show(player, player.terms.give)
+        reveal(player, player.terms.give)
         player.followed += offer.forced
         return
     for resource in members(kinds_in(offer.get)):
@@ -144,8 +145,8 @@ def _trade(game: Catan, seat: int, other: int) -> None:
     for resource in range(RESOURCES):
         hand_over(partner, player, resource, terms.give[resource])
         hand_over(player, partner, resource, terms.get[resource])
-    _thank(game, other, seat, total(terms.give))
-    _thank(game, seat, other, total(terms.get))
+    _record_trade(game, other, seat, total(terms.give))
+    _record_trade(game, seat, other, total(terms.get))
     player.followed += terms.forced
     if partner.answer == Answer.COUNTER:
         pledge(game, other, seat, terms.pledge)
@@ -154,7 +155,7 @@ def _trade(game: Catan, seat: int, other: int) -> None:
 
 
 @compiled
-def _thank(game: Catan, giver: int, receiver: int, cards: int) -> None:
+def _record_trade(game: Catan, giver: int, receiver: int, cards: int) -> None:
     player = game.players[giver]
     player.trades += 1
     player.toward[receiver].trades = tallied(player.toward[receiver].trades)
@@ -164,12 +165,12 @@ def _thank(game: Catan, giver: int, receiver: int, cards: int) -> None:
 
 @compiled
 def _close(game: Catan) -> None:
-    clear_table(game)
+    clear_offer(game)
     game.offers_made += 1
 
 
 @compiled
-def clear_table(game: Catan) -> None:
+def clear_offer(game: Catan) -> None:
     """Forget the offer or draft and its answers, and go back to the turn."""
     for seat in range(game.seats):
         set_answer(game, game.players[seat], Answer.NONE)

@@ -45,7 +45,7 @@ def grant(player: Player, move: int, moves: int, turns: int, at_vp: int) -> None
 
 
 @compiled
-def arm(game: Catan, seat: int, move: int, moves: int, turns: int, at_vp: int) -> None:
+def grant_on_seating(game: Catan, seat: int, move: int, moves: int, turns: int, at_vp: int) -> None:
     """Grant a bot its power as it takes its seat, in time for any vote under way in a position."""
     grant(game.players[seat], move, moves, turns, at_vp)
     await_voters(game)
@@ -54,12 +54,12 @@ def arm(game: Catan, seat: int, move: int, moves: int, turns: int, at_vp: int) -
 @compiled
 def welcome(game: Catan, seat: int) -> None:
     """Give a learner what the options hold for it, in whichever seat it has drawn."""
-    player = game.players[seat]
+    player, powers = game.players[seat], game.players[seat].powers
     copy(player.fixed, game.fixed_for_learner[seat])
     for move in range(len(player.made)):
-        left = player.powers.left[move]
+        left = powers.left[move]
         moves = left if left == ENDLESS else left + player.made[move]
-        arm(game, seat, move, moves, player.powers.turns[move], player.powers.at_vp[move])
+        grant_on_seating(game, seat, move, moves, powers.turns[move], powers.at_vp[move])
 
 
 @compiled
@@ -67,8 +67,10 @@ def await_voters(game: Catan) -> None:
     """Wait for everyone who has a vote to cast in this phase, and has not cast it."""
     if game.phase not in VOTING:
         return
-    move = appeal_at_issue(game)
-    voters = listeners(game) if game.phase in JOINING else critics(game, move) & ~game.audience
+    if game.phase in JOINING:
+        voters = listeners(game)
+    else:
+        voters = able_to_appeal(game, appeal_at_issue(game)) & ~game.audience
     for seat in members(voters):
         game.waiting |= (game.players[seat].vote == Vote.NONE) << seat
 
@@ -98,7 +100,7 @@ def entitled(game: Catan, seat: int, move: int) -> bool:
 
 
 @compiled
-def critics(game: Catan, move: int) -> int:
+def able_to_appeal(game: Catan, move: int) -> int:
     """Return the opponents who may make this appeal against the current player."""
     seats = 0
     for seat in members(opponents_of(game, game.current)):
@@ -122,7 +124,7 @@ def spend(player: Player, move: int) -> None:
 @compiled
 def begin_turn(game: Catan) -> None:
     """Wait for the roll, after asking those who may embargo the current player."""
-    seats = critics(game, Move.EMBARGO) if game.offers_per_turn else 0
+    seats = able_to_appeal(game, Move.EMBARGO) if game.offers_per_turn else 0
     if seats and not restrictions.embargo_in_force(game):
         game.waiting, game.phase = seats, Phase.EMBARGO
     else:
@@ -163,7 +165,7 @@ def count_votes(game: Catan, move: int) -> None:
     """Make the appeal that was voted for, if any. Its listeners may then have to be waited for."""
     if game.phase in JOINING:
         for seat in members(listeners(game)):
-            _hear(game, move, seat)
+            _count_listener(game, move, seat)
     else:
         for steps in range(1, game.seats):
             seat = seat_after(game, game.current, steps)
@@ -180,23 +182,23 @@ def count_votes(game: Catan, move: int) -> None:
 def _appeal(game: Catan, move: int, seat: int) -> None:
     game.persuader = seat
     spend(game.players[seat], move)
-    _turn_against(game, move, seat)
-    _bind(game, move, seat)
+    _record_attack(game, move, seat)
+    _restrict(game, move, seat)
     if game.free_choice and listeners(game):
         game.waiting = listeners(game)
         game.phase = Phase.JOIN_EMBARGO if move == Move.EMBARGO else Phase.JOIN_BLOCK
     else:
         for listener in members(listeners(game)):
-            _bind(game, move, listener)
+            _restrict(game, move, listener)
 
 
 @compiled
-def _hear(game: Catan, move: int, seat: int) -> None:
+def _count_listener(game: Catan, move: int, seat: int) -> None:
     """A listener with a choice answers for it: it has sided with one player or the other."""
     if game.players[seat].vote == Vote.YES:
         report(game, Kind.HELP, _cause(move), seat, game.persuader, 1)
-        _turn_against(game, move, seat)
-        _bind(game, move, seat)
+        _record_attack(game, move, seat)
+        _restrict(game, move, seat)
     else:
         cooperate(game, _cause(move), seat, game.current)
 
@@ -207,21 +209,21 @@ def _cause(move: int) -> int:
 
 
 @compiled
-def _turn_against(game: Catan, move: int, seat: int) -> None:
+def _record_attack(game: Catan, move: int, seat: int) -> None:
     attack(game, _cause(move), seat, game.current, 1)
     defect(game, _cause(move), seat, game.current)
 
 
 @compiled
-def _bind(game: Catan, move: int, seat: int) -> None:
+def _restrict(game: Catan, move: int, seat: int) -> None:
     """Keep a seat from trading with the current player, or from giving what its offer asks."""
     turns = game.players[game.persuader].powers.turns[move]
-    tie = restrictions.bond(game, seat, game.current)
+    restriction = restrictions.restriction_on(game, seat, game.current)
     if move == Move.EMBARGO:
-        tie.embargo = turns
+        restriction.embargo = turns
     else:
         for resource in members(kinds_in(game.players[game.current].terms.get)):
-            tie.blocks[resource] = max(tie.blocks[resource], turns)
+            restriction.blocks[resource] = max(restriction.blocks[resource], turns)
     game.players[seat].followed += seat != game.persuader
 
 

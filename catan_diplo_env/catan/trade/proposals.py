@@ -1,4 +1,4 @@
-"""What a player may offer, answer and agree to."""
+"""The action mask of negotiation: what a player may offer, answer and agree to."""
 
 from itertools import product
 

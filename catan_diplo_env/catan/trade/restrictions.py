@@ -1,8 +1,8 @@
-"""What binds one player toward another for some turns: embargoes, blocks and pledges."""
+"""Restrictions that last some turns between two players: embargoes, blocks and pledges."""
 
 from catan_diplo_env.catan.constants import ALL_RESOURCES, RESOURCES
 from catan_diplo_env.catan.rules.hands import kinds_in
-from catan_diplo_env.catan.state import ENDLESS, Bond, Catan, Cause, opponents_of
+from catan_diplo_env.catan.state import ENDLESS, Catan, Cause, Restriction, opponents_of
 from catan_diplo_env.core.compiler import bit, compiled, compiled_or_plain, members
 from catan_diplo_env.core.events import Kind, report, tallied
 
@@ -46,8 +46,8 @@ def embargo_in_force(game: Catan) -> bool:
 
 
 @compiled
-def bond(game: Catan, seat: int, other: int) -> Bond:
-    """Return a seat's bond toward another, for the caller to set running."""
+def restriction_on(game: Catan, seat: int, other: int) -> Restriction:
+    """Return a seat's restrictions toward another, for the caller to set."""
     game.bound = True
     return game.players[seat].bound[other]
 
@@ -56,8 +56,8 @@ def bond(game: Catan, seat: int, other: int) -> Bond:
 def pledge(game: Catan, seat: int, other: int, rounds: int) -> None:
     """Promise not to rob a player for the rest of this turn and some rounds after it."""
     if rounds:
-        tie = bond(game, seat, other)
-        tie.pledge = max(tie.pledge, rounds * game.seats + 1)
+        restriction = restriction_on(game, seat, other)
+        restriction.pledge = max(restriction.pledge, rounds * game.seats + 1)
 
 
 @compiled
@@ -72,19 +72,20 @@ def break_pledge(game: Catan, seat: int, other: int) -> None:
 
 @compiled
 def count_down(game: Catan) -> None:
-    """Take a finished turn off every bond. A pledge that runs out has been kept."""
+    """Take a finished turn off every restriction. A pledge that runs out has been kept."""
     running = 0
     for seat in range(game.seats):
         player = game.players[seat]
         for other in members(opponents_of(game, seat)):
-            tie = player.bound[other]
-            if tie.pledge == 1:
+            restriction = player.bound[other]
+            if restriction.pledge == 1:
                 player.toward[other].kept = tallied(player.toward[other].kept)
                 report(game, Kind.PROMISE_KEPT, Cause.PLEDGE, seat, other, 1)
-            tie.embargo, tie.pledge = one_less(tie.embargo), one_less(tie.pledge)
+            restriction.embargo = one_less(restriction.embargo)
+            restriction.pledge = one_less(restriction.pledge)
             for resource in range(RESOURCES):
-                tie.blocks[resource] = one_less(tie.blocks[resource])
-            running |= tie.embargo | tie.pledge | kinds_in(tie.blocks)
+                restriction.blocks[resource] = one_less(restriction.blocks[resource])
+            running |= restriction.embargo | restriction.pledge | kinds_in(restriction.blocks)
     game.bound = running != 0
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from catan_diplo_baselines.catan.planner.economy import cards_left, period, time_to
 from catan_diplo_baselines.catan.planner.plans import Plan, guess_plan, lacking
-from catan_diplo_baselines.catan.planner.values import DECLINE, Urge, urge
+from catan_diplo_baselines.catan.planner.values import DECLINE, Priority, priority_value
 from catan_diplo_env.catan.actions import OFFERS, Action
 from catan_diplo_env.catan.board import NEIGHBOURS, as_set
 from catan_diplo_env.catan.constants import RESOURCES, THROWS, Item
@@ -43,7 +43,7 @@ SCARCITY_WEIGHT = 1e-3  # of the rolls that the cards would take to produce, whi
 UNLIKELY, POSSIBLE, MAY_HOLD = 0.05, 0.5, 0.8
 TIE_BREAK = 1e-6
 SMALL_FAVOUR = 0.8 * DECLINE  # the worth of a deal that neither costs nor saves it time
-GRUDGED = 1.0  # the rolls lost that halve it
+FAVOUR_HALVED_AT = 1.0  # the rolls lost that halve it
 
 GIVES, GETS = (np.array([packed_of(cards) for cards in OFFERS[:, side]]) for side in (0, 1))
 GIVEN = np.array([as_set(np.flatnonzero(cards)) for cards in OFFERS[:, 0]])
@@ -125,7 +125,7 @@ def _propose_offer(
     if not them.plan.cost:
         guess_plan(game, seat, them.seat, them.plan)
     rolls = savings.rolls[offer] + scarcity(plan, GIVES[offer], GETS[offer])
-    candidate = add(candidates, Action.OFFER + offer, urge(Urge.TRADE, rolls))
+    candidate = add(candidates, Action.OFFER + offer, priority_value(Priority.TRADE, rolls))
     candidate.helps = bit(them.seat)
     candidate.factual *= _chance(game, seat, them.plan, offer, doubtful)
 
@@ -144,13 +144,13 @@ def _chance(game: Catan, seat: int, theirs: Plan, offer: int, doubtful: int) -> 
 
 @compiled
 def propose_acceptance(
-    game: Catan, seat: int, plan: Plan, gulled: bool, candidates: Candidates
+    game: Catan, seat: int, plan: Plan, persuaded: bool, candidates: Candidates
 ) -> None:
     """List the offer on the table. Pressed by a force-accept, it takes any that does no harm."""
     least = 0.0 if game.players[game.current].terms.forced else WORTHWHILE
-    rolls = _appraise(game, seat, game.current, plan)
+    rolls = _rolls_saved(game, seat, game.current, plan)
     welcome = rolls >= least and not _racing(game, seat, plan)
-    value = urge(Urge.AGREE, rolls) if welcome or gulled else _favour(rolls)
+    value = priority_value(Priority.AGREE, rolls) if welcome or persuaded else _favour(rolls)
     add(candidates, Action.ACCEPT, value).helps = bit(game.current)
 
 
@@ -162,21 +162,21 @@ def propose_partners(
     for other in members(game.audience):
         action, partner = Action.TRADE_WITH + steps_to(game, seat, other) - 1, game.players[other]
         if allows(legal, action):
-            rolls = _appraise(game, seat, other, plan)
+            rolls = _rolls_saved(game, seat, other, plan)
             welcome = rolls >= WORTHWHILE or partner.answer == Answer.ACCEPT
             rolls += scarcity(plan, pack(partner.terms.get), pack(partner.terms.give))
-            value = urge(Urge.AGREE, rolls) if welcome else _favour(rolls)
+            value = priority_value(Priority.AGREE, rolls) if welcome else _favour(rolls)
             add(candidates, action, value + TIE_BREAK * rng.uniform(stream)).helps = bit(other)
 
 
 @compiled
 def _favour(rolls: float) -> float:
     """Value a deal that it would refuse, so that goodwill buys small favours and no large ones."""
-    return SMALL_FAVOUR / (1 + min(max(0.0, -rolls), THROWS) / GRUDGED)
+    return SMALL_FAVOUR / (1 + min(max(0.0, -rolls), THROWS) / FAVOUR_HALVED_AT)
 
 
 @compiled
-def _appraise(game: Catan, seat: int, proposer: int, plan: Plan) -> float:
+def _rolls_saved(game: Catan, seat: int, proposer: int, plan: Plan) -> float:
     """Return the rolls that another player's terms would save."""
     other = game.players[proposer]
     give, get = pack(other.terms.get), pack(other.terms.give)

@@ -3,8 +3,8 @@
 from pydantic import Field
 
 from catan_diplo_baselines.catan.planner import bargaining, placement, robbery, spending
-from catan_diplo_baselines.catan.planner.plans import Appraisals, Plan, make_plan
-from catan_diplo_baselines.catan.planner.values import DECLINE, UNWANTED, Urge
+from catan_diplo_baselines.catan.planner.plans import Plan, SpeedUps, make_plan
+from catan_diplo_baselines.catan.planner.values import DECLINE, UNWANTED, Priority
 from catan_diplo_env.agents import Bot, Mind
 from catan_diplo_env.catan.actions import KIND, Action
 from catan_diplo_env.catan.state import MAX_PLEDGE_ROUNDS, Answer, Catan, Phase, steps_to
@@ -44,7 +44,7 @@ class PlannerMind(Mind):
     gullibility: Float64
     offer: Int64  # the action that it is leading up to, or 0
     audience: Int64
-    appraisals: Appraisals
+    speed_ups: SpeedUps
 
 
 @compiled
@@ -54,7 +54,7 @@ def propose(
     """List the moves worth weighing now."""
     phase, player = game.phase, game.players[seat]
     if mind.offer:
-        add(candidates, mind.offer, Urge.TRADE).helps = mind.audience
+        add(candidates, mind.offer, Priority.TRADE).helps = mind.audience
     elif phase == Phase.ROLL:
         add(candidates, Action.ROLL, DECLINE)
         spending.propose_knight(game, seat, legal, candidates)
@@ -80,7 +80,7 @@ def _propose_by_plan(
     game: Catan, seat: int, legal: ActionSet, candidates: Candidates, mind: PlannerMind
 ) -> None:
     phase, plan = game.phase, local(Plan)
-    make_plan(game, seat, mind.appraisals, plan)
+    make_plan(game, seat, mind.speed_ups, plan)
     for action in (Action.END_TURN, Action.REJECT, Action.WITHDRAW):
         if allows(legal, action):
             add(candidates, action, DECLINE)
@@ -94,8 +94,8 @@ def _propose_by_plan(
         spending.propose_exchanges(plan, legal, candidates)
         spending.propose_building(game, seat, plan, legal, candidates)
     elif mind.trades and allows(legal, Action.ACCEPT):
-        gulled = game.players[game.current].terms.forced > 0 and _gulled(mind)
-        bargaining.propose_acceptance(game, seat, plan, gulled, candidates)
+        persuaded = game.players[game.current].terms.forced > 0 and _persuaded(mind)
+        bargaining.propose_acceptance(game, seat, plan, persuaded, candidates)
     if mind.trades and mind.offers:
         bargaining.propose_offers(game, seat, _addressees(game, seat), plan, legal, candidates)
 
@@ -106,7 +106,7 @@ def _addressees(game: Catan, seat: int) -> int:
 
 
 @compiled
-def _gulled(mind: PlannerMind) -> bool:
+def _persuaded(mind: PlannerMind) -> bool:
     return rng.uniform(mind.rng) < mind.gullibility
 
 
@@ -118,7 +118,7 @@ def _propose_compliance(game: Catan, seat: int, candidates: Candidates, mind: Pl
     convinced = game.players[game.current].points > player.points and not dealing
     add(candidates, Action.DEFY, DECLINE)
     complying = add(
-        candidates, Action.COMPLY, Urge.AGREE if convinced or _gulled(mind) else UNWANTED
+        candidates, Action.COMPLY, Priority.AGREE if convinced or _persuaded(mind) else UNWANTED
     )
     complying.helps, complying.harms, complying.defects = bit(game.persuader), target, target
 

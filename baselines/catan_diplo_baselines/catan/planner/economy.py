@@ -57,7 +57,7 @@ class _Queue(Record):
 
 
 @compiled
-def survey(game: Catan, seat: int, economy: Economy) -> None:
+def read_economy(game: Catan, seat: int, economy: Economy) -> None:
     """Fill in a seat's economy."""
     copy(economy.pips, game.players[seat].production)
     copy(economy.rates, game.players[seat].rates)

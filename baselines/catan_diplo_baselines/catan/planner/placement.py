@@ -46,7 +46,7 @@ def propose_settlements(game: Catan, player: Player, candidates: Candidates) -> 
 
 @compiled
 def propose_roads(game: Catan, player: Player, legal: ActionSet, candidates: Candidates) -> None:
-    """List each road by the best site beyond it that the rest of the draft should leave."""
+    """List each road by the best site beyond it that the rest of the opening should leave."""
     surviving = _surviving_corners(game)
     for edge in range(EDGES):
         if not allows(legal, Action.ROAD + edge):

@@ -6,8 +6,8 @@ from catan_diplo_baselines.catan.planner.economy import (
     PRICE,
     Economy,
     add_building,
+    read_economy,
     slowness,
-    survey,
     time_to,
 )
 from catan_diplo_env.catan.board import CORNERS, ENDS, HALF, HALVES
@@ -69,22 +69,22 @@ class Plan(Record):
     rank: Float64  # the lower the better
 
 
-class Appraisals(Record):
+class SpeedUps(Record):
     """The speed-up of a building at each corner, which holds until the player next builds one."""
 
     settlements: Int64
     cities: Int64
     slowness: Float64
     known: Int64  # corners
-    speed_up: Array[Float32] = field(CORNERS)
+    at: Array[Float32] = field(CORNERS)
 
 
 @compiled_apart
-def make_plan(game: Catan, seat: int, appraisals: Appraisals, plan: Plan) -> None:
+def make_plan(game: Catan, seat: int, speed_ups: SpeedUps, plan: Plan) -> None:
     """Choose the quickest purchase, with a discount for what it would speed up afterwards."""
     player = game.players[seat]
     _begin(game, seat, pack(player.hand) - pack(player.discards), plan)
-    _consider_buildings(game, player, appraisals, plan)
+    _consider_buildings(game, player, speed_ups, plan)
     if total(game.deck):
         _consider(plan, Item.CARD, 0, 0, PRICE[Item.CARD], CARD_RELUCTANCE, 0.0)
     if awards_matter(game, total_points(player)) or plan.goal == NO_GOAL:
@@ -108,7 +108,7 @@ def guess_plan(game: Catan, observer: int, seat: int, plan: Plan) -> None:
 
 @compiled
 def _begin(game: Catan, seat: int, hand: int, plan: Plan) -> None:
-    survey(game, seat, plan.economy)
+    read_economy(game, seat, plan.economy)
     plan.hand, plan.goal, plan.rank = hand, NO_GOAL, math.inf
 
 
@@ -148,36 +148,36 @@ def nearest_sites(game: Catan, player: Player, open_corners: int) -> tuple[int, 
 
 
 @compiled
-def _consider_buildings(game: Catan, player: Player, appraisals: Appraisals, plan: Plan) -> None:
-    if (appraisals.settlements, appraisals.cities) != (player.settlements, player.cities):
-        appraisals.settlements, appraisals.cities = player.settlements, player.cities
-        appraisals.slowness, appraisals.known = slowness(plan.economy), 0
+def _consider_buildings(game: Catan, player: Player, speed_ups: SpeedUps, plan: Plan) -> None:
+    if (speed_ups.settlements, speed_ups.cities) != (player.settlements, player.cities):
+        speed_ups.settlements, speed_ups.cities = player.settlements, player.cities
+        speed_ups.slowness, speed_ups.known = slowness(plan.economy), 0
     unseen, roads = game.open_corners, 0
     while roads < SITE_HORIZON and popcount(player.settlements) < MAX_SETTLEMENTS:
         roads, sites = nearest_sites(game, player, unseen)
         if not sites or (roads > SITE_HORIZON and plan.goal != NO_GOAL):
             break
-        site = _best_site(game, plan.economy, sites, appraisals)
-        lead = SPEED_UP_WEIGHT * appraisals.speed_up[site]
+        site = _best_site(game, plan.economy, sites, speed_ups)
+        lead = SPEED_UP_WEIGHT * speed_ups.at[site]
         _consider(plan, Item.SETTLEMENT, roads, bit(site), settlement_cost(roads), 1.0, -lead)
         unseen &= ~sites
     if city_sites(player):
-        site = _best_site(game, plan.economy, player.settlements, appraisals)
-        lead = SPEED_UP_WEIGHT * appraisals.speed_up[site]
+        site = _best_site(game, plan.economy, player.settlements, speed_ups)
+        lead = SPEED_UP_WEIGHT * speed_ups.at[site]
         _consider(plan, Item.CITY, 0, bit(site), PRICE[Item.CITY], 1.0, -lead)
 
 
 @compiled_apart
-def _best_site(game: Catan, economy: Economy, sites: int, appraisals: Appraisals) -> int:
+def _best_site(game: Catan, economy: Economy, sites: int, speed_ups: SpeedUps) -> int:
     """Return the site where a building saves most time on later purchases."""
     best, after = lowest(sites), local(Economy)
     for site in members(sites):
-        if not has(appraisals.known, site):
+        if not has(speed_ups.known, site):
             copy(after, economy)
             add_building(game, after, site)
-            appraisals.speed_up[site] = appraisals.slowness - slowness(after)
-            appraisals.known |= bit(site)
-        if appraisals.speed_up[site] > appraisals.speed_up[best]:
+            speed_ups.at[site] = speed_ups.slowness - slowness(after)
+            speed_ups.known |= bit(site)
+        if speed_ups.at[site] > speed_ups.at[best]:
             best = site
     return best
 

@@ -7,8 +7,8 @@ from catan_diplo_baselines.catan.planner.economy import (
     Economy,
     add_building,
     add_hex,
+    read_economy,
     slowness,
-    survey,
     time_to,
 )
 from catan_diplo_baselines.catan.planner.plans import (
@@ -52,7 +52,7 @@ from catan_diplo_env.core.compiler import (
 CARDS_PER_POINT = int(DECK.sum() // DECK[Card.VICTORY_POINT])
 CARDS_PER_KNIGHT = float(DECK.sum() / DECK[Card.KNIGHT])
 BYSTANDER = 0.25  # what slowing another opponent counts for, against 1 for the nearest to winning
-UNTHINKABLE = 1e-3  # the worth left of a hex of its own, or of one that would break a pledge
+LAST_RESORT = 1e-3  # the worth left of a hex of its own, or of one that would break a pledge
 
 
 class _Forecast(Record):
@@ -80,7 +80,7 @@ class _Rivals(Record):
 def time_to_win(game: Catan, seat: int) -> float:
     """Return the rolls that a seat needs, from what is on the table, if nobody hinders it."""
     player, forecast = game.players[seat], local(_Forecast)
-    survey(game, seat, forecast.economy)
+    read_economy(game, seat, forecast.economy)
     forecast.points, forecast.settlements = player.points, player.settlements
     forecast.cities_left = MAX_CITIES - popcount(player.cities)
     forecast.open_corners = game.open_corners
@@ -131,26 +131,26 @@ def _gain_quickest_points(game: Catan, player: Player, forecast: _Forecast) -> N
 def propose_hexes(game: Catan, seat: int, candidates: Candidates) -> None:
     """List each hex by how much the robber would slow the opponents there."""
     rivals, had_choice = local(_Rivals), empty_hex_open(game)
-    _size_up(game, seat, rivals)
+    _rate_rivals(game, seat, rivals)
     for hex_ in members(ALL_HEXES & ~bit(game.robber)):
-        value, hit, unthinkable = 1.0, 0, game.stakes[hex_][seat] > 0
+        value, hit, last_resort = 1.0, 0, game.stakes[hex_][seat] > 0
         for other in members(opponents_of(game, seat)):
             if game.stakes[hex_][other]:
                 value += rivals.urgency[other] * _setback(game, rivals, other, hex_)
                 hit |= bit(other)
-                unthinkable |= game.players[seat].bound[other].pledge > 0
+                last_resort |= game.players[seat].bound[other].pledge > 0
         candidate = add(
-            candidates, Action.ROBBER + hex_, value * (UNTHINKABLE if unthinkable else 1)
+            candidates, Action.ROBBER + hex_, value * (LAST_RESORT if last_resort else 1)
         )
         candidate.harms, candidate.defects = hit, hit if had_choice else 0
         candidate.dilemma = Action.ROBBER
 
 
 @compiled
-def _size_up(game: Catan, seat: int, rivals: _Rivals) -> None:
+def _rate_rivals(game: Catan, seat: int, rivals: _Rivals) -> None:
     nearest, least = seat, 0.0
     for other in members(opponents_of(game, seat)):
-        survey(game, other, rivals.economies[other])
+        read_economy(game, other, rivals.economies[other])
         rivals.slowness[other] = slowness(rivals.economies[other])
         rivals.urgency[other] = BYSTANDER
         time = time_to_win(game, other)

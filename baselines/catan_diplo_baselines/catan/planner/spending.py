@@ -12,8 +12,8 @@ from catan_diplo_baselines.catan.planner.plans import (
     lacking,
     site_of,
 )
-from catan_diplo_baselines.catan.planner.values import UNWANTED, Urge, urge
-from catan_diplo_baselines.catan.sites import prospect
+from catan_diplo_baselines.catan.planner.values import UNWANTED, Priority, priority_value
+from catan_diplo_baselines.catan.sites import best_site_near
 from catan_diplo_env.catan.actions import EXCHANGES, PLENTY, Action
 from catan_diplo_env.catan.board import ENDS, HALF, HALVES
 from catan_diplo_env.catan.constants import RESOURCES, Card, Item
@@ -41,7 +41,7 @@ def propose_building(
         first = Action.CITY if plan.goal == Item.CITY else Action.SETTLEMENT
         action = Action.BUY_CARD if plan.goal == Item.CARD else first + site_of(plan)
         if allows(legal, action):
-            add(candidates, action, Urge.BUILD)
+            add(candidates, action, Priority.BUILD)
 
 
 @compiled
@@ -50,8 +50,9 @@ def _propose_road(
 ) -> None:
     planned = is_next_road(game, player, plan, edge)
     if planned or game.phase == Phase.ROAD_BUILDING:
-        merit = prospect(game, player, ENDS[edge])
-        add(candidates, Action.ROAD + edge, urge(Urge.BUILD if planned else Urge.MAKE_DO, merit))
+        merit = best_site_near(game, player, ENDS[edge])
+        priority = Priority.BUILD if planned else Priority.FALLBACK
+        add(candidates, Action.ROAD + edge, priority_value(priority, merit))
 
 
 @compiled
@@ -65,7 +66,7 @@ def propose_exchanges(plan: Plan, legal: ActionSet, candidates: Candidates) -> N
             if time_to(plan.economy, plan.hand - give + get, plan.cost) <= plan.time:
                 cheapness = 1 / (plan.economy.rates[sold] * period(plan.economy, sold))
                 merit = period(plan.economy, bought) + cheapness
-                add(candidates, Action.BANK + number, urge(Urge.BANK, merit))
+                add(candidates, Action.BANK + number, priority_value(Priority.BANK, merit))
 
 
 @compiled
@@ -82,7 +83,7 @@ def propose_knight(game: Catan, seat: int, legal: ActionSet, candidates: Candida
     if allows(legal, Action.KNIGHT):
         within_reach = 0 < knights_short(game, seat) <= game.players[seat].cards[Card.KNIGHT]
         wanted = game.stakes[game.robber][seat] > 0 or (game.rolled and within_reach)
-        add(candidates, Action.KNIGHT, Urge.PLAY_CARD if wanted else UNWANTED)
+        add(candidates, Action.KNIGHT, Priority.PLAY_CARD if wanted else UNWANTED)
 
 
 @compiled
@@ -91,20 +92,21 @@ def propose_cards(
 ) -> None:
     """List the other development cards that would bring the plan nearer."""
     if plan.roads and allows(legal, Action.ROAD_BUILDING):
-        add(candidates, Action.ROAD_BUILDING, Urge.PLAY_CARD)
+        add(candidates, Action.ROAD_BUILDING, Priority.PLAY_CARD)
     for pair in members(offsets_in(legal, Action.YEAR_OF_PLENTY, len(PLENTY))):
         cards = ONE[PLENTY[pair, 0]] + ONE[PLENTY[pair, 1]]
         if _completes(plan, cards):
             left = cards_left(plan.economy, plan.hand + cards, plan.cost)
             merit = left + scarcity(plan, 0, cards)
-            add(candidates, Action.YEAR_OF_PLENTY + pair, urge(Urge.PLAY_CARD, merit))
+            add(candidates, Action.YEAR_OF_PLENTY + pair, priority_value(Priority.PLAY_CARD, merit))
     for resource in members(offsets_in(legal, Action.MONOPOLY, RESOURCES)):
         haul = holders = 0
         for other in members(opponents_of(game, seat)):
             cards = count_at(counted(game.players[other], seat), resource)
             haul, holders = haul + cards, holders | (cards > 0) * bit(other)
         if haul >= MONOPOLY_HAUL or (haul > 1 and _completes(plan, haul * ONE[resource])):
-            add(candidates, Action.MONOPOLY + resource, urge(Urge.PLAY_CARD, haul)).harms = holders
+            value = priority_value(Priority.PLAY_CARD, haul)
+            add(candidates, Action.MONOPOLY + resource, value).harms = holders
 
 
 @compiled

@@ -8,10 +8,10 @@ SPREAD = 0.25  # the share by which merit can raise a value
 HALF_WAY = 10.0  # the merit that raises it by half of that
 
 
-class Urge(Named):
+class Priority(Named):
     """What comes first within a turn. An offer with a fair chance still comes before the bank."""
 
-    MAKE_DO = 1
+    FALLBACK = 1
     BUILD = 2
     BANK = 3
     TRADE = 10
@@ -20,7 +20,7 @@ class Urge(Named):
 
 
 @compiled
-def urge(kind: int, merit: float) -> float:
-    """Return a value that grows with `merit`, and stays below the next urge."""
+def priority_value(priority: int, merit: float) -> float:
+    """Return a value that grows with `merit`, and stays below the next priority."""
     merit = max(0.0, merit)
-    return kind * (1 + SPREAD * merit / (merit + HALF_WAY))
+    return priority * (1 + SPREAD * merit / (merit + HALF_WAY))

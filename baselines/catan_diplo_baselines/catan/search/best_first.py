@@ -1,18 +1,18 @@
-"""The rest of a turn: which building, buying and trading with the bank ends it best.
+"""Best-first search over the rest of a turn: building, buying and trading with the bank.
 
-Positions are followed up best first, until the budget is spent or none is left.
+The node of highest priority is expanded, until the budget is spent or none is left open.
 """
 
-from catan_diplo_baselines.catan.planner.economy import PRICE, Economy, survey, time_to
+from catan_diplo_baselines.catan.planner.economy import PRICE, Economy, read_economy, time_to
 from catan_diplo_baselines.catan.search.evaluator import (
     WON,
-    Judge,
-    Worths,
+    ActionValues,
+    Evaluator,
     board_key,
     branch,
-    chance,
     play,
     seat_key,
+    win_probability,
 )
 from catan_diplo_env.catan.actions import ACTION_NAMES, KIND, Action
 from catan_diplo_env.catan.constants import CARDS, Item
@@ -40,94 +40,96 @@ from catan_diplo_env.core.compiler import (
 from catan_diplo_env.core.compiler.packed import beyond, pack, packed_total
 
 MAX_BUDGET = 2000
-LONGEST_LINE = 24
-FOLLOWED = -1.0  # as a promise
+MAX_DEPTH = 24
+CLOSED = -1.0  # as a priority
 MOVES = (
     *(Action.ROAD, Action.SETTLEMENT, Action.CITY, Action.BUY_CARD),
     *(Action.ROAD_BUILDING, Action.YEAR_OF_PLENTY, Action.BANK),
 )
 
 
-class _Line(Record):
-    """Some moves in a row, and where they lead."""
+class _Node(Record):
+    """A position, held as the moves that lead to it from the root."""
 
     key: UInt64
-    promise: Float64
+    priority: Float64
     length: Int64
-    moves: Array[Int16] = field(LONGEST_LINE)
+    moves: Array[Int16] = field(MAX_DEPTH)
 
 
-class _Lines(Record):
+class _Tree(Record):
     best: Float64
     count: Int64
-    entries: Array[_Line] = field(MAX_BUDGET + len(ACTION_NAMES))
+    nodes: Array[_Node] = field(MAX_BUDGET + len(ACTION_NAMES))
 
 
 @compiled
-def best_end(judge: Judge, game: Catan) -> float:
-    """Return the current player's chance after its best line, which may be to do nothing."""
-    return weigh_moves(judge, game, local(Worths))
+def best_turn_value(evaluator: Evaluator, game: Catan) -> float:
+    """Return the current player's chance of winning after its best moves, which may be none."""
+    return search_turn(evaluator, game, local(ActionValues))
 
 
 @compiled_apart
-def weigh_moves(judge: Judge, game: Catan, worths: Worths) -> float:
-    """Raise each first move's worth to that of its best line, and return the best of all."""
-    lines, position = scratch(_Lines), scratch(Catan)
-    lines.count, line = 1, lines.entries[0]
-    clear(line)
-    lines.best = line.promise = worths.of[Action.END_TURN] = chance(judge, game)
-    while line.promise != FOLLOWED and lines.count <= judge.budget and lines.best < WON:
+def search_turn(evaluator: Evaluator, game: Catan, values: ActionValues) -> float:
+    """Raise each first move's value to that of its best descendant, and return the best of all."""
+    tree, position = scratch(_Tree), scratch(Catan)
+    tree.count, node = 1, tree.nodes[0]
+    clear(node)
+    tree.best = node.priority = values.of[Action.END_TURN] = win_probability(evaluator, game)
+    while node.priority != CLOSED and tree.count <= evaluator.budget and tree.best < WON:
         copy(position, game)
-        for step in range(line.length):
-            play(position, line.moves[step])
-        _follow(judge, position, line, lines, worths)
-        line = _most_promising(lines)
-    return lines.best
+        for step in range(node.length):
+            play(position, node.moves[step])
+        _expand(evaluator, position, node, tree, values)
+        node = _best_open_node(tree)
+    return tree.best
 
 
 @compiled
-def _follow(judge: Judge, game: Catan, line: _Line, lines: _Lines, worths: Worths) -> None:
-    """List each line that is one move longer. One that buys a card goes no further."""
+def _expand(
+    evaluator: Evaluator, game: Catan, node: _Node, tree: _Tree, values: ActionValues
+) -> None:
+    """Add a node's children. Buying a card is a chance node, and is not expanded."""
     legal, after = local(ActionSet), scratch(Catan)
     turn.legal(game, game.current, legal)
     for action in each(legal):
         if KIND[action] not in MOVES:
             continue
-        first = line.moves[0] if line.length else action
+        first = node.moves[0] if node.length else action
         if action == Action.BUY_CARD:
-            worth = _after_a_card(judge, game)
+            value = _after_a_card(evaluator, game)
         else:
             branch(game, action, after)
-            if not _extend(line, action, after, lines):
+            if not _add_child(node, action, after, tree):
                 continue
-            worth = chance(judge, after)
-            lines.entries[lines.count - 1].promise = _promise(line, game, after, worth)
-        worths.of[first], lines.best = max(worths.of[first], worth), max(lines.best, worth)
-    line.promise = FOLLOWED
+            value = win_probability(evaluator, after)
+            tree.nodes[tree.count - 1].priority = _priority(node, game, after, value)
+        values.of[first], tree.best = max(values.of[first], value), max(tree.best, value)
+    node.priority = CLOSED
 
 
 @compiled
-def _extend(line: _Line, action: int, after: Catan, lines: _Lines) -> bool:
-    """Add a line, unless another leads to the same position."""
+def _add_child(node: _Node, action: int, after: Catan, tree: _Tree) -> bool:
+    """Add a node, unless it is a transposition: another has the same position."""
     key = rng.stir(seat_key(after, after.current, board_key(after)), after.free_roads)
-    for number in range(lines.count):
-        if lines.entries[number].key == key:
+    for number in range(tree.count):
+        if tree.nodes[number].key == key:
             return False
-    longer = lines.entries[lines.count]
-    lines.count += 1
-    copy(longer, line)
-    longer.key, longer.moves[line.length], longer.length = key, action, line.length + 1
+    child = tree.nodes[tree.count]
+    tree.count += 1
+    copy(child, node)
+    child.key, child.moves[node.length], child.length = key, action, node.length + 1
     return True
 
 
 @compiled
-def _promise(line: _Line, before: Catan, after: Catan, worth: float) -> float:
-    """The steps toward a piece may each look bad, so they are followed up before all else."""
-    if line.length + 1 == LONGEST_LINE:
-        return FOLLOWED
+def _priority(node: _Node, before: Catan, after: Catan, value: float) -> float:
+    """The steps toward a piece may each look bad, so they are expanded before all else."""
+    if node.length + 1 == MAX_DEPTH:
+        return CLOSED
     if after.phase == Phase.ROAD_BUILDING:
-        return max(worth, line.promise)
-    return worth + WON * _nears_a_building(before, after)
+        return max(value, node.priority)
+    return value + WON * _nears_a_building(before, after)
 
 
 @compiled
@@ -135,7 +137,7 @@ def _nears_a_building(before: Catan, after: Catan) -> bool:
     """Say whether a move brought a card for a building that the bank could now make up."""
     player, economy = after.players[after.current], local(Economy)
     then, now = pack(before.players[before.current].hand), pack(player.hand)
-    survey(after, after.current, economy)
+    read_economy(after, after.current, economy)
     for item in (Item.SETTLEMENT, Item.CITY):
         sites = city_sites(player) if item == Item.CITY else settlement_sites(after, player)
         nearer = packed_total(beyond(PRICE[item], now)) < packed_total(beyond(PRICE[item], then))
@@ -145,16 +147,16 @@ def _nears_a_building(before: Catan, after: Catan) -> bool:
 
 
 @compiled
-def _most_promising(lines: _Lines) -> _Line:
-    top = lines.entries[0]
-    for number in range(lines.count):
-        if lines.entries[number].promise > top.promise:
-            top = lines.entries[number]
+def _best_open_node(tree: _Tree) -> _Node:
+    top = tree.nodes[0]
+    for number in range(tree.count):
+        if tree.nodes[number].priority > top.priority:
+            top = tree.nodes[number]
     return top
 
 
 @compiled
-def _after_a_card(judge: Judge, game: Catan) -> float:
+def _after_a_card(evaluator: Evaluator, game: Catan) -> float:
     """Return the mean chance over the deck, by stacking it with each kind of card in turn."""
     trial, chances = scratch(Catan), 0.0
     for card in range(CARDS):
@@ -163,5 +165,5 @@ def _after_a_card(judge: Judge, game: Catan) -> float:
             clear(trial.deck)
             trial.deck[card] = total(game.deck)
             play(trial, Action.BUY_CARD)
-            chances += game.deck[card] * chance(judge, trial)
+            chances += game.deck[card] * win_probability(evaluator, trial)
     return chances / total(game.deck)

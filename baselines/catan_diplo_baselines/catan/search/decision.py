@@ -1,18 +1,21 @@
-"""A decision: each action is weighed in several worlds, and the best on average is taken."""
+"""A decision: each action is evaluated in several determinizations, and the best mean wins.
+
+A determinization, or world, is the game with all that the seat cannot see sampled anew.
+"""
 
 from pydantic import Field
 
-from catan_diplo_baselines.catan.search import deals, draft, robber
-from catan_diplo_baselines.catan.search.best_first import MAX_BUDGET, best_end, weigh_moves
+from catan_diplo_baselines.catan.search import opening, robber, trades
+from catan_diplo_baselines.catan.search.best_first import MAX_BUDGET, best_turn_value, search_turn
 from catan_diplo_baselines.catan.search.evaluator import (
     NONE,
     WON,
-    Judge,
-    Worths,
+    ActionValues,
+    Evaluator,
     better,
     branch,
-    chance,
-    chance_of,
+    win_probability,
+    win_probability_of,
 )
 from catan_diplo_env.agents import Mind
 from catan_diplo_env.catan.actions import KIND, Action
@@ -50,7 +53,7 @@ class SearchMind(Mind):
     budget: Int64
     turn: Int64
     offered: ActionSet
-    opponents: deals.Opponents
+    opponents: trades.Opponents
 
 
 @compiled
@@ -68,69 +71,71 @@ def decide(
     if mind.turn != game.turn or seat != game.current:
         mind.turn = game.turn
         clear(mind.offered)
-    judge, fresh = scratch(Judge), local(ActionSet)
-    judge.seat, judge.budget = seat, mind.budget
-    copy(judge.network, weights)
-    clear(judge.memories)
+    evaluator, fresh = scratch(Evaluator), local(ActionSet)
+    evaluator.seat, evaluator.budget = seat, mind.budget
+    copy(evaluator.network, weights)
+    clear(evaluator.cache)
     copy(fresh, legal)
     drop(fresh, mind.offered)
-    action = _best_on_average(judge, game, fresh, mind)
+    action = _best_on_average(evaluator, game, fresh, mind)
     if KIND[action] == Action.OFFER:
         allow(mind.offered, action)
     return action
 
 
 @compiled
-def _best_on_average(judge: Judge, game: Catan, legal: ActionSet, mind: SearchMind) -> int:
+def _best_on_average(evaluator: Evaluator, game: Catan, legal: ActionSet, mind: SearchMind) -> int:
     """Where nothing makes a difference, it rejects."""
-    world, totals = scratch(Catan), local(Worths)
+    sample, totals = scratch(Catan), local(ActionValues)
     best = Action.REJECT if allows(legal, Action.REJECT) else NONE
     for _ in range(1 if game.phase in OPENING else mind.worlds):
-        copy(world, game)
-        rng.fork(mind.rng, world.rng)
-        resample_hidden(world, judge.seat)
-        worths = local(Worths)
-        _weigh(judge, world, legal, mind, worths)
+        copy(sample, game)
+        rng.fork(mind.rng, sample.rng)
+        resample_hidden(sample, evaluator.seat)
+        values = local(ActionValues)
+        _evaluate(evaluator, sample, legal, mind, values)
         for action in each(legal):
-            totals.of[action] += worths.of[action]
+            totals.of[action] += values.of[action]
     for action in each(legal):
         best = better(totals, action, best)
     return best
 
 
 @compiled
-def _weigh(judge: Judge, world: Catan, legal: ActionSet, mind: SearchMind, worths: Worths) -> None:
-    phase = world.phase
+def _evaluate(
+    evaluator: Evaluator, sample: Catan, legal: ActionSet, mind: SearchMind, values: ActionValues
+) -> None:
+    phase = sample.phase
     if phase in OPENING:
-        draft.weigh_places(judge, world, worths)
+        opening.evaluate_places(evaluator, sample, values)
     elif phase == Phase.DISCARD:
-        robber.weigh_discards(judge, world, worths)
+        robber.evaluate_discards(evaluator, sample, values)
     elif phase == Phase.ROBBER:
-        robber.weigh_hexes(judge, world, worths)
+        robber.evaluate_hexes(evaluator, sample, values)
     elif phase == Phase.STEAL:
-        robber.weigh_thefts(judge, world, worths)
+        robber.evaluate_thefts(evaluator, sample, values)
     elif phase == Phase.ANSWER:
-        deals.weigh_answers(judge, world, legal, mind.opponents, worths)
+        trades.evaluate_answers(evaluator, sample, legal, mind.opponents, values)
     elif phase == Phase.CHOOSE:
-        deals.weigh_partners(judge, world, legal, worths)
+        trades.evaluate_partners(evaluator, sample, legal, values)
     elif allows(legal, Action.COMPLY):  # it joins an appeal against one who is likelier to win
-        worths.of[Action.COMPLY] = chance_of(judge, world, world.current)
-        worths.of[Action.DEFY] = chance(judge, world)
+        values.of[Action.COMPLY] = win_probability_of(evaluator, sample, sample.current)
+        values.of[Action.DEFY] = win_probability(evaluator, sample)
     else:
-        _weigh_turn(judge, world, legal, mind, worths)
+        _evaluate_turn(evaluator, sample, legal, mind, values)
 
 
 @compiled
-def _weigh_turn(
-    judge: Judge, world: Catan, legal: ActionSet, mind: SearchMind, worths: Worths
+def _evaluate_turn(
+    evaluator: Evaluator, sample: Catan, legal: ActionSet, mind: SearchMind, values: ActionValues
 ) -> None:
     """To pass is to leave the move to an autopilot."""
     trial = scratch(Catan)
-    base = worths.of[Action.PASS] = weigh_moves(judge, world, worths)
+    base = values.of[Action.PASS] = search_turn(evaluator, sample, values)
     for action in each(legal):
         if KIND[action] in (Action.KNIGHT, Action.MONOPOLY):
-            branch(world, action, trial)
-            robber.rob(judge, trial)
-            worths.of[action] = best_end(judge, trial)
-    if base < WON and world.offers_made < world.offers_per_turn:
-        deals.weigh_offers(judge, world, legal, base, mind.opponents, worths)
+            branch(sample, action, trial)
+            robber.rob(evaluator, trial)
+            values.of[action] = best_turn_value(evaluator, trial)
+    if base < WON and sample.offers_made < sample.offers_per_turn:
+        trades.evaluate_offers(evaluator, sample, legal, base, mind.opponents, values)

@@ -1,10 +1,10 @@
-"""What every part of a search shares: the rules to try moves with, and the value of a position."""
+"""What every part of a search shares: trying a move, and the cached value of a position."""
 
 import math
 
 import numpy as np
 
-from catan_diplo_baselines.catan.search.features import Prospects, describe, turns_to_wait
+from catan_diplo_baselines.catan.search.features import Features, turns_to_wait, write_features
 from catan_diplo_baselines.catan.search.network import Network, strength_of
 from catan_diplo_env.catan.actions import ACTION_NAMES
 from catan_diplo_env.catan.constants import Card
@@ -27,35 +27,35 @@ from catan_diplo_env.core.compiler import (
 from catan_diplo_env.core.compiler.packed import pack
 from catan_diplo_env.core.state import Status
 
-MEMORIES = np.uint64(1024)
+CACHE_SIZE = np.uint64(1024)
 WON = 1.0
 NONE = -1  # as an action
 
 
-class _Memory(Record):
+class _CacheEntry(Record):
     key: UInt64
     odds: Float64  # exp(strength)
 
 
-class Judge(Record):
-    """The network, working for one seat through one decision. It remembers recent answers."""
+class Evaluator(Record):
+    """The network, working for one seat through one decision. It caches recent values."""
 
     seat: Int64
     budget: Int64
-    memories: Array[_Memory] = field(int(MEMORIES))
+    cache: Array[_CacheEntry] = field(int(CACHE_SIZE))
     network: Network
 
 
-class Worths(Record):
+class ActionValues(Record):
     """By action, a chance of winning after it, or the sum of several."""
 
     of: Array[Float64] = field(len(ACTION_NAMES))
 
 
 @compiled
-def better(worths: Worths, action: int, best: int) -> int:
+def better(values: ActionValues, action: int, best: int) -> int:
     """Return an action if it is worth more than the best so far, which may be `NONE`."""
-    return action if best == NONE or worths.of[action] > worths.of[best] else best
+    return action if best == NONE or values.of[action] > values.of[best] else best
 
 
 @compiled_apart
@@ -72,31 +72,31 @@ def branch(game: Catan, action: int, trial: Catan) -> None:
 
 
 @compiled
-def chance(judge: Judge, game: Catan) -> float:
-    """Return the chance that the judge's seat wins, if this turn ends here."""
-    return chance_of(judge, game, judge.seat)
+def win_probability(evaluator: Evaluator, game: Catan) -> float:
+    """Return the chance that the evaluator's seat wins, if this turn ends here."""
+    return win_probability_of(evaluator, game, evaluator.seat)
 
 
 @compiled_apart
-def chance_of(judge: Judge, game: Catan, seat: int) -> float:
+def win_probability_of(evaluator: Evaluator, game: Catan, seat: int) -> float:
     """Return any seat's chance."""
     if game.status == Status.TERMINATED:
         return WON * (seat == game.current)
     board, own, everyone = board_key(game), 0.0, 0.0
     for other in range(game.seats):
-        odds = _odds(judge, game, other, seat_key(game, other, board))
+        odds = _odds(evaluator, game, other, seat_key(game, other, board))
         own, everyone = own + odds * (other == seat), everyone + odds
     return own / everyone
 
 
 @compiled
-def _odds(judge: Judge, game: Catan, seat: int, key: np.uint64) -> float:
-    memory = judge.memories[int(key % MEMORIES)]
-    if memory.key != key:
-        prospects = scratch(Prospects)
-        describe(game, seat, prospects)
-        memory.key, memory.odds = key, math.exp(strength_of(judge.network, prospects))
-    return memory.odds
+def _odds(evaluator: Evaluator, game: Catan, seat: int, key: np.uint64) -> float:
+    entry = evaluator.cache[int(key % CACHE_SIZE)]
+    if entry.key != key:
+        features = scratch(Features)
+        write_features(game, seat, features)
+        entry.key, entry.odds = key, math.exp(strength_of(evaluator.network, features))
+    return entry.odds
 
 
 @compiled
@@ -112,7 +112,7 @@ def board_key(game: Catan) -> np.uint64:
 
 @compiled
 def seat_key(game: Catan, seat: int, board: np.uint64) -> np.uint64:
-    """Return a hash of all that a seat's prospects follow from."""
+    """Return a hash of all that a seat's features follow from."""
     player, key = game.players[seat], rng.stir(rng.stir(board, seat), turns_to_wait(game, seat))
     for part in (pack(player.hand), pack(player.cards), pack(player.production)):
         key = rng.stir(key, part)

@@ -1,6 +1,6 @@
-"""What the value network is told of one player."""
+"""The input features of the value network, for one player."""
 
-from catan_diplo_baselines.catan.planner.economy import PRICE, Economy, survey, time_to
+from catan_diplo_baselines.catan.planner.economy import PRICE, Economy, read_economy, time_to
 from catan_diplo_baselines.catan.planner.plans import knights_short, roads_short, settlement_cost
 from catan_diplo_env.catan.constants import ANY_HARBOUR_RATE, MAX_SEATS, RESOURCES, Card, Item
 from catan_diplo_env.catan.observe.reach import one_road_on
@@ -24,7 +24,7 @@ from catan_diplo_env.core.compiler.packed import beyond, pack, packed_total
 LONG_WAIT = 100.0  # rolls, from which all times are alike
 
 
-class Prospects(PlayerSummary):
+class Features(PlayerSummary):
     """A player's summary, and how far it is from each thing that it could want."""
 
     wait: Array[Byte] = field(MAX_SEATS)  # the turns before its next roll, one-hot
@@ -54,8 +54,8 @@ def turns_to_wait(game: Catan, seat: int) -> int:
 
 
 @compiled_apart
-def describe(game: Catan, seat: int, own: Prospects) -> None:
-    """Write a seat's prospects."""
+def write_features(game: Catan, seat: int, own: Features) -> None:
+    """Write a seat's features."""
     clear(own)
     summarise_player(game, seat, own)
     own.current, own.wait[turns_to_wait(game, seat)] = 0, 1
@@ -66,7 +66,7 @@ def describe(game: Catan, seat: int, own: Prospects) -> None:
 
 
 @compiled
-def _write_races(game: Catan, seat: int, own: Prospects) -> None:
+def _write_races(game: Catan, seat: int, own: Features) -> None:
     player, points, touched = game.players[seat], 0, 0
     for other in members(opponents_of(game, seat)):
         points = max(points, game.players[other].points)
@@ -80,7 +80,7 @@ def _write_races(game: Catan, seat: int, own: Prospects) -> None:
 
 
 @compiled
-def _write_room(game: Catan, player: Player, touched: int, own: Prospects) -> None:
+def _write_room(game: Catan, player: Player, touched: int, own: Features) -> None:
     low, high = free_edges(game, road_starts(game, player))
     own.free_edges = popcount(low) + popcount(high)
     reach = player.road_ends | one_road_on(game, player, player.road_ends)
@@ -88,9 +88,9 @@ def _write_room(game: Catan, player: Player, touched: int, own: Prospects) -> No
 
 
 @compiled
-def _write_purchases(game: Catan, seat: int, own: Prospects) -> None:
+def _write_purchases(game: Catan, seat: int, own: Features) -> None:
     economy, hand, roads = local(Economy), pack(game.players[seat].hand), 0
-    survey(game, seat, economy)
+    read_economy(game, seat, economy)
     for resource in range(RESOURCES):
         own.pips += economy.pips[resource]
         own.income += economy.pips[resource] * ANY_HARBOUR_RATE // economy.rates[resource]

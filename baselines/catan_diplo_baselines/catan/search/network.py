@@ -1,6 +1,6 @@
-"""The value network: from one player's prospects, its strength.
+"""The value network: from one player's features, its strength.
 
-The same weights serve every seat, and chances of winning are in proportion to exp(strength).
+The same weights serve every seat, and the win probabilities are the softmax of the strengths.
 """
 
 import os
@@ -8,7 +8,7 @@ import os
 import numpy as np
 from numpy.typing import NDArray
 
-from catan_diplo_baselines.catan.search.features import Prospects
+from catan_diplo_baselines.catan.search.features import Features
 from catan_diplo_env.core.compiler import (
     Array,
     Float32,
@@ -21,14 +21,14 @@ from catan_diplo_env.core.compiler import (
     scratch,
 )
 
-INPUTS, FIRST_WIDTH, SECOND_WIDTH = Prospects.dtype.itemsize, 96, 32
+INPUTS, FIRST_WIDTH, SECOND_WIDTH = Features.dtype.itemsize, 96, 32
 ROOTS = np.sqrt(np.arange(256, dtype=np.float32))  # each byte goes in as its square root
 
 Weights = NDArray[np.void]  # one `Network`, of shape ()
 
 
 class Network(Record):
-    """Two layers of rectified units. Each row of weights is for one input."""
+    """An MLP with two ReLU layers. Each row of weights is for one input."""
 
     first: Array[Array[Float32]] = field(INPUTS, FIRST_WIDTH)
     first_bias: Array[Float32] = field(FIRST_WIDTH)
@@ -62,11 +62,11 @@ def as_floats(weights: Weights) -> NDArray[np.float32]:
 
 
 @compiled_apart
-def strength_of(network: Network, prospects: Prospects) -> float:
+def strength_of(network: Network, features: Features) -> float:
     """Run the network."""
     units, strength = scratch(_Units), 0.0
     copy(units.first, network.first_bias)
-    for number, byte in enumerate(behind(prospects, 0, INPUTS)):
+    for number, byte in enumerate(behind(features, 0, INPUTS)):
         if byte:
             add_scaled(units.first, ROOTS[byte], network.first[number])
     copy(units.second, network.second_bias)

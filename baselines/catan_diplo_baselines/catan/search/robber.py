@@ -2,12 +2,12 @@
 
 from catan_diplo_baselines.catan.search.evaluator import (
     NONE,
-    Judge,
-    Worths,
+    ActionValues,
+    Evaluator,
     better,
     branch,
-    chance,
     play,
+    win_probability,
 )
 from catan_diplo_env.catan.actions import Action
 from catan_diplo_env.catan.board import ALL_HEXES
@@ -27,23 +27,23 @@ from catan_diplo_env.core.compiler import (
 
 
 @compiled_apart
-def weigh_hexes(judge: Judge, game: Catan, worths: Worths) -> int:
-    """Weigh each hex, with the best theft there, and return the best move."""
-    trial, thefts, best = scratch(Catan), scratch(Worths), NONE
+def evaluate_hexes(evaluator: Evaluator, game: Catan, values: ActionValues) -> int:
+    """Evaluate each hex, with the best theft there, and return the best move."""
+    trial, thefts, best = scratch(Catan), scratch(ActionValues), NONE
     for hex_ in members(ALL_HEXES & ~bit(game.robber)):
         action = Action.ROBBER + hex_
         branch(game, action, trial)
         if trial.phase == Phase.STEAL:
-            worths.of[action] = thefts.of[weigh_thefts(judge, trial, thefts)]
+            values.of[action] = thefts.of[evaluate_thefts(evaluator, trial, thefts)]
         else:
-            worths.of[action] = chance(judge, trial)
-        best = better(worths, action, best)
+            values.of[action] = win_probability(evaluator, trial)
+        best = better(values, action, best)
     return best
 
 
 @compiled_apart
-def weigh_thefts(judge: Judge, game: Catan, worths: Worths) -> int:
-    """Weigh each victim by the mean over its cards, and return the best move."""
+def evaluate_thefts(evaluator: Evaluator, game: Catan, values: ActionValues) -> int:
+    """Evaluate each victim by the mean over its cards, and return the best move."""
     trial, best = scratch(Catan), NONE
     for other in members(victims(game)):
         action = Action.STEAL + steps_to(game, game.current, other) - 1
@@ -51,42 +51,42 @@ def weigh_thefts(judge: Judge, game: Catan, worths: Worths) -> int:
         for resource in members(kinds_in(hand)):
             copy(trial, game)
             hand_over(trial.players[other], trial.players[game.current], resource, 1)
-            chances += hand[resource] * chance(judge, trial)
-        worths.of[action] = chances / total(hand)
-        best = better(worths, action, best)
+            chances += hand[resource] * win_probability(evaluator, trial)
+        values.of[action] = chances / total(hand)
+        best = better(values, action, best)
     return best
 
 
 @compiled
-def rob(judge: Judge, game: Catan) -> None:
+def rob(evaluator: Evaluator, game: Catan) -> None:
     """Make the robber's best move, and steal whatever card chance gives."""
     if game.phase == Phase.ROBBER:
-        play(game, weigh_hexes(judge, game, local(Worths)))
+        play(game, evaluate_hexes(evaluator, game, local(ActionValues)))
     if game.phase == Phase.STEAL:
-        play(game, weigh_thefts(judge, game, local(Worths)))
+        play(game, evaluate_thefts(evaluator, game, local(ActionValues)))
 
 
 @compiled
-def weigh_discards(judge: Judge, game: Catan, worths: Worths) -> None:
-    """Weigh each card by the hand that is left once the least missed ones have followed it."""
+def evaluate_discards(evaluator: Evaluator, game: Catan, values: ActionValues) -> None:
+    """Evaluate each card by the hand that is left once the least missed ones have followed it."""
     trial = scratch(Catan)
     for resource in range(RESOURCES):
         copy(trial, game)
-        player = trial.players[judge.seat]
+        player = trial.players[evaluator.seat]
         pay(trial, player, player.discards)
         if player.hand[resource]:
             player.hand[resource] -= 1
             for _ in range(player.to_discard - 1):
-                player.hand[_least_missed(judge, trial)] -= 1
-            worths.of[Action.DISCARD + resource] = chance(judge, trial)
+                player.hand[_least_missed(evaluator, trial)] -= 1
+            values.of[Action.DISCARD + resource] = win_probability(evaluator, trial)
 
 
 @compiled
-def _least_missed(judge: Judge, game: Catan) -> int:
-    hand, best, most = game.players[judge.seat].hand, 0, -1.0
+def _least_missed(evaluator: Evaluator, game: Catan) -> int:
+    hand, best, most = game.players[evaluator.seat].hand, 0, -1.0
     for resource in members(kinds_in(hand)):
         hand[resource] -= 1
-        worth = chance(judge, game)
+        worth = win_probability(evaluator, game)
         hand[resource] += 1
         if worth > most:
             best, most = resource, worth

@@ -4,9 +4,15 @@ It expects the others to want what `planner` would in their place, and allows th
 """
 
 from catan_diplo_baselines.catan.planner.bargaining import GETS, GIVEN, GIVES, WORTHWHILE, saving
-from catan_diplo_baselines.catan.planner.plans import Appraisals, Plan, make_plan
-from catan_diplo_baselines.catan.search.best_first import best_end
-from catan_diplo_baselines.catan.search.evaluator import WON, Judge, Worths, branch, chance
+from catan_diplo_baselines.catan.planner.plans import Plan, SpeedUps, make_plan
+from catan_diplo_baselines.catan.search.best_first import best_turn_value
+from catan_diplo_baselines.catan.search.evaluator import (
+    WON,
+    ActionValues,
+    Evaluator,
+    branch,
+    win_probability,
+)
 from catan_diplo_env.catan.actions import KIND, OFFERS, Action
 from catan_diplo_env.catan.constants import MAX_SEATS, RESOURCES
 from catan_diplo_env.catan.rules.hands import hand_over, holds, kinds_in
@@ -34,48 +40,53 @@ DISCOURAGEMENT = 0.7  # what is left of that after each refusal of a resource in
 PICKED = 0.6  # the chance that the offerer takes its answer, and not another's
 LEAST_GAIN = 1e-3  # in the logarithm of its odds, for which an offer is worth making
 WITHIN_REACH = 2  # the points for which it checks whether a trade would hand over the game
-SEARCH_COST = 25  # the budget for each further trade that is judged by the rest of the turn
+SEARCH_COST = 25  # the budget for each further trade that is evaluated by the rest of the turn
 
 
 class Opponents(Record):
     """What the planners in the others' places would keep in mind."""
 
-    appraisals: Array[Appraisals] = field(MAX_SEATS)
+    speed_ups: Array[SpeedUps] = field(MAX_SEATS)
 
 
 @compiled_apart
-def weigh_offers(
-    judge: Judge, game: Catan, legal: ActionSet, base: float, opponents: Opponents, worths: Worths
+def evaluate_offers(
+    evaluator: Evaluator,
+    game: Catan,
+    legal: ActionSet,
+    base: float,
+    opponents: Opponents,
+    values: ActionValues,
 ) -> None:
-    """Weigh each offer by its best addressee, given the chance `base` without a trade.
+    """Evaluate each offer by its best addressee, given the value `base` without a trade.
 
     On its own turn only the most promising trades count, each by what it could then build. There
     it risks nothing, since it can withdraw.
     """
-    deals, trial, own_turn = scratch(Candidates), scratch(Catan), judge.seat == game.current
+    deals, trial, own_turn = scratch(Candidates), scratch(Catan), evaluator.seat == game.current
     deals.count, idle = 0, base - LEAST_GAIN * base * (1 - base)
     for other in members(audience_of(game) if own_turn else bit(game.current)):
-        _list_deals(game, judge.seat, legal, other, opponents.appraisals[other], deals)
-    before = chance(judge, game) if own_turn else base
+        _list_deals(game, evaluator.seat, legal, other, opponents.speed_ups[other], deals)
+    before = win_probability(evaluator, game) if own_turn else base
     for deal in listed(deals):
-        _trade(game, judge.seat, deal, trial)
-        deal.factual = _outlook(judge, trial) - before
+        _trade(game, evaluator.seat, deal, trial)
+        deal.factual = _value_with_threat(evaluator, trial) - before
     for offer in range(len(OFFERS)):
-        worths.of[Action.OFFER + offer] = idle
+        values.of[Action.OFFER + offer] = idle
     if not own_turn:
         for deal in listed(deals):
-            worths.of[deal.action] = idle + worth(deal)
+            values.of[deal.action] = idle + worth(deal)
         return
-    for _ in range(min(deals.count, 1 + judge.budget // SEARCH_COST)):
+    for _ in range(min(deals.count, 1 + evaluator.budget // SEARCH_COST)):
         deal = best(deals)
-        _trade(game, judge.seat, deal, trial)
-        deal.factual, deal.vetoed = best_end(judge, trial) - base, True
-        worths.of[deal.action] = max(worths.of[deal.action], idle + worth(deal))
+        _trade(game, evaluator.seat, deal, trial)
+        deal.factual, deal.vetoed = best_turn_value(evaluator, trial) - base, True
+        values.of[deal.action] = max(values.of[deal.action], idle + worth(deal))
 
 
 @compiled
 def _list_deals(
-    game: Catan, seat: int, legal: ActionSet, other: int, theirs: Appraisals, deals: Candidates
+    game: Catan, seat: int, legal: ActionSet, other: int, theirs: SpeedUps, deals: Candidates
 ) -> None:
     """List the offers that a player could pay for, weighted by its chance of taking them."""
     plan = local(Plan)
@@ -88,17 +99,17 @@ def _list_deals(
 
 
 @compiled_apart
-def _outlook(judge: Judge, game: Catan) -> float:
-    """As `chance`, but none is left if the opponent whose turn it is could now build to a win."""
-    seat, needed = judge.seat, game.points_to_win - total_points(game.players[game.current])
+def _value_with_threat(evaluator: Evaluator, game: Catan) -> float:
+    """As `win_probability`, but 0 if the opponent whose turn it is could now build to a win."""
+    seat, needed = evaluator.seat, game.points_to_win - total_points(game.players[game.current])
     if seat != game.current and needed <= WITHIN_REACH:
         trial = scratch(Catan)
         copy(trial, game)
-        trial.phase, judge.seat = Phase.MAIN, game.current
-        theirs, judge.seat = best_end(judge, trial), seat
+        trial.phase, evaluator.seat = Phase.MAIN, game.current
+        theirs, evaluator.seat = best_turn_value(evaluator, trial), seat
         if theirs == WON:
             return 0.0
-    return chance(judge, game)
+    return win_probability(evaluator, game)
 
 
 @compiled
@@ -131,23 +142,25 @@ def _swap(player: Player, partner: Player, give: Array[int], get: Array[int]) ->
 
 
 @compiled
-def weigh_answers(
-    judge: Judge, game: Catan, legal: ActionSet, opponents: Opponents, worths: Worths
+def evaluate_answers(
+    evaluator: Evaluator, game: Catan, legal: ActionSet, opponents: Opponents, values: ActionValues
 ) -> None:
-    """Weigh rejecting the offer on the table, accepting it, and each counter-offer."""
-    base = worths.of[Action.REJECT] = _outlook(judge, game)
+    """Evaluate rejecting the offer on the table, accepting it, and each counter-offer."""
+    base = values.of[Action.REJECT] = _value_with_threat(evaluator, game)
     if allows(legal, Action.ACCEPT):
         trial, terms = scratch(Catan), game.players[game.current].terms
         copy(trial, game)
-        _swap(trial.players[game.current], trial.players[judge.seat], terms.give, terms.get)
-        worths.of[Action.ACCEPT] = base + PICKED * (_outlook(judge, trial) - base)
-    weigh_offers(judge, game, legal, base, opponents, worths)
+        _swap(trial.players[game.current], trial.players[evaluator.seat], terms.give, terms.get)
+        values.of[Action.ACCEPT] = base + PICKED * (_value_with_threat(evaluator, trial) - base)
+    evaluate_offers(evaluator, game, legal, base, opponents, values)
 
 
 @compiled
-def weigh_partners(judge: Judge, game: Catan, legal: ActionSet, worths: Worths) -> None:
-    """Weigh each answer to its own offer, and withdrawing, by the rest of the turn."""
+def evaluate_partners(
+    evaluator: Evaluator, game: Catan, legal: ActionSet, values: ActionValues
+) -> None:
+    """Evaluate each answer to its own offer, and withdrawing, by the rest of the turn."""
     trial = scratch(Catan)
     for action in each(legal):
         branch(game, action, trial)
-        worths.of[action] = best_end(judge, trial)
+        values.of[action] = best_turn_value(evaluator, trial)

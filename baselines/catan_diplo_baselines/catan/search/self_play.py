@@ -1,4 +1,4 @@
-"""Games for the value network to learn from: every player's prospects, as each turn begins."""
+"""Games for TD(lambda) training of the value network: all features, as each turn begins."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -8,7 +8,7 @@ from numba import types
 from numpy.typing import NDArray
 
 from catan_diplo_baselines.catan.search.decision import Parameters, SearchMind, decide
-from catan_diplo_baselines.catan.search.features import Prospects, describe
+from catan_diplo_baselines.catan.search.features import Features, write_features
 from catan_diplo_baselines.catan.search.network import INPUTS, Network, Weights, as_floats
 from catan_diplo_env.agents import Bot, resolve
 from catan_diplo_env.catan.definition import RULES
@@ -22,73 +22,77 @@ from catan_diplo_env.core.engine.engine import Engine
 from catan_diplo_env.core.engine.kernels import INTS, ROWS, Integers
 from catan_diplo_env.core.engine.layout import BatchConfig, GameHeader, block
 
-PUPIL = "pupil"
+TRAINEE = "trainee"
 
 
 class Games(NamedTuple):
     """Finished games of one kind.
 
     Attributes:
-        prospects: By position and seat. The positions of each turn come before those of the next.
+        features: By position and seat. The positions of each turn come before those of the next.
         running: For each turn, the games that have a position in it.
         wins: By game and seat.
     """
 
-    prospects: Bytes
+    features: Bytes
     running: list[Integers]
     wins: NDArray[np.float64]
 
 
-class _PupilMind(SearchMind):
+class _TraineeMind(SearchMind):
     """It carries its network, so that new weights need no compilation."""
 
     weights: Array[Float32] = field(Network.dtype.itemsize // np.float32().itemsize)
 
 
-class _PupilParameters(Parameters):
+class _TraineeParameters(Parameters):
     weights: list[float]
 
 
 @compiled
-def _choose(game: Catan, seat: int, legal: ActionSet, mind: _PupilMind) -> int:
+def _choose(game: Catan, seat: int, legal: ActionSet, mind: _TraineeMind) -> int:
     return decide(mind.weights, game, seat, legal, mind)
 
 
-_PUPIL = Bot(PUPIL, 1, "`search` in training.", _choose, _PupilMind, _PupilParameters, game="catan")
+_TRAINEE = Bot(
+    TRAINEE, 1, "`search` in training.", _choose, _TraineeMind, _TraineeParameters, game="catan"
+)
 
 
-def pupil(weights: Weights, worlds: int, budget: int) -> CompiledAgent:
+def trainee(weights: Weights, worlds: int, budget: int) -> CompiledAgent:
     """Return `search` with a network that is still changing."""
-    parameters = _PupilParameters(worlds=worlds, budget=budget, weights=as_floats(weights).tolist())
-    return CompiledAgent((Configured(PUPIL, _PUPIL, parameters),))
+    parameters = _TraineeParameters(
+        worlds=worlds, budget=budget, weights=as_floats(weights).tolist()
+    )
+    return CompiledAgent((Configured(TRAINEE, _TRAINEE, parameters),))
 
 
-def table_of(
-    pool: Mapping[str, float], options: Mapping[str, Any], learner: CompiledAgent | None = None
+def engine_for(
+    pool: Mapping[str, float], options: Mapping[str, Any], in_training: CompiledAgent | None = None
 ) -> Engine:
-    """Return the engine for games whose seats are drawn from specs and `PUPIL`, by weight."""
+    """Return the engine for games whose seats are drawn from specs and `TRAINEE`, by weight."""
     setup = RULES.setup(dict(options), None)
-    agents = [learner if spec == PUPIL else resolve(spec, RULES) for spec in pool]
+    agents = [in_training if spec == TRAINEE else resolve(spec, RULES) for spec in pool]
     odds = np.tile([0.0, *pool.values()], (setup.seats, 1))
     return Engine(RULES, setup, Lineup((None, *agents), odds), Settings())
 
 
 def play_games(engine: Engine, count: int, seed: int) -> Games:
     """Play some games to their ends."""
-    rows, prospects, running = engine.new_rows(count, seed), [], []
-    for moment, alive in enumerate(engine.play_by_turns(rows)):
-        if moment and len(games := np.flatnonzero(alive)):  # the first is before the opening
+    rows, features, running = engine.new_rows(count, seed), [], []
+    for turn, alive in enumerate(engine.play_by_turns(rows)):
+        if turn and len(games := np.flatnonzero(alive)):  # the first is before the opening
             seen = np.empty((len(games), engine.seats, INPUTS), np.uint8)
-            _describe_games.run(engine.config, rows, games, seen)
-            prospects.append(seen)
+            _write_all_features.run(engine.config, rows, games, seen)
+            features.append(seen)
             running.append(games)
-    return Games(np.concatenate(prospects), running, engine.results(rows, np.arange(count)))
+    return Games(np.concatenate(features), running, engine.results(rows, np.arange(count)))
 
 
 @Kernel.taking(BYTES, ROWS, INTS, types.uint8[:, :, ::1])
-def _describe_games(memory: Bytes, rows: Bytes, games: Integers, seen: Bytes) -> int:
+def _write_all_features(memory: Bytes, rows: Bytes, games: Integers, seen: Bytes) -> int:
     for place, number in enumerate(games):
         game = view(Catan, block(view(GameHeader, rows[number]), view(BatchConfig, memory).state))
         for seat in range(game.seats):
-            describe(game, seat, view(Prospects, seen[place, seat]))
+            write_features(game, seat, view(Features, seen[place, seat]))
     return 0
