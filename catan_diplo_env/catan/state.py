@@ -38,6 +38,7 @@ OBSERVERS = MAX_SEATS + 1
 LOG_SIZE = 32
 MAX_PLEDGE_ROUNDS = 10
 ENDLESS = 127  # as a budget or a duration
+ON_THE_DESERT = -1  # as the robber's hex, until the tiles are laid
 OPEN = -1  # as a power that no option fixes
 
 
@@ -121,7 +122,7 @@ class Layout(Record):
 
 
 class Board(Record):
-    """The island as every seat sees it, kept ready to be copied into observations."""
+    """The board as every seat sees it, kept ready to be copied into observations."""
 
     terrain: Array[Array[Int8]] = field(HEXES, RESOURCES, doc="Each hex's resource, one-hot")
     number: Array[Int8] = field(HEXES, high=MAX_ROLL, doc="Each hex's number; 0 for the desert")
@@ -158,8 +159,8 @@ class Conduct(Record):
     broken: Int8 = field(high=MAX_TALLY, doc="Pledges to it broken")
 
 
-class Bond(Record):
-    """What binds one player toward another, in turns left, this one included."""
+class Restriction(Record):
+    """One player's embargo, blocks and pledge toward another, in turns left, this one included."""
 
     embargo: Int8 = field(high=ENDLESS, doc="Turns left of an embargo on it; 127 is for good")
     blocks: Array[Int8] = field(
@@ -169,7 +170,7 @@ class Bond(Record):
 
 
 class Powers(Record):
-    """A player's means of persuasion, by `Move`."""
+    """A player's budget, duration and threshold for each persuasion `Move`."""
 
     left: Array[Int8] = field(
         len(Move),
@@ -182,7 +183,7 @@ class Powers(Record):
     )
 
 
-class Standing(Record):
+class PublicPlayer(Record):
     """What everyone knows of a player, kept ready to be copied into observations."""
 
     points: Int8 = field(high=MAX_POINTS, doc="Its points, without victory point cards")
@@ -198,7 +199,7 @@ class Standing(Record):
     powers: Powers
 
 
-class Player(Standing):
+class Player(PublicPlayer):
     """One player's pieces, cards and history."""
 
     settlements: Int64
@@ -215,7 +216,7 @@ class Player(Standing):
     answer: Int8
     vote: Int8
     toward: Array[Conduct] = field(MAX_SEATS)
-    bound: Array[Bond] = field(MAX_SEATS)
+    bound: Array[Restriction] = field(MAX_SEATS)
     fixed: Powers  # by the options, or OPEN; `left` is the whole budget
     made: Array[Int32] = field(len(Move))
     followed: Int32  # the others' persuasion moves with which it complied
@@ -248,7 +249,7 @@ class Catan(State):
     audience: Int8  # the seats to which the offer is made
     waiting: Int8  # the seats that have yet to discard, answer or vote
     persuader: Int8  # whose appeal the listeners are deciding on
-    bound: Bool  # False only if no bond is running
+    bound: Bool  # False only if no restriction is running
     robber: Int8
     longest_road: Int8
     largest_army: Int8
@@ -280,7 +281,7 @@ def steps_to(game: Catan, seat: int, other: int) -> int:
     return other - seat if other >= seat else other - seat + game.seats
 
 
-@compiled
+@compiled_or_plain
 def opponents_of(game: Catan, seat: int) -> int:
     """Return the set of all other seats."""
     return bit(game.seats) - 1 & ~bit(seat)

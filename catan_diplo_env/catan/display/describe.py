@@ -8,7 +8,7 @@ from catan_diplo_env.catan.actions import (
     cards_in_words,
 )
 from catan_diplo_env.catan.board import EDGE_LIST, HEXES_AT
-from catan_diplo_env.catan.constants import Card, Item, Resource
+from catan_diplo_env.catan.constants import Resource
 from catan_diplo_env.catan.options import TERRAIN_NAMES
 from catan_diplo_env.catan.state import (
     ENDLESS,
@@ -19,61 +19,39 @@ from catan_diplo_env.catan.state import (
     Terms,
     appeal_at_issue,
     seat_after,
+    total_points,
 )
 from catan_diplo_env.core.compiler import Bytes, members, view
 from catan_diplo_env.core.display.presenter import listing
 from catan_diplo_env.core.engine.engine import seat_name
-from catan_diplo_env.core.state import NOBODY
+from catan_diplo_env.core.state import NOBODY, Status
 
 AT_OPPONENT = (Action.STEAL, Action.LEAVE_OUT, Action.TRADE_WITH)
-_PROPOSALS = (
-    *(Action.OFFER, Action.DRAFT_GIVE, Action.DRAFT_GET, Action.SEND),
-    *(Action.PLEDGE, Action.FORCE_ACCEPT),
-)
-PURCHASES = {
-    Action.ROAD: Item.ROAD,
-    Action.SETTLEMENT: Item.SETTLEMENT,
-    Action.CITY: Item.CITY,
-    Action.BUY_CARD: Item.CARD,
-}
-PLAYS = {
-    Action.KNIGHT: Card.KNIGHT,
-    Action.ROAD_BUILDING: Card.ROAD_BUILDING,
-    Action.YEAR_OF_PLENTY: Card.YEAR_OF_PLENTY,
-    Action.MONOPOLY: Card.MONOPOLY,
-}
 CARD_NAMES = ("Knight", "Road Building", "Year of Plenty", "Monopoly", "Victory Point")
-# For each phase, what it waits for and the kinds of action that can belong to it.
-TASKS: dict[Phase, tuple[str, tuple[Action, ...]]] = {
-    Phase.OPENING_SETTLEMENT: ("place a settlement", (Action.SETTLEMENT,)),
-    Phase.OPENING_ROAD: ("place a road", (Action.ROAD,)),
-    Phase.ROLL: ("roll, or play a development card", (Action.ROLL, *PLAYS)),
-    Phase.DISCARD: ("discard", (Action.DISCARD,)),
-    Phase.ROBBER: ("move the robber", (Action.ROBBER,)),
-    Phase.STEAL: ("choose a victim", (Action.STEAL,)),
-    Phase.MAIN: (
-        "build, trade or end the turn",
-        (Action.END_TURN, Action.BANK, Action.LEAVE_OUT, *PURCHASES, *PLAYS, *_PROPOSALS),
-    ),
-    Phase.ROAD_BUILDING: ("place a free road", (Action.ROAD,)),
-    Phase.DRAFT: ("finish or withdraw a draft", (Action.WITHDRAW, Action.LEAVE_OUT, *_PROPOSALS)),
-    Phase.ANSWER: (
-        "answer the offer",
-        (Action.ACCEPT, Action.REJECT, Action.PASS, Action.BLOCK, *_PROPOSALS),
-    ),
-    Phase.CHOOSE: ("choose a partner or withdraw", (Action.WITHDRAW, Action.TRADE_WITH)),
-    Phase.EMBARGO: ("embargo the current player or pass", (Action.EMBARGO, Action.PASS)),
-    Phase.JOIN_EMBARGO: ("comply with the embargo or defy it", (Action.COMPLY, Action.DEFY)),
-    Phase.JOIN_BLOCK: ("comply with the block or defy it", (Action.COMPLY, Action.DEFY)),
+TASKS = {  # what each phase waits for
+    Phase.OPENING_SETTLEMENT: "place a settlement",
+    Phase.OPENING_ROAD: "place a road",
+    Phase.ROLL: "roll, or play a development card",
+    Phase.DISCARD: "discard",
+    Phase.ROBBER: "move the robber",
+    Phase.STEAL: "choose a victim",
+    Phase.MAIN: "build, trade or end the turn",
+    Phase.ROAD_BUILDING: "place a free road",
+    Phase.DRAFT: "finish or withdraw a draft",
+    Phase.ANSWER: "answer the offer",
+    Phase.CHOOSE: "choose a partner or withdraw",
+    Phase.EMBARGO: "embargo the current player or pass",
+    Phase.JOIN_EMBARGO: "comply with the embargo or defy it",
+    Phase.JOIN_BLOCK: "comply with the block or defy it",
 }
 
 
 def terms_in_words(terms: Terms) -> str:
     """Return a trade as, say, "2 wood for 1 ore"."""
-    return f"{cards_in_words(terms.give)} for {cards_in_words(terms.get)}{_riders(terms)}"
+    return f"{cards_in_words(terms.give)} for {cards_in_words(terms.get)}{_extra_terms(terms)}"
 
 
-def _riders(terms: Terms, whose: str = "a") -> str:
+def _extra_terms(terms: Terms, whose: str = "a") -> str:
     pledge = f", with {whose} pledge for {counted(terms.pledge, 'round')}" if terms.pledge else ""
     return pledge + (", forced" if terms.forced else "")
 
@@ -124,7 +102,7 @@ def describe(memory: Bytes, seat: int, action: int) -> str:
     elif kind == Action.ROBBER:
         return f"{name} ({hex_in_words(game, choice)})"
     elif kind == Action.OFFER:
-        return f"{'counter-' if answering else ''}{name}{_riders(player.terms)}"
+        return f"{'counter-' if answering else ''}{name}{_extra_terms(player.terms)}"
     elif kind == Action.SEND and any(player.terms.give):
         return f"{name}: {terms_in_words(player.terms)}"
     elif kind == Action.ACCEPT and answering:
@@ -141,8 +119,8 @@ def describe(memory: Bytes, seat: int, action: int) -> str:
 
 def _from_the_other_side(game: Catan, proposer: int) -> str:
     terms = game.players[proposer].terms
-    riders = _riders(terms, f"{seat_name(proposer)}'s")
-    return f"give {cards_in_words(terms.get)} for {cards_in_words(terms.give)}{riders}"
+    extras = _extra_terms(terms, f"{seat_name(proposer)}'s")
+    return f"give {cards_in_words(terms.get)} for {cards_in_words(terms.give)}{extras}"
 
 
 def appeal_in_words(game: Catan, persuader: int, move: int) -> str:
@@ -152,3 +130,12 @@ def appeal_in_words(game: Catan, persuader: int, move: int) -> str:
         return f"embargo {target} {turns}"
     asked = game.players[game.current].terms.get
     return f"keep {' and '.join(r.label for r in Resource if asked[r])} from {target} {turns}"
+
+
+def ending(game: Catan) -> str:
+    """Say how the game has ended, if it has."""
+    status = Status(game.status)
+    if status != Status.TERMINATED:
+        return f"The game was cut off after {game.turn} turns." if status else ""
+    won = total_points(game.players[game.current]) >= game.points_to_win
+    return f"{seat_name(game.current)} has won." if won else "The game was forfeited."

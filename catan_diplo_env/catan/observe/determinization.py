@@ -1,7 +1,8 @@
-"""Drawing anew all that one seat cannot know."""
+"""Determinization: sampling anew all that is hidden from one seat, to fit what it knows."""
 
 from catan_diplo_env.catan.constants import AWARD_POINTS, CARDS, MAX_SEATS, RESOURCES, Card
 from catan_diplo_env.catan.observe.counting import Count, count_cards, counted
+from catan_diplo_env.catan.observe.visibility import draft_hidden
 from catan_diplo_env.catan.rules.hands import total
 from catan_diplo_env.catan.state import (
     EVERYONE,
@@ -16,7 +17,7 @@ from catan_diplo_env.catan.state import (
     appeal_at_issue,
     total_points,
 )
-from catan_diplo_env.catan.trade.negotiation import clear_table, set_answer
+from catan_diplo_env.catan.trade.negotiation import clear_offer, set_answer
 from catan_diplo_env.catan.trade.persuasion import entitled
 from catan_diplo_env.catan.trade.proposals import can_take, compelled
 from catan_diplo_env.core import rng
@@ -56,8 +57,8 @@ def resample_hidden(game: Catan, observer: int) -> None:
     _redeal_hands(game, observer)
     if game.status == Status.RUNNING:
         _redeal_cards(game, observer)
-    if game.phase == Phase.DRAFT and observer != game.current:
-        clear_table(game)
+    if draft_hidden(game, observer):
+        clear_offer(game)
     for seat in range(game.seats):
         player, decided = game.players[seat], not has(game.waiting, seat)
         if seat == observer:

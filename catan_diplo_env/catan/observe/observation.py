@@ -18,6 +18,7 @@ from catan_diplo_env.catan.constants import (
     SUPPLY,
 )
 from catan_diplo_env.catan.observe.counting import Count, count_cards
+from catan_diplo_env.catan.observe.visibility import draft_hidden, sees_terms, terms_public
 from catan_diplo_env.catan.options import MAX_OFFERS_PER_TURN
 from catan_diplo_env.catan.rules.building import count_roads
 from catan_diplo_env.catan.rules.hands import total
@@ -25,12 +26,12 @@ from catan_diplo_env.catan.state import (
     MAX_PLEDGE_ROUNDS,
     Answer,
     Board,
-    Bond,
     Catan,
     Conduct,
     Phase,
     Player,
-    Standing,
+    PublicPlayer,
+    Restriction,
     Terms,
     total_points,
 )
@@ -55,7 +56,7 @@ from catan_diplo_env.core.compiler.packed import pack, unpack
 MAX_BYTE = 255
 _ALL_CARDS = RESOURCES * SUPPLY
 _DECK = int(DECK.sum())
-_STANDING = Standing.dtype.itemsize
+_PUBLIC_BYTES = PublicPlayer.dtype.itemsize
 # By the number of players and the observer: the seats in the order shown, with the empty ones last.
 _ORDER = np.array(
     [
@@ -68,7 +69,7 @@ _ORDER = np.array(
 )
 
 
-class PlayerView(Standing):
+class PlayerView(PublicPlayer):
     """What the observer knows of one seat. An empty seat is all zeros."""
 
     settlements: Array[Byte] = field(CORNERS, doc="Its settlements, by corner")
@@ -90,7 +91,7 @@ class PlayerView(Standing):
     terms: Terms
     persuading: Byte = field(doc="Whether the listeners are deciding on its appeal")
     toward: Array[Conduct] = field(MAX_SEATS)
-    bound: Array[Bond] = field(MAX_SEATS)
+    bound: Array[Restriction] = field(MAX_SEATS)
 
 
 class Observation(Record):
@@ -143,7 +144,7 @@ def observe(game: Catan, seat: int, memory: Bytes) -> None:
         other, shown = order[steps], seen.players[steps]
         player = game.players[other]
         _write_pieces(player, shown)
-        _write_standing(game, other, shown)
+        _write_public(game, other, shown)
         unpack(count.known[other], shown.known)
         shown.unknown = count.unknown[other]
         if game.audience:
@@ -166,14 +167,13 @@ def _write_own(game: Catan, player: Player, seen: Observation) -> None:
 
 @compiled
 def _write_turn(game: Catan, seat: int, seen: Observation) -> None:
-    drafting_unseen = game.phase == Phase.DRAFT and seat != game.current
-    seen.phase[Phase.MAIN if drafting_unseen else game.phase] = 1
+    seen.phase[Phase.MAIN if draft_hidden(game, seat) else game.phase] = 1
     seen.roll, seen.card_played, seen.free_roads = game.roll, game.card_played, game.free_roads
     seen.turn = min(game.turn, MAX_BYTE)
     seen.turns_left = max(0, min(game.turn_limit - game.turn, MAX_BYTE))
     seen.offers_left = game.offers_per_turn - game.offers_made
     seen.free_choice = game.free_choice
-    if game.audience and game.phase != Phase.DRAFT:
+    if game.audience and terms_public(game, game.current):
         offer = game.players[game.current].terms
         copy(seen.offer_gives, offer.give)
         copy(seen.offer_asks, offer.get)
@@ -192,9 +192,9 @@ def _write_pieces(player: Player, shown: PlayerView) -> None:
 
 
 @compiled
-def _write_standing(game: Catan, seat: int, shown: PlayerView) -> None:
+def _write_public(game: Catan, seat: int, shown: PlayerView) -> None:
     player = game.players[seat]
-    copy(shown, behind(player, 0, _STANDING))
+    copy(shown, behind(player, 0, _PUBLIC_BYTES))
     shown.seated, shown.current = 1, seat == game.current
     shown.longest_road, shown.largest_army = seat == game.longest_road, seat == game.largest_army
     shown.hand_size, shown.development_cards = total(player.hand), total(player.cards)
@@ -203,12 +203,10 @@ def _write_standing(game: Catan, seat: int, shown: PlayerView) -> None:
 
 @compiled
 def _write_negotiation(game: Catan, observer: int, seat: int, shown: PlayerView) -> None:
-    """Drafts are private, and so are answers until all are in."""
     player = game.players[seat]
-    if game.phase != Phase.DRAFT or observer == game.current:
+    if not draft_hidden(game, observer):
         shown.addressed = has(game.audience, seat)
-    offered = game.phase == Phase.ANSWER and seat == game.current
-    if seat == observer or offered or game.phase in (Phase.JOIN_BLOCK, Phase.CHOOSE):
+    if sees_terms(game, observer, seat):
         copy(shown.terms, player.terms)
         if player.answer != Answer.NONE:
             shown.answer[player.answer - 1] = 1

@@ -1,35 +1,32 @@
-"""From options, and perhaps a position, to the memory with which a game starts."""
+"""Building a game's starting state from its options, and from a position if one is given."""
 
 import functools
 from collections.abc import Iterator, Mapping
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from catan_diplo_env.catan.actions import TALK, Action
-from catan_diplo_env.catan.board import EDGE_LIST, HALF, HALVES, as_set
+from catan_diplo_env.catan.board import HALF, HALVES
 from catan_diplo_env.catan.constants import AWARD_POINTS, DECK, SUPPLY
+from catan_diplo_env.catan.display.reasons import not_entitled
+from catan_diplo_env.catan.observe.visibility import terms_public
 from catan_diplo_env.catan.options import HARBOUR_NAMES, TERRAIN_NAMES, GivenBoard, Options
 from catan_diplo_env.catan.positions.checks import check, require
-from catan_diplo_env.catan.positions.model import AS_THEY_ARE, PlayerData, Position
+from catan_diplo_env.catan.positions.fields import restore
+from catan_diplo_env.catan.positions.model import PlayerData, Position
 from catan_diplo_env.catan.rules import building, opening, turn
 from catan_diplo_env.catan.rules.awards import award_largest_army, award_longest_road, measure_road
-from catan_diplo_env.catan.rules.opening import ON_THE_DESERT
-from catan_diplo_env.catan.rules.refusals import not_entitled
 from catan_diplo_env.catan.state import (
-    ANSWERED,
     BEFORE_THE_ROLL,
     JOINING,
     LOG_SIZE,
     OBSERVERS,
+    ON_THE_DESERT,
     VOTING,
-    Bond,
     Catan,
-    Conduct,
     Move,
     Phase,
-    Terms,
     Vote,
 )
 from catan_diplo_env.catan.trade import persuasion
@@ -70,7 +67,7 @@ def _built(options: Options, position: Position | None) -> Setup:
     _set_up(game, options, options.board or (position.board if position else None))
     if position is None:
         for seat in range(options.players):
-            _empower(game, seat, options, PlayerData())
+            _grant_powers(game, seat, options, PlayerData())
     else:
         _load(memory, position, options)
     talk = TALK if game.offers_per_turn else ()
@@ -95,30 +92,26 @@ def _load(memory: Bytes, position: Position, options: Options) -> None:
     check(position, options)
     _restore(game, position)
     for seat, data in enumerate(position.players):
-        _empower(game, seat, options, data)
-    playable = _work_out.run(memory)
-    for seat, move in _pending_moves(position):
-        reason = not_entitled(game, seat, move)
-        require(not reason, f"seat {seat} is about to persuade, but {reason}")
+        _grant_powers(game, seat, options, data)
+    playable = _derive_state.run(memory)
+    for seat, move in _pending_moves(game, position):
+        refusal = persuasion.refusal_to_persuade(game, seat, move)
+        words = not_entitled(game, seat, move, refusal) if refusal else ""
+        require(not refusal, f"seat {seat} is about to persuade, but {words}")
     require(playable, f"there is no legal move in phase {position.phase.label}")
 
 
-def _pending_moves(position: Position) -> Iterator[tuple[int, Move]]:
+def _pending_moves(game: Catan, position: Position) -> Iterator[tuple[int, Move]]:
     """Yield the persuasion moves that seats have chosen and not yet paid for."""
     phase = position.phase
     for seat, player in enumerate(position.players):
         if player.vote == Vote.YES and phase not in JOINING:
             yield seat, Move.EMBARGO if phase == Phase.EMBARGO else Move.BLOCK
-        if player.forced and not _terms_shown(position, seat):
+        if player.forced and not terms_public(game, seat):
             yield seat, Move.FORCE_ACCEPT
 
 
-def _terms_shown(position: Position, seat: int) -> bool:
-    offered = position.phase == Phase.ANSWER and seat == position.current
-    return offered or position.phase in ANSWERED
-
-
-def _empower(game: Any, seat: int, options: Options, data: PlayerData) -> None:
+def _grant_powers(game: Any, seat: int, options: Options, data: PlayerData) -> None:
     player = game.players[seat]
     player.fixed = tuple(options.fixed_powers(seat, learning=False))
     game.fixed_for_learner[seat] = tuple(options.fixed_powers(seat, learning=True))
@@ -136,38 +129,29 @@ def _lay(game: Any, board: GivenBoard) -> None:
 
 
 def _restore(game: Any, position: Position) -> None:
+    restore(game, position)
     phase = position.phase
-    game.robber = ON_THE_DESERT if position.robber is None else position.robber
-    game.turn, game.current, game.phase = position.turn, position.current, phase
-    game.roll = 0 if phase in BEFORE_THE_ROLL else position.roll or 0
+    if phase in BEFORE_THE_ROLL:
+        game.roll = 0
     if phase in (Phase.ROBBER, Phase.STEAL, Phase.ROAD_BUILDING):  # a card may precede the roll
         game.rolled = position.rolled or game.roll > 0
     else:
         game.rolled = phase not in BEFORE_THE_ROLL
-    game.card_played, game.free_roads = position.card_played, position.free_roads
     game.offers_made = min(position.offers_made, game.offers_per_turn)
-    game.audience = as_set(position.audience)
     game.bank, game.deck = position.bank_left, position.deck_left
-    game.longest_road = NOBODY if position.longest_road is None else position.longest_road
-    game.largest_army = NOBODY if position.largest_army is None else position.largest_army
-    game.persuader = NOBODY if position.persuader is None else position.persuader
-    game.bound = bool(position.bonds)
+    game.bound = bool(position.restrictions)
     for seat, data in enumerate(position.players):
-        _restore_player(game.players[seat], data, seat, _terms_shown(position, seat))
+        _restore_player(game.players[seat], data, seat, terms_public(game, seat))
         unanswered = phase == Phase.ANSWER and seat in position.audience and not data.answer
         game.waiting |= (data.to_discard > 0 or unanswered) << seat
 
 
 def _restore_player(player: Any, data: PlayerData, seat: int, terms_shown: bool) -> None:
-    player.settlements, player.cities = as_set(data.settlements), as_set(data.cities)
-    player.roads = divmod(as_set(map(EDGE_LIST.index, data.roads)), 1 << HALF)[::-1]
-    for name in (*AS_THEY_ARE, "answer", "vote"):
-        setattr(player, name, getattr(data, name))
-    player.terms = tuple(getattr(data, name) for name in Terms.fields)
-    for other, bond in enumerate(data.bound):
-        player.bound[other] = itemgetter(*Bond.fields)(bond.model_dump())
+    restore(player, data)
+    for other, restriction in enumerate(data.bound):
+        restore(player.bound[other], restriction)
     for other, conduct in enumerate(data.toward):
-        player.toward[other] = tuple(getattr(conduct, name) for name in Conduct.fields)
+        restore(player.toward[other], conduct)
     # Nobody knows of more cards than there are, even if the hand was edited.
     known = np.tile(
         np.maximum(data.known_to_all, np.multiply(data.give, terms_shown)), (OBSERVERS, 1)
@@ -179,7 +163,7 @@ def _restore_player(player: Any, data: PlayerData, seat: int, terms_shown: bool)
 
 
 @Kernel.taking(BYTES)
-def _work_out(memory: Bytes) -> int:
+def _derive_state(memory: Bytes) -> int:
     """Derive the rest of the state by placing the pieces. Return whether play can go on."""
     game = view(Catan, memory)
     given = local(Catan)
@@ -187,16 +171,16 @@ def _work_out(memory: Bytes) -> int:
         player, pieces = game.players[seat], given.players[seat]
         pieces.settlements, pieces.cities = player.settlements, player.cities
         player.settlements = player.cities = 0
-    opening.deal(game)
+    opening.set_up_board(game)
     for seat in range(game.seats):
         player, pieces = game.players[seat], given.players[seat]
         for corner in members(pieces.settlements | pieces.cities):
-            building.found_settlement(game, seat, corner)
+            building.place_settlement(game, seat, corner)
         for corner in members(pieces.cities):
             building.build_city(game, seat, corner)
         for half in range(HALVES):
             for offset in members(player.roads[half]):
-                building.lay_road(game, player, half * HALF + offset)
+                building.place_road(game, player, half * HALF + offset)
         player.points += AWARD_POINTS * ((seat == game.longest_road) + (seat == game.largest_army))
     for player in game.players:
         player.road_length = measure_road(game, player)
@@ -204,12 +188,12 @@ def _work_out(memory: Bytes) -> int:
     award_largest_army(game)
     clear(game.log)
     game.events_written = 0
-    turn.judge(game)
-    return _can_go_on(game) or game.status != Status.RUNNING
+    turn.check_end(game)
+    return _has_a_move(game) or game.status != Status.RUNNING
 
 
 @compiled
-def _can_go_on(game: Catan) -> bool:
+def _has_a_move(game: Catan) -> bool:
     """Wait for those who have yet to vote, and see that someone has a move."""
     persuasion.await_voters(game)
     if game.phase in VOTING and not game.waiting:

@@ -1,15 +1,20 @@
 """A roll of seven: discards, the robber's move and the theft."""
 
 from catan_diplo_env.catan.actions import Action
-from catan_diplo_env.catan.board import AROUND_HEX, HEXES
+from catan_diplo_env.catan.board import ALL_HEXES, AROUND_HEX, HEXES
 from catan_diplo_env.catan.constants import PIPS, RESOURCES, SAFE_HAND
 from catan_diplo_env.catan.rules.awards import blocked_corners
 from catan_diplo_env.catan.rules.conduct import attack, cooperate, defect
-from catan_diplo_env.catan.rules.hands import pay, take_unseen, total
-from catan_diplo_env.catan.rules.production import set_working
+from catan_diplo_env.catan.rules.hands import pay, steal_card, total
+from catan_diplo_env.catan.rules.production import set_producing
+from catan_diplo_env.catan.rules.refusals import (
+    Refusal,
+    Why,
+    only,
+)
 from catan_diplo_env.catan.state import Catan, Cause, Phase, Player, resume_turn, steps_to
 from catan_diplo_env.catan.trade.restrictions import break_pledge
-from catan_diplo_env.core.action_set import ActionSet, allow
+from catan_diplo_env.core.action_set import ActionSet, allow, allow_each
 from catan_diplo_env.core.compiler import bit, clear, compiled, members
 from catan_diplo_env.core.events import Kind, report, tallied
 
@@ -26,11 +31,12 @@ def demand_discards(game: Catan) -> None:
 
 
 @compiled
-def allow_discards(player: Player, actions: ActionSet) -> None:
+def allow_discards(player: Player, actions: ActionSet, why: Why) -> None:
     """Allow each card that the player has not chosen yet."""
+    left = 0
     for resource in range(RESOURCES):
-        if player.hand[resource] > player.discards[resource]:
-            allow(actions, Action.DISCARD + resource)
+        left |= (player.hand[resource] > player.discards[resource]) << resource
+    allow_each(actions, Action.DISCARD, only(why, Action.DISCARD, left, Refusal.NOT_IN_HAND))
 
 
 @compiled
@@ -49,11 +55,18 @@ def discard(game: Catan, seat: int, resource: int) -> None:
 
 
 @compiled
+def allow_moves(game: Catan, actions: ActionSet, why: Why) -> None:
+    """Allow the robber to go to any other hex."""
+    hexes = only(why, Action.ROBBER, ALL_HEXES & ~bit(game.robber), Refusal.ROBBER_MUST_MOVE)
+    allow_each(actions, Action.ROBBER, hexes)
+
+
+@compiled
 def move_robber(game: Catan, hex_: int) -> None:
     """Move the robber, which stops one hex and frees another."""
-    _judge_move(game, hex_)
-    set_working(game, game.robber, True)
-    set_working(game, hex_, False)
+    _record_conduct(game, hex_)
+    set_producing(game, game.robber, True)
+    set_producing(game, hex_, False)
     game.board.robber[game.robber], game.board.robber[hex_] = 0, 1
     game.robber = hex_
     if victims(game):
@@ -63,7 +76,7 @@ def move_robber(game: Catan, hex_: int) -> None:
 
 
 @compiled
-def _judge_move(game: Catan, hex_: int) -> None:
+def _record_conduct(game: Catan, hex_: int) -> None:
     """Hitting a player when an empty hex was open is a defection; hitting nobody, cooperation."""
     seat, mover = game.current, game.players[game.current]
     harmless = not AROUND_HEX[hex_] & blocked_corners(game, mover)
@@ -104,16 +117,16 @@ def victims(game: Catan) -> int:
 
 
 @compiled
-def allow_thefts(game: Catan, actions: ActionSet) -> None:
+def allow_thefts(game: Catan, actions: ActionSet, why: Why) -> None:
     """Allow a theft from each victim."""
-    for seat in members(victims(game)):
+    for seat in members(only(why, Action.STEAL, victims(game), Refusal.NO_VICTIM)):
         allow(actions, Action.STEAL + steps_to(game, game.current, seat) - 1)
 
 
 @compiled
 def steal(game: Catan, victim: int) -> None:
     """Take a random card from a victim."""
-    take_unseen(game, game.current, victim)
+    steal_card(game, game.current, victim)
     report(game, Kind.ATTACK, Cause.THEFT, game.current, victim, 1)
     report(game, Kind.LOSS, Cause.THEFT, game.current, victim, 1)
     resume_turn(game)

@@ -7,6 +7,11 @@ and the first in order of play who wants to makes it. The other opponents are it
 from catan_diplo_env.catan.actions import Action
 from catan_diplo_env.catan.rules.conduct import attack, cooperate, defect
 from catan_diplo_env.catan.rules.hands import kinds_in
+from catan_diplo_env.catan.rules.refusals import (
+    Refusal,
+    Why,
+    passes,
+)
 from catan_diplo_env.catan.state import (
     ENDLESS,
     JOINING,
@@ -40,7 +45,7 @@ def grant(player: Player, move: int, moves: int, turns: int, at_vp: int) -> None
 
 
 @compiled
-def arm(game: Catan, seat: int, move: int, moves: int, turns: int, at_vp: int) -> None:
+def grant_on_seating(game: Catan, seat: int, move: int, moves: int, turns: int, at_vp: int) -> None:
     """Grant a bot its power as it takes its seat, in time for any vote under way in a position."""
     grant(game.players[seat], move, moves, turns, at_vp)
     await_voters(game)
@@ -49,12 +54,12 @@ def arm(game: Catan, seat: int, move: int, moves: int, turns: int, at_vp: int) -
 @compiled
 def welcome(game: Catan, seat: int) -> None:
     """Give a learner what the options hold for it, in whichever seat it has drawn."""
-    player = game.players[seat]
+    player, powers = game.players[seat], game.players[seat].powers
     copy(player.fixed, game.fixed_for_learner[seat])
     for move in range(len(player.made)):
-        left = player.powers.left[move]
+        left = powers.left[move]
         moves = left if left == ENDLESS else left + player.made[move]
-        arm(game, seat, move, moves, player.powers.turns[move], player.powers.at_vp[move])
+        grant_on_seating(game, seat, move, moves, powers.turns[move], powers.at_vp[move])
 
 
 @compiled
@@ -62,13 +67,15 @@ def await_voters(game: Catan) -> None:
     """Wait for everyone who has a vote to cast in this phase, and has not cast it."""
     if game.phase not in VOTING:
         return
-    move = appeal_at_issue(game)
-    voters = listeners(game) if game.phase in JOINING else critics(game, move) & ~game.audience
+    if game.phase in JOINING:
+        voters = listeners(game)
+    else:
+        voters = able_to_appeal(game, appeal_at_issue(game)) & ~game.audience
     for seat in members(voters):
         game.waiting |= (game.players[seat].vote == Vote.NONE) << seat
 
 
-@compiled
+@compiled_or_plain
 def leading_points(game: Catan) -> int:
     """Return the most points that anyone has on the table."""
     most = 0
@@ -77,15 +84,23 @@ def leading_points(game: Catan) -> int:
     return most
 
 
+@compiled_or_plain
+def refusal_to_persuade(game: Catan, seat: int, move: int) -> int:
+    """Return the `Refusal` of a move: a seat needs one left, and the leader at its threshold."""
+    powers = game.players[seat].powers
+    if powers.left[move] <= 0:
+        return Refusal.NO_MOVE_LEFT
+    return Refusal.BELOW_THRESHOLD if leading_points(game) < powers.at_vp[move] else Refusal.NONE
+
+
 @compiled
 def entitled(game: Catan, seat: int, move: int) -> bool:
-    """Say whether a seat has such a move left, and the leader has reached its threshold."""
-    powers = game.players[seat].powers
-    return powers.left[move] > 0 and leading_points(game) >= powers.at_vp[move]
+    """Say whether a seat may make a persuasion move."""
+    return refusal_to_persuade(game, seat, move) == Refusal.NONE
 
 
 @compiled
-def critics(game: Catan, move: int) -> int:
+def able_to_appeal(game: Catan, move: int) -> int:
     """Return the opponents who may make this appeal against the current player."""
     seats = 0
     for seat in members(opponents_of(game, game.current)):
@@ -109,7 +124,7 @@ def spend(player: Player, move: int) -> None:
 @compiled
 def begin_turn(game: Catan) -> None:
     """Wait for the roll, after asking those who may embargo the current player."""
-    seats = critics(game, Move.EMBARGO) if game.offers_per_turn else 0
+    seats = able_to_appeal(game, Move.EMBARGO) if game.offers_per_turn else 0
     if seats and not restrictions.embargo_in_force(game):
         game.waiting, game.phase = seats, Phase.EMBARGO
     else:
@@ -117,14 +132,14 @@ def begin_turn(game: Catan) -> None:
 
 
 @compiled
-def allow_votes(game: Catan, seat: int, actions: ActionSet) -> None:
+def allow_votes(game: Catan, seat: int, actions: ActionSet, why: Why) -> None:
     """Allow a seat to join an appeal or not, or else to make one or not."""
     if game.phase in JOINING:
         allow(actions, Action.COMPLY)
         allow(actions, Action.DEFY)
         return
     allow(actions, Action.PASS)
-    if entitled(game, seat, Move.EMBARGO):
+    if passes(why, Action.EMBARGO, refusal_to_persuade(game, seat, Move.EMBARGO)):
         allow(actions, Action.EMBARGO)
 
 
@@ -150,7 +165,7 @@ def count_votes(game: Catan, move: int) -> None:
     """Make the appeal that was voted for, if any. Its listeners may then have to be waited for."""
     if game.phase in JOINING:
         for seat in members(listeners(game)):
-            _hear(game, move, seat)
+            _count_listener(game, move, seat)
     else:
         for steps in range(1, game.seats):
             seat = seat_after(game, game.current, steps)
@@ -167,23 +182,23 @@ def count_votes(game: Catan, move: int) -> None:
 def _appeal(game: Catan, move: int, seat: int) -> None:
     game.persuader = seat
     spend(game.players[seat], move)
-    _turn_against(game, move, seat)
-    _bind(game, move, seat)
+    _record_attack(game, move, seat)
+    _restrict(game, move, seat)
     if game.free_choice and listeners(game):
         game.waiting = listeners(game)
         game.phase = Phase.JOIN_EMBARGO if move == Move.EMBARGO else Phase.JOIN_BLOCK
     else:
         for listener in members(listeners(game)):
-            _bind(game, move, listener)
+            _restrict(game, move, listener)
 
 
 @compiled
-def _hear(game: Catan, move: int, seat: int) -> None:
+def _count_listener(game: Catan, move: int, seat: int) -> None:
     """A listener with a choice answers for it: it has sided with one player or the other."""
     if game.players[seat].vote == Vote.YES:
         report(game, Kind.HELP, _cause(move), seat, game.persuader, 1)
-        _turn_against(game, move, seat)
-        _bind(game, move, seat)
+        _record_attack(game, move, seat)
+        _restrict(game, move, seat)
     else:
         cooperate(game, _cause(move), seat, game.current)
 
@@ -194,21 +209,21 @@ def _cause(move: int) -> int:
 
 
 @compiled
-def _turn_against(game: Catan, move: int, seat: int) -> None:
+def _record_attack(game: Catan, move: int, seat: int) -> None:
     attack(game, _cause(move), seat, game.current, 1)
     defect(game, _cause(move), seat, game.current)
 
 
 @compiled
-def _bind(game: Catan, move: int, seat: int) -> None:
+def _restrict(game: Catan, move: int, seat: int) -> None:
     """Keep a seat from trading with the current player, or from giving what its offer asks."""
     turns = game.players[game.persuader].powers.turns[move]
-    tie = restrictions.bond(game, seat, game.current)
+    restriction = restrictions.restriction_on(game, seat, game.current)
     if move == Move.EMBARGO:
-        tie.embargo = turns
+        restriction.embargo = turns
     else:
         for resource in members(kinds_in(game.players[game.current].terms.get)):
-            tie.blocks[resource] = max(tie.blocks[resource], turns)
+            restriction.blocks[resource] = max(restriction.blocks[resource], turns)
     game.players[seat].followed += seat != game.persuader
 
 
