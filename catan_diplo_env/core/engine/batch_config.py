@@ -12,7 +12,7 @@ from catan_diplo_env.core.bot import CircleMind, labels_of
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.engine.agent import AnyAgent, CompiledAgent, Lineup
 from catan_diplo_env.core.engine.bot_kernels import bot_kernels_of
-from catan_diplo_env.core.engine.event_counts import Count, Deed
+from catan_diplo_env.core.engine.event_counts import Count, EventType
 from catan_diplo_env.core.engine.layout import Agent, BatchConfig, GameHeader, Seat, Span
 from catan_diplo_env.core.engine.rule_kernels import kernels_of
 from catan_diplo_env.core.outlook import CIRCLE
@@ -47,7 +47,7 @@ def build_config(
     setup: Setup,
     lineup: Lineup,
     settings: Settings,
-    deeds: Sequence[tuple[int, int]],
+    event_types: Sequence[tuple[int, int]],
 ) -> Bytes:
     """Lay out a config, loading or compiling the kernels whose addresses it holds."""
     if len(rules.actions) > MAX_ACTIONS:
@@ -73,7 +73,7 @@ def build_config(
         "appraise": own.appraise.address,
         "size_up": own.size_up.address if agents["ticks"].any() else 0,
         "express": own.express.address if rules.express and agents["ticks"].any() else 0,
-        "count": own.count.address if deeds else 0,
+        "count": own.count.address if event_types else 0,
         "tell": 0,
         "listener": 0,
         "seat_count": setup.seats,
@@ -85,7 +85,7 @@ def build_config(
         "skip_forced": settings.skip_forced,
         "forfeit": settings.on_illegal == "forfeit",
         "dealt": setup.dealt,
-        "listening": agents["parts"]["notice"].any() or bool(deeds),
+        "listening": agents["parts"]["notice"].any() or bool(event_types),
         "piloted": lineup.piloted,
         "decision_limit": settings.max_episode_steps or 0,
         "all_at_once": False,
@@ -96,19 +96,19 @@ def build_config(
         "shared": blocks.add(setup.shared),
         "agents": blocks.add(agents),
         "odds": blocks.add(cumulative / cumulative[:, -1:]),
-        "deeds": blocks.add(np.array(list(deeds), Deed.dtype)),
-        **_spans_of_a_row(setup, len(deeds), agents["fresh_mind"]["length"].max()),
+        "event_types": blocks.add(np.array(list(event_types), EventType.dtype)),
+        **_spans_of_a_row(setup, len(event_types), agents["fresh_mind"]["length"].max()),
     }
     head = np.array(tuple(fields[name] for name in BatchConfig.fields), BatchConfig.dtype)
     return np.frombuffer(head.tobytes() + blocks.data, np.uint8).copy()
 
 
-def _spans_of_a_row(setup: Setup, deeds: int, mind_size: int) -> dict[str, tuple[int, int]]:
+def _spans_of_a_row(setup: Setup, event_types: int, mind_size: int) -> dict[str, tuple[int, int]]:
     sizes = {
         "state": len(setup.start),
         "seats": setup.seats * Seat.dtype.itemsize,
-        "counted": bool(deeds) * Count.dtype.itemsize,
-        "counts": deeds * setup.teams * (setup.teams + 1) * Count.dtype.itemsize,
+        "counted": bool(event_types) * Count.dtype.itemsize,
+        "counts": event_types * setup.teams * (setup.teams + 1) * Count.dtype.itemsize,
         "first_mind": mind_size,
     }
     spans, offset = {}, STATE_OFFSET

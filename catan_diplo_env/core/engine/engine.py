@@ -99,7 +99,7 @@ class Engine:
         caller_reads_events: bool = False,
         all_at_once: bool = False,
         listener: "Callable[[Engine], Listener] | None" = None,
-        deeds: Sequence[tuple[int, int]] = (),
+        event_types: Sequence[tuple[int, int]] = (),
     ) -> None:
         self._game, self._arguments = (
             (rules, setup, lineup),
@@ -108,7 +108,7 @@ class Engine:
                 caller_reads_events=caller_reads_events,
                 all_at_once=all_at_once,
                 listener=listener,
-                deeds=deeds,
+                event_types=event_types,
             ),
         )
         self.rules, self.setup, self.lineup, self.settings = rules, setup, lineup, settings
@@ -118,7 +118,7 @@ class Engine:
                 agent.require_fit(setup, lineup.piloted and lineup.pilot_of(number) != number)
         self.action_count = len(rules.actions)
         self.observation_size = rules.observation.dtype.itemsize
-        self.config = build_config(rules, setup, lineup, settings, deeds)
+        self.config = build_config(rules, setup, lineup, settings, event_types)
         _BY_CONFIG[self.config.ctypes.data] = self
         self.row_size = row_size(self.config)
         with_bots = any(isinstance(agent, CompiledAgent) for agent in lineup.agents)
@@ -194,7 +194,7 @@ class Engine:
         return (self.settings.shaping_gamma - 1) * paid
 
     def counts(self, rows: Bytes) -> Integers:
-        """Return the events by game, deed, actor's team and target's team, the last being none."""
+        """Return the events by game, type, actor's team and target's team, the last being none."""
         counts, teams = rows[:, slice_of(view(BatchConfig, self.config).counts)], self.setup.teams
         return counts.view(Count.dtype)["events"].reshape(len(rows), -1, teams, teams + 1)
 

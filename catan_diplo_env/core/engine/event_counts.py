@@ -13,7 +13,7 @@ from catan_diplo_env.core.validation import brief
 ANY_CAUSE = -1
 
 
-class Deed(Record):
+class EventType(Record):
     """Which events to count."""
 
     kind: Int32
@@ -21,13 +21,13 @@ class Deed(Record):
 
 
 class Count(Record):
-    """A row has one for each deed, actor's team and target's team, and then for no target."""
+    """A row has one for each event type, actor's team and target's team, and then for no target."""
 
     events: Int64
 
 
-def read_deed(text: object, rules: Rules[Any]) -> tuple[str, tuple[int, int]]:
-    """Return the usual spelling of "KIND" or "KIND:CAUSE", and the fields of its `Deed`."""
+def read_event_type(text: object, rules: Rules[Any]) -> tuple[str, tuple[int, int]]:
+    """Return the usual spelling of "KIND" or "KIND:CAUSE", and the fields of its `EventType`."""
     kinds, causes = ({each.label: each for each in names} for names in (Kind, rules.causes))
     parts = str(text).lower().partition(":")
     kind, colon, cause = (re.sub(r"[\s-]+", "_", part.strip()) for part in parts)
@@ -55,6 +55,6 @@ def count_events(config: BatchConfig, header: GameHeader, log: Array[Event]) -> 
             continue
         actor = event.actor // config.team_size
         target = teams if event.target == NOBODY else event.target // config.team_size
-        for number, deed in enumerate(array(Deed, block(config, config.deeds))):
-            if deed.kind == event.kind and deed.cause in (ANY_CAUSE, event.cause):
+        for number, event_type in enumerate(array(EventType, block(config, config.event_types))):
+            if event_type.kind == event.kind and event_type.cause in (ANY_CAUSE, event.cause):
                 counts[(number * teams + actor) * (teams + 1) + target].events += 1

@@ -78,7 +78,7 @@ class BatchConfig(Record):
     appraise: Int64
     size_up: Int64  # 0 if no bot ticks
     express: Int64  # 0 then too, and if the game takes no expressions
-    count: Int64  # 0 if no deeds are counted
+    count: Int64  # 0 if no events are counted
     tell: Int64  # 0 if Python does not follow the games
     listener: Int64  # the number of the function that does
 
@@ -104,11 +104,11 @@ class BatchConfig(Record):
     shared: Span
     agents: Span
     odds: Span  # by place, then agent. If several games' follow each other, games take them in turn
-    deeds: Span
+    event_types: Span
     # In each row.
     state: Span
     seats: Span
-    counted: Span  # the events that `counts` has seen; both are empty without deeds
+    counted: Span  # the events that `counts` has seen; both are empty if none are counted
     counts: Span
     first_mind: Span
 

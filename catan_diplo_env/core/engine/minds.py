@@ -42,7 +42,7 @@ def wake(agent: Agent, fresh: Bytes, memory: Bytes, key: np.uint64) -> None:
 
 @compiled
 def tell_events(config: BatchConfig, header: GameHeader) -> None:
-    """Let every part that listens catch up with the log, and any count of deeds."""
+    """Let every part that listens catch up with the log, and any count of events."""
     if config.count:
         call(config.count, (config, header))
     for seat in range(config.seat_count):

@@ -20,7 +20,7 @@ from catan_diplo_env.core.concurrency.threads import MAX_THREADS, available_core
 from catan_diplo_env.core.engine.agent import AnyAgent, CompiledAgent, Lineup, PythonAgent
 from catan_diplo_env.core.engine.batch_config import Settings
 from catan_diplo_env.core.engine.engine import Engine
-from catan_diplo_env.core.engine.event_counts import read_deed
+from catan_diplo_env.core.engine.event_counts import read_event_type
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import require_known, seed_or_entropy, whole_number
 from catan_diplo_env.games import rules_of
@@ -87,7 +87,9 @@ class MatchRunner:
         self._recorded = whole_number(recorded, "record_games", 0, MAX_GAMES)
         self._record = record
         self._recording: Recording | None = None
-        self._deeds = dict(read_deed(deed, self._rules) for deed in listed(count))
+        self._event_types = dict(
+            read_event_type(event_type, self._rules) for event_type in listed(count)
+        )
         self.seats = self._setup.teams  # an agent takes all of a team's
         self.places = f"{self.seats} {'seats' if self._setup.team_size == 1 else 'teams'}"
 
@@ -184,7 +186,11 @@ class MatchRunner:
         return options if drawn_at is None else options | {temperature.OPTION: drawn_at}
 
     def _targets(self, pools: Pools) -> Targets | None:
-        return Targets(list(self._deeds), [places for _, places in pools]) if self._deeds else None
+        return (
+            Targets(list(self._event_types), [places for _, places in pools])
+            if self._event_types
+            else None
+        )
 
     def _lineup(self, table: Sequence[AnyAgent]) -> Lineup:
         agents = (None, *(agent for agent, _ in _pools(table)))
@@ -199,7 +205,11 @@ class MatchRunner:
 
     def _engine(self, lineup: Lineup) -> Engine:
         return Engine(
-            self._rules, self._setup, lineup, Settings(), deeds=list(self._deeds.values())
+            self._rules,
+            self._setup,
+            lineup,
+            Settings(),
+            event_types=list(self._event_types.values()),
         )
 
     def _run(self, jobs: Sequence[Job], progress: Progress) -> list[Records]:
