@@ -1,5 +1,7 @@
 """Many games stepped by one compiled call."""
 
+from __future__ import annotations  # so that help() shows the names of types, not their expansions
+
 from typing import Any
 
 import numpy as np
@@ -171,7 +173,7 @@ class Batch(Guarded):
 
     @reading
     def pixels(self, game: int = 0, seat: int | None = None) -> Bytes:
-        """Draw the same as a picture: red, green and blue, by row and column."""
+        """Draw what `render` shows as a picture: a uint8 array of (height, width, RGB)."""
         return pixels(self._engine, *self._seen(game, seat))
 
     def close(self) -> None:

@@ -1,5 +1,7 @@
 """The functions that each game's public module offers."""
 
+from __future__ import annotations  # so that help() shows the names of types, not their expansions
+
 import inspect
 from typing import TYPE_CHECKING, Any
 
@@ -120,13 +122,17 @@ class Face:
                 seat. A spec such as "planner+tft", a callable or a weighted pool such as
                 `{"planner": 3, "greedy": 1}` takes all seats but yours. A list has one for each
                 other seat, and a mapping such as `{"player_1": "greedy"}` takes just those seats.
-            seat: Your seat, by number or name, or "random" to draw one for each episode.
+            seat: Your seat, by number or name, or "random" for each episode. By default 0.
             **options: The game's own, which its `Options` lists, and those of every environment:
                 `position`, `skip_forced`, `on_illegal`, `shaping`, `shaping_gamma`, `keep_shaping`,
                 `max_episode_steps`, `comrades`, `autopilot`, `adviser` and `record`.
+                docs/reference/interfaces.md explains them, and `catan-diplo agents` lists the bots.
 
         Returns:
             A `Batch`. Call its `reset`, and then its `step` with one action for each game.
+            Rewards come as a game ends: in Catan 1 for the winner and 0 for the others. To let a
+            bot play your seat, step with `batch.expert_actions("planner")`. For win rates with
+            intervals, use `catan_diplo_baselines.arena.play`.
 
         Raises:
             ValueError: If an option or an agent is unknown, or a value is out of range.
@@ -140,7 +146,7 @@ class Face:
             for _ in range(100):
                 actions = step.action_mask.argmax(axis=1)  # your policy reads step.observation
                 step = batch.step(actions)
-                wins = step.rewards[step.ended, step.ended_seat]
+                wins = step.ended_result[range(len(step.ended)), step.ended_seat]
             ```
         """
         return Batch(
@@ -167,6 +173,7 @@ class Face:
             **options: The game's own, which its `Options` lists, and those of every environment:
                 `position`, `skip_forced`, `on_illegal`, `shaping`, `shaping_gamma`, `keep_shaping`,
                 `max_episode_steps`, `comrades`, `autopilot`, `adviser` and `record`.
+                docs/reference/interfaces.md explains them, and `catan-diplo agents` lists the bots.
                 `max_cycles` truncates a game after that many decisions for each agent.
 
         Returns:
@@ -209,6 +216,7 @@ class Face:
             **options: The game's own, which its `Options` lists, and those of every environment:
                 `position`, `skip_forced`, `on_illegal`, `shaping`, `shaping_gamma`, `keep_shaping`,
                 `max_episode_steps`, `comrades`, `autopilot`, `adviser` and `record`.
+                docs/reference/interfaces.md explains them, and `catan-diplo agents` lists the bots.
                 `max_cycles` truncates a game after that many steps, and
                 `mask_in_observation=False` leaves the mask to the infos alone.
 
@@ -245,10 +253,11 @@ class Face:
             render_mode: "ansi" for text, "rgb_array" for pixels, or "human" to show each step.
             opponents: Who plays the other seats: a spec such as "planner+tft", a callable, a
                 weighted pool such as `{"planner": 3, "greedy": 1}`, or a list with one for each.
-            seat: Your seat, by number or name, or "random" to draw one for each episode.
+            seat: Your seat, by number or name, or "random" for each episode. By default 0.
             **options: The game's own, which its `Options` lists, and those of every environment:
                 `position`, `skip_forced`, `on_illegal`, `shaping`, `shaping_gamma`, `keep_shaping`,
                 `max_episode_steps`, `comrades`, `autopilot`, `adviser` and `record`.
+                docs/reference/interfaces.md explains them, and `catan-diplo agents` lists the bots.
 
         Returns:
             A `gymnasium.Env`. A step lasts until your next decision.
@@ -284,10 +293,11 @@ class Face:
             num_envs: How many games. One compiled call steps them all.
             opponents: Who plays the other seats: a spec such as "planner+tft", a callable, a
                 weighted pool such as `{"planner": 3, "greedy": 1}`, or a list with one for each.
-            seat: Your seat, by number or name, or "random" to draw one for each episode.
+            seat: Your seat, by number or name, or "random" for each episode. By default 0.
             **options: The game's own, which its `Options` lists, and those of every environment:
                 `position`, `skip_forced`, `on_illegal`, `shaping`, `shaping_gamma`, `keep_shaping`,
                 `max_episode_steps`, `comrades`, `autopilot`, `adviser` and `record`.
+                docs/reference/interfaces.md explains them, and `catan-diplo agents` lists the bots.
                 It also takes `threads`, `render_mode` and `autoreset_mode`, which is `SAME_STEP`.
 
         Returns:
@@ -316,7 +326,7 @@ class Face:
         opponents: Opponents = "random",
         seat: SeatChoice = None,
         **options: Any,
-    ) -> "Sb3VecEnv":
+    ) -> Sb3VecEnv:
         """Return a Stable-Baselines3 `VecEnv` with action masks. It needs the `train` extra.
 
         Args:
@@ -324,10 +334,11 @@ class Face:
             seed: Seeds the first reset.
             opponents: Who plays the other seats: a spec such as "planner+tft", a callable, a
                 weighted pool such as `{"planner": 3, "greedy": 1}`, or a list with one for each.
-            seat: Your seat, by number or name, or "random" to draw one for each episode.
+            seat: Your seat, by number or name, or "random" for each episode. By default 0.
             **options: The game's own, which its `Options` lists, and those of every environment:
                 `position`, `skip_forced`, `on_illegal`, `shaping`, `shaping_gamma`, `keep_shaping`,
                 `max_episode_steps`, `comrades`, `autopilot`, `adviser` and `record`.
+                docs/reference/interfaces.md explains them, and `catan-diplo agents` lists the bots.
                 It also takes `threads` and `render_mode`.
 
         Returns:

@@ -1,5 +1,7 @@
 """The forward model: one game, every seat, cheap to copy."""
 
+from __future__ import annotations  # so that help() shows the names of types, not their expansions
+
 import functools
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -293,7 +295,7 @@ class Game(Guarded, RowOwner):
         return self._engine.rules.render(self._row[self._engine.state], seat)
 
     def pixels(self, seat: int | None = None) -> Bytes:
-        """Draw the same as a picture: red, green and blue, by row and column."""
+        """Draw what `render` shows as a picture: a uint8 array of (height, width, RGB)."""
         return pixels(self._engine, self._row, None if seat is None else self._checked(seat))
 
     def __str__(self) -> str:

@@ -29,13 +29,13 @@ WHIMS = 2**24
 
 
 class JossParameters(Parameters):
-    """The default is the tournament's."""
+    """The default is that of Joss in Axelrod's first tournament."""
 
     sneak: float = Field(0.1, ge=0, le=1, description="Its chance of defecting unprovoked")
 
 
 class TitForTat(Strategy):
-    """The thesis's register of defections."""
+    """Carlson and Hellevang's register of defections."""
 
     grudges: Array[Int32] = field(CIRCLE, doc="That seat's defections that it has yet to repay")
 
