@@ -4,9 +4,11 @@ import copy
 import functools
 import json
 import random
+from pathlib import Path
 
 import pytest
 
+from catan_diplo_env import catan_v0
 from catan_diplo_env.catan_v0 import Action
 from support.catan.comparison import follow
 from support.catan.invariants import broken_invariants, views_of
@@ -340,3 +342,9 @@ def test_a_position_needs_no_more_than_its_players():
     assert (position["longest_road"], position["players"][0]["points"]) == (0, 3)
     assert position["board"]["terrain"][position["robber"]] == "desert"
     assert start({"players": [{}, {}]}, seed=1).position()["board"] == position["board"]
+
+
+def test_a_released_position_is_saved_again_byte_for_byte():
+    text = (Path(__file__).parents[2] / "released" / "catan_v0.position.json").read_text()
+    game = catan_v0.game(position=json.loads(text), skip_forced=False)
+    assert json.dumps(game.position()) == text.strip()

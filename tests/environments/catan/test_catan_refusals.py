@@ -154,7 +154,7 @@ def test_a_refusal_in_persuasion_names_its_reason(options, before, action, reaso
 
 
 @pytest.mark.parametrize(
-    ("bond", "before", "action", "reason"),
+    ("restriction", "before", "action", "reason"),
     [
         ({"embargo": 1}, [], leave_out(1), "an embargo parts it from that player"),
         ({"blocks": {"ore": 1}}, [WOOD_FOR_ORE], ACCEPT, "a block keeps ore"),
@@ -167,8 +167,8 @@ def test_a_refusal_in_persuasion_names_its_reason(options, before, action, reaso
         ),
     ],
 )
-def test_a_refusal_names_the_bond_in_its_way(bond, before, action, reason):
-    bound = {"hand": {"ore": 1}, "bound": bound_toward(0, **bond)}
+def test_a_refusal_names_the_restriction_in_its_way(restriction, before, action, reason):
+    bound = {"hand": {"ore": 1}, "bound": bound_toward(0, **restriction)}
     assert reason in refusal(play(scene({"hand": {"wood": 1}}, bound, seats=3), *before), action)
 
 
