@@ -9,6 +9,7 @@ from support.playing import run_python
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "script", ["bridge", "caeneus", "effects", "gpu", "haggling", "modifiers", "run", "training"]
 )

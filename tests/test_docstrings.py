@@ -19,6 +19,7 @@ print("finished")
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("package", ["catan_diplo_env", "baselines", "train"])
 def test_each_example_runs_by_itself(package):
     sources = (path.read_text(encoding="utf-8") for path in sorted((ROOT / package).rglob("*.py")))

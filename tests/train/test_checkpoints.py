@@ -36,6 +36,7 @@ def contents(path):
         return safetensors.torch.load(path.read_bytes()), file.metadata()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("network", ["graph", "mlp"])
 def test_a_saved_policy_plays_as_it_did(tmp_path, network):
     trainer, path = saved(tmp_path, learned=True, network=network)
@@ -73,6 +74,7 @@ def test_resuming_from_a_policy_file_says_what_it_is(tmp_path):
         run.train("catan", out=tmp_path, resume=True)
 
 
+@pytest.mark.slow
 def test_a_checkpoint_restores_all_that_was_learned(tmp_path):
     (trainer, path), fresh = saved(tmp_path, learned=True), trainer_for(CATAN, seed=1)
     Checkpoint.read(path, CATAN).restore(fresh)
@@ -123,6 +125,7 @@ def test_a_damaged_or_foreign_file_gets_a_message(tmp_path):
             checkpoint.load(path, CATAN)
 
 
+@pytest.mark.slow
 def test_a_checkpoint_with_any_tensor_spoiled_is_refused(tmp_path):
     (trainer, path), chance = saved(tmp_path, learned=True, width=4), random.Random(0)
     tensors, metadata = contents(path)
@@ -176,6 +179,7 @@ def test_a_run_reads_a_policy_once_in_all_its_roles(tmp_path, monkeypatch):
     assert len(reads) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -199,6 +203,7 @@ def test_a_policy_refuses_a_game_that_it_never_saw_by_the_options_name(tmp_path,
     assert arena.play("catan", [unchecked, "random"], 4, options={"turn_limit": 8}).games == 4
 
 
+@pytest.mark.slow
 def test_a_saved_policy_can_be_a_teacher_and_an_opponent(tmp_path):
     _, path = saved(tmp_path, learned=True)
     league = {"opponents": {str(path): 1}, "options": {"turn_limit": 4}, "steps": 600}
@@ -206,6 +211,7 @@ def test_a_saved_policy_can_be_a_teacher_and_an_opponent(tmp_path):
         assert history(trainer_for(CATAN, **league, **changes), f"win_rate/{path}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "prior", "options", "games", "least"),
     [("catan", "planner", {}, 200, 0.35), ("diplomacy", "dumbbot", {"last_year": 1910}, 56, 0.4)],

@@ -119,6 +119,7 @@ def test_agents_lists_bots_with_their_parameters(command):
     assert all(word in listing for word in ("catan", "greedy", "random", "noise=0.0", "learned"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -188,6 +189,7 @@ def test_bad_input_gets_a_message_and_leaves_nothing_behind(command, tmp_path, l
     assert not any(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_help_and_the_arena_import_only_what_they_need():
     script = """
 import sys

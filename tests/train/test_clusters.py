@@ -176,6 +176,7 @@ def test_without_flock_a_second_writer_is_still_refused(tmp_path):
                 run_dir.claim(tmp_path, claims)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("_no_flock")
 def test_a_stale_lock_is_named_and_only_its_own_requeued_job_takes_it(command, monkeypatch):
     leave_a_stale_lock(Path("job/7"))

@@ -30,6 +30,7 @@ def files_in(folder):
     return {path.name: path.read_bytes() for path in kept}
 
 
+@pytest.mark.slow
 def test_a_run_keeps_its_files_whichever_write_fails(command, monkeypatch):
     command(f"{RUN} --steps 1")
     before = files_in("run")
@@ -62,6 +63,7 @@ def test_a_page_and_a_replay_stay_as_they_were(command):
         assert files_in(".") == before
 
 
+@pytest.mark.slow
 def test_earlier_results_stay_and_new_ones_are_all_there_or_not_at_all(command):
     match = "arena catan greedy random --games 8 --option turn_limit=4 --csv a.csv --plot a.svg"
     command(match)

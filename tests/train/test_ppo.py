@@ -72,6 +72,7 @@ def test_a_cut_off_game_is_bootstrapped_for_every_seat_and_a_finished_one_is_not
     assert np.abs(rollout.rewards[rollout.ended] - extra).max() <= 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [CATAN, diplomacy_v0.RULES], ids=str)
 def test_every_decision_of_self_play_is_learned_from_once_with_all_that_it_earned(rules):
     short = {"points_to_win": 4} if rules is CATAN else {"last_year": 1902}
@@ -109,6 +110,7 @@ def test_branches_are_judged_against_each_other_alone():
     assert hot[0, 1] > 0  # worse by 1, but rarer than exp(-1) calls for
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("device", DEVICES, ids=str)
 @pytest.mark.parametrize("opponents", [{"random": 1}, {"self": 3, "past": 2, "random": 1}], ids=len)
 def test_it_learns_a_game_that_it_has_no_code_for(device, opponents):
@@ -119,6 +121,7 @@ def test_it_learns_a_game_that_it_has_no_code_for(device, opponents):
     assert np.mean(np.concatenate(rates[-15:])) > np.mean(np.concatenate(rates[:4])) + 0.25
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("device", DEVICES, ids=str)
 def test_a_lookahead_alone_learns_to_build(device):
     trainer = trainer_for(CATAN, device, opponents={"random": 1}, imitation=0, steps=25_000)
@@ -134,6 +137,7 @@ def test_a_lookahead_alone_learns_to_build(device):
     assert (actions[step.action_mask[:, cities].any(axis=1)] != catan_v0.Action.END_TURN).all()
 
 
+@pytest.mark.slow
 def test_it_learns_its_teachers_moves_and_then_stops_asking():
     trainer = trainer_for(CATAN, teacher="greedy", steps=20_000, imitation=0.9, lookahead=0)
     updates = list(trainer.run(Clock()))
@@ -164,6 +168,7 @@ def test_a_longer_run_spreads_ppo_over_all_the_time_that_is_left():
     assert clock.stages(longer) == (1, pytest.approx(0.05))
 
 
+@pytest.mark.slow
 def test_past_selves_stay_as_they_were():
     trainer = trainer_for(CATAN, opponents={"past": 1}, imitation=0, steps=3000)
     first = trainer.policy.value.weight.clone()
@@ -185,6 +190,7 @@ def test_divergence_is_called_by_its_name():
         history(trainer_for(CATAN, steps=5000, imitation=0, learning_rate=1e30), "policy/kl")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [CATAN, diplomacy_v0.RULES], ids=str)
 @pytest.mark.parametrize("lanes", [1, 2])
 @pytest.mark.parametrize("device", DEVICES, ids=str)

@@ -35,6 +35,7 @@ def clock_of(folder):
     return Checkpoint.read(Path(folder, run_dir.CHECKPOINT_FILE), catan_v0.RULES).header.clock
 
 
+@pytest.mark.slow
 def test_train_leaves_logs_and_a_policy_that_is_an_agent(command):
     printed = command(f"train catan --steps 12000 {SHORT} --out", "[bold] run")
     assert "[bold] run/policy.safetensors" in printed
@@ -55,6 +56,7 @@ def test_train_leaves_logs_and_a_policy_that_is_an_agent(command):
     assert Path("[bold] run/policy.safetensors").read_bytes() == before
 
 
+@pytest.mark.slow
 def test_a_finished_run_can_be_made_longer_and_does_not_imitate_again(command):
     Path("a.toml").write_text("imitation = 0.5\nsteps = 1000\n[options]\nautopilot = 'planner'")
     command(f"train catan --config a.toml {SHORT}")
@@ -71,6 +73,7 @@ def test_a_finished_run_can_be_made_longer_and_does_not_imitate_again(command):
     assert logs.Scalars("policy/loss")[-1].step == clock_of(folder).steps >= 4000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_run_goes_on_after_ctrl_c_or_a_kill(command, tmp_path, stop):
     line = f"train catan --steps 20000 --checkpoint-seconds 0.01 {SHORT} --out {tmp_path}"
@@ -92,6 +95,7 @@ def test_a_run_goes_on_after_ctrl_c_or_a_kill(command, tmp_path, stop):
     assert [each.step for each in logged] == sorted({each.step for each in logged})
 
 
+@pytest.mark.slow
 def test_runs_begun_in_the_same_second_get_a_folder_each(command, monkeypatch):
     monkeypatch.setattr(run_dir, "dated", lambda folder, name: folder / name)
     for _ in range(2):
@@ -99,6 +103,7 @@ def test_runs_begun_in_the_same_second_get_a_folder_each(command, monkeypatch):
     assert sorted(path.name for path in Path("runs").iterdir()) == ["catan", "catan-2"]
 
 
+@pytest.mark.slow
 def test_sb3_trains_resumes_and_plays_in_the_arena(command):
     assert "Against 3 random: wins" in command(
         f"train catan --algo sb3 --steps 1280 {SHORT} --out a"
@@ -132,6 +137,7 @@ def test_the_file_of_an_sb3_run_plays_as_maskable_ppo_does(tmp_path):
         step = batch.step(actions)
 
 
+@pytest.mark.slow
 def test_it_imitates_recorded_games(command):
     Path("games").mkdir()
     text = json.dumps(diplomacy_v0.saved_game([OPENING]))
@@ -183,6 +189,7 @@ cli.main()
 """
 
 
+@pytest.mark.slow
 def test_two_processes_train_one_policy_on_different_games(tmp_path):
     (tmp_path / "script.py").write_text(BESIDE_ANOTHER)
     (_, loopback), *_ = socket.if_nameindex()

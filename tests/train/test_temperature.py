@@ -30,6 +30,7 @@ def learned():
     return resolve("learned", diplomacy_v0.RULES).policy
 
 
+@pytest.mark.slow
 def test_a_match_among_policy_files_has_other_games_on_every_deal(file, command):
     drawn = arena.play("diplomacy", [file, file], 28, options=SHORT)
     assert drawn.distinct_games == 4
@@ -40,6 +41,7 @@ def test_a_match_among_policy_files_has_other_games_on_every_deal(file, command)
     assert "7 distinct\n" in command(f"{line} --option policy_temperature=0")
 
 
+@pytest.mark.slow
 def test_their_games_follow_from_the_seed_on_any_threads_and_in_any_chunks(file):
     def games(count, seed=0, **workers):
         match = arena.play("diplomacy", [file, "learned"], count, seed, SHORT, **workers)
@@ -50,6 +52,7 @@ def test_their_games_follow_from_the_seed_on_any_threads_and_in_any_chunks(file)
     assert not set(games(21)) & set(games(21, seed=1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "other", "options"),
     [
@@ -68,6 +71,7 @@ def test_beside_a_bot_or_with_dice_a_policy_takes_its_likeliest_action(game, oth
     assert usual.records.keys.tolist() != drawn.records.keys.tolist()
 
 
+@pytest.mark.slow
 def test_a_policy_is_the_same_agent_in_all_matches_of_a_contest(file):
     comparison = arena.compare("diplomacy", file, "dumbbot", "learned", 7, options=SHORT)
     options = {**SHORT, "policy_temperature": 0.3}
@@ -75,6 +79,7 @@ def test_a_policy_is_the_same_agent_in_all_matches_of_a_contest(file):
     assert comparison.second.records.keys.tolist() == alone.records.keys.tolist()
 
 
+@pytest.mark.slow
 def test_a_policy_keeps_a_temperature_of_its_own(learned):
     cold = learned.at_temperature(0)
     assert arena.play("diplomacy", [cold, cold], 14, options=SHORT).distinct_games == 1

@@ -49,6 +49,7 @@ def test_a_return_mixes_the_later_values_of_its_own_game_with_its_result(games, 
         np.testing.assert_allclose(returns[rows[-1], :3], wins)
 
 
+@pytest.mark.slow
 def test_the_command_learns_repeats_and_never_overwrites(command, monkeypatch):
     monkeypatch.setattr(search_value_net, "TABLES", [({"trading": False}, 20), ({"players": 2}, 4)])
     printed = command("train-search first.npy --rounds 8")

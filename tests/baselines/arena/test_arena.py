@@ -13,6 +13,7 @@ from support import commons
 from support.playing import all_by_sight
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, {"trading": False}, {"players": 2}], ids=str)
 def test_greedy_beats_a_table_of_random(options):
     greedy, _ = arena.play("catan", ["greedy", "random"], 400, options=options).agents
@@ -32,6 +33,7 @@ def test_copies_of_an_agent_are_pooled_in_the_order_given():
     assert results.agents[1].win_rate > 0.45
 
 
+@pytest.mark.slow
 def test_rotation_cancels_the_advantage_of_a_seat():
     # Twins that play alike: each deal is then one game, seen from each of its four seats.
     def twin(observations, masks):
@@ -61,6 +63,7 @@ def test_games_that_are_cut_off_are_counted_and_won_by_nobody():
     assert [agent.win_rate for agent in results.agents] == [0, 0]
 
 
+@pytest.mark.slow
 def test_the_arena_agrees_with_playing_through_the_batch():
     batch = catan_v0.batch(600, seed=5, opponents="greedy", seat="random")
     step, results = batch.reset(), np.full(600, np.nan)
@@ -72,6 +75,7 @@ def test_the_arena_agrees_with_playing_through_the_batch():
     assert stats.binomtest(int(results.sum()), 600, noisy.win_rate).pvalue > 0.001
 
 
+@pytest.mark.slow
 def test_any_game_plays_and_every_finished_game_is_won_once(face):
     results = arena.play(face.rules, [all_by_sight, "random"], 6)
     one, others = results.agents

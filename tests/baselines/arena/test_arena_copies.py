@@ -38,6 +38,7 @@ def figures(data):
     return [data]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("contest", "games", "distinct"),
     [
@@ -78,6 +79,7 @@ def test_the_same_actions_on_another_board_are_another_game():
     assert arena.play("catan", agents, 20, options={"turn_limit": 1}).distinct_games == 5
 
 
+@pytest.mark.slow
 def test_other_actions_to_the_same_end_are_another_game(tmp_path):
     options = {"last_year": 1901, "press": False, "turn_limit": 2}
     results = arena.play("diplomacy", ["greedy"] * 7, 700, options=options, record=tmp_path / "a")
@@ -85,6 +87,7 @@ def test_other_actions_to_the_same_end_are_another_game(tmp_path):
     assert len(set(moves)) == len(moves) == results.distinct_games
 
 
+@pytest.mark.slow
 def test_a_powers_intervals_are_those_of_each_game_taken_once():
     results = arena.play("diplomacy", ["dumbbot"] * 7, 140, options=TWO_YEARS)
     for seat, role in enumerate(results.agents[0].roles.values()):
@@ -127,6 +130,7 @@ def test_games_that_repeat_by_chance_keep_their_weight_in_the_mean():
     assert (sample.size, sample.deals.tolist()) == (36 / 18, [0, 0, 0, 1, 0, 2])
 
 
+@pytest.mark.slow
 def test_a_benchmark_counts_the_distinct_games_of_a_bot_against_itself():
     card = suite.run("diplomacy", "greedy", games=14)
     assert card.distinct_games == card.as_dict()["distinct_games"] == 7 * 14 + 2

@@ -11,6 +11,7 @@ from catan_diplo_env.core.events import Kind
 from catan_diplo_env.viewer import read_replays
 
 
+@pytest.mark.slow
 def test_the_counts_are_those_of_the_recorded_games(shown, tmp_path):
     deeds = [*(kind.label for kind in Kind), *(f"attack:{c.label}" for c in shown.rules.causes)]
     bot = "obedient" if shown.rules.name == "skirmish" else "random"
@@ -35,6 +36,7 @@ def test_the_counts_are_those_of_the_recorded_games(shown, tmp_path):
                 assert match.values(column, agent)[number] == pytest.approx(per_seat), column
 
 
+@pytest.mark.slow
 def test_counting_changes_no_game_and_any_threads_count_alike():
     agents = ["greedy", "planner+tft"]
     plain = arena.play("catan", agents, 40)

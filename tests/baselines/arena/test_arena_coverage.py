@@ -68,6 +68,7 @@ TABLES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("title", TABLES)
 def test_intervals_cover_the_long_run_of_one_bot_in_all_seats_and_of_deterministic_agents(title):
     game, agents, options = TABLES[title]
@@ -80,6 +81,7 @@ def test_intervals_cover_the_long_run_of_one_bot_in_all_seats_and_of_determinist
     assert min(rates) >= LEAST
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_mean_of_arbitrary_deterministic_policies():
     """Diplomacy has no dice, so the seed picks the policies. None is better than another."""
     options, runs = {"last_year": 1902, "press": False}, []

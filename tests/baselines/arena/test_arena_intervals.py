@@ -60,6 +60,7 @@ def covers(estimate, truth):
     return estimate.ci[0] <= truth <= estimate.ci[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("match", RIVALS)
 def test_intervals_of_real_games_cover_the_long_run(match):
     truths = {name: e.mean for name, e in estimates(RIVALS[match], LONG_RUN, SEEDS).items()}

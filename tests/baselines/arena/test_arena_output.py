@@ -95,6 +95,7 @@ def test_a_spec_is_no_mathtext_in_a_plot_and_no_formula_in_the_csv(contest, tmp_
     assert first["player_0_agent"] == f"'{TRICKY}"
 
 
+@pytest.mark.slow
 def test_the_csv_has_each_game_by_seat(tmp_path):
     specs = ["greedy", "random", "greedy(noise=0.5)"]
     results = arena.play("catan", specs, 4100, options={"players": 3, "turn_limit": 30})

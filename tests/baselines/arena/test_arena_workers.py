@@ -105,6 +105,7 @@ def test_threads_and_chunks_change_nothing_but_the_seed_does(alone, monkeypatch)
     assert one.records != other.records
 
 
+@pytest.mark.slow
 def test_processes_give_the_same_results(alone):
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as processes:
         assert contests(executor=processes) == alone
@@ -234,6 +235,7 @@ def test_a_chunk_under_way_stops_at_its_next_decision(ending):
     assert calls.count(True) == 1
 
 
+@pytest.mark.slow
 def test_bots_answer_a_policy_in_a_few_games_at_a_time(monkeypatch):
     sizes, play = [], kernels.step_without_report.run
 

@@ -100,6 +100,7 @@ def check_marks(plan):
     assert told == marked
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("agent", "meddle", "options"),
     [
@@ -126,6 +127,7 @@ def weighing(mark, weight):
     return meddle
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mark", ["harms", "helps"])
 def test_weights_change_how_often_it_harms_and_helps(mark):
     shares = [Watcher(2, weighing(mark, weight)).share(mark) for weight in (0.25, 0.6, 1, 1.6, 4)]
@@ -156,6 +158,7 @@ def test_joy_makes_it_take_more_risks():
     assert failures(Watcher(2, joy)) > 1.2 * failures(Watcher(2))
 
 
+@pytest.mark.slow
 def test_seven_of_them_ask_promise_keep_break_and_declare():
     games, tally = 3 * SCALE, Counter()
 

@@ -49,6 +49,7 @@ def acceptances(conduct, weight=1.0, into="TYR"):
     return sum(game.expert_action(MEDDLED) == Action.ACCEPT for game in games)
 
 
+@pytest.mark.slow
 def test_its_answer_follows_the_relation_the_cost_and_the_weight():
     neutral = acceptances({})
     assert acceptances(FRIEND) > neutral > acceptances(ENEMY)

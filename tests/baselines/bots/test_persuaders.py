@@ -63,6 +63,7 @@ def test_an_option_moves_a_bots_threshold_either_way():
         assert np.array_equal(moved, made(f"planner+embargo({fixed})"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("compliance", ["always", "choice"])
 @pytest.mark.parametrize("bot", [*bot_names(Face(catan_v0.RULES)), "greedy(noise=0.3)", ALL_THREE])
 def test_every_bot_plays_and_advises_amid_all_kinds_of_persuasion(bot, compliance):

@@ -220,6 +220,7 @@ def test_free_roads_go_toward_its_next_site():
     assert len(game.position()["players"][0]["settlements"]) == 2
 
 
+@pytest.mark.slow
 def test_its_advice_is_what_it_plays():
     """Advice comes from a fresh mind, so this shows that memory only saves it work."""
     spec, decisions = "planner(pledge=1)", 0
@@ -238,6 +239,7 @@ def test_its_advice_is_what_it_plays():
     assert decisions > 1000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spec", ["planner(pledge=2)", "planner+embargo(2)+block+force_accept(2)"])
 @pytest.mark.parametrize("compliance", ["always", "choice"])
 def test_secrets_change_none_of_its_choices_in_its_own_games(spec, compliance):
@@ -253,6 +255,7 @@ def test_secrets_change_none_of_its_choices_in_its_own_games(spec, compliance):
             game.apply(game.expert_action(spec))
 
 
+@pytest.mark.slow
 def test_it_beats_greedy_and_trades_as_often_as_the_published_agent():
     assert arena.play("catan", [PLANNER, "greedy"], 2000).agents[0].win_rate > 0.45
     table = arena.play("catan", [PLANNER] * 4, 400)

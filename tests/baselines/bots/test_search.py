@@ -117,6 +117,7 @@ def test_it_keeps_a_citys_cards_through_a_seven():
     assert each(game, "hand")[0] == cards(wheat=2, ore=3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("compliance", ["always", "choice"])
 def test_hidden_cards_and_coming_dice_change_none_of_its_choices(compliance):
     budgets = {"embargoes": 2, "blocks": 6, "force_accepts": 6, "compliance": compliance}
@@ -135,6 +136,7 @@ def test_hidden_cards_and_coming_dice_change_none_of_its_choices(compliance):
     assert phases >= {"opening_road", "main", "answer", "choose", "robber", "steal", "discard"}
 
 
+@pytest.mark.slow
 def test_it_beats_planners_with_trade_and_without_and_its_games_repeat():
     results = arena.play("catan", [QUICK, "planner"], 100, threads=2)
     assert results.agents[0].win_rate > 0.55
@@ -144,6 +146,7 @@ def test_it_beats_planners_with_trade_and_without_and_its_games_repeat():
     assert silent.agents[0].win_rate > 0.35
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [{"players": 2}, {"players": 3}, {"points_to_win": 5}, {"points_to_win": 12}],
@@ -161,6 +164,7 @@ def test_it_finishes_a_game_that_it_cannot_lose():
     assert results.agents[0].stats["turns"] < 100
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("pilot", "talker"), [(QUICK, "planner"), ("planner", QUICK)])
 def test_it_can_be_an_autopilot_or_talk_for_one(pilot, talker):
     batch, wins = catan_v0.batch(16, seed=0, opponents="greedy", autopilot=pilot), 0

@@ -52,6 +52,7 @@ def test_the_thresholds_give_the_five_tendencies(disposition, anxiety, tendency)
     assert mind.tendency == tendency
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("impressionability", "allied", "spreads"),
     [(0.7, ["friend"], True), (0, ["friend"], False), (0.7, [], False)],

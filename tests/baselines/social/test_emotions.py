@@ -34,6 +34,7 @@ def test_full_anger_ends_all_support(stage):
     assert not any(helps_when_asked(scene) for _ in range(5))
 
 
+@pytest.mark.slow
 def test_anger_loses_support_about_as_often_as_it_is_strong(stage):
     refusals = anger = 0
     for seed in range(20):

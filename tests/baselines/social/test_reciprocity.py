@@ -52,6 +52,7 @@ def test_the_unconditional_strategies_ignore_the_others(stage):
         assert {"A", "B"} <= villain.round(**moves).keys()
 
 
+@pytest.mark.slow
 def test_joss_is_tit_for_tat_with_some_sneaking(stage):
     honest = stage("joss(sneak=0)")
     assert [honest.round(A=DEFECT), honest.round(), honest.round()] == [NOBODY, {"A": 1}, NOBODY]
@@ -81,6 +82,7 @@ def test_downing_defects_first_and_exploits_those_who_let_it(stage):
     assert scene.feels("downing.after_defection", "B") > 0.8
 
 
+@pytest.mark.slow
 def test_downing_learns_to_leave_alone_a_seat_that_always_hits_back(stage):
     scene = stage("downing")
     defections = [scene.round(B=MIRROR) for _ in range(20)]

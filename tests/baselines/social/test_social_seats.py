@@ -184,6 +184,7 @@ def test_only_an_adviser_with_a_memory_retaliates(board):
         board.batch(1, adviser=spec, autopilot=spec)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strategy", ["tft", "joss(sneak=0)"])
 def test_following_an_adviser_never_repays_more_than_is_owed(board, strategy):
     spec, label = f"{BOTS[board]}+{strategy}", f"{strategy.split('(')[0]}.grudges"

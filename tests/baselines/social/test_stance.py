@@ -52,6 +52,7 @@ def settled(stage, temperament, **setting):
     return scene
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("temperament", ["evil", "neutral"])
 def test_it_turns_on_the_weak_unasked_and_leaves_its_equal_alone(stage, temperament):
     scene = settled(stage, temperament)

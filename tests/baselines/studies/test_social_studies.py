@@ -45,6 +45,7 @@ def test_each_living_opponent_counts_once_for_the_strongest_emotion():
     assert (columns["after_joy"][0, 0], columns["after_guilt"][0, 1]) == (2, -1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("study", "cells", "line"),
     [

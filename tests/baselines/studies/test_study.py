@@ -66,6 +66,7 @@ def test_figures_agree_when_near_and_get_no_verdict_from_few_games():
     assert not {"yes", "no"} & set(verdicts(400))
 
 
+@pytest.mark.slow
 def test_the_command_writes_its_files_and_never_overwrites_them(tmp_path, capsys):
     command = ["study", "Persuasion", "--games", "8", "--out", str(tmp_path / "new" / "out")]
     cli.app([*command, "--json"])

@@ -73,6 +73,7 @@ def test_a_scenario_is_the_arenas_match_and_the_means_are_over_scenarios():
     assert card.across_policies() is None
 
 
+@pytest.mark.slow
 def test_policies_are_averaged_as_seeds_and_bots_are_not():
     card = suite.run("diplomacy", [first_legal, "dumbbot", all_by_sight], games=7)
     across, (one, other) = card.across_policies()["all"], (card.lines(n)["all"] for n in (0, 2))
@@ -90,6 +91,7 @@ def test_an_interval_across_seeds_is_students_and_never_narrower_than_that_of_th
     assert alike.ci == pytest.approx((0.3, 0.45))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", SUITES)
 def test_the_command_gives_the_same_figures_twice_and_never_overwrites(game, command):
     printed = json.loads(command(f"benchmark {game} greedy --games 14 --out first --json"))
@@ -138,6 +140,7 @@ def trained_with(path, **settings):
     return str(path)
 
 
+@pytest.mark.slow
 def test_no_opponent_that_a_policy_file_trained_against_is_held_out(tmp_path):
     league = {"planner+tft": 1, "planner+dett": 0, "self": 1, "../other.safetensors": 1}
     file = trained_with(tmp_path / "a.safetensors", opponents=league, teacher="planner+stance")

@@ -52,6 +52,7 @@ def _registered():
         register(Modifier(reweigh.__name__, 2, "", reweigh, Ranking, Rank))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("spec", "rank"),
     [

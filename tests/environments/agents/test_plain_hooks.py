@@ -63,6 +63,7 @@ def played(face, spec):
     ).tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("plain", [("bot",), ("modifier",), ("bot", "modifier")])
 def test_the_same_source_plays_the_same_game_plain_and_compiled(face, plain):
     games = []

@@ -34,6 +34,7 @@ def _nothing_seen():
     SEEN.clear()
 
 
+@pytest.mark.slow
 def test_it_gets_its_own_view_and_nothing_of_the_secrets(face):
     bot = LOOK if face.rules is catan_v0.RULES else face.searcher(look)
     for game in list(map(copy.copy, moments(face, 0, every=10, turn_limit=30)))[:12]:

@@ -43,6 +43,7 @@ def all_that_reaches(game, seat):
     return view(game, seat), words, reasons
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("before", "chooser", "ways"), SECRETS.values(), ids=SECRETS)
 def test_a_secret_choice_shows_in_nothing_that_reaches_another_seat(before, chooser, ways):
     unchosen = table(*before)

@@ -1,6 +1,7 @@
 """Card counting: what each seat is told of the others' hands."""
 
 import numpy as np
+import pytest
 
 from catan_diplo_env.catan_v0 import FIELDS, Action
 from support.catan.moves import MOVES, ORE, WOOD, cards, monopoly, offer, robber, steal
@@ -73,6 +74,7 @@ class Notebook:
         self.least = self.least.clip(0)
 
 
+@pytest.mark.slow
 def test_the_count_lies_between_a_simple_count_and_the_real_hands():
     doubts = insights = total = 0
     for seed in range(scaled(6)):

@@ -1,5 +1,7 @@
 """A seat's view holds no secret of another's: it survives drawing all the secrets anew."""
 
+import pytest
+
 from catan_diplo_env.catan_v0 import ACTIONS
 from support.catan.invariants import broken_invariants, views_of
 from support.catan.moves import cards
@@ -9,6 +11,7 @@ from support.catan.scenes import each, scene, start, view
 MIXED = {"hand": {"wood": 2, "ore": 2}, "cards": {"knight": 1}}
 
 
+@pytest.mark.slow
 def test_resampling_keeps_a_seats_view_and_gives_a_game_that_can_go_on():
     redrawn = 0
     for name, game, moves in assorted_games(whole=0, late=24, persuasive=6):

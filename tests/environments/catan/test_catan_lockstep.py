@@ -5,6 +5,8 @@ That leaves out Longest Road, when cards may be played, and when the game is won
 
 from collections import Counter
 
+import pytest
+
 from support.catan.catanatron_twin import Twin
 from support.catan.moves import MOVES, robber
 from support.catan.random_play import (
@@ -58,6 +60,7 @@ def keep_step(game, twin, moves, name):
     return kinds
 
 
+@pytest.mark.slow
 def test_every_move_of_whole_games_agrees_with_catanatron():
     kinds = Counter()
     for seed in range(scaled(9)):
@@ -69,6 +72,7 @@ def test_every_move_of_whole_games_agrees_with_catanatron():
     assert {*cards, "city", "bank", "discard", "steal", "trade_with"} <= set(kinds)
 
 
+@pytest.mark.slow
 def test_every_move_on_a_short_bank_agrees_with_catanatron():
     kinds, shortages = Counter(), 0
     for seed in range(scaled(24)):

@@ -1,6 +1,7 @@
 """Observations, compared with the positions that they show."""
 
 import numpy as np
+import pytest
 
 from catan_diplo_env.catan_v0 import EDGE_CORNERS, FIELDS
 from support.catan import reference_board as board
@@ -30,6 +31,7 @@ def test_the_clocks_stop_at_255():
     assert (seen(game, 0, "turn"), seen(game, 0, "turns_left")) == (255, 255)
 
 
+@pytest.mark.slow
 def test_every_field_shows_what_the_position_holds_and_stays_within_its_bounds():
     phases, total = set(), 0
     for name, game, moves in assorted_games(whole=3, late=16, persuasive=8):

@@ -40,6 +40,7 @@ def reloaded(game):
     return start(json.loads(json.dumps(game.position())))
 
 
+@pytest.mark.slow
 def test_every_step_of_random_games_survives_a_round_trip():
     phases, total = set(), 0
     for name, game, moves in assorted_games(whole=1, late=8, persuasive=6):
@@ -264,6 +265,7 @@ def assert_sound(game, where):
     assert all(map(game.legal_actions, game.acting)), where
 
 
+@pytest.mark.slow
 def test_a_mutated_position_is_refused_or_can_be_played_on():
     originals, loaded, tries = positions_by_phase(), 0, scaled(1200)
     for seed in range(tries):
@@ -314,6 +316,7 @@ def meddle(position, chance):
     holder[key] = chance.choice(values)
 
 
+@pytest.mark.slow
 def test_a_position_with_other_talk_is_refused_or_plays_on_as_the_reference_does():
     originals = [position for position in positions_by_phase() if position["phase"] in PHASES[8:]]
     loaded, tries = 0, scaled(300)

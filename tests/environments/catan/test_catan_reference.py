@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import pytest
+
 from support.catan.comparison import follow
 from support.catan.moves import MOVES
 from support.catan.random_play import assorted_games, late_game, persuasive_games, scaled
@@ -42,16 +44,19 @@ def cases_met(games, views):
     return set(+cases)
 
 
+@pytest.mark.slow
 def test_every_move_of_random_games_agrees_with_the_reference():
     met = cases_met(assorted_games(whole=6, late=100, contested=90, moves=50), views=False)
     assert not (RARE_CASES | {kind for kind, _ in MOVES}) - PERSUASION - met
 
 
+@pytest.mark.slow
 def test_every_move_of_games_with_persuasion_agrees_with_the_reference():
     met = cases_met(persuasive_games(whole=3, late=40), views=True)
     assert not (RARE_CASES_OF_PERSUASION | PERSUASION) - met
 
 
+@pytest.mark.slow
 def test_tangled_roads_have_the_length_that_brute_force_finds():
     for seed in range(scaled(200)):
         position = late_game(10**6 + seed, players=4).position()

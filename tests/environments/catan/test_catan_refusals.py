@@ -220,6 +220,7 @@ def test_an_action_that_does_not_exist_is_refused(action):
         scene().apply(action)
 
 
+@pytest.mark.slow
 def test_every_illegal_action_is_refused_with_a_reason_in_every_phase():
     visited = set()
     for _, game, moves in assorted_games(whole=1, late=12, persuasive=6):
@@ -255,6 +256,7 @@ def test_only_an_action_of_another_phase_is_refused_by_naming_the_phase():
     assert not out_of_phase & ever_legal
 
 
+@pytest.mark.slow
 def test_every_reason_for_refusing_talk_is_true():
     claims, visited, chance, total = set(), set(), random.Random(0), 0
     for name, game, moves in persuasive_games(whole=0, late=28):
@@ -276,6 +278,7 @@ def test_every_reason_for_refusing_talk_is_true():
     assert claims >= set(CLAIMS) - {DEAD_END}
 
 
+@pytest.mark.slow
 def test_a_refused_action_changes_nothing_not_even_the_chance_to_come():
     game = late_game(3, players=4)
     pestered = game.clone()

@@ -23,6 +23,7 @@ from support.catan.scenes import bound_toward, line, play, scene
 PERSUASIVE_TABLES = [f"{seats}:{way}" for seats in (2, 3, 4) for way in ("always", "choice")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("way", "games"),
     [
@@ -95,6 +96,7 @@ def test_the_checks_notice_spoilt_persuasion(field, place, invariant):
     assert invariant in broken_invariants(views)
 
 
+@pytest.mark.slow
 def test_the_inspector_raises_from_inside_a_batch():
     batch = catan_v0.batch(1, seed=0, opponents=INSPECTOR, seat=1, points_to_win=11)
     with pytest.raises(AssertionError, match="points needed"):  # it expects a game to 10

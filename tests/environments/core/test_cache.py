@@ -110,6 +110,7 @@ def edit(path, old, new):
     path.write_text(path.read_text().replace(old, new))
 
 
+@pytest.mark.slow
 def test_any_edit_that_a_kernel_can_reach_takes_effect(folder):
     assert run_python(folder / "main.py", 0) == "1111111 compiled"
     assert run_python(folder / "main.py", 0) == "1111111 loaded"
@@ -129,6 +130,7 @@ def test_any_edit_that_a_kernel_can_reach_takes_effect(folder):
     assert len(list(folder.glob("cache/*/*.nbi"))) == 8, "old versions are pruned"
 
 
+@pytest.mark.slow
 def test_a_constant_changed_after_compiling_does_not_poison_the_cache(folder):
     changed = MAIN.replace(
         "@Kernel",
@@ -140,6 +142,7 @@ def test_a_constant_changed_after_compiling_does_not_poison_the_cache(folder):
     assert run_python(folder / "main.py", 0) == "1111112 compiled"
 
 
+@pytest.mark.slow
 def test_bounds_checks_reach_callees_and_never_reuse_unchecked_code(folder):
     assert run_python(folder / "main.py", 1) == "1111112 compiled"
     checked = {**os.environ, "NUMBA_BOUNDSCHECK": "1"}
@@ -147,6 +150,7 @@ def test_bounds_checks_reach_callees_and_never_reuse_unchecked_code(folder):
     assert run_python(folder / "main.py", 1) == "1111112 loaded"
 
 
+@pytest.mark.slow
 def test_kernels_of_one_factory_compiled_at_once_stay_apart_when_loaded_together(folder):
     numbers = [str(number) for number in range(1, 9)]
     command = [sys.executable, folder / "factory.py"]
@@ -157,6 +161,7 @@ def test_kernels_of_one_factory_compiled_at_once_stay_apart_when_loaded_together
     assert sorted(folder.glob("cache/*/*")) == written
 
 
+@pytest.mark.slow
 def test_with_nowhere_to_write_it_compiles_every_time(folder):
     blocked = folder / "main.py" / "cache"
     (folder / "__pycache__").write_text("")
@@ -167,6 +172,7 @@ def test_with_nowhere_to_write_it_compiles_every_time(folder):
         )
 
 
+@pytest.mark.slow
 def test_a_second_process_compiles_nothing_and_imports_no_torch():
     script = """
 import sys
@@ -202,6 +208,7 @@ except ImportError as error:
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("pattern", "lost"),
     [

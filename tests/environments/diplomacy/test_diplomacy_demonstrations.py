@@ -34,6 +34,7 @@ def test_orders_are_spelled_step_by_step():
     assert game.phase == "S1901M"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("press", [False, True])
 def test_the_decisions_of_any_orders_lead_where_the_orders_do(press):
     kinds, last = set(), None
@@ -53,6 +54,7 @@ def test_the_decisions_of_any_orders_lead_where_the_orders_do(press):
     assert kinds == set("MRA")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("saved", records("games.jsonl")[::5])
 def test_recorded_games_give_decisions_until_the_last_year(saved):
     for game, orders in diplomacy_v0.replay(saved):

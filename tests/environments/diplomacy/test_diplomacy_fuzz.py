@@ -7,6 +7,8 @@ import copy
 import functools
 import random
 
+import pytest
+
 from catan_diplo_env import diplomacy_v0
 from catan_diplo_env.diplomacy_v0 import PLACES, POWERS
 from support.catan.random_play import scaled
@@ -80,6 +82,7 @@ def positions():
     return [*found.values(), game.position()]
 
 
+@pytest.mark.slow
 def test_a_garbled_order_is_voided_with_a_reason_or_played_as_a_legal_one():
     voided = played = 0
     for seed in range(scaled(15)):
@@ -101,6 +104,7 @@ def test_a_garbled_order_is_voided_with_a_reason_or_played_as_a_legal_one():
     assert voided > played > 0
 
 
+@pytest.mark.slow
 def test_a_spoilt_position_is_refused_or_can_be_played_on():
     loaded, tries = 0, scaled(80)
     for seed in range(tries):

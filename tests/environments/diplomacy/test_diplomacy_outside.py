@@ -36,6 +36,7 @@ def check_results(step, voided, outcomes):
     assert not refused
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", [*records("datc.json"), *records("reported.json")])
 def test_a_case_comes_out_as_its_author_says(case):
     position = {key: case[key] for key in ("phase", "units", "centers") if key in case}
@@ -57,6 +58,7 @@ def test_a_case_comes_out_as_its_author_says(case):
         assert tidy(after["retreats"]) == tidy(free)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("record", records("games.jsonl"))
 def test_a_recorded_game_replays_identically(record):
     recorded, seen = {phase["name"]: phase["state"] for phase in record["phases"]}, []

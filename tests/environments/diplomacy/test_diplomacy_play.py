@@ -115,6 +115,7 @@ def spellable(game, seat):
     return orders
 
 
+@pytest.mark.slow
 def test_the_actions_spell_exactly_the_legal_orders():
     convoys = 0
     for game in moments(diplomacy_v0, 0, every=5, press=False, skip_forced=False, last_year=1910):
@@ -126,6 +127,7 @@ def test_the_actions_spell_exactly_the_legal_orders():
     assert convoys
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_a_position_loads_as_the_same_game_and_observations_keep_their_bounds(seed):
     high = upper_bounds(diplomacy_v0.RULES.observation)
@@ -140,6 +142,7 @@ def test_a_position_loads_as_the_same_game_and_observations_keep_their_bounds(se
     assert diplomacy_v0.game(position=game.position()).returns.tolist() == game.returns.tolist()
 
 
+@pytest.mark.slow
 def test_every_action_has_words_and_every_refusal_a_reason():
     for game in moments(diplomacy_v0, 2, every=150, skip_forced=False):
         legal = game.legal_actions()
@@ -188,6 +191,7 @@ def test_the_bots_rank_as_expected_and_the_arena_reports_each_power():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bot", ["greedy", "dumbbot"])
 def test_a_bot_can_advise_at_any_point_of_anothers_orders(bot):
     batch = diplomacy_v0.batch(32, seed=0, skip_forced=False)

@@ -62,6 +62,7 @@ def test_a_convoy_that_would_save_itself_fails():
     assert tidy(game.board()["units"]) == {"ENGLAND": ["F ENG", "F LON"], "FRANCE": ["A BRE"]}
 
 
+@pytest.mark.slow
 def test_units_that_retreat_to_one_province_are_both_lost():
     retreats = {"FRANCE": {"A BUR": ["PIC"]}, "ENGLAND": {"F ENG": ["PIC", "WAL"]}}
     game = diplomacy_v0.game(position={"phase": "S1901R", "units": {}, "retreats": retreats})
@@ -196,6 +197,7 @@ def test_each_paradox_fails_on_its_own_and_what_waits_for_it_follows():
     assert game.board()["units"]["GERMANY"] == ["A PAR", "A WAL"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("place", "reason"),
     [

@@ -112,6 +112,7 @@ def test_a_unit_that_a_convoy_traps_is_saved_as_disbanding(others, phase):
     assert twin.board_of(last.board()) == twin.board_of(saved["phases"][-1]["state"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("record", records("games.jsonl")[2::9])
 def test_a_recorded_game_is_valid_once_we_have_saved_it(record):
     *phases, _ = diplomacy_v0.replay(record)

@@ -20,6 +20,7 @@ GAMES = {"press": 4, "no press": 8, "bots": 40, "crowded": 20}
 PAR, BUR, MUN, NTH = map(PLACES.index, ("PAR", "BUR", "MUN", "NTH"))
 
 
+@pytest.mark.slow
 def test_random_games_keep_the_invariants_and_end():
     games = {table: scaled(count) for table, count in GAMES.items()}
     printed = run_python(

@@ -21,6 +21,7 @@ def was_played_out(position):
     return position["phase"] == "COMPLETED" and not position["centers"]["AUSTRIA"]
 
 
+@pytest.mark.slow
 def test_a_torchrl_rollout():
     from torchrl.envs import PettingZooWrapper
 
@@ -33,6 +34,7 @@ def test_a_torchrl_rollout():
     assert (rewards[0], sum(rewards)) == (0, pytest.approx(1))
 
 
+@pytest.mark.slow
 def test_a_tianshou_collection():
     from tianshou.algorithm.multiagent.marl import MultiAgentOffPolicyAlgorithm
     from tianshou.algorithm.random import MARLRandomDiscreteMaskedOffPolicyAlgorithm as Random

@@ -59,6 +59,7 @@ DEPARTURES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("choose", [twin.uniform_orders, twin.concerted_orders])
 def test_legal_orders_and_results_agree_but_for_known_departures(choose):
     cases = Counter()
@@ -70,6 +71,7 @@ def test_legal_orders_and_results_agree_but_for_known_departures(choose):
     assert choose is twin.uniform_orders or min(cases["convoyed"], cases["disrupted"]) > 0
 
 
+@pytest.mark.slow
 def test_crowded_seas_agree_but_for_known_departures():
     cases = Counter()
     for seed in range(scaled(100)):

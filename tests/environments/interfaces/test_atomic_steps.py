@@ -176,6 +176,7 @@ def sweep(driver, steps=STEPS):
     assert outcomes == {False, True}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("opponents", ["greedy", all_by_sight], ids=["bot", "callable"])
 @pytest.mark.parametrize("kind", [Batch, Vector, NextStep, Gym, Aec, Parallel])
 def test_wherever_it_is_interrupted(kind, opponents):
@@ -186,10 +187,12 @@ def test_in_the_forward_model():
     sweep(Game())
 
 
+@pytest.mark.slow
 def test_on_threads():
     sweep(Batch(games=200, threads=3, opponents="greedy"), steps=2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [Batch, NextStep, Aec, Parallel])
 def test_each_game_is_recorded_once(kind, tmp_path):
     def recorded(path, chance):

@@ -72,6 +72,7 @@ def test_a_callable_can_be_the_autopilot():
     assert not np.concatenate(masks)[:, Action.OFFER :].any()
 
 
+@pytest.mark.slow
 def test_a_persuading_autopilot_brings_its_budget_to_a_random_seat():
     batch = catan_v0.batch(32, 0, opponents="planner", seat="random", autopilot="planner+block")
     step = batch.reset()

@@ -39,6 +39,7 @@ def memory(env):
     return pickle.dumps(getattr(env, "_envs", env))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("interface", ["game", "aec", "gym"])
 def test_one_game_refuses_bad_actions(face, interface):
     env, step, mask = single(face, interface)
@@ -78,6 +79,7 @@ def test_one_bad_action_stops_the_whole_batch(face, interface):
     assert memory(envs) == before
 
 
+@pytest.mark.slow
 def test_every_refusal_names_the_action_and_a_reason(face):
     for game in moments(face, 1, every=60, turn_limit=150, **seated(face, 3)):
         before = memory(game)

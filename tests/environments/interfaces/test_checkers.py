@@ -34,6 +34,7 @@ def count_endings(env):
     return endings
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [
@@ -62,6 +63,7 @@ def test_pettingzoo_api_test_passes_on_a_game_that_is_cut_off(face):
     assert not any(endings)
 
 
+@pytest.mark.slow
 def test_the_checkers_pass_with_an_autopilot_and_persuasion():
     options = {"autopilot": "planner", "embargoes": 1, "blocks": 2, "compliance": "choice"}
     env = catan_v0.env(**options)
@@ -72,6 +74,7 @@ def test_the_checkers_pass_with_an_autopilot_and_persuasion():
     check_env(gymnasium.make("catan_diplo_env:Catan-v0", **options).unwrapped)
 
 
+@pytest.mark.slow
 def test_pettingzoo_seed_and_render_tests_pass(face, capsys):
     seed_test(face.env, num_cycles=100_000)
     render_test(face.env)

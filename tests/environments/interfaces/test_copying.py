@@ -62,6 +62,7 @@ class Driver:
 INTERFACES = ["game", "batch", "aec", "gym", "vector", "sb3"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("interface", INTERFACES)
 def test_deep_copies_and_pickles_continue_identically(face, interface):
     driver = Driver(face, interface)
@@ -72,6 +73,7 @@ def test_deep_copies_and_pickles_continue_identically(face, interface):
 
 
 # Python 3.12 warns of any fork with threads about. That it works is the point here.
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*multi-threaded.*:DeprecationWarning")
 def test_a_worker_forked_after_threads_have_run_continues_identically(face):
     if "fork" not in multiprocessing.get_all_start_methods():
@@ -85,6 +87,7 @@ def test_a_worker_forked_after_threads_have_run_continues_identically(face):
     worker.join()
 
 
+@pytest.mark.slow
 def test_a_spawned_worker_continues_identically(face):
     driver = Driver(face, "gym")
     with multiprocessing.get_context("spawn").Pool(1) as pool:
@@ -99,6 +102,7 @@ def test_a_pickle_with_another_memory_layout_is_refused(face):
         copy.copy(engine).__setstate__((*arguments, layout[:-1]))
 
 
+@pytest.mark.slow
 def test_a_copy_made_of_lent_buffers_has_memory_of_its_own(face):
     for interface in ("game", "batch", "gym"):
         driver, buffers = Driver(face, interface), []
@@ -121,6 +125,7 @@ def test_a_clone_is_independent_and_has_the_same_future(face):
     assert clone.position() == game.position()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("interface", INTERFACES[1:])
 def test_returned_arrays_are_never_written_again(face, interface):
     driver = Driver(face, interface)

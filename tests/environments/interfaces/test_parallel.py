@@ -32,12 +32,14 @@ def choices(observations):
     return {agent: by_sight(*seen.values()) for agent, seen in observations.items()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("opponents", SEATINGS, ids=["nobody", "bots", "a callable"])
 def test_pettingzoos_checks_pass(face, opponents):
     parallel_api_test(face.parallel_env(opponents=opponents, turn_limit=8), num_cycles=10_000)
     parallel_seed_test(lambda: face.parallel_env(opponents=opponents, on_illegal="forfeit"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("opponents", SEATINGS, ids=["nobody", "bots", "a callable"])
 @pytest.mark.parametrize("skip_forced", [True, False])
 def test_it_plays_the_same_game_as_aec(face, opponents, skip_forced):
@@ -94,6 +96,7 @@ def test_actions_that_are_not_by_agent_get_a_message(face, actions):
         env.step(actions)
 
 
+@pytest.mark.slow
 def test_shaping_adds_the_same_to_every_discounted_return(face):
     """That is minus the first potential, however the game goes and however many steps are idle."""
 

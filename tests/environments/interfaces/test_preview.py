@@ -22,6 +22,7 @@ def started(steps=0, **options):
     return batch, step
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pilot", ["adviser", "autopilot"])
 def test_previews_change_nothing_and_follow_from_the_game_alone(pilot):
     batch, step = started(30, threads=2, **{pilot: "planner"})
@@ -49,6 +50,7 @@ def test_a_branch_is_what_happens_if_the_learner_has_no_more_to_say_in_that_turn
     assert 5 < wins < gains
 
 
+@pytest.mark.slow
 def test_the_summary_is_the_position_as_the_next_turn_begins():
     batch, step = started(adviser="planner", opponents=None, skip_forced=False)
     compared = 0

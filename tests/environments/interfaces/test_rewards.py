@@ -14,6 +14,7 @@ def play(face, steps, **options):
         yield batch, batch.step(batch.expert_actions("random"))
 
 
+@pytest.mark.slow
 def test_by_default_the_only_reward_is_a_share_of_the_win(face):
     endings = 0
     for _, step in play(face, 3000, opponents="random"):
@@ -26,6 +27,7 @@ def test_by_default_the_only_reward_is_a_share_of_the_win(face):
     assert endings >= 8
 
 
+@pytest.mark.slow
 def test_shaping_adds_up_to_nothing_over_a_game(face):
     game = face.game(seed=3, shaping=2.0)
     batch = face.batch(1, seed=3, shaping=2.0)

@@ -6,6 +6,7 @@ import pytest
 from support.playing import bot_names, moments, seated
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_changing_secrets_changes_nothing_that_a_seat_sees_or_a_bot_does(face, seed):
     changed = 0
@@ -29,6 +30,7 @@ def test_changing_secrets_changes_nothing_that_a_seat_sees_or_a_bot_does(face, s
     assert changed
 
 
+@pytest.mark.slow
 def test_a_resampled_game_keeps_no_trace_of_the_true_secrets(face):
     for number, game in enumerate(moments(face, 3, every=20)):
         seat = number % game.seats
@@ -45,6 +47,7 @@ def test_rollouts_from_resampled_games_are_independent(face):
     assert choices == set(game.legal_actions())
 
 
+@pytest.mark.slow
 def test_resampling_leaves_the_original_alone_and_plays_to_an_end(face):
     for game in moments(face, 4, every=30, turn_limit=30):
         before = game.position()
@@ -54,6 +57,7 @@ def test_resampling_leaves_the_original_alone_and_plays_to_an_end(face):
         assert game.position() == before
 
 
+@pytest.mark.slow
 def test_in_a_simultaneous_phase_order_matters_to_neither_views_nor_results(face):
     phases = 0
     for game in moments(face, 5, every=5, skip_forced=False, turn_limit=120):

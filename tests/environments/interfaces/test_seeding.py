@@ -93,6 +93,7 @@ def episodes(transcript, count):
     return seen
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("skip_forced", [True, False])
 def test_a_whole_game_is_the_same_as_game_aec_and_batch(face, skip_forced):
     expected = list(through_game(face, skip_forced=skip_forced))
@@ -109,6 +110,7 @@ def test_episodes_against_opponents_are_the_same_through_every_interface(face, o
         assert episodes(through(face, **options), 3) == expected, through.__name__
 
 
+@pytest.mark.slow
 def test_a_slot_does_not_depend_on_batch_size_or_threads(face):
     options = {"opponents": "random", "turn_limit": LIMIT, "slot": 700}
     expected = episodes(through_batch(face, 701, **options), 3)
@@ -116,6 +118,7 @@ def test_a_slot_does_not_depend_on_batch_size_or_threads(face):
         assert episodes(through_batch(face, games, threads=threads, **options), 3) == expected
 
 
+@pytest.mark.slow
 def test_threads_change_no_byte_of_any_step(face):
     batches = [face.batch(600, 1, threads, turn_limit=2, shaping=1.0) for threads in (1, 2)]
     one, two = (batch.reset() for batch in batches)

@@ -222,6 +222,7 @@ def raise_tribute_after(memory, behaviours):
     return send(world, Delivery.DELAYED, Topic.TRIBUTE, Reach.ALL, 0).topic
 
 
+@pytest.mark.slow
 def test_events_that_multiply_for_over_a_billion_behaviours_end_in_an_error():
     memory = realm_v0.game(0).memory.copy()
     assert raise_tribute_after.run(memory, 10**9) == Topic.TRIBUTE
@@ -307,6 +308,7 @@ for game in (saved["game"], realm_v0.game(5, position=json.loads(saved["text"]))
 """
 
 
+@pytest.mark.slow
 def test_a_saved_world_resumes_exactly_in_another_process(tmp_path):
     minds = {"minds": {"meek": {"lands": ["Barbar"], "population": {"revolt": False}}}}
     game, moves = realm_v0.game(5, scenario="OF6", minds=minds), []

@@ -84,6 +84,7 @@ def survives(make, seed, folder):
         return "loop of events" in str(error) or pytest.fail(str(error))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "make", [damaged_position, damaged_minds, damaged_options, damaged_scenario, damaged_toml]
 )

@@ -25,6 +25,7 @@ def seen(game, name, seat=SLICE):
     return game.observe(seat)[FIELDS[name].index].tolist()
 
 
+@pytest.mark.slow
 def test_random_worlds_stay_valid_and_resume_exactly_under_bounds_checks():
     games = 12 * SCALE
     checked, tests = os.environ | {"NUMBA_BOUNDSCHECK": "1"}, Path(__file__).parents[2]
@@ -137,6 +138,7 @@ def test_steward_takes_over_from_a_player_who_drops_out():
     assert not later.men(None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{"lands": 5}, {"lands": 9}], ids=str)
 def test_stances_are_declared_at_a_table_of_any_size(options):
     env = realm_v0.gym_env(opponents="steward+stance(evil, contrast=12)", **options)
@@ -153,6 +155,7 @@ def test_stances_are_declared_at_a_table_of_any_size(options):
     assert changes >= 3
 
 
+@pytest.mark.slow
 def test_a_policy_trained_on_a_scenario_that_is_gone_plays_on_any_map(command, tmp_path):
     realm_v0.write_scenario("island")
     small = "--steps 2000 --games 16 --rollout 16 --minibatch 128 --evaluation-games 0"
@@ -162,6 +165,7 @@ def test_a_policy_trained_on_a_scenario_that_is_gone_plays_on_any_map(command, t
     assert json.loads(command(line))["games"] == 3
 
 
+@pytest.mark.slow
 def test_the_study_writes_its_maps_and_tables(command, tmp_path, monkeypatch):
     worlds = {"2PL": {"scenario": "2PL"}, "QI": {"scenario": "QI"}, scaling.TENFOLD: {"lands": 9}}
     monkeypatch.setattr(scaling, "WORLDS", worlds)
@@ -173,6 +177,7 @@ def test_the_study_writes_its_maps_and_tables(command, tmp_path, monkeypatch):
     assert (tmp_path / "here" / "plots.png").stat().st_size > 20_000
 
 
+@pytest.mark.slow
 def test_neither_of_the_two_lands_is_far_ahead_among_stewards():
     results = arena.play("realm", ["steward", "steward"], 400)
     assert 0.38 < results.records.columns["win"][::2, SLICE].mean() < 0.62

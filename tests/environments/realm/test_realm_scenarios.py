@@ -230,6 +230,7 @@ def test_other_files_get_a_message(folder):
             realm_v0.game(**options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", realm_v0.SIZES)
 def test_each_of_the_thesiss_sizes_is_generated_exactly_and_the_same_from_its_files(name, tmp_path):
     position, size = realm_v0.game(0, scenario=name, map_seed=3).position(), realm_v0.SIZES[name]

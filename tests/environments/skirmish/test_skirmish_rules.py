@@ -177,6 +177,7 @@ def test_a_bad_position_is_refused(soldiers, cause):
         scene(*soldiers)
 
 
+@pytest.mark.slow
 def test_every_size_plays_within_its_memory_and_its_bounds(monkeypatch):
     monkeypatch.setenv("NUMBA_BOUNDSCHECK", "1")
     script = """

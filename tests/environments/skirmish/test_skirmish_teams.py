@@ -46,6 +46,7 @@ def test_a_lone_learner_has_its_comrades_about_it_in_any_seat():
     assert len(seats) == 6
 
 
+@pytest.mark.slow
 def test_in_the_arena_an_agent_is_a_team_and_has_each_side_in_turn(tmp_path):
     results = arena.play("skirmish", ["obedient", "random"], 20, record=tmp_path / "games")
     obedient, replays = results.agents[0], list(read_replays(tmp_path / "games"))
@@ -57,6 +58,7 @@ def test_in_the_arena_an_agent_is_a_team_and_has_each_side_in_turn(tmp_path):
     assert low < 0.5 < high
 
 
+@pytest.mark.slow
 def test_soldiers_feel_by_the_reports_equations():
     env = skirmish_v0.env(opponents={"blue": "obedient+dett(irritable_share=0.5)"})
     env.reset(seed=0)
@@ -124,6 +126,7 @@ def test_modifiers_that_tell_seats_apart_are_refused():
         skirmish_v0.env(opponents="obedient+tft")
 
 
+@pytest.mark.slow
 def test_a_team_trains_against_bots_itself_and_its_past(tmp_path):
     settings = {
         "steps": 3000, "games": 8, "rollout": 24, "minibatch": 64, "width": 16,
@@ -158,6 +161,7 @@ def test_the_study_counts_survivors_and_pairs():
     assert (totals["surviving_irritable"], totals["surviving_cowardly"]) == ([2, 1], [2, 2])
 
 
+@pytest.mark.slow
 def test_the_study_runs_from_the_command(command, tmp_path):
     assert "act alike" in command("study dett --games 2 --out study")
     assert len(json.loads((tmp_path / "study" / "results.json").read_text())["cells"]) == 30
@@ -184,6 +188,7 @@ def test_a_positions_feelings_pass_unless_a_bot_renews_them():
     assert [step[0]["player_1"]["observation"][FIELDS["fear"].index] for step in steps] == [100, 0]
 
 
+@pytest.mark.slow
 def test_every_modifier_plays_on_a_game_that_is_laid_out_in_parts():
     stack = "+".join(["obedient", *modifiers_for("skirmish")])
     result = arena.play("skirmish", [stack, "random"], 2, options={"team_size": 3, "ticks": 5})

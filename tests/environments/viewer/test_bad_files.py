@@ -43,6 +43,7 @@ def spoiled(data, chance):
     return data
 
 
+@pytest.mark.slow
 def test_a_spoiled_game_gives_a_page_or_a_value_error(replay, tmp_path):
     chance, path, outcomes = random.Random(0), tmp_path / "spoiled", []
     for data in [replay] * 100 + [saved_with_messages()] * 20:

@@ -63,6 +63,7 @@ def frame(page):
     return int(page.input_value("#timeline"))
 
 
+@pytest.mark.slow
 def test_a_replay_steps_by_keys_buttons_and_autoplay(shown, page, tmp_path):
     (replay,) = recorded(shown.rules.name, tmp_path / "game")
     data = open_page(page, tmp_path, replay_page(replay))
@@ -103,6 +104,7 @@ def test_a_replay_steps_by_keys_buttons_and_autoplay(shown, page, tmp_path):
     expect(page.locator("#autoplay")).to_have_text("Play")
 
 
+@pytest.mark.slow
 def test_the_page_draws_what_the_pixels_do(shown, page, tmp_path):
     (replay,) = recorded(shown.rules.name, tmp_path / "game")
     *_, game = replay.games()
@@ -116,6 +118,7 @@ def test_the_page_draws_what_the_pixels_do(shown, page, tmp_path):
     assert (np.abs(drawn.astype(int) - pixels).max(axis=2) > 100).mean() < 0.02
 
 
+@pytest.mark.slow
 def test_a_policys_choices_and_value_are_shown(page, tmp_path):
     arena.play("catan", ["learned", "greedy"], 1, record=tmp_path / "game")
     (replay,) = read_replays(tmp_path / "game")
@@ -191,6 +194,7 @@ class Person:
         return self.act(self.page.locator("#spots > *").first.click)
 
 
+@pytest.mark.slow
 def test_a_person_plays_catan_to_its_end_with_trades_and_persuasion(page, tmp_path):
     budgets = {name: {"learner": 1} for name in ("embargoes", "blocks", "force_accepts")}
     path = tmp_path / "mine"
@@ -298,6 +302,7 @@ def test_a_click_on_a_dislodged_unit_orders_nothing(page):
         assert "FRANCE: A PIC R PAR." in person.log
 
 
+@pytest.mark.slow
 def test_a_person_rules_a_realm_by_buttons_and_marches_by_the_map(page):
     with serving("realm", "steward", seed=0) as server:
         person = Person(page, server)

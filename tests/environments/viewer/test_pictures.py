@@ -64,6 +64,7 @@ def test_every_interface_gives_the_same_pixels(shown):
     assert game.pixels().any()
 
 
+@pytest.mark.slow
 def test_record_video_writes_a_film_of_the_game(shown, tmp_path):
     from moviepy import VideoFileClip
 
@@ -90,6 +91,7 @@ def test_without_a_display_a_person_gets_text_and_the_environment_still_copies(s
         twin.close()
 
 
+@pytest.mark.slow
 def test_nothing_for_drawing_is_loaded_until_something_is_drawn():
     script = (
         "import sys; from catan_diplo_env import diplomacy_v0;"
@@ -100,6 +102,7 @@ def test_nothing_for_drawing_is_loaded_until_something_is_drawn():
     assert run_python("-c", script) == "set() 0"
 
 
+@pytest.mark.slow
 def test_a_seats_picture_and_choices_do_not_change_with_the_secrets(shown):
     presenter, differing = shown.rules.presenter, 0
     options = PERSUASION if shown.rules.name == "catan" else {}
@@ -132,6 +135,7 @@ def test_catans_buildings_are_drawn_where_they_stand():
             assert bytes(pixels[round(y) + 6, round(x) - 8]) == channels(colour)
 
 
+@pytest.mark.slow
 def test_catans_picture_has_the_offer_and_the_bonds():
     seen = set()
     for game in moments(catan_v0, 1, turn_limit=60, **PERSUASION):

@@ -42,6 +42,7 @@ def finish(env, observation):
     return seen
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_a_replay_passes_through_all_that_the_learner_saw_to_the_same_end(shown, path, seed):
     agents, options = TABLES[shown.rules.name]
@@ -81,6 +82,7 @@ def test_recording_changes_no_game_and_every_interface_records_the_same_one(show
     assert first.ending == "truncated"
 
 
+@pytest.mark.slow
 def test_a_parallel_game_and_threads_are_recorded(shown, path):
     env = shown.parallel_env(record=path, **SHORT)
     observations, _ = env.reset(seed=0)
@@ -146,6 +148,7 @@ def test_games_that_are_given_up_or_forfeited_are_kept(path):
     assert "unfinished" in log_of(data_of(replay_page(replays[2])))[-1]
 
 
+@pytest.mark.slow
 def test_the_arena_records_its_games_in_order_whoever_plays_them(tmp_path):
     files = [tmp_path / name for name in "abc"]
     match = "catan", ["planner+tft", "greedy"], 10, 3
@@ -173,6 +176,7 @@ def test_minds_are_recorded_as_the_environment_shows_them(path):
         assert np.allclose([mind[label] for mind in minds[1:]], values[1:], atol=1e-3)
 
 
+@pytest.mark.slow
 def test_a_policys_thoughts_are_its_own_chances_and_values(path):
     from catan_diplo_env.agents import resolve
 
@@ -187,6 +191,7 @@ def test_a_policys_thoughts_are_its_own_chances_and_values(path):
         assert (chance, thought.value) == pytest.approx((chances[0, action], values[0]), abs=2e-3)
 
 
+@pytest.mark.slow
 def test_each_seat_reads_only_what_it_may_know(path):
     data = data_of(replay_page(recorded("catan", path)[0]))
     truth = log_of(data)
@@ -211,10 +216,12 @@ def test_each_seat_reads_only_what_it_may_know(path):
         assert heard == [line for line in press if seat["name"] in line]
 
 
+@pytest.mark.slow
 def test_a_page_of_a_whole_game_is_small(shown, path):
     assert len(replay_page(recorded(shown.rules.name, path)[0])) < 1e6
 
 
+@pytest.mark.slow
 def test_a_file_that_is_cut_anywhere_says_so_and_keeps_its_whole_games(path):
     first, _ = recorded("catan", path, 2)
     content, split = path.read_bytes(), len(first.packed())
@@ -233,6 +240,7 @@ def rewritten(replay, **changes):
     return gzip.compress(json.dumps(data, separators=(",", ":")).encode())
 
 
+@pytest.mark.slow
 def test_other_files_get_a_message_that_names_the_cause(path):
     (replay,) = recorded("catan", path)
     good, saved = path.read_bytes(), json.dumps(saved_with_messages()).encode()
@@ -273,6 +281,7 @@ def test_recording_never_spoils_another_file(tmp_path):
         catan_v0.env(record=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_saved_games_open_as_people_keep_them(tmp_path, encoding):
     saved, path = saved_with_messages(), tmp_path / "saved.json"
@@ -292,6 +301,7 @@ def test_saved_games_open_as_people_keep_them(tmp_path, encoding):
     assert replay_page(path) == page
 
 
+@pytest.mark.slow
 def test_a_replay_opens_unzipped_or_written_again(path):
     (replay,) = recorded("catan", path)
     page, data = replay_page(path), json.loads(replay.model_dump_json())
@@ -313,6 +323,7 @@ def test_a_saved_draw_plays_no_further_phase_and_void_orders_are_told(tmp_path):
     assert any(line.startswith("ITALY orders A ROM - MUN, which is void") for line in log)
 
 
+@pytest.mark.slow
 def test_the_log_tells_every_pledge_and_a_cut_off(shown, path):
     limit = {"turn_limit": 300 if shown.rules.name == "catan" else 3}
     arena.play(shown.rules, ["random"] * 2, 1, 5, limit, record=path)
@@ -337,6 +348,7 @@ def test_a_faulty_explain_is_named_and_a_lost_value_is_passed_over(path):
         arena.play("catan", [agent, "greedy"], 1, record=path)
 
 
+@pytest.mark.slow
 def test_the_commands_record_and_make_pages(command, tmp_path):
     command("arena catan greedy random --games 3 --record a.replay")
     assert "a.replay-2.html" in command("replay a.replay --game 2")

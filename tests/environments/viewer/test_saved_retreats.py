@@ -51,6 +51,7 @@ def test_a_retreat_that_cannot_be_made_is_void_for_its_own_reason(page):
     assert complaints(log_of(page(saved))) == [expected]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("record", records("games.jsonl")[27:41:6])
 def test_every_recorded_retreat_and_disband_is_told(page, record):
     log = log_of(page(record))

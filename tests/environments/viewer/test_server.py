@@ -72,6 +72,7 @@ def test_a_bug_in_a_move_is_logged_with_its_traceback(monkeypatch, caplog):
     assert "Traceback" in caplog.text
 
 
+@pytest.mark.slow
 def test_a_person_is_sent_that_seats_view_and_nothing_else(shown, tmp_path):
     agents, options = TABLES[shown.rules.name]
     path, chance = tmp_path / "mine", np.random.default_rng(0)
@@ -124,6 +125,7 @@ def test_only_steps_that_nobody_has_noticed_can_be_taken_back():
     assert session.as_data()["prompt"] == before
 
 
+@pytest.mark.slow
 def test_a_closed_terminal_keeps_the_game_under_way(tmp_path):
     line = "play catan --opponents greedy --no-browser --record mine"
     command = [sys.executable, "-u", "-m", "catan_diplo_train", *line.split()]
