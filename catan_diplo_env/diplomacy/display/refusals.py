@@ -55,14 +55,14 @@ _REASONS: dict[int, str] = {
 
 def order_refusal(game: Diplomacy, parsed: ParsedOrder, refusal: int) -> str:
     """Put an order's `Refusal` into words."""
-    province, retreat = PROVINCE[parsed.place], game.season in RETREATS
-    unit = unit_to_order(game, province)
+    province = PROVINCE[parsed.place]
     if refusal == Refusal.ORDERED_ALREADY and parsed.verb != Verb.BUILD:
         return "that unit has an order already"
     if refusal in _REASONS:
         return _REASONS[refusal].format(PLACE_NAMES[province])
     if refusal == Refusal.WRONG_PHASE:
         return f"there is no such order in the phase {phase_name(game)}"
+    unit, retreat = unit_to_order(game, province), game.season in RETREATS
     if refusal == Refusal.NO_SUCH_UNIT:
         return _no_unit(parsed.arm, parsed.place, "dislodged " if retreat else "")
     if refusal == Refusal.NO_SUCH_SUBJECT:
