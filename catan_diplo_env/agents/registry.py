@@ -102,7 +102,7 @@ class Experts:
         self._known: dict[object, AnyAgent] = {}
 
     def __getitem__(self, agent: AgentLike) -> AnyAgent:
-        if not isinstance(agent, str | os.PathLike | Bot):
+        if not isinstance(agent, (str, Bot, os.PathLike)):  # a union is built anew in each call
             return resolve(agent, self._rules)
         if agent not in self._known:
             self._known[agent] = resolve(agent, self._rules)

@@ -232,7 +232,7 @@ class Game(Guarded, RowOwner):
                 game so far.
             seed: Seeds a bot's own random choices, which by default follow from the game's seed.
         """
-        if self.over:
+        if self._seat is None:
             raise ValueError("The game is over, so there is no action to choose")
         row = self._row
         if seed is not None:

@@ -52,6 +52,9 @@ class CompiledAgent:
     parts: tuple[Configured, ...]
     alias: str = field(default="", compare=False)
 
+    def __hash__(self) -> int:
+        return hash(self.parts[0].code.name)  # hashing every parameter would slow `expert_action`
+
     @functools.cached_property
     def spec(self) -> str:
         """The shortest spec that names it."""
@@ -62,7 +65,7 @@ class CompiledAgent:
         """The version of each part, such as "1+2"."""
         return "+".join(str(part.code.version) for part in self.parts)
 
-    @property
+    @functools.cached_property
     def in_python(self) -> bool:
         """Whether any of its functions is plain Python."""
         return any(runs_python(part.code) for part in self.parts)

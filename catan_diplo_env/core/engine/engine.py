@@ -285,10 +285,13 @@ class Engine:
         resident = self.lineup.pilot is not None and agent == self.lineup.agents[self.lineup.pilot]
         start = NO_BYTES if resident else fresh
         run = kernels.advise_games.run
+        if threads == 1 or agent.in_python:
+            run(self.config, rows, record, start, fresh.copy(), actions)
+            return actions
         in_parts(
             lambda part: run(self.config, rows[part], record, start, fresh.copy(), actions[part]),
             len(rows),
-            1 if agent.in_python else threads,
+            threads,
             grain_size(self.row_size, with_bots=True),
         )
         return actions
