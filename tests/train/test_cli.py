@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import signal
 import sys
 import tempfile
 from pathlib import Path
@@ -224,3 +225,12 @@ def test_a_position_of_null_is_refused(command):
     Path("null.json").write_text("null")
     with pytest.raises(SystemExit, match="holds null"):
         command("play catan --position null.json --no-browser")
+
+
+def test_sigterm_outside_the_training_loop_exits_as_ctrl_c_does(command, monkeypatch):
+    monkeypatch.setattr(
+        "catan_diplo_train.run.train", lambda *_, **__: signal.raise_signal(signal.SIGTERM)
+    )
+    with pytest.raises(SystemExit) as stop:
+        command("train skirmish")
+    assert stop.value.code == 130

@@ -2,6 +2,7 @@
 
 import math
 import os
+import signal
 import sys
 from functools import partial
 from importlib.metadata import version
@@ -312,6 +313,8 @@ def agents(game: str | None = None, /) -> None:
 
 def main() -> None:
     """Run the command. Bad input gets one line and a failing status, and a bug its traceback."""
+    # As Ctrl-C, so that a job that is stopped while it starts or evaluates is requeued too.
+    on_sigterm = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app(sys.argv[1:], exit_on_error=False, print_error=False, verbose=False)
     except KeyboardInterrupt:
@@ -320,3 +323,5 @@ def main() -> None:
         if os.environ.get("CATAN_DIPLO_TRACEBACK") or (message := message_for(error)) is None:
             raise
         sys.exit(f"Error: {message}")
+    finally:
+        signal.signal(signal.SIGTERM, on_sigterm)
