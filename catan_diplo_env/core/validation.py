@@ -165,7 +165,7 @@ def whole_number(value: Any, what: str, low: int, high: int) -> int:
 
 def action_number(action: Any, count: int) -> int:
     """Return one of `count` actions as an int."""
-    number = int(action) if type(action) in _INTEGERS else _integer(action, "An action")
+    number = operator.index(action) if type(action) in _INTEGERS else _integer(action, "An action")
     if not 0 <= number < count:
         raise IllegalActionError(
             f"action {number} does not exist: actions run from 0 to {count - 1}"

@@ -48,6 +48,13 @@ def step_seat(memory: Bytes, row: Bytes, seat: int, action: int) -> int:
     return game_loop.step(config, header, seat, action, legal)
 
 
+@Kernel.taking(BYTES, BYTES, INT)
+def step_pending(memory: Bytes, row: Bytes, action: int) -> int:
+    """Play the lowest acting seat's action and run on. Return the next seat or a Stop."""
+    config, header = view(BatchConfig, memory), view(GameHeader, row)
+    return game_loop.step(config, header, header.seat, action, header.legal)
+
+
 @Kernel.taking(BYTES, BYTES, INTS, INTS)
 def step_together(memory: Bytes, row: Bytes, seats: Integers, actions: Integers) -> int:
     """Play the learners' simultaneous actions. Return the place of a bad one, or ALL_PLAYABLE."""

@@ -23,6 +23,8 @@ from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import IllegalActionError, action_number, seed_or_entropy
 from catan_diplo_env.interfaces.runners.atomic import Guarded, reading, transact
 
+UINT8, INT8 = np.dtype(np.uint8), np.dtype(np.int8)  # quicker to allocate with than their types
+
 
 class SingleRunner(RowOwner):
     """Plays the episodes that game 0 of a batch with the same seed would.
@@ -69,8 +71,9 @@ class SingleRunner(RowOwner):
 
     def step(self, action: Any) -> None:
         """Play the pending decision, and the opponents' moves after it."""
-        action = action_number(action, self.engine.action_count)
-        if self.engine.fallible:
+        engine = self.engine
+        action = action_number(action, engine.action_count)
+        if engine.fallible:
             self._on_a_copy(self._step, action)
         else:
             self._step(action)
@@ -95,7 +98,7 @@ class SingleRunner(RowOwner):
 
     def _step(self, action: int) -> None:
         engine, row = self.engine, self.row
-        seat = kernels.step_seat.run(engine.config, row, max(self.seat, 0), action)
+        seat = kernels.step_pending.run(engine.config, row, action)
         if seat < 0 and seat == Stop.REFUSED:
             engine.refuse(row, self.seat, action)
         self.seat = seat
@@ -121,8 +124,8 @@ class SingleRunner(RowOwner):
     def observe(self, seat: int, earlier: Bytes | None = None) -> dict[str, Any]:
         """Return a seat's observation and mask: now, or in an `earlier` copy of the row."""
         engine = self.engine
-        observation = np.empty(engine.observation_size, np.uint8)
-        mask = np.empty(engine.action_count, np.int8)
+        observation = np.empty(engine.observation_size, UINT8)
+        mask = np.empty(engine.action_count, INT8)
         kernels.observe_seat.run(
             engine.config, self.row if earlier is None else earlier, seat, observation, mask
         )
@@ -133,8 +136,8 @@ class SingleRunner(RowOwner):
     ) -> tuple[Bytes, NDArray[np.int8], NDArray[np.bool_]]:
         """Return some seats' observations and masks, and which of them have a decision to make."""
         engine, count = self.engine, len(seats)
-        observations = np.empty((count, engine.observation_size), np.uint8)
-        masks, deciding = np.empty((count, engine.action_count), np.int8), np.empty(count, np.bool_)
+        observations = np.empty((count, engine.observation_size), UINT8)
+        masks, deciding = np.empty((count, engine.action_count), INT8), np.empty(count, np.bool_)
         kernels.observe_together.run(engine.config, self.row, seats, observations, masks, deciding)
         return observations, masks, deciding
 
