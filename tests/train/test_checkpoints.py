@@ -10,7 +10,7 @@ import safetensors.torch
 import torch
 
 from catan_diplo_baselines import arena
-from catan_diplo_env import catan_v0
+from catan_diplo_env import catan_v0, skirmish_v0
 from catan_diplo_env.agents import policies_for
 from catan_diplo_train import checkpoint, run
 from catan_diplo_train.checkpoint import Checkpoint
@@ -55,7 +55,7 @@ def test_an_installed_policy_loads_by_its_name(name):
     shipped = checkpoint.load(policies_for("catan")["learned"].path, CATAN).state_dict()
     for policy in (checkpoint.load(name, CATAN), checkpoint.SavedAgent(name, CATAN).policy):
         torch.testing.assert_close(policy.state_dict(), shipped, rtol=0, atol=0)
-    with pytest.raises(FileNotFoundError, match="no policy file at"):
+    with pytest.raises(FileNotFoundError, match=r"no policy file at.*Installed for .*: none"):
         checkpoint.load(name, commons.FACE.rules)
 
 
@@ -72,6 +72,14 @@ def test_resuming_from_a_policy_file_says_what_it_is(tmp_path):
     checkpoint.save(trainer_for(CATAN), Clock(), CATAN, path, whole_run=False)
     with pytest.raises(ValueError, match=r"is a policy file, not a checkpoint.*--teacher"):
         run.train("catan", out=tmp_path, resume=True)
+
+
+def test_a_policy_file_is_no_checkpoint_where_the_optimiser_is_all_that_it_lacks(tmp_path):
+    trainer, path = trainer_for(skirmish_v0.RULES), tmp_path / run_dir.CHECKPOINT_FILE
+    assert not trainer.aux_modules.state_dict()
+    checkpoint.save(trainer, Clock(steps=100), skirmish_v0.RULES, path, whole_run=False)
+    with pytest.raises(ValueError, match="is a policy file, not a checkpoint"):
+        Checkpoint.read(path, skirmish_v0.RULES).restore(trainer)
 
 
 @pytest.mark.slow

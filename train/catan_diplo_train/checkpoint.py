@@ -48,7 +48,10 @@ class Checkpoint:
     def read(cls, path: Path | str, rules: Rules[Any]) -> "Checkpoint":
         """Read a file that was trained on this version of this game, by its path or its name."""
         if not (path := _file_named(path, rules)).is_file():
-            raise FileNotFoundError(f"There is no policy file at {path}")
+            installed = ", ".join(policies_for(rules.name)) or "none"
+            raise FileNotFoundError(
+                f"There is no policy file at {path}. Installed for {rules.title}: {installed}"
+            )
         try:
             with safetensors.safe_open(path, "pt") as file:
                 header = _header_of(file.metadata() or {}, path, rules)
@@ -67,7 +70,8 @@ class Checkpoint:
 
     def restore(self, learner: Learner) -> None:
         """Give a learner all that it had learned."""
-        if learner.aux_modules.state_dict() and len(self._under(POLICY)) == len(self.tensors):
+        has_more = self.header.clock.steps or learner.aux_modules.state_dict()
+        if has_more and len(self._under(POLICY)) == len(self.tensors):
             raise ValueError(f"{self.path} is a policy file, not a checkpoint. {POLICY_ALONE}")
         self.load_into(learner.policy)
         self.load_into(learner.aux_modules, AUX_MODULES)
