@@ -9,6 +9,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOTSUP)  # from `flock`
+
 if sys.platform == "win32":
     import msvcrt
 
@@ -30,8 +32,6 @@ if sys.platform == "win32":
 
 else:
     import fcntl
-
-    NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
 
     def _flock(file: io.FileIO, operation: int) -> None:
         """Some clusters' file systems have no locks. Appending is then left to the system."""

@@ -13,12 +13,18 @@ MAX_TOML_BYTES = 2**20
 _DOTTED = re.compile(r"""(?:\.[ \t]*(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*)++""")
 
 
-def read_text(path: Path, most_bytes: int) -> str:
-    """Return a file's text, which has to be UTF-8, with or without a byte-order mark."""
+def read_bytes(path: Path, most_bytes: int) -> bytes:
+    """Return a file's content. A larger one is refused without being read to its end."""
     with path.open("rb") as file:
         content = file.read(most_bytes + 1)
     if len(content) > most_bytes:
         raise ValueError(f"{path} has over {most_bytes:,} bytes")
+    return content
+
+
+def read_text(path: Path, most_bytes: int) -> str:
+    """Return a file's text, which has to be UTF-8, with or without a byte-order mark."""
+    content = read_bytes(path, most_bytes)
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:

@@ -26,6 +26,7 @@ from catan_diplo_env.diplomacy.positions.model import (
     phase_rank,
 )
 from catan_diplo_env.diplomacy.state import Season
+from catan_diplo_env.io.text_files import read_bytes
 
 Saved = Mapping[str, Any] | str | os.PathLike[str]
 
@@ -153,10 +154,7 @@ def _read(name: object) -> Any:
     if not isinstance(name, str | os.PathLike) or _JSON_TEXT.match(str(name)):
         shown = brief(name)
         raise TypeError(f"A saved game is a dict, as from json.loads, or a path, not {shown}")
-    with Path(name).expanduser().open("rb") as file:
-        content = file.read(MAX_BYTES + 1)
-    if len(content) > MAX_BYTES:
-        raise ValueError(f"{name} has over {MAX_BYTES:,} bytes, too many for one saved game")
+    content = read_bytes(Path(name).expanduser(), MAX_BYTES)
     try:
         return json.loads(content)
     except (ValueError, RecursionError) as error:

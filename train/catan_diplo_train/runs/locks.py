@@ -1,6 +1,5 @@
 """Keeping a second process out of a run's folder, also on a file system that has no locks."""
 
-import errno
 import os
 import re
 import socket
@@ -12,10 +11,10 @@ from pathlib import Path
 
 import filelock
 
+from catan_diplo_env.io.locking import NO_LOCKS
 from catan_diplo_env.io.writing import writing_to
 
 LOCK_FILE, HOLDER_FILE = ".lock", ".lock-holder"
-_NO_FLOCK = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOTSUP)
 _SLURM_JOB = re.compile(r"SLURM job (\d+), restart (\d+)")
 
 
@@ -34,7 +33,7 @@ def _has_locks(folder: Path) -> bool:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except OSError as error:
-            return error.errno not in _NO_FLOCK
+            return error.errno not in NO_LOCKS
     return True
 
 
