@@ -39,7 +39,7 @@ class Shape(BaseModel):
     )
 
     network: Literal["graph", "mlp", "sb3"] = "mlp"
-    """`graph` shares its weights across the board. `sb3` is MaskablePPO's pair of MLPs."""
+    """`graph` is a graph neural network, `mlp` one MLP, and `sb3` MaskablePPO's two MLPs."""
     width: int = Field(256, ge=1, le=4096)
     """Units in each layer of the trunk."""
     depth: int = Field(2, ge=1, le=16)
@@ -47,7 +47,7 @@ class Shape(BaseModel):
     node_width: int = Field(32, ge=1, le=512)
     """Units for each node of the graph."""
     node_depth: int = Field(2, ge=1, le=16)
-    """Rounds in which each node hears from those around it."""
+    """Rounds of message passing in the graph network."""
 
     @property
     def least_weights(self) -> int:
@@ -80,11 +80,11 @@ class Tuning(Shape):
     """Our trainer, or sb3-contrib's MaskablePPO."""
 
     teacher: str | None = None
-    """The spec of the agent that it imitates first."""
+    """The spec of the agent that the policy imitates before PPO begins."""
     records: list[Path] = Field([], fail_fast=True)
     """Recorded games to imitate instead: JSON or JSON Lines files, or folders of them."""
     imitation: Fraction = 0.1
-    """The share of the run, at its start, in which it imitates."""
+    """The share of the run, at its start, that is spent on imitation."""
 
     games: int = Field(256, ge=1, le=2**22)
     """Games played side by side, in each process."""
@@ -95,50 +95,50 @@ class Tuning(Shape):
     epochs: int = Field(1, ge=1)
     """Passes over each rollout."""
     learning_rate: Step = 1e-3
-    """Adam's first step size in PPO. It falls linearly to zero."""
+    """PPO's peak learning rate. After a short warm-up it falls linearly to zero."""
     imitation_rate: Step = 2e-3
-    """Adam's step size while it imitates."""
+    """The learning rate during imitation."""
     gamma: float = Field(1.0, gt=0, le=1)
     """The discount from one turn to the next."""
     gae_lambda: Fraction = 0.92
-    """Without a lookahead, how far advantages reach before they trust the value."""
+    """GAE's lambda for the advantages, applied per turn. Unused with a lookahead."""
     value_lambda: Fraction = 0.95
-    """The same for the returns from which the value and the critic learn."""
+    """The lambda of the returns that train the value head and the lookahead's critic."""
     lookahead: int = Field(0, ge=0, le=1024)
-    """Judge this many actions of a decision by where they lead, not one by its return."""
+    """Actions simulated at each decision to estimate advantages. 0 uses GAE instead."""
     temperature: Weight = 0.001
-    """With a lookahead, the loss of reward that makes an action e times less likely."""
+    """With a lookahead, the entropy temperature: the target policy is softmax(Q / this)."""
     critic_rate: Step = 1e-3
-    """With a lookahead, Adam's first step size for the critic."""
+    """The initial learning rate of the lookahead's critic."""
     clip: Step = 0.2
-    """How far an update may change an action's chance."""
+    """PPO's clip range for the probability ratio."""
     value_weight: Weight = 1.0
     """The weight of the value loss."""
     entropy_weight: Weight = 0.01
-    """Without a lookahead, the first weight of the bonus for staying random."""
+    """The entropy bonus's initial weight, annealed to zero. Unused with a lookahead."""
     barrier: Weight = 0.0
-    """The weight of a loss that keeps every legal action's chance away from zero."""
+    """The weight of a log barrier that keeps legal actions' probabilities above zero."""
     max_grad_norm: Positive = 1.0
-    """Larger gradients are scaled down to this."""
+    """The norm to which gradients are clipped."""
     shaping: Weight = 1.0
-    """The reward for progress, such as points, beside 1 for a win."""
+    """The weight of the reward for progress, such as points. A win is worth 1."""
     decision_cost: Weight = 0.0
-    """Taken off the reward for each decision, against idle talk."""
+    """A penalty for each decision, which discourages pointless offers and messages."""
 
     device: str = "auto"
     """A torch device. `auto` takes a GPU if there is one."""
     precision: Literal["auto", "bf16", "fp32"] = "auto"
-    """`auto` takes bf16 on a GPU that has it, and on a CPU where a quick timing favours it."""
+    """`auto` takes bf16 on a GPU that has it, and on a CPU where it measures faster."""
     lanes: int | None = Field(None, ge=1, le=2)
-    """With 2, half of the games step while the network decides in the others: a GPU's default."""
+    """2 steps half of the games while the network runs on the rest. The default on a GPU."""
     threads: int | None = Field(None, ge=1, le=1024)
-    """Threads in each process. By default torch's or, beside a GPU, its share of the cores."""
+    """Threads per process. By default torch's number or, with a GPU, a share of the cores."""
     checkpoint_seconds: Positive = 30.0
     """The time between checkpoints."""
     yardsticks: list[str] = Field(["random"], fail_fast=True)
     """The agents against which the policy is measured at the end."""
     evaluation_games: int = Field(2000, ge=0, le=10**8)
-    """Games against each of them."""
+    """Games against each yardstick in the final evaluation."""
     evaluation_replays: int = Field(4, ge=0, le=10**8)
     """How many of those are recorded in evaluation.replay."""
 
