@@ -44,7 +44,7 @@ def actions(face: ModuleType) -> str:
         (f"`{kind.name}`", int(kind), after - kind, face.ACTIONS[kind])
         for kind, after in zip(face.Action, firsts[1:], strict=True)
     ]
-    return table("Kind, First, Count, The first one", rows)
+    return table("Kind, First index, Count, First action", rows)
 
 
 def fields(face: ModuleType) -> str:
@@ -117,7 +117,7 @@ def troops() -> str:
         )
         for troop, own in zip(catalogue.Troop, catalogue.MUSTERS, strict=True)
     ]
-    return table("Troop, A company costs, A man's wage, Strength, Its share by phase", rows)
+    return table("Troop, Cost of a company, Wage per soldier, Strength, Share by phase", rows)
 
 
 def behaviours() -> str:
@@ -143,14 +143,16 @@ def properties() -> str:
         for name, own in (lists | {"whiteboards": position.NOTES}).items()
         for key, about in own.properties.items()
     ]
-    return table("Of, Property, Meaning", rows)
+    return table("List, Property, Meaning", rows)
 
 
 def names() -> str:
     """Return a table of the names in the headers of Realm's files."""
     lists = {"races": catalogue.Race, "social states": catalogue.Estate}
     rows = (lists | {"resources": catalogue.Resource}).items()
-    return table("The, Are", [(key, ", ".join(f"`{m.label}`" for m in own)) for key, own in rows])
+    return table(
+        "Group, Names", [(key, ", ".join(f"`{m.label}`" for m in own)) for key, own in rows]
+    )
 
 
 TABLES = {"settings": options(Settings), "labels": labels(), "training": training()}

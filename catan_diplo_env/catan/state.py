@@ -126,47 +126,56 @@ class Board(Record):
 
     terrain: Array[Array[Int8]] = field(HEXES, RESOURCES, doc="Each hex's resource, one-hot")
     number: Array[Int8] = field(HEXES, high=MAX_ROLL, doc="Each hex's number; 0 for the desert")
-    pips: Array[Int8] = field(HEXES, high=RED_PIPS, doc="Throws in 36 that make that number")
+    pips: Array[Int8] = field(
+        HEXES, high=RED_PIPS, doc="Each hex's pips: the rolls in 36 that make its number"
+    )
     robber: Array[Int8] = field(HEXES, doc="The robber's hex, one-hot")
     harbour: Array[Array[Int8]] = field(
         HARBOURS, RESOURCES + 1, doc="Each harbour's resource, one-hot; the last is 3:1"
     )
     production: Array[Array[Int8]] = field(
-        CORNERS, RESOURCES, high=3 * RED_PIPS, doc="Pips at each corner, less the robber's hex"
+        CORNERS,
+        RESOURCES,
+        high=3 * RED_PIPS,
+        doc="Each corner's pips by resource, leaving out the robber's hex",
     )
 
 
 class Terms(Record):
     """A trade, from the side of the player who proposes it."""
 
-    give: Array[Int8] = field(RESOURCES, high=SUPPLY, doc="Cards that it would give")
-    get: Array[Int8] = field(RESOURCES, high=SUPPLY, doc="Cards that it would get")
-    pledge: Int8 = field(
-        high=MAX_PLEDGE_ROUNDS, doc="Rounds for which it would not rob its partner"
+    give: Array[Int8] = field(
+        RESOURCES, high=SUPPLY, doc="Cards that the player gives in its offer, answer or draft"
     )
-    forced: Int8 = field(doc="Whether it backs them with a force-accept")
+    get: Array[Int8] = field(RESOURCES, high=SUPPLY, doc="Cards that the player gets in that trade")
+    pledge: Int8 = field(
+        high=MAX_PLEDGE_ROUNDS, doc="Rounds for which the player pledges not to rob its partner"
+    )
+    forced: Int8 = field(doc="Whether the player backs that trade with a force-accept")
 
 
 class Conduct(Record):
     """How one player has treated another. Counts stop at `MAX_TALLY`."""
 
-    attacks: Int8 = field(high=MAX_TALLY, doc="Attacks on it, not counting thefts")
-    streak: Int8 = field(high=MAX_TALLY, doc="Attacks on it since it last attacked back")
-    spared: Int8 = field(high=MAX_TALLY, doc="Robber moves that could have hit it, and did not")
-    trades: Int8 = field(high=MAX_TALLY, doc="Trades with it")
-    refusals: Int8 = field(high=MAX_TALLY, doc="Its offers rejected")
-    kept: Int8 = field(high=MAX_TALLY, doc="Pledges to it kept")
-    broken: Int8 = field(high=MAX_TALLY, doc="Pledges to it broken")
+    attacks: Int8 = field(high=MAX_TALLY, doc="Attacks by `a` on `b`, not counting thefts")
+    streak: Int8 = field(high=MAX_TALLY, doc="Attacks by `a` on `b` since `b` last attacked `a`")
+    spared: Int8 = field(
+        high=MAX_TALLY, doc="Robber moves by `a` to a hex where `b` had no building"
+    )
+    trades: Int8 = field(high=MAX_TALLY, doc="Trades between `a` and `b`")
+    refusals: Int8 = field(high=MAX_TALLY, doc="Offers by `b` that `a` rejected")
+    kept: Int8 = field(high=MAX_TALLY, doc="Pledges to `b` that `a` kept")
+    broken: Int8 = field(high=MAX_TALLY, doc="Pledges to `b` that `a` broke")
 
 
 class Restriction(Record):
     """One player's embargo, blocks and pledge toward another, in turns left, this one included."""
 
-    embargo: Int8 = field(high=ENDLESS, doc="Turns left of an embargo on it; 127 is for good")
+    embargo: Int8 = field(high=ENDLESS, doc="Turns left of `a`'s embargo on `b`; 127 is permanent")
     blocks: Array[Int8] = field(
-        RESOURCES, high=ENDLESS, doc="Turns left of a block on each resource"
+        RESOURCES, high=ENDLESS, doc="Turns left of `a`'s block on `b`, by resource"
     )
-    pledge: Int8 = field(high=ENDLESS, doc="Turns left of a pledge not to rob it")
+    pledge: Int8 = field(high=ENDLESS, doc="Turns left of `a`'s pledge not to rob `b`")
 
 
 class Powers(Record):
@@ -175,26 +184,40 @@ class Powers(Record):
     left: Array[Int8] = field(
         len(Move),
         high=ENDLESS,
-        doc="Its embargoes, blocks and force-accepts left; 127 is unlimited",
+        doc="Embargoes, blocks and force-accepts that the player has left; 127 is unlimited",
     )
-    turns: Array[Int8] = field(len(Move), high=ENDLESS, doc="How long each lasts; 127 is for good")
+    turns: Array[Int8] = field(
+        len(Move), high=ENDLESS, doc="Turns for which each of those moves lasts; 127 is permanent"
+    )
     at_vp: Array[Int8] = field(
-        len(Move), high=MAX_POINTS, doc="The leader's points that unlock each"
+        len(Move),
+        high=MAX_POINTS,
+        doc="Visible points that the leader needs before each move is legal",
     )
 
 
 class PublicPlayer(Record):
     """What everyone knows of a player, kept ready to be copied into observations."""
 
-    points: Int8 = field(high=MAX_POINTS, doc="Its points, without victory point cards")
-    road_length: Int8 = field(high=MAX_ROADS, doc="Its longest road")
-    production: Array[Byte] = field(
-        RESOURCES, high=MAX_PRODUCTION, doc="Its cards per 36 rolls, less the robber's hex"
+    points: Int8 = field(
+        high=MAX_POINTS, doc="Victory points, without the hidden victory point cards"
     )
-    rates: Array[Int8] = field(RESOURCES, high=BANK_RATE, doc="What the bank charges it")
-    played: Array[Int8] = field(CARDS, high=MAX_KNIGHTS, doc="Its played development cards")
+    road_length: Int8 = field(high=MAX_ROADS, doc="The length of the player's longest road")
+    production: Array[Byte] = field(
+        RESOURCES,
+        high=MAX_PRODUCTION,
+        doc="Expected cards of each resource per 36 rolls, leaving out the robber's hex",
+    )
+    rates: Array[Int8] = field(
+        RESOURCES,
+        high=BANK_RATE,
+        doc="Cards of each resource that the player pays the bank for one card",
+    )
+    played: Array[Int8] = field(CARDS, high=MAX_KNIGHTS, doc="Development cards played, by kind")
     declined: Array[Int8] = field(
-        RESOURCES, high=MAX_TALLY, doc="This turn's offers for each resource that it did not accept"
+        RESOURCES,
+        high=MAX_TALLY,
+        doc="This turn's offers that the player rejected or countered, by resource asked for",
     )
     powers: Powers
 

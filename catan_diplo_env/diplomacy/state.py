@@ -165,11 +165,11 @@ class Message(Record):
 class Conduct(Record):
     """How one power has treated another. Counts stop at `MAX_TALLY`."""
 
-    attacks: Int8 = field(high=MAX_TALLY, doc="Its moves and supports into that power's provinces")
-    streak: Int8 = field(high=MAX_TALLY, doc="Those since that power last attacked back")
-    help: Int8 = field(high=MAX_TALLY, doc="Its supports and convoys of that power's units")
-    defections: Int8 = field(high=MAX_TALLY, doc="Dilemmas with that power in which it defected")
-    cooperations: Int8 = field(high=MAX_TALLY, doc="Those in which it cooperated")
+    attacks: Int8 = field(high=MAX_TALLY, doc="Moves and supports by `a` into `b`'s provinces")
+    streak: Int8 = field(high=MAX_TALLY, doc="Such attacks by `a` since `b` last attacked `a`")
+    help: Int8 = field(high=MAX_TALLY, doc="Supports and convoys by `a` of `b`'s units")
+    defections: Int8 = field(high=MAX_TALLY, doc="Dilemmas with `b` in which `a` defected")
+    cooperations: Int8 = field(high=MAX_TALLY, doc="Dilemmas with `b` in which `a` cooperated")
 
 
 class Dealings(Record):

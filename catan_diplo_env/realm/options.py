@@ -68,12 +68,21 @@ class Terms(Model):
     """The options that a position carries."""
 
     turns: int = Field(
-        30, ge=1, le=MAX_TURNS, description="After these, the land with the most territories wins"
+        30,
+        ge=1,
+        le=MAX_TURNS,
+        description="The game's length. The land that then has the most territories wins",
     )
     turn_limit: int | None = Field(
-        None, ge=1, le=MAX_TURNS, description="Turns that cut the game off, unscored"
+        None,
+        ge=1,
+        le=MAX_TURNS,
+        description="Truncate the game after this many turns, with no winner",
     )
-    fog: bool = Field(True, description="Whether a land sees only what is beside its own")
+    fog: bool = Field(
+        True,
+        description="Fog of war: a land sees only as far as one hex from its territory and armies",
+    )
 
 
 class Options(Terms):
@@ -85,17 +94,20 @@ class Options(Terms):
         "a folder with `lands.csv` and `territories.csv`; or the paths of those two",
     )
     lands: int | None = Field(
-        None, ge=2, le=MAX_LANDS, description=f"Generate a world with so many, up to {MAX_LANDS:,}"
+        None,
+        ge=2,
+        le=MAX_LANDS,
+        description=f"Generate a world with this many lands, up to {MAX_LANDS:,}",
     )
     territories: int | None = Field(
         None,
         ge=2,
         le=MAX_TERRITORIES,
-        description=f"And so many hexes, up to {MAX_TERRITORIES:,}. By default 17 for each land",
+        description=f"Hexes in a generated world, up to {MAX_TERRITORIES:,}; by default 17 a land",
     )
-    map_seed: int = Field(0, ge=0, le=MAX_SEED, description="Seeds a generated world")
+    map_seed: int = Field(0, ge=0, le=MAX_SEED, description="The seed of a generated world's map")
     minds: str | dict[str, Any] | None = Field(
-        None, description="A TOML file of minds, or its data"
+        None, description="Changes to the simulated agents' rules, as a TOML file or a dict"
     )
 
     @field_validator("minds")

@@ -23,7 +23,7 @@ SIGHT, MOST = 100, 255  # the highest metres, and other numbers
 class Neighbour(Record):
     """Another soldier who is fighting. Distances stop at `SIGHT`."""
 
-    present: Byte = field(doc="Whether there is one")
+    present: Byte = field(doc="Whether this place in the list holds a soldier")
     ahead: Byte = field(high=SIGHT, doc="Metres ahead")
     behind: Byte = field(high=SIGHT, doc="Metres behind")
     left: Byte = field(high=SIGHT, doc="Metres to the left")
@@ -33,26 +33,42 @@ class Neighbour(Record):
 class Comrade(Neighbour):
     """One of its own team."""
 
-    fear: Byte = field(high=MOST, doc="The fear that it shows, if it is within earshot")
-    anger: Byte = field(high=MOST, doc="Likewise its anger")
+    fear: Byte = field(
+        high=MOST, doc="The fear that this teammate shows, or 0 if it is out of earshot"
+    )
+    anger: Byte = field(
+        high=MOST, doc="The anger that this teammate shows, or 0 if it is out of earshot"
+    )
 
 
 class Observation(Record):
     """One soldier's view. One that is out of the fight sees only the first four fields."""
 
-    fate: Array[Byte] = field(len(Fate), doc="Fighting, disengaged or dead, one-hot")
-    time_left: Byte = field(high=PERCENT, doc="In percent of the game's ticks")
-    fighting: Array[Byte] = field(2, high=PERCENT, doc="Percent of its team, and of the other")
-    holding: Array[Byte] = field(2, high=PERCENT, doc="The same, of those who are at the line")
+    fate: Array[Byte] = field(
+        len(Fate), doc="The observer's state, one-hot: fighting, disengaged or dead"
+    )
+    time_left: Byte = field(high=PERCENT, doc="Ticks left, in percent of the option `ticks`")
+    fighting: Array[Byte] = field(
+        2, high=PERCENT, doc="Percent of soldiers still fighting: own team, then the enemy"
+    )
+    holding: Array[Byte] = field(
+        2, high=PERCENT, doc="Percent of soldiers at the line: own team, then the enemy"
+    )
     line_ahead: Byte = field(high=FAR_FROM_THE_LINE, doc="Metres to the line, if it is ahead")
-    line_behind: Byte = field(high=FAR_FROM_THE_LINE, doc="The same, if it is behind")
-    room: Array[Byte] = field(2, high=SIGHT, doc="Metres to the field's left side, and its right")
-    aim: Byte = field(high=PERCENT, doc="Its chance of a hit, in percent of that at point blank")
-    enemies_in_range: Byte = field(high=MOST, doc="Enemies who could fire at it")
-    friends: Byte = field(high=MOST, doc="Comrades within earshot")
-    fear: Byte = field(high=MOST, doc="The mean fear that those show")
-    anger: Byte = field(high=MOST, doc="Likewise their anger")
-    fallen: Byte = field(high=MOST, doc="Dead comrades within earshot that it has just seen")
+    line_behind: Byte = field(high=FAR_FROM_THE_LINE, doc="Metres to the line, if it is behind")
+    room: Array[Byte] = field(
+        2, high=SIGHT, doc="Metres to the field's left edge, and to its right edge"
+    )
+    aim: Byte = field(
+        high=PERCENT, doc="The chance that a shot kills, in percent of the chance at point blank"
+    )
+    enemies_in_range: Byte = field(high=MOST, doc="The number of enemies within firing range")
+    friends: Byte = field(high=MOST, doc="The number of teammates within earshot")
+    fear: Byte = field(high=MOST, doc="The mean fear that teammates within earshot show")
+    anger: Byte = field(high=MOST, doc="The mean anger that teammates within earshot show")
+    fallen: Byte = field(
+        high=MOST, doc="Dead teammates within earshot that the observer has just seen"
+    )
     enemies: Array[Neighbour] = field(NEIGHBOURS)
     comrades: Array[Comrade] = field(NEIGHBOURS)
 

@@ -13,11 +13,20 @@ class Options(Model):
 
     team_size: int = Field(20, ge=1, le=MAX_TEAM, description=f"Soldiers a side, up to {MAX_TEAM}")
     ticks: int = Field(
-        100, ge=1, le=MAX_TICKS, description="After these, the team that holds the line wins"
+        100,
+        ge=1,
+        le=MAX_TICKS,
+        description="The game's length. The team that then holds the line wins",
     )
     turn_limit: int | None = Field(
-        None, ge=1, le=MAX_TICKS, description="Ticks that cut the game off, unscored"
+        None,
+        ge=1,
+        le=MAX_TICKS,
+        description="Truncate the game after this many ticks, with no winner",
     )
     survival_reward: float = Field(
-        0.0, ge=0, le=1000, description="A soldier's reward for surviving, in its shares of a win"
+        0.0,
+        ge=0,
+        le=1000,
+        description="Each survivor's extra reward, as a multiple of one soldier's reward for a win",
     )

@@ -75,21 +75,29 @@ class PlayerView(PublicPlayer):
     settlements: Array[Byte] = field(CORNERS, doc="Its settlements, by corner")
     cities: Array[Byte] = field(CORNERS, doc="Its cities, by corner")
     roads: Array[Byte] = field(EDGES, doc="Its roads, by edge")
-    seated: Byte = field(doc="1 unless the game has fewer players")
-    current: Byte = field(doc="Whether it is its turn")
+    seated: Byte = field(doc="Whether the seat is in use; 0 for the spare seats of a smaller game")
+    current: Byte = field(doc="Whether it is this player's turn")
     longest_road: Byte = field(doc="Whether it holds Longest Road")
     largest_army: Byte = field(doc="Whether it holds Largest Army")
     roads_left: Byte = field(high=MAX_ROADS, doc="Its unbuilt roads")
     settlements_left: Byte = field(high=MAX_SETTLEMENTS, doc="Its unbuilt settlements")
     cities_left: Byte = field(high=MAX_CITIES, doc="Its unbuilt cities")
-    hand_size: Byte = field(high=_ALL_CARDS, doc="Its resource cards")
-    known: Array[Byte] = field(RESOURCES, high=SUPPLY, doc="Cards that it certainly holds")
-    unknown: Byte = field(high=_ALL_CARDS, doc="Its other cards, which thefts have hidden")
+    hand_size: Byte = field(high=_ALL_CARDS, doc="The number of resource cards in its hand")
+    known: Array[Byte] = field(
+        RESOURCES, high=SUPPLY, doc="Cards of each resource that the observer knows it to hold"
+    )
+    unknown: Byte = field(
+        high=_ALL_CARDS, doc="The number of its other cards, which thefts have hidden"
+    )
     development_cards: Byte = field(high=_DECK, doc="Its unplayed development cards")
-    addressed: Byte = field(doc="Whether the offer is made to it")
-    answer: Array[Byte] = field(len(Answer) - 1, doc="Rejected, accepted or countered, once shown")
+    addressed: Byte = field(doc="Whether the current offer is made to this player")
+    answer: Array[Byte] = field(
+        len(Answer) - 1, doc="Its answer once shown, one-hot: rejected, accepted or countered"
+    )
     terms: Terms
-    persuading: Byte = field(doc="Whether the listeners are deciding on its appeal")
+    persuading: Byte = field(
+        doc="Whether the others are deciding on its call for an embargo or block"
+    )
     toward: Array[Conduct] = field(MAX_SEATS)
     bound: Array[Restriction] = field(MAX_SEATS)
 
@@ -100,23 +108,42 @@ class Observation(Record):
     board: Board
     open_corners: Array[Byte] = field(CORNERS, doc="Where the distance rule allows a settlement")
     players: Array[PlayerView] = field(MAX_SEATS)
-    hand: Array[Byte] = field(RESOURCES, high=SUPPLY, doc="Own cards, less those chosen to discard")
-    cards: Array[Byte] = field(CARDS, high=MAX_KNIGHTS, doc="Own unplayed development cards")
-    new_cards: Array[Byte] = field(CARDS, high=MAX_KNIGHTS, doc="Those of them bought this turn")
-    points_needed: Byte = field(high=MAX_POINTS, doc="Own points short of a win, cards counted")
-    to_discard: Byte = field(high=_ALL_CARDS // 2, doc="Cards still to choose")
+    hand: Array[Byte] = field(
+        RESOURCES, high=SUPPLY, doc="The observer's resource cards, less those chosen to discard"
+    )
+    cards: Array[Byte] = field(
+        CARDS, high=MAX_KNIGHTS, doc="The observer's unplayed development cards, by kind"
+    )
+    new_cards: Array[Byte] = field(
+        CARDS, high=MAX_KNIGHTS, doc="Those of `cards` that were bought this turn"
+    )
+    points_needed: Byte = field(
+        high=MAX_POINTS,
+        doc="Points that the observer still needs to win, counting its hidden cards",
+    )
+    to_discard: Byte = field(
+        high=_ALL_CARDS // 2, doc="Cards that the observer still has to discard"
+    )
     bank: Array[Byte] = field(RESOURCES, high=SUPPLY, doc="The bank's cards")
-    unplaced: Array[Byte] = field(RESOURCES, high=SUPPLY, doc="All the `unknown` cards, by kind")
+    unplaced: Array[Byte] = field(
+        RESOURCES, high=SUPPLY, doc="All players' `unknown` cards together, by resource"
+    )
     deck: Byte = field(high=_DECK, doc="Development cards left")
     offer_gives: Array[Byte] = field(
-        RESOURCES, high=SUPPLY, doc="What the offer on the table gives"
+        RESOURCES, high=SUPPLY, doc="Cards that the current player offers"
     )
-    offer_asks: Array[Byte] = field(RESOURCES, high=SUPPLY, doc="What it asks in return")
-    offer_pledge: Byte = field(high=MAX_PLEDGE_ROUNDS, doc="The rounds that it pledges")
-    offer_forced: Byte = field(doc="Whether a force-accept backs it")
-    free_choice: Byte = field(doc="Whether `compliance` is `choice`")
+    offer_asks: Array[Byte] = field(
+        RESOURCES, high=SUPPLY, doc="Cards that the current player asks for in return"
+    )
+    offer_pledge: Byte = field(
+        high=MAX_PLEDGE_ROUNDS, doc="Rounds without robbing that the offer pledges"
+    )
+    offer_forced: Byte = field(doc="Whether a force-accept backs the offer")
+    free_choice: Byte = field(doc="Whether the option `compliance` is `choice`")
     offers_left: Byte = field(high=MAX_OFFERS_PER_TURN, doc="Offers left this turn")
-    phase: Array[Byte] = field(len(Phase), doc="The phase, one-hot; another's draft shows as main")
+    phase: Array[Byte] = field(
+        len(Phase), doc="The phase, one-hot. While another player drafts an offer, it shows `main`"
+    )
     roll: Byte = field(high=MAX_ROLL, doc="This turn's roll, or 0")
     card_played: Byte = field(doc="Whether a development card was played this turn")
     free_roads: Byte = field(high=FREE_ROADS, doc="Roads left to place for Road Building")

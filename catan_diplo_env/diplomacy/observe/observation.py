@@ -66,8 +66,8 @@ class UnitView(Record):
     """A unit, or all zeros."""
 
     arm: Array[Byte] = field(len(Arm), doc="Army or fleet, one-hot")
-    power: Array[Byte] = field(POWERS, doc="Its power, one-hot")
-    south: Byte = field(doc="Whether it is on a south coast")
+    power: Array[Byte] = field(POWERS, doc="The unit's power, one-hot")
+    south: Byte = field(doc="Whether the unit is on a south coast")
 
 
 class OrderView(Record):
@@ -77,9 +77,12 @@ class OrderView(Record):
         len(Verb) - 1, doc="Hold, move, via, support, convoy, disband or build, one-hot"
     )
     subject: Byte = field(
-        high=PROVINCES, doc="1 + the province supported or convoyed; or 1 + the arm"
+        high=PROVINCES,
+        doc="1 + the province of the unit supported or convoyed. In a build, 1 army or 2 fleet",
     )
-    target: Byte = field(high=len(PLACE_NAMES), doc="1 + the place that it aims at")
+    target: Byte = field(
+        high=len(PLACE_NAMES), doc="1 + the order's destination in `PLACES`, or 0 for none"
+    )
 
 
 class ProvinceView(Record):
@@ -91,33 +94,43 @@ class ProvinceView(Record):
     owner: Array[Byte] = field(POWERS, doc="The centre's owner, one-hot")
     unit: UnitView
     dislodged: UnitView
-    at_hand: Byte = field(doc="Whether the observer's next action is for its unit")
-    subject: Byte = field(doc="Whether the order or request under way is about its unit")
-    aim: Byte = field(doc="Whether the request under way is for support here")
+    at_hand: Byte = field(doc="Whether the observer is now ordering the unit here")
+    subject: Byte = field(
+        doc="Whether the unit here is the one that the unfinished order or request would help"
+    )
+    aim: Byte = field(doc="Whether the request being made or answered asks for support here")
     order: OrderView
-    own_moves: Byte = field(high=CENTRE_COUNT, doc="The observer's pending moves here")
-    own_supports: Byte = field(high=CENTRE_COUNT, doc="Its pending supports into or of here")
+    own_moves: Byte = field(
+        high=CENTRE_COUNT, doc="How many of the observer's pending orders move here"
+    )
+    own_supports: Byte = field(
+        high=CENTRE_COUNT, doc="How many of them support a move to here, or a hold here"
+    )
     promised: Array[Array[Byte]] = field(
-        2, 2, doc="Support promised to, and by, the observer: for its unit, and into it"
+        2, 2, doc="Promised support, by [to, from] the observer and [unit here, destination here]"
     )
     last_unit: UnitView
     last_order: OrderView
-    last_failed: Byte = field(doc="Whether that order failed")
-    last_dislodged: Byte = field(doc="Whether that unit was dislodged")
+    last_failed: Byte = field(doc="Whether `last_order` failed")
+    last_dislodged: Byte = field(doc="Whether `last_unit` was dislodged")
 
 
 class RequestView(Record):
     """A request of this phase, or all zeros."""
 
     subject: Byte = field(high=PROVINCES, doc="1 + the province of the unit to be supported")
-    target: Byte = field(high=PROVINCES, doc="1 + the province of its move; the same, to hold")
+    target: Byte = field(
+        high=PROVINCES, doc="1 + the province that it would move to, or its own for a hold"
+    )
     reply: Byte = field(high=max(Reply), doc="0 until known, 1 for declined, 2 for accepted")
 
 
 class DealingsView(Record):
     """What has passed in private from one power to the other."""
 
-    stance: Array[Byte] = field(len(Stance), doc="Neutrality, war or alliance, one-hot")
+    stance: Array[Byte] = field(
+        len(Stance), doc="The declared stance, one-hot: neutrality, war or alliance"
+    )
     kept: Byte = field(high=MAX_TALLY, doc="Promises kept")
     broken: Byte = field(high=MAX_TALLY, doc="Promises broken")
     refusals: Byte = field(high=MAX_TALLY, doc="Requests declined before this phase")
@@ -128,8 +141,8 @@ class PowerView(Record):
     """What the observer knows of one power."""
 
     centers: Byte = field(high=CENTRE_COUNT, doc="Its supply centres")
-    units: Byte = field(high=CENTRE_COUNT, doc="Its units, dislodged ones aside")
-    asking: Byte = field(doc="Whether the observer is to answer its request")
+    units: Byte = field(high=CENTRE_COUNT, doc="Its units, not counting dislodged ones")
+    asking: Byte = field(doc="Whether the observer is now answering this power's request")
     toward: Array[Conduct] = field(POWERS)
     to_me: DealingsView
     from_me: DealingsView
@@ -141,12 +154,18 @@ class Observation(Record):
     provinces: Array[ProvinceView] = field(PROVINCES)
     powers: Array[PowerView] = field(POWERS)
     seat: Array[Byte] = field(POWERS, doc="Own power, one-hot, Austria first")
-    season: Array[Byte] = field(len(Season), doc="Spring, its retreats, fall, its retreats, winter")
-    stage: Array[Byte] = field(len(Stage), doc="Speaking, answering or ordering, one-hot")
-    drafting: Array[Byte] = field(2, doc="Whether a support, or a convoy, awaits its second step")
+    season: Array[Byte] = field(
+        len(Season), doc="One-hot: spring, spring retreats, fall, fall retreats or winter"
+    )
+    stage: Array[Byte] = field(
+        len(Stage), doc="One-hot: sending messages, answering requests or giving orders"
+    )
+    drafting: Array[Byte] = field(
+        2, doc="Whether a support (index 0) or a convoy (1) awaits its destination"
+    )
     rounds_left: Byte = field(high=MAX_PRESS_ROUNDS, doc="Rounds of press left, this one included")
-    builds: Byte = field(high=_MOST_BUILDS, doc="Own builds still open")
-    removals: Byte = field(high=CENTRE_COUNT, doc="Own removals still due")
+    builds: Byte = field(high=_MOST_BUILDS, doc="Builds that the observer may still order")
+    removals: Byte = field(high=CENTRE_COUNT, doc="Removals that the observer must still order")
     scoring: Array[Byte] = field(len(Scoring), doc="The option `scoring`, one-hot")
     year: Byte = field(high=MAX_BYTE, doc="Years finished, up to 255")
     years_left: Byte = field(high=MAX_BYTE, doc="Years after this one, up to 255")

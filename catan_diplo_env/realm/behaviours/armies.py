@@ -46,7 +46,7 @@ def set_out(world: World, unit: Unit, destination: Territory) -> None:
 
 @compiled
 def process_day(world: World, unit: Unit, cue: Cue) -> None:
-    """March on."""
+    """Advance its march by one day."""
     if unit.order == Order.MARCH:
         unit.days = max(0, unit.days - 1)
         if not unit.days:
@@ -55,7 +55,7 @@ def process_day(world: World, unit: Unit, cue: Cue) -> None:
 
 @compiled
 def arrival(world: World, unit: Unit, cue: Cue) -> None:
-    """Move in, unless an enemy holds it back or a peace has closed the way, and join its own."""
+    """Enter the destination, unless an enemy or a peace prevents it, and merge with own armies."""
     if unit.destination == NOBODY or _is_held_back(world, unit):
         return
     territory = territory_at(world, unit.destination)
@@ -89,7 +89,7 @@ def identify_scouts(world: World, unit: Unit, cue: Cue) -> None:
 
 @compiled
 def force_rest(world: World, unit: Unit, cue: Cue) -> None:
-    """Put its order off, and rest."""
+    """Suspend its order, and rest."""
     if unit.order not in (Order.REST, Order.MARCH):
         order = unit.order
         give_order(unit, Order.REST)
@@ -98,7 +98,7 @@ def force_rest(world: World, unit: Unit, cue: Cue) -> None:
 
 @compiled
 def resume(world: World, unit: Unit, cue: Cue) -> None:
-    """Take up the order that it put off."""
+    """Resume the order that `force_rest` suspended."""
     if unit.next_order != NOTHING:
         give_order(unit, unit.next_order)
 
@@ -116,7 +116,7 @@ def update_whiteboard(world: World, unit: Unit, cue: Cue) -> None:
 
 @compiled
 def upkeep(world: World, unit: Unit, cue: Cue) -> None:
-    """Ask for its officers' pay. A charismatic general makes up for some that is missing."""
+    """Draw its officers' pay, or lose loyalty. A charismatic general adds loyalty."""
     if unit.land != NOBODY:
         paid = claim(world, unit.land, Ware.GOLD, OFFICERS_PAY)
         change = (PAID if paid else UNPAID) + PAID * charisma_of(world, unit.commander)
@@ -125,7 +125,7 @@ def upkeep(world: World, unit: Unit, cue: Cue) -> None:
 
 @compiled
 def eat(world: World, unit: Unit, cue: Cue) -> None:
-    """Ask for its baggage train's food. Without it, all of its men tire."""
+    """Draw food for its baggage train. Without it, all of its soldiers tire."""
     if unit.land != NOBODY and not claim(world, unit.land, Ware.FOOD, BAGGAGE_FOOD):
         for contingent in contingents_here(world, unit.contingents):
             contingent.status = clamped(contingent.status - HUNGRY)

@@ -24,7 +24,7 @@ HUNGRY, STARVED = 0.2, 0.05  # the status and the share of men lost in a turn wi
 
 @compiled
 def process_day(world: World, contingent: Contingent, cue: Cue) -> None:
-    """Feel a day of its army's order."""
+    """Tire, recover or gain experience for one day, depending on its army's order."""
     unit = unit_at(world, contingent.unit)
     recovery = RECOVERY[unit.order]
     if unit.order == Order.REST:
@@ -47,7 +47,7 @@ def lose(world: World, contingent: Contingent, share: float) -> None:
 
 @compiled
 def upkeep(world: World, contingent: Contingent, cue: Cue) -> None:
-    """Ask for its wages. Rebels have none, and nothing keeps them once their home is free."""
+    """Draw wages, or lose loyalty. Rebels draw none, and lose it all in a free territory."""
     if contingent.land == NOBODY:
         free = home_of(world, contingent).land == NOBODY
         contingent.loyalty = 0.0 if free else clamped(contingent.loyalty + ADRIFT)
@@ -59,7 +59,7 @@ def upkeep(world: World, contingent: Contingent, cue: Cue) -> None:
 
 @compiled
 def eat(world: World, contingent: Contingent, cue: Cue) -> None:
-    """Ask for its food. Rebels live off the land."""
+    """Draw food from the treasury, or tire and lose men. Rebels need none."""
     food = contingent.quantity * FOOD_PER_MAN
     if contingent.land != NOBODY and not claim(world, contingent.land, Ware.FOOD, food):
         contingent.status = clamped(contingent.status - HUNGRY)
@@ -68,5 +68,5 @@ def eat(world: World, contingent: Contingent, cue: Cue) -> None:
 
 @compiled
 def disband(world: World, contingent: Contingent, cue: Cue) -> None:
-    """Become settlers."""
+    """Leave the army, and become a free population of its territory."""
     settle(world, contingent)

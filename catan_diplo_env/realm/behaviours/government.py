@@ -20,7 +20,7 @@ WIDEST = 3.0  # the most by which demand multiplies or divides the usual price
 
 @compiled
 def process_start_turn(world: World, game: Agent, cue: Cue) -> None:
-    """Open each land's accounts."""
+    """Reset each land's `income` and `upkeep` to 0."""
     for number in range(world.lands):
         land = land_at(world, number)
         land.income = land.upkeep = 0.0
@@ -28,7 +28,7 @@ def process_start_turn(world: World, game: Agent, cue: Cue) -> None:
 
 @compiled
 def process_market(world: World, game: Agent, cue: Cue) -> None:
-    """Let each land sell some of its surplus. Its capital's governor does the haggling."""
+    """Sell part of each land's surplus. The trade skill of its capital's governor adds gold."""
     for number in range(world.lands):
         land = land_at(world, number)
         if land.extent:

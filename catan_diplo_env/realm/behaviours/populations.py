@@ -43,7 +43,7 @@ PUT_DOWN = 0.1  # the share of the rebels who die in a failed revolt
 
 @compiled
 def reproduction(world: World, people: Population, cue: Cue) -> None:
-    """Grow."""
+    """Grow in number, more slowly as the territory fills."""
     home = home_of(world, people)
     crowding = people_in(world, home) / (BARREN + (FERTILE - BARREN) * home.fertility)
     people.quantity *= 1 + GROWTH * clamped(2 * (1 - crowding))
@@ -72,7 +72,7 @@ def commerce_of(territory: Territory) -> float:
 
 @compiled
 def pay_taxes(world: World, people: Population, cue: Cue) -> None:
-    """The lawful pay."""
+    """Pay tax to its land. Only the `lawful` share of the people pays."""
     home = home_of(world, people)
     base = people.quantity * people.lawful * TAX_PER_HEAD[people.social_state] * commerce_of(home)
     collected = home.tax * base * skilled(world, home.commander, Skill.TAX_COLLECT, 1.0)
@@ -92,7 +92,7 @@ def update_mood(world: World, people: Population, cue: Cue) -> None:
 
 @compiled
 def react_to_tax_change(world: World, people: Population, cue: Cue) -> None:
-    """After a rise, happiness and loyalty shrink as what is left to the people does."""
+    """A rise cuts happiness and loyalty in proportion to net income. A cut adds happiness."""
     if cue.amount > 0:
         left = 1 - home_of(world, people).tax
         people.happiness *= left / (left + cue.amount)
@@ -103,13 +103,13 @@ def react_to_tax_change(world: World, people: Population, cue: Cue) -> None:
 
 @compiled
 def react_to_diplomatic_changes(world: World, people: Population, cue: Cue) -> None:
-    """A war saddens it, and a peace cheers it."""
+    """Lose happiness when its land's relation with another worsens, and gain it otherwise."""
     people.happiness = clamped(people.happiness + NEWS * cue.amount)
 
 
 @compiled
 def react_to_conquer(world: World, people: Population, cue: Cue) -> None:
-    """Come out from behind the walls, with little love for the new ruler."""
+    """Leave the fortress, and reset happiness and loyalty to 0.6."""
     people.in_fortress, people.happiness, people.loyalty = False, CONQUERED, CONQUERED
 
 
@@ -121,7 +121,7 @@ def prepare_for_siege(world: World, people: Population, cue: Cue) -> None:
 
 @compiled
 def leave_fortress(world: World, people: Population, cue: Cue) -> None:
-    """Go home."""
+    """Come out from behind the walls."""
     people.in_fortress = False
 
 
@@ -145,7 +145,7 @@ def are_alike(people: Population, others: Population) -> bool:
 
 @compiled
 def merge(world: World, people: Population, cue: Cue) -> None:
-    """Take in those that are like it. The moods mix, and the larger's mind prevails."""
+    """Absorb like populations in its territory, averaging moods. The larger keeps its mind."""
     for others in populations_here(world, home_of(world, people).populations):
         if others.number != people.number and are_alike(people, others):
             people.mind = others.mind if others.quantity > people.quantity else people.mind
@@ -159,7 +159,7 @@ def merge(world: World, people: Population, cue: Cue) -> None:
 
 @compiled
 def migrate(world: World, people: Population, cue: Cue) -> None:
-    """Send some, as a clone, to the refuge that it sensed."""
+    """Send a tenth of its people to the territory that the sensor `refuge` names."""
     migrants = MIGRANTS * people.quantity
     if cue.percept != NOBODY and migrants >= FEWEST and life.has_room(world, Kind.POPULATION):
         clone = life.clone_population(world, people, territory_at(world, int(cue.percept)))
@@ -171,7 +171,7 @@ def migrate(world: World, people: Population, cue: Cue) -> None:
 
 @compiled
 def revolt(world: World, people: Population, cue: Cue) -> None:
-    """The share that it sensed becomes a mob, unless its ruler's army puts that down."""
+    """Turn the share given by `rising` into a mob, unless the ruler's army puts it down."""
     home, rebels = home_of(world, people), abs(cue.percept) * people.quantity
     quelled = cue.percept < 0
     if people.land == NOBODY or rebels < FEWEST or not (quelled or can_enlist(world)):

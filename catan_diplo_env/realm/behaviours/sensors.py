@@ -78,7 +78,7 @@ def people(world: World, agent: Agent) -> float:
 
 @compiled
 def mean_loyalty(world: World, agent: Agent) -> float:
-    """Their loyalty, or 1 if there are none."""
+    """The mean loyalty of its territory's people, or 1 if there are none."""
     heads = loyal = 0.0
     for each in populations_here(world, home_of(world, agent).populations):
         heads, loyal = heads + each.quantity, loyal + each.quantity * each.loyalty
@@ -87,7 +87,7 @@ def mean_loyalty(world: World, agent: Agent) -> float:
 
 @compiled
 def known_friendly_armies_size(world: World, agent: Agent) -> float:
-    """The men of its land's armies in its territory, but for itself."""
+    """The soldiers of its land's armies in its territory. An army does not count itself."""
     men = 0.0
     for unit in units_here(world, home_of(world, agent).units):
         itself = agent.kind == Kind.UNIT and agent.number == unit.number
@@ -97,7 +97,7 @@ def known_friendly_armies_size(world: World, agent: Agent) -> float:
 
 @compiled
 def known_enemy_armies_size(world: World, agent: Agent) -> float:
-    """The enemies in and around its territory, by its land's whiteboard."""
+    """The enemy soldiers in and beside its territory, according to its land's whiteboard."""
     home = home_of(world, agent)
     men = _noted_enemies(world, agent.land, home)
     for number in home.neighbours:
@@ -115,7 +115,7 @@ def _noted_enemies(world: World, land: int, territory: Territory) -> float:
 
 @compiled
 def refuge(world: World, agent: Agent) -> float:
-    """The number of the best territory beside its own, by tax and stability, or -1 for none."""
+    """The number of the best neighbour by tax and stability, or -1 if none beats its own hex."""
     home = home_of(world, agent)
     best, appeal = NOBODY, _appeal(home) + WORTH_MOVING
     for number in home.neighbours:
@@ -133,7 +133,7 @@ def _appeal(territory: Territory) -> float:
 
 @compiled
 def rising(world: World, agent: Agent) -> float:
-    """The share that would take up arms: negative, if its ruler's army there is stronger."""
+    """The share of people who would revolt, negated if the ruler's army there is stronger."""
     home = home_of(world, agent)
     share = max(FEWEST_REBELS, min(MOST_REBELS, (CALM - home.stability) / (CALM - FURY)))
     mob = share * people_in(world, home) * MUSTERS[Troop.MOB].strength
@@ -142,7 +142,7 @@ def rising(world: World, agent: Agent) -> float:
 
 @compiled
 def populations_by_race_and_state_size(world: World, agent: Agent) -> float:
-    """How many populations in its territory are like it, itself included."""
+    """How many populations in its territory it could merge with, counting itself."""
     own, alike = population_at(world, agent.number), 0
     for others in populations_here(world, home_of(world, agent).populations):
         alike += are_alike(own, others)
@@ -151,13 +151,13 @@ def populations_by_race_and_state_size(world: World, agent: Agent) -> float:
 
 @compiled
 def status(world: World, agent: Agent) -> float:
-    """How fresh a unit's men are."""
+    """How rested a unit's soldiers are, from 0 (exhausted) to 1."""
     return status_of(world, unit_at(world, agent.number))
 
 
 @compiled
 def status_plus_risk_taking(world: World, agent: Agent) -> float:
-    """The same, with 0.2 to 0.7 more by its general's aggressiveness."""
+    """`status` plus 0.2 to 0.7, rising with its general's aggressiveness."""
     general = agent.commander
     daring = 0.0 if general == NOBODY else personality_at(world, general).aggressiveness
     return status(world, agent) + CAUTIOUS + (RECKLESS - CAUTIOUS) * daring

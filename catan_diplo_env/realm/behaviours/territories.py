@@ -52,7 +52,7 @@ def produce(world: World, territory: Territory, cue: Cue) -> None:
 
 @compiled
 def resource_reproduction(world: World, territory: Territory, cue: Cue) -> None:
-    """Let what lives in the wild grow."""
+    """Grow the living resources in the wild."""
     for resource in members(LIVING):
         if territory.wild[resource] < RICH:
             territory.wild[resource] *= 1 + REGROWTH
@@ -60,7 +60,7 @@ def resource_reproduction(world: World, territory: Territory, cue: Cue) -> None:
 
 @compiled
 def react_to_diplomatic_changes(world: World, territory: Territory, cue: Cue) -> None:
-    """A war unsettles it, and a peace calms it."""
+    """Lose stability when its land's relation with another worsens, and gain it otherwise."""
     territory.stability = clamped(territory.stability + NEWS * cue.amount)
 
 
@@ -72,7 +72,7 @@ def react_to_conquer(world: World, territory: Territory, cue: Cue) -> None:
 
 @compiled
 def update_stability(world: World, territory: Territory, cue: Cue) -> None:
-    """Follow the loyalty that it sensed."""
+    """Move stability toward its people's mean loyalty."""
     territory.stability = toward(territory.stability, cue.percept, SETTLING)
     if territory.plight == Plight.PEACE:
         territory.subdued *= 1 - FORGETTING
@@ -87,7 +87,7 @@ def most_recruits(territory: Territory, people: float) -> float:
 
 @compiled
 def update_available_emergency_recruits(world: World, territory: Territory, cue: Cue) -> None:
-    """Train more men-at-arms, of the people that it sensed."""
+    """Train more men-at-arms, up to a share of its population."""
     most = most_recruits(territory, cue.percept)
     trained = most * TRAINED / MEN_AT_ARMS * territory.stability
     territory.recruits = min(most, territory.recruits + trained)
@@ -101,13 +101,13 @@ def update_whiteboard(world: World, territory: Territory, cue: Cue) -> None:
 
 @compiled
 def react_to_unit_arrival(world: World, territory: Territory, cue: Cue) -> None:
-    """Report the armies in it at once."""
+    """Note the armies in it on its land's whiteboard at once."""
     whiteboards.write(world, territory.land, territory)
 
 
 @compiled
 def upgrade_facility(world: World, territory: Territory, cue: Cue) -> None:
-    """Open what has been built."""
+    """Add a level to the facility whose construction has finished."""
     if territory.works != NOTHING and not territory.works_days:
         level = territory.facilities[territory.works]
         territory.facilities[territory.works] = min(MOST_LEVELS, level + 1)

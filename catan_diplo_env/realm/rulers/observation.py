@@ -64,87 +64,115 @@ def _root(doc: str, *shape: int) -> Any:
 class Standing(Record):
     """What everyone knows of a land."""
 
-    territories: Byte = field(high=MOST, doc="How many it has")
-    part: Byte = field(high=PERCENT, doc="The same, in percent of the most that any land has")
-    rumoured_men: Byte = _root("Its men, within a quarter")
-    rumoured_gold: Byte = _root("Its gold, within a quarter")
-    wars_declared: Byte = field(high=FEW, doc="So far")
-    betrayals: Byte = field(high=FEW, doc="Those of them on an ally")
-    conquests: Byte = field(high=FEW, doc="The territories that it has taken from lands")
+    territories: Byte = field(high=MOST, doc="The land's number of territories")
+    part: Byte = field(high=PERCENT, doc="Its territories, in percent of the largest land's")
+    rumoured_men: Byte = _root("The public estimate of its soldiers, within 25%")
+    rumoured_gold: Byte = _root("The public estimate of its gold, within 25%")
+    wars_declared: Byte = field(high=FEW, doc="Wars that it has declared")
+    betrayals: Byte = field(high=FEW, doc="Wars that it has declared on an ally")
+    conquests: Byte = field(high=FEW, doc="Territories that it has taken from other lands")
 
 
 class Rival(Standing):
     """The land under the cursor, or else the first in the hexes around it, or the first rival."""
 
-    to_me: Array[Byte] = field(len(Stance), doc="It has declared peace, war or alliance, one-hot")
-    from_me: Array[Byte] = field(len(Stance), doc="Likewise the observer")
-    border: Byte = field(high=FEW, doc="Under the cursor: the observer's hexes beside it")
+    to_me: Array[Byte] = field(
+        len(Stance), doc="Its stance toward the observer, one-hot: peace, war or alliance"
+    )
+    from_me: Array[Byte] = field(
+        len(Stance), doc="The observer's stance toward it, in the same form"
+    )
+    border: Byte = field(
+        high=FEW, doc="The observer's territories that touch it; 0 unless the cursor is on it"
+    )
 
 
 class Holding(Record):
     """The cursor's territory, if it is the observer's."""
 
-    tax: Byte = field(high=PERCENT, doc="In percent, after any decree for the whole land")
-    stability: Byte = field(high=PERCENT, doc="In percent")
-    happiness: Byte = field(high=PERCENT, doc="Its people's mean, in percent")
-    loyalty: Byte = field(high=PERCENT, doc="Likewise")
-    lawful: Byte = field(high=PERCENT, doc="Likewise")
-    recruits: Byte = _root("Its men-at-arms")
+    tax: Byte = field(
+        high=PERCENT, doc="The tax rate in percent, after any pending decree for the whole land"
+    )
+    stability: Byte = field(high=PERCENT, doc="Its stability, in percent")
+    happiness: Byte = field(high=PERCENT, doc="Its people's mean happiness, in percent")
+    loyalty: Byte = field(high=PERCENT, doc="Its people's mean loyalty, in percent")
+    lawful: Byte = field(high=PERCENT, doc="The percent of its people who pay tax")
+    recruits: Byte = _root("Men-at-arms, who can be recruited and who defend its walls")
     building: Byte = field(doc="Whether something is being built")
-    facilities: Array[Byte] = field(FACILITIES, high=TOP_LEVEL, doc="The level of each")
-    richness: Array[Byte] = field(FACILITIES, high=PERCENT, doc="Percent of each one's full output")
+    facilities: Array[Byte] = field(FACILITIES, high=TOP_LEVEL, doc="The level of each facility")
+    richness: Array[Byte] = field(
+        FACILITIES,
+        high=PERCENT,
+        doc="The percent of each facility's full output that local resources allow",
+    )
 
 
 class Army(Record):
     """The army under the cursor."""
 
-    men: Array[Byte] = _root("By troop", len(Troop))
-    strength: Byte = _root("In fresh spearmen")
-    status: Byte = field(high=PERCENT, doc="In percent")
-    loyalty: Byte = field(high=PERCENT, doc="In percent")
-    order: Array[Byte] = field(len(Order), doc="One-hot")
-    to_the_front: Array[Byte] = field(SIDES, doc="The ways toward the nearest hex to conquer")
+    men: Array[Byte] = _root("Soldiers of each troop type", len(Troop))
+    strength: Byte = _root("Its strength, where a rested, untrained spearman counts 1")
+    status: Byte = field(high=PERCENT, doc="How rested its soldiers are, in percent")
+    loyalty: Byte = field(high=PERCENT, doc="Its loyalty to its ruler, in percent")
+    order: Array[Byte] = field(
+        len(Order), doc="Its order, one-hot: defend, rest, train, scout, conquer, assault or march"
+    )
+    to_the_front: Array[Byte] = field(
+        SIDES, doc="For each direction, whether it leads toward the nearest hex to conquer"
+    )
 
 
 class Officer(Record):
     """Who commands the cursor's army or territory, or else is the candidate for it."""
 
-    employed: Byte = field(doc="Whether it has the job")
-    aptitude: Byte = field(high=MOST, doc="The sum of its skills for it, in percent")
-    salary: Byte = field(high=MOST, doc="What it gets or asks")
+    employed: Byte = field(doc="1 for the officer in this post, 0 for a candidate")
+    aptitude: Byte = field(
+        high=MOST, doc="The sum of the officer's skills for this job, in percent"
+    )
+    salary: Byte = field(high=MOST, doc="The salary that the officer gets, or asks for")
 
 
 class Hex(Record):
     """The cursor's hex, the six around it from the north, and the twelve around those."""
 
-    days: Byte = field(high=MOST, doc="To march into it; 0 for the sea and beyond the map")
+    days: Byte = field(
+        high=MOST, doc="Days to march into the hex; 0 for the sea and beyond the map"
+    )
     mine: Byte = field(doc="Whether it is the observer's")
     free: Byte = field(doc="Whether it is nobody's")
-    relation: Array[Byte] = field(len(Stance), doc="With another owner: peace, war or alliance")
-    capital: Byte = field(doc="Whether it is one")
+    relation: Array[Byte] = field(
+        len(Stance), doc="If another land owns it, the relation, one-hot: peace, war or alliance"
+    )
+    capital: Byte = field(doc="Whether it is a land's capital")
     known: Byte = field(doc="Whether it is in sight, or on the whiteboard")
     age: Byte = field(high=FEW, doc="The turns since it was seen")
-    people: Byte = _root("Its people, in fours")
-    walls: Byte = field(high=FEW, doc="Their strength")
-    own_men: Byte = _root("The observer's")
-    enemy_men: Byte = _root("Those of others, if the largest army is an enemy's")
-    other_men: Byte = _root("The same, if it is not")
+    people: Byte = _root("Its population, divided by 4")
+    walls: Byte = field(high=FEW, doc="The strength of its walls")
+    own_men: Byte = _root("The observer's soldiers there")
+    enemy_men: Byte = _root("Foreign soldiers there, if their largest army is an enemy's")
+    other_men: Byte = _root("Foreign soldiers there, if their largest army is not an enemy's")
 
 
 class Observation(Record):
     """One ruler's view."""
 
-    turns_left: Byte = field(high=PERCENT, doc="In percent of the game's")
-    matter: Array[Byte] = field(len(Matter), doc="Court, rival, army, territory or done, one-hot")
+    turns_left: Byte = field(high=PERCENT, doc="Turns left, in percent of the option `turns`")
+    matter: Array[Byte] = field(
+        len(Matter), doc="What the cursor is on, one-hot: court, rival, army, territory or done"
+    )
     standing: Standing
-    wares: Array[Byte] = _root("Its treasury, with gold less what is set aside", WARES)
-    income: Byte = _root("Its gold in the last turn")
-    upkeep: Byte = _root("What its men and officers took")
-    men: Byte = _root("In all of its armies")
-    prices: Array[Byte] = field(WARES, high=MOST, doc="50 is a ware's usual price")
+    wares: Array[Byte] = _root("The treasury by ware, less what pending decrees reserve", WARES)
+    income: Byte = _root("Gold received in the last turn")
+    upkeep: Byte = _root("Gold paid to soldiers and officers in the last turn")
+    men: Byte = _root("Soldiers in all of the observer's armies")
+    prices: Array[Byte] = field(
+        WARES, high=MOST, doc="Each ware's market price, scaled so that 50 is its usual price"
+    )
     rival: Rival
-    plight: Array[Byte] = field(len(Plight), doc="Of the cursor's hex: peace, conquest or siege")
-    subdued: Byte = field(high=PERCENT, doc="How far its conquest has come")
+    plight: Array[Byte] = field(
+        len(Plight), doc="The state of the cursor's hex, one-hot: peace, conquest or siege"
+    )
+    subdued: Byte = field(high=PERCENT, doc="The progress of that hex's conquest, in percent")
     territory: Holding
     army: Army
     officer: Officer
