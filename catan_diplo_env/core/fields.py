@@ -1,4 +1,4 @@
-"""The named fields of an observation, with their places and bounds."""
+"""The named fields of an observation, with their indices and bounds."""
 
 import functools
 from collections.abc import Iterator

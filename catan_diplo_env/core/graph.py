@@ -14,19 +14,19 @@ Index = NDArray[np.int64]
 
 @dataclass(frozen=True, eq=False)
 class Graph:
-    """Which bytes of an observation tell of which node, and where on the board each action aims.
+    """Which bytes of an observation describe each node, and which nodes each action targets.
 
     Attributes:
         links: bool (nodes, nodes), whether two nodes are neighbours.
         features: (nodes, features), the bytes that describe each node.
-        focus: (nodes, marks), bytes that single a node out, such as that of the unit at hand.
+        focus: (nodes, marks), bytes that mark a node, such as that of the unit being ordered.
         overall: The bytes that describe the game as a whole.
         aims: (actions, most nodes), the nodes at which each action aims.
         details: (actions, details), the bytes that describe its aim beyond those nodes.
         parties: (other players, features), the bytes that describe each, and its dealings.
-        addressees: bool (actions, other players), to whom each action is put, if to anyone.
-        traits: (actions, traits), numbers that are alike for actions that are alike.
-        fixed: Whether a node is the same place in every game, and so worth knowing by heart.
+        addressees: bool (actions, other players), the players to whom each action is addressed.
+        traits: (actions, traits), action features, through which similar actions share weights.
+        fixed: Whether a node is the same place in every game, and so gets a learned embedding.
     """
 
     links: NDArray[np.bool_]
@@ -51,7 +51,7 @@ def by_action(actions: int, groups: Mapping[Any, ArrayLike], blank: int = ABSENT
 
 
 def distances(links: ArrayLike) -> Index:
-    """Return the fewest steps between any two nodes of a graph, or its size if there is no way."""
+    """Return the fewest steps between any two nodes of a graph, or its size if there is no path."""
     nodes = len(np.asarray(links))
     steps = np.where(links, 1, nodes) * (1 - np.eye(nodes, dtype=np.int64))
     for between in range(nodes):

@@ -1,6 +1,6 @@
 """Telling a refusal of bad input from a bug, when both are a `ValueError`.
 
-A refusal is one that a `raise` statement in our packages has worded. Any other came from inside a
+A refusal is one that comes from a `raise` statement in our packages. Any other came from inside a
 library or a built-in, unforeseen. So a check of our own logic raises a `RuntimeError`, and code
 that rewords a `ValueError` says which it is:
 

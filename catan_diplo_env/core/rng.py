@@ -48,7 +48,7 @@ def branch(key: np.uint64, label: int) -> np.uint64:
 
 @compiled
 def stir(key: np.uint64, part: int) -> np.uint64:
-    """Return a hash after one more part."""
+    """Return the hash `key` with one more integer mixed in."""
     return _mix(key + _STEP + np.uint64(part))
 
 

@@ -19,5 +19,5 @@ class State(Record):
 
     rng: Stream
     events_written: Int64
-    turn: Int32  # the turns finished; bots tick when it changes
+    turn: Int32  # the turns finished; bots' per-turn updates run when it changes
     status: Int8

@@ -24,7 +24,7 @@ def might_mark_thousands(text: str) -> bool:
 
 
 def require_no_mark(value: object) -> None:
-    """Refuse a doubtful number, marked or still a text, where a whole one is expected."""
+    """Refuse a `DoubtfulFloat`, or a string such as 500.000, where an integer is expected."""
     written = value.strip() if isinstance(value, str) else ""
     if isinstance(value, DoubtfulFloat) or written.endswith(".000"):
         shown = written or repr(value)

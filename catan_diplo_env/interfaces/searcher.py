@@ -23,7 +23,7 @@ _MODELS: WeakKeyDictionary[Engine, Game] = WeakKeyDictionary()
 
 @dataclass(frozen=True)
 class Searching(OnWholeGame):
-    """A bot's `choose` that hands a search a guess at the game, and so no secret."""
+    """A bot's `choose` that gives a search a determinization, so no hidden information leaks."""
 
     name: str
     search: Search

@@ -12,7 +12,7 @@ from catan_diplo_env.core.engine.engine import Engine
 from catan_diplo_env.core.engine.kernels import Integers
 
 NO_GAMES = np.zeros(0, np.int64)
-# Looking these up each time would cost a small batch a fiftieth of its step.
+# Looking these up each time would add 2% to a small batch's step.
 _UINT8, _INT8, _INT64, _FLOAT32, _BOOL = map(
     np.dtype, ("uint8", "int8", "int64", "float32", "bool")
 )

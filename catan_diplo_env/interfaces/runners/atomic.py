@@ -31,7 +31,7 @@ def atomic(move: F) -> F:
             owner._mover = thread
             if keywords or len(arguments) != 1:
                 return move(owner, *arguments, **keywords)
-            return move(owner, arguments[0])  # which is quicker by a twentieth of an AEC step
+            return move(owner, arguments[0])  # which saves 5% of an AEC step
         except BaseException:
             with signals_deferred():
                 owner._catch_up()
@@ -43,7 +43,7 @@ def atomic(move: F) -> F:
 
 
 def reading(look: F) -> F:
-    """Decorate a method that needs the games to stand still. Many threads may read at once."""
+    """Decorate a method that must not run during a move. Many threads may read at once."""
 
     @functools.wraps(look)
     def guarded(owner: "Guarded", /, *arguments: Any, **keywords: Any) -> Any:
@@ -78,7 +78,7 @@ class Guarded:
 def transact(owner: object, listener: Listener | None, work: Callable[[], object]) -> None:
     """Do some work, which gives `owner` new attributes and changes nothing in its old ones.
 
-    If it fails, the owner has the old ones again, and the listener has heard nothing.
+    If it fails, the owner has the old ones again, and the listener is rolled back.
     """
     before = vars(owner).copy()
     try:

@@ -9,8 +9,8 @@ class Pace(NamedTuple):
     """Where a parallel environment stands in its turn. Steps count from the episode's start.
 
     Attributes:
-        steps: Those taken so far.
-        turn: The one that the agents have been shown. The game may already be in the next.
+        steps: The steps taken so far.
+        turn: The turn that the agents have been shown. The game may already be in the next.
         began: The step at which that turn was first shown.
         padded: The first step that follows its secret stages, however long they really took.
         waiting: Whether the game is ahead of its timetable, so that every agent is idle.

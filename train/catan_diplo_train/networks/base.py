@@ -24,8 +24,8 @@ HALF_SEED = 32  # bits
 class Features(nn.Module):
     """Some bytes of an observation, by default all, as floats of about unit size.
 
-    Counts go under a square root, so the first cards matter most. Large fields are turned down,
-    or the thousand bytes of a board would drown the five of a hand.
+    It takes square roots, so that small counts differ most. Large fields are scaled down, or the
+    thousand bytes of a board would outweigh the five of a hand.
     """
 
     weights: Tensor
@@ -36,8 +36,8 @@ class Features(nn.Module):
         super().__init__()
         weights = torch.zeros(record.dtype.itemsize)
         for field in fields_of(record).values():
-            crowding = min(1, SMALL_FIELD / field.index.size) * min(1, SMALL_FIELD / field.high)
-            weights[field.index.ravel()] = crowding**0.5
+            scale = min(1, SMALL_FIELD / field.index.size) * min(1, SMALL_FIELD / field.high)
+            weights[field.index.ravel()] = scale**0.5
         self.register_buffer("chosen", chosen, persistent=False)
         self.register_buffer("weights", weights if chosen is None else weights[chosen])
         self.register_buffer("origin", torch.zeros_like(self.weights))
@@ -51,7 +51,7 @@ class Features(nn.Module):
 
 
 def centre(network: nn.Module, inputs: Tensor) -> None:
-    """Let a new network measure from these inputs' mean, so what seldom changes is near zero."""
+    """Centre a new network's features on these inputs' mean, so constant ones are near zero."""
     for module in network.modules():
         if isinstance(module, Features):
             module.origin += module(inputs).mean(dim=0)
@@ -77,10 +77,10 @@ class Policy(nn.Module):
         raise NotImplementedError
 
     def among_kinds(self, logits: Tensor, masks: Tensor) -> Tensor:
-        """Mask logits, and lower each by the number of legal actions of its kind."""
+        """Mask logits, and lower each by the log of the number of legal actions of its kind."""
         with torch.autocast(logits.device.type, enabled=False):
-            crowding = (masks.float() @ self.kinds).clamp_(min=1).log_()
-            logits = torch.addmm(logits.float(), crowding, self.kinds.T, alpha=-1)
+            log_counts = (masks.float() @ self.kinds).clamp_(min=1).log_()
+            logits = torch.addmm(logits.float(), log_counts, self.kinds.T, alpha=-1)
         return logits + (1 - masks).float().mul_(FORBIDDEN)
 
     def forward(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
@@ -118,8 +118,8 @@ def draw(logits: Tensor, allowed: Tensor, seeds: Seeds, temperature: float) -> T
     """Draw an allowed column of each row from the tempered softmax, by its seed's lower half."""
     own = logits.float().masked_fill(~allowed, -math.inf).cpu().double()
     totals = ((own - own.amax(dim=1, keepdim=True)) / temperature).exp().cumsum(dim=1)
-    tickets = torch.as_tensor(seeds % 2**HALF_SEED / 2**HALF_SEED)[:, None] * totals[:, -1:]
-    return (totals <= tickets).sum(dim=1).to(logits.device)
+    thresholds = torch.as_tensor(seeds % 2**HALF_SEED / 2**HALF_SEED)[:, None] * totals[:, -1:]
+    return (totals <= thresholds).sum(dim=1).to(logits.device)
 
 
 class PolicyAgent:

@@ -14,7 +14,7 @@ from catan_diplo_train.runs.settings import Settings
 
 Metrics = dict[str, Tensor]  # scalars, by the names under which they are logged
 
-MAX_LOG_RATIO = 10.0  # so that a rare branch, whose probability can leap, does not overflow
+MAX_LOG_RATIO = 10.0  # so that the probability ratio of a rare branch does not overflow
 
 
 class Minibatch(NamedTuple):

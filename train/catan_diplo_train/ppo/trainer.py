@@ -29,7 +29,7 @@ from catan_diplo_train.ppo.rollout import Rollout
 from catan_diplo_train.runs.learner import Learner, UpdateResult
 from catan_diplo_train.runs.settings import PAST, Settings
 
-WARM_UP = 0.01  # the share of PPO over which its learning rate rises, while Adam forgets imitation
+WARM_UP = 0.01  # the share of PPO in which the learning rate rises, while Adam's moments adapt
 MIN_RATE = 0.1  # of the full learning rate: the policy's in its warm-up, the critic's at the end
 
 
