@@ -17,10 +17,11 @@ from catan_diplo_env.agents.registry import (
     register,
     resolve,
 )
-from catan_diplo_env.core.bot import Bot, Mind, Modifier
+from catan_diplo_env.core.bot import AttitudeMind, Bot, Mind, Modifier
 
 __all__ = [
     "AgentLike",
+    "AttitudeMind",
     "Bot",
     "Experts",
     "Mind",

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from catan_diplo_env.core.action_set import ActionSet
-from catan_diplo_env.core.candidates import Candidates
+from catan_diplo_env.core.candidates import Attitude, Candidates
 from catan_diplo_env.core.compiler import Array, Int16, Int64, Record, field, is_plain
 from catan_diplo_env.core.compiler.records import Field
 from catan_diplo_env.core.events import Event
 from catan_diplo_env.core.outlook import CIRCLE, Outlook
 from catan_diplo_env.core.rng import Stream
-from catan_diplo_env.core.validation import Model, brief
+from catan_diplo_env.core.validation import Model, brief, whole_number
+
+MAX_CHARACTER = 62  # so that several fit a set
 
 
 class Mind(Record):
@@ -46,6 +48,16 @@ class CircleMind(Mind):
     """A mind whose numbers by seat can follow a circle, and so serve in a large `local` game."""
 
     circle: Array[Int16] = field(CIRCLE)  # one more than the seat in each place, or 0
+
+
+class AttitudeMind(Mind):
+    """The mind of a modifier that tells its bot how to regard the other seats.
+
+    Attributes:
+        attitude: The bot finds it in `candidates.attitude` before it lists a decision's moves.
+    """
+
+    attitude: Attitude
 
 
 def labels_of(mind: type[Mind]) -> dict[str, Field]:
@@ -157,6 +169,11 @@ class Modifier:
         tick: `(game, seat, outlook, mind)`, called as each turn begins, as for a `Bot`.
         caption: `(mind, names of the seats) -> str`, in Python: its state in a few words, if any.
         crowds: Whether `tick` works in a game of over `CIRCLE` seats.
+        after_choice: `(game, seat, action, candidates, mind)`, called when the bot has chosen, and
+            before the action is played.
+        character: A number from 1 to 62 by which an `informed` modifier knows it, or 0.
+        informed: Whether its outlook tells it the others' characters, which no player may know.
+            This is for reference agents.
 
     Raises:
         TypeError: If a function takes the wrong arguments, `mind` is not a subclass of `Mind`, or a
@@ -191,9 +208,13 @@ class Modifier:
     tick: Callable[[Any, int, Outlook, Any], None] | None = None
     caption: Callable[[Any, Sequence[str]], str] | None = None
     crowds: bool = False
+    after_choice: Callable[[Any, int, int, Candidates, Any], None] | None = None
+    character: int = 0
+    informed: bool = False
 
     def __post_init__(self) -> None:
         _check(self)
+        whole_number(self.character, f"{self.name}'s character", 0, MAX_CHARACTER)
 
 
 def hooks_of(code: Bot | Modifier) -> dict[str, tuple[Callable[..., Any], tuple[str, ...]]]:
@@ -203,7 +224,7 @@ def hooks_of(code: Bot | Modifier) -> dict[str, tuple[Callable[..., Any], tuple[
     if isinstance(code, Bot):
         between |= {"choose": weighing if code.propose else ("legal",), "propose": weighing}
     else:
-        between["reweigh"] = weighing
+        between |= {"reweigh": weighing, "after_choice": ("action", "candidates")}
     return {
         name: (function, ("game", "seat", *arguments, "mind"))
         for name, arguments in between.items()

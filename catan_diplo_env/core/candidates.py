@@ -10,6 +10,7 @@ from catan_diplo_env.core.compiler import (
     Int32,
     Int64,
     Record,
+    compiled,
     compiled_or_plain,
     compiled_view,
     field,
@@ -34,11 +35,30 @@ class Candidate(Record):
     harms: Int64
     helps: Int64
     defects: Int64  # against whom it is a defection
+    breaks: Int64  # to whom it breaks a promise
+    # A deal is a trade of cards, or a request for support.
+    partner: Int16  # NOBODY, unless the move proposes or accepts a deal
+    proposes: Bool
+    gives: Int8  # cards or supports
+    gets: Int8
+    gain: Float64  # what the deal is worth to the bot: rolls saved in Catan, centres in Diplomacy
+    settled: Bool  # whether it only carries on with a move that has been chosen
+
+
+class Attitude(Record):
+    """How a bot is to regard the other seats as it lists its candidates, as sets of seats."""
+
+    given: Bool  # if not, the bot judges for itself
+    friends: Int64  # from whom it expects no attack
+    foes: Int64
+    spared: Int64  # against whom it makes no plans
+    haggled: Int64  # from whom it is to ask for more than it gives, wherever it can
 
 
 class Candidates(Record):
     """All the candidates of one decision."""
 
+    attitude: Attitude
     count: Int64
     entries: Array[Candidate] = field(MAX_ACTIONS)
 
@@ -56,7 +76,26 @@ def add(candidates: Candidates, action: int, value: float) -> Candidate:
     candidate.factual = candidate.potential = value
     candidate.tendency = Tendency.OBEY
     candidate.detail = candidate.harms = candidate.helps = candidate.defects = 0
+    candidate.partner, candidate.proposes, candidate.settled = NOBODY, False, False
+    candidate.breaks = candidate.gives = candidate.gets = 0
+    candidate.gain = 0.0
     return candidate
+
+
+@compiled_or_plain
+def mark_deal(candidate: Candidate, partner: int, gives: int, gets: int, gain: float) -> None:
+    """Say that a move proposes or accepts a deal, and on what terms."""
+    candidate.partner, candidate.gives, candidate.gets, candidate.gain = partner, gives, gets, gain
+
+
+@compiled
+def adopt(attitude: Attitude, other: Attitude) -> None:
+    """Add one modifier's attitude to that of the modifiers before it."""
+    attitude.given |= other.given
+    attitude.friends |= other.friends
+    attitude.foes |= other.foes
+    attitude.spared |= other.spared
+    attitude.haggled |= other.haggled
 
 
 @compiled_view

@@ -22,7 +22,11 @@ MAX_TALLY = 127
 
 
 class Kind(Named):
-    """What happened. A gain or a loss befalls its target; the rest are the actor's deeds."""
+    """What happened. A gain or a loss befalls its target; the rest are the actor's deeds.
+
+    The amount of an offer or a request, and of its answer, is what the proposer would get less what
+    it would give.
+    """
 
     GAIN = 0
     LOSS = 1
@@ -33,6 +37,14 @@ class Kind(Named):
     COOPERATE = 6
     DEFECT = 7
     DECLARE = 8
+    OFFER = 9
+    REQUEST = 10
+    ACCEPT = 11
+    REFUSE = 12
+    PACT_BROKEN = 13
+
+
+TALK = (Kind.OFFER, Kind.REQUEST, Kind.ACCEPT, Kind.REFUSE)
 
 
 class Event(Record):

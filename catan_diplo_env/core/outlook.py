@@ -75,6 +75,7 @@ class Figure(Record):
     shown: Float64  # if it is an ally, its last emotion: from fear, below 0, to anger
     to_me: Int8  # its stance
     from_me: Int8
+    characters: Int64  # the set of its modifiers' `character`, for an `informed` observer only
 
 
 class Outlook(Record):
@@ -85,6 +86,7 @@ class Outlook(Record):
     others: Int64  # the other seats that are still in the game; none, once the observer is out
     goal: Float64  # the score that wins
     own_turn: Bool  # true once in each round
+    declared: Bool  # whether stances are declared, and not inferred from conduct
     seats: Array[Figure] = field(CIRCLE)
     crowd: Crowd
     own: Feelings  # for its bot to fill in

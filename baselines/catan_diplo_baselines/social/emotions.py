@@ -28,7 +28,7 @@ from catan_diplo_env.core.compiler import (
     members,
     popcount,
 )
-from catan_diplo_env.core.events import Event, Kind
+from catan_diplo_env.core.events import TALK, Event, Kind
 from catan_diplo_env.core.outlook import CIRCLE, Outlook, Stance
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import Model
@@ -116,6 +116,8 @@ def _by_closeness(other: int, mind: Feelings) -> float:
 @compiled
 def appraise(game: object, seat: int, event: Event, mind: Feelings) -> None:
     """Feel what befalls it, and what it does to others."""
+    if event.kind in TALK:
+        return
     if event.target == seat:
         _suffer_or_enjoy(seat, event, mind)
     elif event.actor == seat and event.target != NOBODY:

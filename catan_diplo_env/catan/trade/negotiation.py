@@ -9,12 +9,13 @@ limit, sent or not, so negotiation always ends.
 from catan_diplo_env.catan.actions import OFFERS, Action
 from catan_diplo_env.catan.constants import RESOURCES
 from catan_diplo_env.catan.rules.hands import hand_over, kinds_in, reveal, total
-from catan_diplo_env.catan.state import Answer, Catan, Cause, Move, Phase, Player, seat_after
+from catan_diplo_env.catan.state import Answer, Catan, Cause, Move, Phase, Player, Terms, seat_after
 from catan_diplo_env.catan.trade import persuasion
 from catan_diplo_env.catan.trade.proposals import audience_of, unblocked
 from catan_diplo_env.catan.trade.restrictions import pledge
 from catan_diplo_env.core.compiler import bit, clear, compiled, copy, has, members
 from catan_diplo_env.core.events import Kind, report, tallied
+from catan_diplo_env.core.state import NOBODY
 
 
 @compiled
@@ -23,9 +24,12 @@ def negotiate(game: Catan, seat: int, kind: int, choice: int) -> None:
     if game.phase == Phase.MAIN:
         game.audience, game.phase = audience_of(game), Phase.DRAFT
     if kind == Action.TRADE_WITH:
-        _trade(game, seat, seat_after(game, seat, choice + 1))
+        partner = seat_after(game, seat, choice + 1)
+        _answer_counter_offers(game, partner)
+        _trade(game, seat, partner)
         _close(game)
     elif kind == Action.WITHDRAW:
+        _answer_counter_offers(game, NOBODY)
         _close(game)
     elif kind == Action.ACCEPT:
         _answer(game, seat, Answer.ACCEPT)
@@ -73,8 +77,25 @@ def _announce(game: Catan, seat: int, addressees: int) -> None:
     player = game.players[seat]
     reveal(player, player.terms.give)
     player.offers += 1
+    for other in members(addressees):
+        report(game, Kind.OFFER, Cause.TRADE, seat, other, _profit(player.terms))
     if player.terms.forced:
         persuasion.force(game, seat, addressees)
+
+
+@compiled
+def _profit(terms: Terms) -> int:
+    return total(terms.get) - total(terms.give)
+
+
+@compiled
+def _answer_counter_offers(game: Catan, partner: int) -> None:
+    """To choose a partner, or none, is to refuse every other counter-offer."""
+    for other in members(game.audience):
+        player = game.players[other]
+        if player.answer == Answer.COUNTER:
+            kind = Kind.ACCEPT if other == partner else Kind.REFUSE
+            report(game, kind, Cause.TRADE, game.current, other, _profit(player.terms))
 
 
 @compiled
@@ -129,6 +150,7 @@ def _announce_answer(game: Catan, seat: int) -> None:
     if player.answer == Answer.ACCEPT:
         reveal(player, player.terms.give)
         player.followed += offer.forced
+        report(game, Kind.ACCEPT, Cause.TRADE, seat, game.current, _profit(offer))
         return
     for resource in members(kinds_in(offer.get)):
         player.declined[resource] = tallied(player.declined[resource])
@@ -136,6 +158,7 @@ def _announce_answer(game: Catan, seat: int) -> None:
         _announce(game, seat, bit(game.current))
     else:
         player.toward[game.current].refusals = tallied(player.toward[game.current].refusals)
+        report(game, Kind.REFUSE, Cause.TRADE, seat, game.current, _profit(offer))
 
 
 @compiled

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from catan_diplo_env.core.action_set import MAX_ACTIONS
-from catan_diplo_env.core.bot import CircleMind, labels_of
+from catan_diplo_env.core.bot import AttitudeMind, CircleMind, Modifier, labels_of
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.engine.agent import AnyAgent, CompiledAgent, Lineup
 from catan_diplo_env.core.engine.bot_kernels import bot_kernels_of
@@ -35,7 +35,7 @@ class Settings(Model):
         1.0, gt=0, le=1, description="The learner's discount, which shaping has to match"
     )
     keep_shaping: bool = Field(
-        False, description="Leave the shaping with a seat at the end, which changes its objective"
+        False, description="Do not take back the shaping at the end, which changes the objective"
     )
     max_episode_steps: int | None = Field(
         None, ge=1, lt=2**63, description="Truncate a game after this many decisions of learners"
@@ -131,9 +131,14 @@ def agent_record(rules: Rules[Any], agent: AnyAgent | None) -> NDArray[np.void]:
     record, offset = np.zeros((), Agent.dtype), 0
     for number, part in enumerate(agent.parts if isinstance(agent, CompiledAgent) else ()):
         own, size = bot_kernels_of(rules, part.code), part.code.mind.dtype.itemsize
-        kernels = own.act, own.begin, own.notice, own.tick
-        record["parts"][number] = *(k.address if k else 0 for k in kernels), (offset, size)
+        kernels = own.act, own.begin, own.notice, own.tick, own.after_choice
+        addresses = (kernel.address if kernel else 0 for kernel in kernels)
+        has_attitude = issubclass(part.code.mind, AttitudeMind)
+        record["parts"][number] = *addresses, has_attitude, (offset, size)
         record["part_count"], offset = number + 1, offset + size
+        if isinstance(part.code, Modifier):
+            record["informed"] |= part.code.informed
+            record["characters"] |= 1 << part.code.character if part.code.character else 0
     record["ticks"] = record["parts"]["tick"].any()
     return record
 

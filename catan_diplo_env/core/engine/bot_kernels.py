@@ -4,10 +4,21 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from catan_diplo_env.core.action_set import ActionSet, allows
-from catan_diplo_env.core.bot import Bot, Lent, Modifier, OnWholeGame
-from catan_diplo_env.core.candidates import Candidates
-from catan_diplo_env.core.compiler import Bytes, Kernel, call, compiled, is_plain, scratch, view
+from catan_diplo_env.core.bot import AttitudeMind, Bot, Lent, Modifier, OnWholeGame
+from catan_diplo_env.core.candidates import Candidates, adopt
+from catan_diplo_env.core.compiler import (
+    Bytes,
+    Kernel,
+    call,
+    clear,
+    compiled,
+    is_plain,
+    scratch,
+    view,
+)
 from catan_diplo_env.core.compiler.callback import Kinds, call_python, enlist
 from catan_diplo_env.core.compiler.memory import BYTES
 from catan_diplo_env.core.engine.layout import Agent, BatchConfig, GameHeader, block, mind_of
@@ -30,8 +41,10 @@ class BotKernels:
         self.begin = code.begin and self._beginner(code.begin)
         self.notice = code.notice and self._noticer(code.notice)
         self.tick = code.tick and self._ticker(code.tick)
+        self.after_choice: Kernel | None = None
         if isinstance(code, Modifier):
             self.act = self._reweigher(code.reweigh)
+            self.after_choice = self._follower(code.after_choice) if code.after_choice else None
         elif code.propose:
             self.act = self._weigher(code.propose, code.choose)
         else:
@@ -87,6 +100,21 @@ class BotKernels:
 
         return self._kernel(reweigh, ActionSet, Candidates)
 
+    def _follower(self, function: Any) -> Kernel:
+        hook = self._hook(function, int, Candidates)
+
+        def after_choice(
+            config: BatchConfig,
+            header: GameHeader,
+            action: int,
+            candidates: Candidates,
+            memory: Bytes,
+        ) -> int:
+            hook(config, header, header.seat, memory, action, candidates)
+            return 0
+
+        return self._kernel(after_choice, INT, Candidates)
+
     def _decider(self, function: Any) -> Kernel:
         choose, checked = self._hook(function, ActionSet), self._checker()
 
@@ -105,14 +133,16 @@ class BotKernels:
             config: BatchConfig, header: GameHeader, legal: ActionSet, agent: Agent, memory: Bytes
         ) -> int:
             candidates = scratch(Candidates)
-            candidates.count = 0
+            _begin_list(agent, memory, candidates)
             propose(config, header, header.seat, memory, legal, candidates)
             if not candidates.count:
                 raise BrokenGameError(speechless)
             for number in range(1, agent.part_count):
                 modifier = agent.parts[number]
                 call(modifier.act, (config, header, legal, candidates, mind_of(modifier, memory)))
-            return checked(legal, choose(config, header, header.seat, memory, legal, candidates))
+            action = checked(legal, choose(config, header, header.seat, memory, legal, candidates))
+            _tell_choice(config, header, agent, memory, np.int64(action), candidates)
+            return action
 
         return self._kernel(weigh, ActionSet, Agent)
 
@@ -176,6 +206,32 @@ class BotKernels:
     def _kernel(self, function: Hook, *between: Any) -> Kernel:
         name = f"{self._name}_{function.__name__}"
         return Kernel(function, BatchConfig, GameHeader, *between, BYTES, name=name)
+
+
+@compiled
+def _begin_list(agent: Agent, memory: Bytes, candidates: Candidates) -> None:
+    """Make the list empty, with the attitude that the modifiers ask of their bot."""
+    candidates.count = 0
+    clear(candidates.attitude)
+    for number in range(1, agent.part_count):
+        modifier = agent.parts[number]
+        if modifier.has_attitude:
+            adopt(candidates.attitude, view(AttitudeMind, mind_of(modifier, memory)).attitude)
+
+
+@compiled
+def _tell_choice(
+    config: BatchConfig,
+    header: GameHeader,
+    agent: Agent,
+    memory: Bytes,
+    action: np.int64,
+    candidates: Candidates,
+) -> None:
+    for number in range(1, agent.part_count):
+        part = agent.parts[number]
+        if part.after_choice:
+            call(part.after_choice, (config, header, action, candidates, mind_of(part, memory)))
 
 
 def _ignoring_result(function: Callable[..., Any]) -> Callable[..., None]:

@@ -47,6 +47,8 @@ class Part(Record):
     begin: Int64
     notice: Int64
     tick: Int64
+    after_choice: Int64
+    has_attitude: Bool  # whether its mind is an `AttitudeMind`
     mind: Span  # within the seat's memory
 
 
@@ -57,6 +59,8 @@ class Agent(Record):
     pilot: Int64  # whose mind is in its seat: its own, its autopilot's or its adviser's
     fresh_mind: Span
     ticks: Bool  # whether any part does
+    informed: Bool  # whether any part is
+    characters: Int64  # those of its parts, as a set
     part_count: Int64
     parts: Array[Part] = field(MAX_PARTS)
 

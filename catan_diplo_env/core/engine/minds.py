@@ -76,10 +76,11 @@ def _tick(config: BatchConfig, header: GameHeader, seat: int) -> None:
     call(config.size_up, (config, header, seat, outlook))
     for other in members(outlook.others):
         figure = outlook.seats[other]
+        theirs = seats_of(config, header)[figure.seat if outlook.is_circle else other]
         if allied(figure):
-            figure.shown = seats_of(config, header)[
-                figure.seat if outlook.is_circle else other
-            ].shown
+            figure.shown = theirs.shown
+        if agent.informed:
+            figure.characters = agents_of(config)[theirs.agent].characters
     for number in range(agent.part_count):
         part = agent.parts[number]
         if part.tick:

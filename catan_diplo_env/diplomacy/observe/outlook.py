@@ -18,7 +18,7 @@ from catan_diplo_env.diplomacy.state import Diplomacy
 @compiled
 def size_up(game: Diplomacy, seat: int, outlook: Outlook) -> None:
     """Power is units, terrain the provinces last stood in, and wealth supply centres."""
-    outlook.goal, outlook.own_turn = VICTORY, True
+    outlook.goal, outlook.own_turn, outlook.declared = VICTORY, True, game.press_rounds > 0
     for other in range(POWERS):
         figure, power = outlook.seats[other], game.powers[other]
         figure.score = figure.wealth = popcount(power.centres)

@@ -2,6 +2,7 @@
 
 from catan_diplo_env.core.compiler import compiled, has
 from catan_diplo_env.core.events import Kind, report, tallied
+from catan_diplo_env.core.outlook import Stance, relation_of
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.diplomacy.map.tables import FIRST_SEA, NOWHERE, POWERS, PROVINCE
 from catan_diplo_env.diplomacy.rules.strengths import matches
@@ -45,6 +46,14 @@ def judge_order(game: Diplomacy, province: int) -> int:
     conduct.attacks, conduct.streak = tallied(conduct.attacks), tallied(conduct.streak)
     report(game, Kind.ATTACK, cause, seat, foe, 1)
     return foe
+
+
+@compiled
+def judge_pact(game: Diplomacy, attacker: int, victim: int) -> None:
+    """An alliance that both have declared is a peace pact, and an attack breaks it."""
+    mine, theirs = game.powers[attacker].dealings[victim], game.powers[victim].dealings[attacker]
+    if relation_of(mine.stance, theirs.stance) == Stance.ALLIANCE:
+        report(game, Kind.PACT_BROKEN, Cause.ALLIANCE, attacker, victim, 1).private = True
 
 
 @compiled

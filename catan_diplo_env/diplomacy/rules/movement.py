@@ -23,7 +23,7 @@ from catan_diplo_env.diplomacy.map.tables import (
     WATER_MOVES,
 )
 from catan_diplo_env.diplomacy.rules.adjudication import adjudicate
-from catan_diplo_env.diplomacy.rules.conduct import change_hands, judge_order
+from catan_diplo_env.diplomacy.rules.conduct import change_hands, judge_order, judge_pact
 from catan_diplo_env.diplomacy.rules.dilemmas import judge_dilemmas
 from catan_diplo_env.diplomacy.rules.permissions import Refusal, on_retreating
 from catan_diplo_env.diplomacy.rules.strengths import (
@@ -58,6 +58,7 @@ def play_moves(game: Diplomacy) -> None:
     for seat in range(POWERS):  # an attack answers those that the other power has made
         for foe in members(foes.attacked[seat]):
             game.powers[foe].toward[seat].streak = 0
+            judge_pact(game, seat, foe)
     judge_dilemmas(game)
     _move_units(game, resolution)
 

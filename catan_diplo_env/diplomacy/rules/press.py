@@ -145,13 +145,27 @@ def speak(game: Diplomacy, seat: int, kind: int, choice: int) -> bool:
 
 @compiled
 def deliver(game: Diplomacy) -> None:
-    """Make this round's declarations known to their addressees."""
+    """Make this round's declarations and requests known to their addressees."""
     for seat in range(POWERS):
         message = game.powers[seat].messages[game.press_round]
-        if message.addressee != NOBODY and not is_request(message):
+        if message.addressee == NOBODY:
+            continue
+        if is_request(message):
+            report(game, Kind.REQUEST, Cause.SUPPORT, seat, message.addressee, 1).private = True
+        else:
             game.powers[seat].dealings[message.addressee].stance = message.stance
             cause = Cause.NEUTRALITY + message.stance
             report(game, Kind.DECLARE, cause, seat, message.addressee, 1).private = True
+
+
+@compiled
+def deliver_answers(game: Diplomacy) -> None:
+    """Make this round's answers known to those who asked."""
+    for seat in range(POWERS):
+        message = game.powers[seat].messages[game.press_round]
+        if message.reply != Reply.NONE:
+            kind = Kind.ACCEPT if message.reply == Reply.ACCEPTED else Kind.REFUSE
+            report(game, kind, Cause.SUPPORT, message.addressee, seat, 1).private = True
 
 
 @compiled_or_plain

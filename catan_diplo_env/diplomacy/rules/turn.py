@@ -95,6 +95,8 @@ def advance(game: Diplomacy) -> None:
     game.waiting = 0
     if game.stage == Stage.ORDER:
         _play_orders(game)
+    elif game.stage == Stage.ANSWER:
+        press.deliver_answers(game)
     while game.status == Status.RUNNING:
         if game.stage == Stage.ORDER:
             _next_phase(game)

@@ -6,7 +6,13 @@ import numpy as np
 
 from catan_diplo_baselines.catan.planner.economy import cards_left, period, time_to
 from catan_diplo_baselines.catan.planner.plans import Plan, guess_plan, lacking
-from catan_diplo_baselines.catan.planner.values import DECLINE, Priority, priority_value
+from catan_diplo_baselines.catan.planner.values import (
+    DECLINE,
+    HAGGLE,
+    SPREAD,
+    Priority,
+    priority_value,
+)
 from catan_diplo_env.catan.actions import OFFERS, Action
 from catan_diplo_env.catan.board import NEIGHBOURS, as_set
 from catan_diplo_env.catan.constants import RESOURCES, THROWS, Item
@@ -17,7 +23,7 @@ from catan_diplo_env.catan.trade.proposals import ASKING, HALF_OF_OFFERS
 from catan_diplo_env.catan.trade.restrictions import givable
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet, allows, offsets_in
-from catan_diplo_env.core.candidates import Candidates, add
+from catan_diplo_env.core.candidates import Candidate, Candidates, add, mark_deal
 from catan_diplo_env.core.compiler import (
     Array,
     Float32,
@@ -28,6 +34,7 @@ from catan_diplo_env.core.compiler import (
     compiled,
     compiled_apart,
     field,
+    has,
     local,
     lowest,
     members,
@@ -46,7 +53,10 @@ SMALL_FAVOUR = 0.8 * DECLINE  # the worth of a deal that neither costs nor saves
 FAVOUR_HALVED_AT = 1.0  # the rolls lost that halve it
 
 GIVES, GETS = (np.array([packed_of(cards) for cards in OFFERS[:, side]]) for side in (0, 1))
-GIVEN = np.array([as_set(np.flatnonzero(cards)) for cards in OFFERS[:, 0]])
+GIVEN, ASKED = (
+    np.array([as_set(np.flatnonzero(cards)) for cards in OFFERS[:, side]]) for side in (0, 1)
+)
+TWO_FOR_ONE = np.flatnonzero(OFFERS[:, 1].sum(axis=1) > OFFERS[:, 0].sum(axis=1))  # in its favour
 
 
 class _Addressee(Record):
@@ -92,17 +102,25 @@ def propose_offers(
     game: Catan, seat: int, addressees: int, plan: Plan, legal: ActionSet, candidates: Candidates
 ) -> None:
     """List each worthwhile offer once for each addressee who might be able and willing to pay."""
-    savings, wanted = local(_Savings), lacking(plan)
-    for other in members(addressees if wanted else 0):
+    savings, wanted, haggled = local(_Savings), lacking(plan), candidates.attitude.haggled
+    for other in members(addressees if wanted else addressees & haggled):
         them, partner = local(_Addressee), game.players[other]
         them.seat, them.known = other, counted(partner, seat)
         them.unknown = total(partner.hand) - packed_total(them.known)
-        unsold = kinds_in(partner.declined) | kinds_in(partner.terms.get)
-        for_sale = wanted & givable(game, other, seat) & ~unsold
-        for half, asking in enumerate(ASKING[for_sale]):
+        for half, asking in enumerate(ASKING[wanted & _for_sale(game, seat, other)]):
             first = half * HALF_OF_OFFERS
             for offset in members(offsets_in(legal, Action.OFFER + first, HALF_OF_OFFERS) & asking):
                 _propose_offer(game, seat, them, first + offset, plan, savings, candidates)
+        if has(haggled, other):
+            _haggle(game, seat, them, plan, legal, candidates)
+
+
+@compiled
+def _for_sale(game: Catan, seat: int, other: int) -> int:
+    """Return the resources that a player may give, and has neither withheld nor asked for."""
+    partner = game.players[other]
+    unsold = kinds_in(partner.declined) | kinds_in(partner.terms.get)
+    return givable(game, other, seat) & ~unsold
 
 
 @compiled
@@ -126,8 +144,43 @@ def _propose_offer(
         guess_plan(game, seat, them.seat, them.plan)
     rolls = savings.rolls[offer] + scarcity(plan, GIVES[offer], GETS[offer])
     candidate = add(candidates, Action.OFFER + offer, priority_value(Priority.TRADE, rolls))
-    candidate.helps = bit(them.seat)
+    _mark_offer(candidate, them.seat, savings.rolls[offer])
     candidate.factual *= _chance(game, seat, them.plan, offer, doubtful)
+
+
+@compiled_apart
+def _haggle(
+    game: Catan, seat: int, them: _Addressee, plan: Plan, legal: ActionSet, candidates: Candidates
+) -> None:
+    """List each two-for-one in its favour that costs it no time, and that they should take."""
+    unsold, kept = ~_for_sale(game, seat, them.seat), ~givable(game, seat, them.seat)
+    for offer in TWO_FOR_ONE:
+        if ASKED[offer] & unsold or GIVEN[offer] & kept or beyond(GETS[offer], them.known):
+            continue
+        if not allows(legal, Action.OFFER + offer):
+            continue
+        if not them.plan.cost:
+            guess_plan(game, seat, them.seat, them.plan)
+        if saving(them.plan, GETS[offer], GIVES[offer]) < WORTHWHILE:
+            continue
+        rolls = saving(plan, GIVES[offer], GETS[offer])
+        if rolls >= 0:
+            value = HAGGLE + min(rolls, THROWS) / THROWS * SPREAD
+            _mark_offer(add(candidates, Action.OFFER + offer, value), them.seat, rolls)
+
+
+@compiled
+def _mark_offer(candidate: Candidate, addressee: int, rolls: float) -> None:
+    offer = candidate.action - Action.OFFER
+    mark_deal(candidate, addressee, packed_total(GIVES[offer]), packed_total(GETS[offer]), rolls)
+    candidate.helps, candidate.proposes = bit(addressee), True
+
+
+@compiled
+def _mark_acceptance(game: Catan, candidate: Candidate, proposer: int, rolls: float) -> None:
+    terms = game.players[proposer].terms
+    mark_deal(candidate, proposer, total(terms.get), total(terms.give), rolls)
+    candidate.helps = bit(proposer)
 
 
 @compiled
@@ -151,7 +204,7 @@ def propose_acceptance(
     rolls = _rolls_saved(game, seat, game.current, plan)
     welcome = rolls >= least and not _racing(game, seat, plan)
     value = priority_value(Priority.AGREE, rolls) if welcome or persuaded else _favour(rolls)
-    add(candidates, Action.ACCEPT, value).helps = bit(game.current)
+    _mark_acceptance(game, add(candidates, Action.ACCEPT, value), game.current, rolls)
 
 
 @compiled
@@ -164,9 +217,11 @@ def propose_partners(
         if allows(legal, action):
             rolls = _rolls_saved(game, seat, other, plan)
             welcome = rolls >= WORTHWHILE or partner.answer == Answer.ACCEPT
-            rolls += scarcity(plan, pack(partner.terms.get), pack(partner.terms.give))
-            value = priority_value(Priority.AGREE, rolls) if welcome else _favour(rolls)
-            add(candidates, action, value + TIE_BREAK * rng.uniform(stream)).helps = bit(other)
+            merit = rolls + scarcity(plan, pack(partner.terms.get), pack(partner.terms.give))
+            value = priority_value(Priority.AGREE, merit) if welcome else _favour(merit)
+            deal = add(candidates, action, value + TIE_BREAK * rng.uniform(stream))
+            _mark_acceptance(game, deal, other, rolls)
+            deal.settled = partner.answer == Answer.ACCEPT
 
 
 @compiled

@@ -54,7 +54,8 @@ def propose(
     """List the moves worth weighing now."""
     phase, player = game.phase, game.players[seat]
     if mind.offer:
-        add(candidates, mind.offer, Priority.TRADE).helps = mind.audience
+        next_step = add(candidates, mind.offer, Priority.TRADE)
+        next_step.helps, next_step.settled = mind.audience, True
     elif phase == Phase.ROLL:
         add(candidates, Action.ROLL, DECLINE)
         spending.propose_knight(game, seat, legal, candidates)

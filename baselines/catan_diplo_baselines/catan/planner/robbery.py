@@ -133,17 +133,18 @@ def propose_hexes(game: Catan, seat: int, candidates: Candidates) -> None:
     rivals, had_choice = local(_Rivals), empty_hex_open(game)
     _rate_rivals(game, seat, rivals)
     for hex_ in members(ALL_HEXES & ~bit(game.robber)):
-        value, hit, last_resort = 1.0, 0, game.stakes[hex_][seat] > 0
+        value, hit, pledged = 1.0, 0, 0
         for other in members(opponents_of(game, seat)):
             if game.stakes[hex_][other]:
                 value += rivals.urgency[other] * _setback(game, rivals, other, hex_)
                 hit |= bit(other)
-                last_resort |= game.players[seat].bound[other].pledge > 0
+                pledged |= (game.players[seat].bound[other].pledge > 0) << other
+        last_resort = pledged or game.stakes[hex_][seat]
         candidate = add(
             candidates, Action.ROBBER + hex_, value * (LAST_RESORT if last_resort else 1)
         )
         candidate.harms, candidate.defects = hit, hit if had_choice else 0
-        candidate.dilemma = Action.ROBBER
+        candidate.dilemma, candidate.breaks = Action.ROBBER, pledged
 
 
 @compiled

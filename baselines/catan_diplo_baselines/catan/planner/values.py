@@ -4,6 +4,7 @@ from catan_diplo_env.core.compiler import Named, compiled
 
 DECLINE = 1.0  # rolling, passing, rejecting, withdrawing or ending the turn
 UNWANTED = 0.5  # a move that it would make only if a modifier pressed it
+HAGGLE = 16.3  # between the best deal that it could agree to and playing a card
 SPREAD = 0.25  # the share by which merit can raise a value
 HALF_WAY = 10.0  # the merit that raises it by half of that
 

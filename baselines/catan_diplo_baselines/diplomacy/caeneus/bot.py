@@ -43,9 +43,10 @@ def propose(
     if not mind.briefed:
         _review(game, seat, mind)
     if _gives_orders(game, seat) and _has_plan(game, mind):
-        add(candidates, _next_order(game, seat, mind), BASE)
+        add(candidates, _next_order(game, seat, mind), BASE).settled = True
     elif game.stage == Stage.SPEAK and _is_asking(game, seat, mind):
-        add(candidates, press.next_step(game, seat, mind.request), BASE).detail = mind.request
+        next_step = add(candidates, press.next_step(game, seat, mind.request), BASE)
+        next_step.detail, next_step.settled = mind.request, True
     else:
         _propose_afresh(game, seat, legal, candidates, mind)
 
@@ -54,6 +55,8 @@ def propose(
 def _propose_afresh(
     game: Diplomacy, seat: int, legal: ActionSet, candidates: Candidates, mind: CaeneusMind
 ) -> None:
+    if relations.take_attitude(candidates.attitude, mind):
+        goals.set_goals(game, seat, mind)
     survey = scratch(Survey)
     survey_board(game, seat, mind, survey)
     if game.stage == Stage.SPEAK:

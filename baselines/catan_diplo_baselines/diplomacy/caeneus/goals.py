@@ -2,7 +2,16 @@
 
 from catan_diplo_baselines.diplomacy.caeneus.mind import CaeneusMind
 from catan_diplo_baselines.diplomacy.common import MOVES_TO
-from catan_diplo_env.core.compiler import Array, Float64, Record, compiled, field, local, members
+from catan_diplo_env.core.compiler import (
+    Array,
+    Float64,
+    Record,
+    compiled,
+    field,
+    has,
+    local,
+    members,
+)
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.diplomacy.map.tables import CENTRES, NOWHERE, POWERS, PROVINCES
 from catan_diplo_env.diplomacy.rules.conduct import owner_of
@@ -59,7 +68,9 @@ def _highest(values: Array[float]) -> int:
 
 @compiled
 def _appetite(owner: int, mind: CaeneusMind) -> float:
-    return UNOWNED if owner == NOBODY else APPETITE[mind.relation[owner]]
+    if owner == NOBODY:
+        return UNOWNED
+    return 0.0 if has(mind.attitude.spared, owner) else APPETITE[mind.relation[owner]]
 
 
 @compiled

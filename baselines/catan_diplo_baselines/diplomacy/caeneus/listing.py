@@ -47,7 +47,7 @@ from catan_diplo_env.diplomacy.map.tables import FIRST_SEA, NOWHERE, PROVINCE, S
 from catan_diplo_env.diplomacy.rules.convoys import overseas
 from catan_diplo_env.diplomacy.rules.orders import needs_target, reaches
 from catan_diplo_env.diplomacy.rules.press import could_support
-from catan_diplo_env.diplomacy.state import MAX_UNITS, Diplomacy, Message, Verb
+from catan_diplo_env.diplomacy.state import MAX_UNITS, Diplomacy, Message, Reply, Verb
 
 # What a support adds to the value of staying put.
 PROMISED_SUPPORT = 0.4
@@ -86,6 +86,26 @@ def list_operations(
         if game.provinces[army].unit.power == survey.seat:
             _list_convoys(game, survey, army, candidates)
     _list_own_supports(game, survey, forces, candidates)
+    _mark_breaches(game, survey, candidates)
+
+
+@compiled_apart
+def _mark_breaches(game: Diplomacy, survey: Survey, candidates: Candidates) -> None:
+    """Mark every other order of a unit whose move, or whose support, has been promised."""
+    for asker, power in enumerate(game.powers):
+        for number in range(rounds_heard(game)):
+            request = power.messages[number]
+            if asker == survey.seat and request.reply == Reply.ACCEPTED:
+                for candidate in listed(candidates):
+                    own = origin_of(candidate.detail) == request.subject
+                    if own and end_of(candidate.detail) != request.target:
+                        candidate.breaks |= bit(request.addressee)
+            elif is_promise_of(survey.seat, request):
+                helper = cheapest_helper(game, survey, request)[0]
+                for candidate in listed(candidates):
+                    own = origin_of(candidate.detail) == helper
+                    if own and candidate.detail != _asked_of(helper, request):
+                        candidate.breaks |= bit(asker)
 
 
 @compiled_apart

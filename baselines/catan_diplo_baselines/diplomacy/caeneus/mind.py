@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from catan_diplo_env.agents import Mind
+from catan_diplo_env.core.candidates import Attitude
 from catan_diplo_env.core.compiler import Array, Bool, Float64, Int8, Int32, Int64, field
 from catan_diplo_env.core.outlook import CIRCLE
 from catan_diplo_env.core.validation import Model
@@ -30,6 +31,7 @@ class CaeneusMind(Mind):
 
     max_tactics: Int64
     noise: Float64
+    attitude: Attitude  # if a modifier has given one, it decides the relations
     briefed: Bool  # whether it has taken in what happened before it came
     regard: Array[Float64] = field(CIRCLE, doc="What it thinks of each power's recent deeds")
     relation: Array[Int8] = field(CIRCLE, doc="To each power: 0 neutral, 1 war, 2 friend")

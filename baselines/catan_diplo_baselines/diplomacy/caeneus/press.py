@@ -16,7 +16,7 @@ from catan_diplo_baselines.diplomacy.caeneus.valuation import TRUST, Survey, app
 from catan_diplo_baselines.diplomacy.common import neighbours
 from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import MAX_ACTIONS, ActionSet, each
-from catan_diplo_env.core.candidates import Candidates, add
+from catan_diplo_env.core.candidates import Candidates, add, mark_deal
 from catan_diplo_env.core.compiler import bit, compiled, compiled_apart, members
 from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.core.state import NOBODY
@@ -91,8 +91,9 @@ def _suggest(
             request = _request(other, origin, end)
             value = SILENCE + HOPE[mind.relation[other]] * gain - BOTHER
             candidate = add(candidates, next_step(game, seat, request), value)
-            candidate.detail = request
+            candidate.detail, candidate.proposes = request, True
             mark(game, seat, operation, candidate)
+            mark_deal(candidate, other, 0, 1, gain)
 
 
 @compiled
@@ -149,6 +150,7 @@ def propose_answers(
     value = WILLINGNESS[mind.relation[asker]] * whim / (1 + RELUCTANCE * cost)
     acceptance = add(candidates, Action.ACCEPT, value)
     mark(game, survey.seat, _request(survey.seat, request.subject, request.target), acceptance)
+    mark_deal(acceptance, asker, 1, 0, -cost)
 
 
 @compiled

@@ -1,7 +1,8 @@
 """The Relationship module: friend, neutral or at war with each power, by what that power does."""
 
 from catan_diplo_baselines.diplomacy.caeneus.mind import CaeneusMind
-from catan_diplo_env.core.compiler import compiled
+from catan_diplo_env.core.candidates import Attitude
+from catan_diplo_env.core.compiler import compiled, copy, has
 from catan_diplo_env.core.events import Event, Kind
 from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.diplomacy.map.tables import POWERS
@@ -59,9 +60,24 @@ def catch_up(game: Diplomacy, seat: int, mind: CaeneusMind) -> None:
 
 
 @compiled
+def take_attitude(attitude: Attitude, mind: CaeneusMind) -> bool:
+    """Let its modifiers say who its friends and enemies are. Return whether that is news."""
+    own = mind.attitude
+    same = (own.friends, own.foes, own.spared) == (attitude.friends, attitude.foes, attitude.spared)
+    if not attitude.given or (same and own.given):
+        return False
+    copy(own, attitude)
+    for other in range(POWERS):
+        friendly = Stance.ALLIANCE if has(own.friends, other) else Stance.NEUTRALITY
+        mind.relation[other] = Stance.WAR if has(own.foes, other) else friendly
+    return True
+
+
+@compiled
 def _shift(mind: CaeneusMind, other: int, change: float) -> None:
-    regard = min(MAX_REGARD, max(-MAX_REGARD, mind.regard[other] + change))
-    mind.regard[other], mind.relation[other] = regard, _next_state(mind.relation[other], regard)
+    mind.regard[other] = regard = min(MAX_REGARD, max(-MAX_REGARD, mind.regard[other] + change))
+    if not mind.attitude.given:
+        mind.relation[other] = _next_state(mind.relation[other], regard)
 
 
 @compiled
