@@ -56,7 +56,7 @@ GIVES, GETS = (np.array([packed_of(cards) for cards in OFFERS[:, side]]) for sid
 GIVEN, ASKED = (
     np.array([as_set(np.flatnonzero(cards)) for cards in OFFERS[:, side]]) for side in (0, 1)
 )
-TWO_FOR_ONE = np.flatnonzero(OFFERS[:, 1].sum(axis=1) > OFFERS[:, 0].sum(axis=1))  # in its favour
+TWO_FOR_ONE = tuple(np.flatnonzero(OFFERS[:, 1].sum(axis=1) > OFFERS[:, 0].sum(axis=1)).tolist())
 
 
 class _Addressee(Record):
