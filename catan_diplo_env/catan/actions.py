@@ -110,3 +110,4 @@ class Action(Named):
 
 
 TALK = range(Action.OFFER, len(ACTION_NAMES))  # negotiation and persuasion
+ROBBERY = range(Action.ROBBER, Action.DISCARD)  # moving the robber, and choosing a victim

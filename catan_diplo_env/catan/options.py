@@ -26,7 +26,8 @@ from catan_diplo_env.core.validation import TIDIED, Model
 
 MAX_OFFERS_PER_TURN = 100
 MAX_TURN_LIMIT = 1_000_000
-_THRESHOLD = "The leader's visible points from which it may; otherwise 0"
+_BUDGET = "How many {} a player may make in a game. If unset, none"
+_THRESHOLD = "{} is legal only once some player shows this many points. If unset, from the start"
 
 TERRAIN_NAMES = (*(resource.label for resource in Resource), "desert")
 HARBOUR_NAMES = (*(resource.label for resource in Resource), "any")
@@ -74,35 +75,63 @@ class GivenBoard(Model):
 class Options(Model):
     """The keyword arguments of every function in `catan_v0`."""
 
-    players: int = Field(MAX_SEATS, ge=MIN_SEATS, le=MAX_SEATS, description="2, 3 or 4")
+    players: int = Field(
+        MAX_SEATS, ge=MIN_SEATS, le=MAX_SEATS, description="The number of players: 2, 3 or 4"
+    )
     points_to_win: int = Field(
-        10, gt=OPENING_SETTLEMENTS, le=MAX_POINTS, description=f"From 3 to {MAX_POINTS}"
+        10,
+        gt=OPENING_SETTLEMENTS,
+        le=MAX_POINTS,
+        description=f"The victory points that win the game, from 3 to {MAX_POINTS}",
     )
     turn_limit: int = Field(
         1000,
         ge=1,
         le=MAX_TURN_LIMIT,
-        description="Turns, of all players together, after which the game is truncated",
+        description="The game is truncated, with no winner, after this many turns. "
+        "Each player's turn counts as one",
     )
-    trading: bool = Field(True, description="Trade between players. The bank is always open")
+    trading: bool = Field(
+        True, description="Whether players may trade with each other. The bank is always open"
+    )
     offers_per_turn: int = Field(
-        3, ge=0, le=MAX_OFFERS_PER_TURN, description="Offers that the current player may make"
+        3,
+        ge=0,
+        le=MAX_OFFERS_PER_TURN,
+        description="How many offers a player may make in its own turn",
     )
-    board: GivenBoard | None = Field(None, description="A given board; otherwise a random one")
+    board: GivenBoard | None = Field(
+        None, description="The board to play on. By default each game has a random one"
+    )
+    keep_robber: bool = Field(
+        False,
+        description="Whether a player with an autopilot moves the robber and chooses whom to "
+        "steal from. By default its autopilot does",
+    )
     pledge_rounds: int = Field(
-        3, ge=0, le=MAX_PLEDGE_ROUNDS, description="The longest pledge not to rob; 0 for none"
+        3,
+        ge=0,
+        le=MAX_PLEDGE_ROUNDS,
+        description="The most rounds for which an offer can promise not to rob the partner. "
+        "With 0 there are no such pledges",
     )
     compliance: Annotated[Literal["always", "choice"], TIDIED] = Field(
-        "always", description="Whether persuasion `always` works, or is each listener's `choice`"
+        "always",
+        description="With `always`, the other players have to go along with an embargo, a block "
+        "or a force-accept. With `choice`, each decides for itself",
     )
-    embargoes: MovesBySeat = Field(None, description="A seat's budget for a game; otherwise 0")
-    embargo_turns: TurnsBySeat = Field(None, description="How long one lasts; otherwise a round")
-    embargo_at_vp: PointsBySeat = Field(None, description=_THRESHOLD)
-    blocks: MovesBySeat = Field(None, description="A seat's budget for a game; otherwise 0")
-    block_turns: TurnsBySeat = Field(None, description="How long one lasts; otherwise 1")
-    block_at_vp: PointsBySeat = Field(None, description=_THRESHOLD)
-    force_accepts: MovesBySeat = Field(None, description="A seat's budget for a game; otherwise 0")
-    force_accept_at_vp: PointsBySeat = Field(None, description=_THRESHOLD)
+    embargoes: MovesBySeat = Field(None, description=_BUDGET.format("embargoes"))
+    embargo_turns: TurnsBySeat = Field(
+        None, description="How many turns an embargo lasts. If unset, one for each player"
+    )
+    embargo_at_vp: PointsBySeat = Field(None, description=_THRESHOLD.format("An embargo"))
+    blocks: MovesBySeat = Field(None, description=_BUDGET.format("blocks"))
+    block_turns: TurnsBySeat = Field(
+        None, description="How many turns a block lasts. If unset, one"
+    )
+    block_at_vp: PointsBySeat = Field(None, description=_THRESHOLD.format("A block"))
+    force_accepts: MovesBySeat = Field(None, description=_BUDGET.format("force-accepts"))
+    force_accept_at_vp: PointsBySeat = Field(None, description=_THRESHOLD.format("A force-accept"))
 
     def __hash__(self) -> int:
         return hash(self.model_dump_json())  # pydantic's own fails on a field that holds a list

@@ -33,7 +33,8 @@ class Setup:
         log_size: The number of events in the game's ring.
         dealt: Whether `start` is a position under way, which `Rules.reset` must leave alone.
         shared: Read-only tables that all games of a batch use.
-        talk: The actions that an autopilot leaves to the learner. None, if there is no talk.
+        talk: The actions that an autopilot leaves to the learner: negotiation, and any other
+            social decisions. It is empty if there are none.
         team_size: So many seats in a row win or lose together.
         handover: One of them, never legal beside a board move, that gives the autopilot a move.
     """
@@ -55,6 +56,11 @@ class Setup:
     def teams(self) -> int:
         """The number of teams. In most games each seat is one."""
         return self.seats // self.team_size
+
+    @property
+    def has_negotiation(self) -> bool:
+        """Whether the seats can negotiate, as they cannot with trading or press turned off."""
+        return self.handover in self.talk
 
 
 class Timetable(NamedTuple):

@@ -211,6 +211,14 @@ def test_a_policy_refuses_a_game_that_it_never_saw_by_the_options_name(tmp_path,
     assert arena.play("catan", [unchecked, "random"], 4, options={"turn_limit": 8}).games == 4
 
 
+def test_a_policy_whose_autopilot_moved_the_robber_refuses_to_keep_it(tmp_path):
+    _, path = saved(tmp_path, options={"autopilot": "planner"})
+    kept = CATAN.setup({"keep_robber": True}, None)
+    with pytest.raises(ValueError, match=r"keep_robber=False, not True\. .*move the robber"):
+        checkpoint.SavedAgent(path, CATAN).require_fit(kept, piloted=True)
+    checkpoint.SavedAgent("learned", CATAN).require_fit(kept, piloted=True)
+
+
 @pytest.mark.slow
 def test_a_saved_policy_can_be_a_teacher_and_an_opponent(tmp_path):
     _, path = saved(tmp_path, learned=True)

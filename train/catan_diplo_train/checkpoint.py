@@ -217,6 +217,7 @@ class SavedAgent(PolicyAgent):
                 saved.load_into(network_for(rules, saved.header.settings.shape)).eval()
             )
         self._path, self._autopilot = path, saved.header.settings.autopilot
+        self._action_names = rules.actions
         self._trained = None if rules.local else rules.setup(saved.header.options, None)
         met = (*saved.header.settings.priors, saved.header.settings.teacher, self._autopilot)
         self.trained_against = [spec for spec in met if spec]
@@ -227,7 +228,14 @@ class SavedAgent(PolicyAgent):
             raise ValueError(
                 f"{self._path} was trained with autopilot={self._autopilot}, and needs that option"
             )
-        trained = self._trained
-        if trained and (setup.teams != trained.teams or (setup.talk and not trained.talk)):
-            then, now = (each.options.model_dump() for each in (trained, setup))
-            raise ValueError(f"{self._path} was trained with {differences(then, now)}")
+        if (trained := self._trained) is None:
+            return
+        then, now = (each.options.model_dump() for each in (trained, setup))
+        misfit = f"{self._path} was trained with {differences(then, now)}"
+        if setup.teams != trained.teams or (setup.has_negotiation and not trained.has_negotiation):
+            raise ValueError(misfit)
+        if self._autopilot and (unmet := set(setup.talk) - set(trained.talk)):
+            raise ValueError(
+                f"{misfit}. It would have to make decisions that its autopilot made in training, "
+                f'such as "{self._action_names[min(unmet)]}"'
+            )

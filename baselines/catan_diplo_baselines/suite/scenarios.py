@@ -89,6 +89,7 @@ CATAN = Suite(
         **{"embargoes": 0, "embargo_turns": 4, "embargo_at_vp": 7},
         **{"blocks": 0, "block_turns": 1, "block_at_vp": 1},
         **{"force_accepts": 0, "force_accept_at_vp": 7},
+        "keep_robber": False,
     },
     scenarios=(
         Scenario("greedy", "plain", "greedy", held_out=False),

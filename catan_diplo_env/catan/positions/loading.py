@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from catan_diplo_env.catan.actions import TALK, Action
+from catan_diplo_env.catan.actions import ROBBERY, TALK, Action
 from catan_diplo_env.catan.board import HALF, HALVES
 from catan_diplo_env.catan.constants import AWARD_POINTS, DECK, SUPPLY
 from catan_diplo_env.catan.display.reasons import not_entitled
@@ -70,7 +70,7 @@ def _built(options: Options, position: Position | None) -> Setup:
             _grant_powers(game, seat, options, PlayerData())
     else:
         _load(memory, position, options)
-    talk = TALK if game.offers_per_turn else ()
+    talk = (*(ROBBERY if options.keep_robber else ()), *(TALK if game.offers_per_turn else ()))
     dealt = position is not None
     return Setup(options, options.players, memory, LOG_SIZE, dealt, talk=talk, handover=Action.PASS)
 

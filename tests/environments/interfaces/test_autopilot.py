@@ -5,6 +5,7 @@ import pytest
 
 from catan_diplo_baselines import arena
 from catan_diplo_env import catan_v0
+from catan_diplo_env.catan.actions import KIND
 from catan_diplo_env.catan_v0 import FIELDS, Action
 from support import commons
 from support.playing import all_by_sight, by_sight
@@ -43,6 +44,23 @@ def test_a_learner_that_talks_as_its_autopilot_would_plays_that_bot_s_game(skip_
         return endings
 
     assert first_endings(autopilot="planner", skip_forced=skip_forced) == first_endings()
+
+
+@pytest.mark.parametrize("trading", [True, False])
+def test_with_keep_robber_the_learner_also_robs_and_can_play_its_autopilot_s_game(trading):
+    options = {"opponents": "greedy", "players": 3, "trading": trading}
+    kept = catan_v0.batch(1, 3, autopilot="planner", keep_robber=True, **options)
+    alone = catan_v0.batch(1, 3, **options)
+    met, endings = set(), []
+    for batch in (kept, alone):
+        step = batch.reset()
+        while not len(step.ended):
+            met |= set(KIND[step.action_mask[0] > 0]) if batch is kept else set()
+            step = batch.step(batch.expert_actions("planner"))
+        endings.append(step.final_observation[0].tobytes())
+    assert {kind for kind in met if kind < Action.OFFER} == {Action.ROBBER, Action.STEAL}
+    assert (Action.PASS in met) == trading
+    assert endings[0] == endings[1]
 
 
 def test_passing_gives_the_autopilot_one_move():
