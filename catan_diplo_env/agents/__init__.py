@@ -6,6 +6,7 @@ from catan_diplo_env.agents.lineup import (
     lineup_with_learners,
     with_adviser,
     with_autopilot,
+    with_conduct_only,
 )
 from catan_diplo_env.agents.registry import (
     AgentLike,
@@ -37,4 +38,5 @@ __all__ = [
     "resolve",
     "with_adviser",
     "with_autopilot",
+    "with_conduct_only",
 ]

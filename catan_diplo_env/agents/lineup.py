@@ -2,7 +2,7 @@
 
 import dataclasses
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from numbers import Real
 from types import BuiltinMethodType, MethodType, MethodWrapperType
 from typing import Any, cast
@@ -91,24 +91,53 @@ def by_name(opponents: Opponents) -> bool:
 
 def with_autopilot(lineup: Lineup, pilot: AnyAgent, setup: Setup) -> Lineup:
     """Return the lineup in which `pilot` makes the learners' board moves."""
+    _require_autopilot(pilot, setup)
+    return _sharing_seats(lineup, pilot, lineup.learners)
+
+
+def with_conduct_only(
+    lineup: Lineup, pilot: AnyAgent, setup: Setup, piloted: Collection[int]
+) -> Lineup:
+    """Return the lineup in which `pilot` makes the board moves of some agents, of any kind.
+
+    Those that play the whole game are still shown every legal move. All count as learners, so
+    that an option for learners treats a bot and a policy alike.
+
+    Args:
+        lineup: One without a pilot. It may list an agent twice, so that only one entry is piloted.
+        pilot: The autopilot.
+        setup: The game, which must have talk.
+        piloted: The agents' numbers in `lineup.agents`.
+    """
+    _require_autopilot(pilot, setup)
+    holders = tuple(piloted)
+    return dataclasses.replace(
+        _sharing_seats(lineup, pilot, holders),
+        learners=tuple(sorted({*lineup.learners, *holders})),
+        shown_all=tuple(n for n in holders if (own := lineup.agents[n]) and own.plays_whole_game),
+    )
+
+
+def _require_autopilot(pilot: AnyAgent, setup: Setup) -> None:
     if not setup.talk:
         raise ValueError("An autopilot would leave nothing to decide: these games have no talk")
     bot = pilot.parts[0].code if isinstance(pilot, CompiledAgent) else None
     if isinstance(bot, Bot) and isinstance(bot.choose, OnWholeGame):
         raise ValueError(f"{pilot.spec} cannot be an autopilot: a search would talk as well")
-    return _sharing_seats(lineup, pilot)
 
 
 def with_adviser(lineup: Lineup, adviser: AnyAgent) -> Lineup:
     """Return the lineup in which `adviser` follows the game from the learners' seats."""
     if lineup.pilot is not None:
         raise ValueError("A seat has room for an autopilot or an adviser. An autopilot advises too")
-    return dataclasses.replace(_sharing_seats(lineup, adviser), advising=True)
+    return dataclasses.replace(_sharing_seats(lineup, adviser, lineup.learners), advising=True)
 
 
-def _sharing_seats(lineup: Lineup, agent: AnyAgent) -> Lineup:
+def _sharing_seats(lineup: Lineup, agent: AnyAgent, holders: tuple[int, ...]) -> Lineup:
     agents, odds = (*lineup.agents, agent), np.pad(lineup.odds, ((0, 0), (0, 1)))
-    return dataclasses.replace(lineup, agents=agents, odds=odds, pilot=len(agents) - 1)
+    return dataclasses.replace(
+        lineup, agents=agents, odds=odds, pilot=len(agents) - 1, holders=holders
+    )
 
 
 def _seats_called(name: object, rules: Rules[Any], setup: Setup) -> range:

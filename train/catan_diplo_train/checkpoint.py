@@ -194,6 +194,8 @@ class SavedAgent(PolicyAgent):
     Attributes:
         policy: The network, as `load` returns it.
         trained_against: The specs of its opponents, teacher and autopilot in training.
+        plays_whole_game: Whether it was trained without an autopilot. Under the arena's
+            `conduct_only` it is then shown every legal move.
 
     Raises:
         FileNotFoundError: If there is no such file, and the game has no policy of that name.
@@ -217,6 +219,7 @@ class SavedAgent(PolicyAgent):
                 saved.load_into(network_for(rules, saved.header.settings.shape)).eval()
             )
         self._path, self._autopilot = path, saved.header.settings.autopilot
+        self.plays_whole_game = not self._autopilot
         self._action_names = rules.actions
         self._trained = None if rules.local else rules.setup(saved.header.options, None)
         met = (*saved.header.settings.priors, saved.header.settings.teacher, self._autopilot)

@@ -36,11 +36,12 @@ def play(
             observations and masks to actions.
         games: A multiple of the number of seats gives every agent every seat equally often.
         seed: With the same seed the results are the same, whatever the threads or the executor.
-        options: The game's options, and three of the arena's own. `autopilot` is an agent that
+        options: The game's options, and four of the arena's own. `autopilot` is an agent that
             makes the board moves of the policies and callables, and `comrades` one that fills
-            their teams. `policy_temperature` is that at which trained policies sample, where 0
-            takes the likeliest action. It is 0 by default, or 0.3 where a game without chance has
-            a table without a bot.
+            their teams. `conduct_only` is an agent that makes the board moves of the first agent
+            and its copies, which may be bots too, and of no other. `policy_temperature` is that at
+            which trained policies sample, where 0 takes the likeliest action. It is 0 by default,
+            or 0.3 where a game without chance has a table without a bot.
         threads: By default, one for each core. With an executor, the number of its workers.
         progress: Called on this thread with the number of games just finished.
         executor: A `concurrent.futures.Executor` that plays the games instead of threads. It is
@@ -71,4 +72,7 @@ def play(
     """
     runner = MatchRunner(game, seed, options, threads, executor, record, record_games, count)
     games = game_count(games)
-    return runner.deliver(runner.play([runner.table_of(listed(agents))], games, progress)[0])
+    named = listed(agents)
+    # Of two agents only the first has the autopilot, so they differ even if their specs do not.
+    first_apart = runner.conduct_pilot is not None and len(named) == 2
+    return runner.deliver(runner.play([runner.table_of(named)], games, progress, first_apart)[0])

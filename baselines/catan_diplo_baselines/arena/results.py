@@ -13,7 +13,7 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from catan_diplo_baselines.arena.output import rows, tables
 from catan_diplo_baselines.arena.output.json_data import plain
 from catan_diplo_baselines.arena.records import Records
-from catan_diplo_baselines.arena.running import temperature
+from catan_diplo_baselines.arena.running import conduct_only, temperature
 from catan_diplo_baselines.arena.statistics import intervals
 from catan_diplo_baselines.arena.statistics.intervals import Difference, Estimate, Values
 from catan_diplo_baselines.arena.statistics.sample import Sample
@@ -71,6 +71,8 @@ class Report(abc.ABC):
         about = self._about()
         drawn_at = about["options"].get(temperature.OPTION)
         note = f", temperature {drawn_at:g}" if drawn_at else ""
+        if pilot := about["options"].get(conduct_only.OPTION):
+            note += f", first agent on the autopilot {pilot}"
         return ("{game}, seed {seed}: " + counts).format(**about) + note
 
     def as_dict(self) -> dict[str, Any]:

@@ -103,7 +103,7 @@ def ladder(
         agents: Two or more different agents, in any form that `play` takes.
         games: For each pair. It is rounded up until both have every seat equally often.
         seed: Fixes the deals, which are the same in every match.
-        options: The game's options, and those that `play` describes.
+        options: The game's options, and those that `play` describes but for `conduct_only`.
         threads: By default, one for each core. With an executor, the number of its workers.
         progress: Called on this thread with the number of games just finished.
         executor: A `concurrent.futures.Executor` that plays the games instead of threads. It is
@@ -132,6 +132,8 @@ def ladder(
         ```
     """
     runner = MatchRunner(game, seed, options, threads, executor, record, record_games, count)
+    if runner.conduct_pilot:
+        raise ValueError("conduct_only serves a table's first agent, and a ladder has no first")
     games = game_count(games)
     entrants = _entrants(runner, listed(agents))
     pairs = list(itertools.combinations(range(len(entrants)), 2))

@@ -51,6 +51,7 @@ class CompiledAgent:
 
     parts: tuple[Configured, ...]
     alias: str = field(default="", compare=False)
+    plays_whole_game = True
 
     def __hash__(self) -> int:
         return hash(self.parts[0].code.name)  # hashing every parameter would slow `expert_action`
@@ -99,6 +100,11 @@ class PythonAgent:
         """Whether the callable asks for a third argument: a seed for each decision."""
         return getattr(self.policy, "takes_seeds", False) is True
 
+    @property
+    def plays_whole_game(self) -> bool:
+        """Whether the callable asks to be shown the board moves, though an autopilot makes them."""
+        return getattr(self.policy, "plays_whole_game", False) is True
+
 
 AnyAgent = CompiledAgent | PythonAgent
 
@@ -135,8 +141,11 @@ class Lineup:
             follow each other, and a batch's games then take them in turn.
         first_seat: The seat of the first place, or `RANDOM_SEAT`. The others follow in seat order.
         learners: The agents that options for learners apply to: the caller, or its stand-ins.
-        pilot: The agent that shares their seats, and makes their board moves.
+        pilot: The agent that shares the seats of the `holders`, and makes their board moves.
         advising: Whether that one only follows the game instead, so as to advise them.
+        holders: The agents that share their seats with it.
+        shown_all: Those of them that are shown every legal move. To choose a board move is then
+            to hand over.
     """
 
     agents: tuple[AnyAgent | None, ...]
@@ -145,6 +154,8 @@ class Lineup:
     learners: tuple[int, ...] = (LEARNER,)
     pilot: int | None = None
     advising: bool = False
+    holders: tuple[int, ...] = ()
+    shown_all: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
         # Results are grouped by name. A pilot holds no seat, so its name is in none.
@@ -154,12 +165,19 @@ class Lineup:
         object.__setattr__(self, "agents", agents)
 
     def pilot_of(self, agent: int) -> int:
-        """Return whose mind is in an agent's seat: its own, its autopilot's or its adviser's."""
-        return self.pilot if self.pilot is not None and agent in self.learners else agent
+        """Return an agent's autopilot or adviser, or the agent itself if it has neither."""
+        return self.pilot if self.pilot is not None and agent in self.holders else agent
+
+    def mind_offset(self, agent: int) -> int:
+        """Return where a bot's mind begins in its seat's memory: behind that of any pilot."""
+        pilot = self.agents[self.pilot_of(agent)]
+        if agent in self.holders and isinstance(pilot, CompiledAgent):
+            return len(pilot.fresh_mind)
+        return 0
 
     @property
     def piloted(self) -> bool:
-        """Whether the learners only talk."""
+        """Whether the holders only talk."""
         return self.pilot is not None and not self.advising
 
     @property

@@ -1,6 +1,7 @@
 """Sharing a seat between its holder, who talks, and an autopilot, which moves on the board.
 
-Where both could act, the holder goes first, and may hand over for one move.
+Where both could act, the holder goes first, and may hand over for one move. A holder that is shown
+every legal move hands over by choosing a board move.
 """
 
 from catan_diplo_env.core.action_set import ActionSet, allow, allows, drop, keep
@@ -42,15 +43,26 @@ def hush(config: BatchConfig, legal: ActionSet) -> None:
 @compiled
 def divide(config: BatchConfig, header: GameHeader) -> None:
     """Give the pending decision to the holder or its autopilot, with that one's actions."""
-    pilot = agents_of(config)[header.agent].pilot
-    if pilot == header.agent:
+    if header.control == Control.SHARED:  # which may have been said of another seat
+        header.control = Control.UNDIVIDED
+    holder = agents_of(config)[header.agent]
+    if holder.pilot == header.agent:
         return
     talk = local(ActionSet)
     copy(talk, header.legal)
     shared = keep_talk(config, talk)
     if talk.count and header.control != Control.HANDED_OVER:
-        copy(header.legal, talk)
+        if not holder.shown_all:
+            copy(header.legal, talk)
         header.control = Control.SHARED if shared else Control.UNDIVIDED
     else:
         drop(header.legal, config.talk)
-        header.agent = pilot
+        header.agent = holder.pilot
+
+
+@compiled
+def hands_over(config: BatchConfig, header: GameHeader, action: int) -> bool:
+    """Say whether an action, chosen for the pending decision, leaves the move to an autopilot."""
+    return header.control == Control.SHARED and (
+        action == config.handover or not allows(config.talk, action)
+    )

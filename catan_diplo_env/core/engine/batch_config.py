@@ -59,10 +59,14 @@ def build_config(
     agents = np.array([agent_record(rules, agent) for agent in lineup.agents], Agent.dtype)
     for number, agent in enumerate(lineup.agents):
         agents["pilot"][number] = lineup.pilot_of(number)
+        agents["shown_all"][number] = number in lineup.shown_all
         if rules.welcome and number in lineup.learners:
             agents["welcome"][number] = own.welcome.address
         if isinstance(agent, CompiledAgent):
             agents["fresh_mind"][number] = blocks.add(agent.fresh_mind)
+            agents["second_mind"][number] = number in lineup.holders
+            agents["mind_offset"][number] = lineup.mind_offset(number)
+    memory_size = (agents["mind_offset"] + agents["fresh_mind"]["length"]).max()
     cumulative = lineup.odds.cumsum(axis=1)
     fields = {
         "reset": own.reset.address,
@@ -97,7 +101,7 @@ def build_config(
         "agents": blocks.add(agents),
         "odds": blocks.add(cumulative / cumulative[:, -1:]),
         "event_types": blocks.add(np.array(list(event_types), EventType.dtype)),
-        **_spans_of_a_row(setup, len(event_types), agents["fresh_mind"]["length"].max()),
+        **_spans_of_a_row(setup, len(event_types), memory_size),
     }
     head = np.array(tuple(fields[name] for name in BatchConfig.fields), BatchConfig.dtype)
     return np.frombuffer(head.tobytes() + blocks.data, np.uint8).copy()

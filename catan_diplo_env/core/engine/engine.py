@@ -381,7 +381,8 @@ class Engine:
         seat_state = self.holders(row[None])[0, seat]
         talking = view(GameHeader, row).agent == seat_state
         piloted = self.lineup.piloted and self.lineup.pilot_of(seat_state) != seat_state
-        if piloted and talking != (action in self.setup.talk):
+        shown_all = talking and seat_state in self.lineup.shown_all
+        if piloted and not shown_all and talking != (action in self.setup.talk):
             return "its autopilot makes the board moves, and only those"
         return self.rules.refusal(row[self.state], seat, action)
 

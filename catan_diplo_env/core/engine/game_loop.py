@@ -78,7 +78,7 @@ def begin_episode(config: BatchConfig, header: GameHeader) -> None:
         seat_state.answers = 0
         seat_state.shown = seat_state.showing = 0.0
         clear(seat_state.expression)
-        minds.seat_bot(config, header, seat, rng.branch(key, Branch.FIRST_MIND + seat))
+        minds.seat_bots(config, header, seat, rng.branch(key, Branch.FIRST_MIND + seat))
     if config.size_up:
         minds.tell_turn(config, header)
     call(config.appraise, (config, header))
@@ -190,7 +190,16 @@ def _run_from(config: BatchConfig, header: GameHeader, first: int) -> int:
             agent = agents_of(config)[header.agent]
             if not agent.part_count:
                 return seat
-            action = decide(config, header, header.legal, agent, mind_at(config, header, seat))
+            action = _ask(config, header, agent)
+        _apply_choice(config, header, seat, action)
+
+
+@compiled
+def _apply_choice(config: BatchConfig, header: GameHeader, seat: int, action: int) -> None:
+    """Play the legal action that an agent chose, unless it hands over to an autopilot."""
+    if autopilot.hands_over(config, header, action):
+        header.control = Control.HANDED_OVER
+    else:
         apply_action(config, header, seat, action)
 
 
@@ -209,18 +218,21 @@ def finish_turn(config: BatchConfig, header: GameHeader, turn: int) -> int:
     choices = 0
     while next_decision(config, header, 0) != NOBODY and header.state.turn == turn:
         if header.agent == LEARNER:
-            header.agent = agents_of(config)[LEARNER].pilot
+            header.agent, header.control = agents_of(config)[LEARNER].pilot, Control.UNDIVIDED
             clear(header.legal)
             call(config.legal, (config, header, header.seat, header.legal))
             autopilot.hush(config, header.legal)
             choices += header.legal.count > 1
-        agent, memory = agents_of(config)[header.agent], mind_at(config, header, header.seat)
-        forced = header.legal.count == 1
-        action = (
-            nth(header.legal, 0) if forced else decide(config, header, header.legal, agent, memory)
-        )
-        apply_action(config, header, header.seat, action)
+        agent, forced = agents_of(config)[header.agent], header.legal.count == 1
+        action = nth(header.legal, 0) if forced else _ask(config, header, agent)
+        _apply_choice(config, header, header.seat, action)
     return choices
+
+
+@compiled
+def _ask(config: BatchConfig, header: GameHeader, agent: Agent) -> int:
+    """Return the action of the seated bot that has the pending decision."""
+    return decide(config, header, header.legal, agent, mind_at(config, header, header.seat, agent))
 
 
 @compiled
@@ -238,10 +250,7 @@ def apply_decision(config: BatchConfig, header: GameHeader, seat: int, action: i
     seats_of(config, header)[seat].answers += 1
     if header.agent == LEARNER:
         header.decisions, header.last_learner = header.decisions + 1, seat
-    if header.control == Control.SHARED and action == config.handover:
-        header.control = Control.HANDED_OVER
-    else:
-        apply_action(config, header, seat, action)
+    _apply_choice(config, header, seat, action)
 
 
 @compiled

@@ -26,7 +26,9 @@ def inner_state(engine: Engine, rows: Bytes) -> Labels:
             key = f"{part.name}.{name}"
             if key not in labels:
                 labels[key] = np.full(values.shape, np.nan, np.float32)
-            labels[key][held] = values[held]
+            unset = np.isnan(labels[key])  # where a bot and its autopilot share a label, the bot's
+            unset[~held] = False
+            labels[key][unset] = values[unset]
     return labels
 
 
@@ -63,14 +65,14 @@ def captions(engine: Engine, row: Bytes) -> dict[int, list[str]]:
 
 
 def _minds(engine: Engine, rows: Bytes) -> Iterator[tuple[Configured, NDArray[np.bool_], Bytes]]:
-    """Yield each part with where it sits, and its share of every seat's memory."""
+    """Yield each part with where it sits, and its share of every seat's memory. Pilots are last."""
     lineup, first = engine.lineup, view(BatchConfig, engine.config).first_mind
     memories = rows[:, first.offset :].reshape(len(rows), engine.seats, first.length)
     pilots = np.array([lineup.pilot_of(number) for number in range(len(lineup.agents))])
-    seated = pilots[engine.holders(rows)]
+    holders = engine.holders(rows)
     for number, agent in enumerate(lineup.agents):
-        start = 0
+        held, start = (holders == number) | (pilots[holders] == number), lineup.mind_offset(number)
         for part in agent.parts if isinstance(agent, CompiledAgent) else ():
             size = part.code.mind.dtype.itemsize
-            yield part, seated == number, memories[..., start : start + size]
+            yield part, held, memories[..., start : start + size]
             start += size

@@ -366,7 +366,7 @@ def advise_games(
             actions[game] = nth(header.legal, 0)
             continue
         call(config.legal, (config, header, header.seat, legal))
-        start = fresh if len(fresh) else mind_at(config, header, header.seat)[: len(mind)]
+        start = fresh if len(fresh) else mind_at(config, header, header.seat, agent)[: len(mind)]
         minds.wake(agent, start, mind, rng.branch(header.advice, header.decisions))
         action = game_loop.decide(config, header, legal, agent, mind)
         actions[game] = action if allows(header.legal, action) else config.handover

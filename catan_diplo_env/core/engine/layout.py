@@ -1,9 +1,10 @@
 """The two blocks of memory on which the kernels work.
 
 A *row* is all of one game, so copying it clones the game. It holds a `GameHeader`, whose last field
-is the start of the game's own state, then a `Seat` for each seat, any counts of events, and a mind
-for each seat. The `BatchConfig` holds what the rows of a batch share: settings, the addresses of
-the rules and bots, and the blocks behind it.
+is the start of the game's own state, then a `Seat` for each seat, any counts of events, and each
+seat's memory. That is its bot's mind, behind the mind of any autopilot or adviser. The
+`BatchConfig` holds what the rows of a batch share: settings, the addresses of the rules and bots,
+and the blocks behind it.
 """
 
 from catan_diplo_env.core.action_set import ActionSet
@@ -49,15 +50,18 @@ class Part(Record):
     tick: Int64
     after_choice: Int64
     has_attitude: Bool  # whether its mind is an `AttitudeMind`
-    mind: Span  # within the seat's memory
+    mind: Span  # within its agent's mind
 
 
 class Agent(Record):
     """Who can hold a seat. Only a compiled agent has parts: its bot, then any modifiers."""
 
     welcome: Int64  # the address of the rules' kernel for a learner, or 0
-    pilot: Int64  # whose mind is in its seat: its own, its autopilot's or its adviser's
+    pilot: Int64  # the number of its autopilot or its adviser, or else its own
     fresh_mind: Span
+    mind_offset: Int64  # where its mind begins in its seat's memory
+    shown_all: Bool  # whether it is shown the board moves, though its autopilot makes them
+    second_mind: Bool  # whether it is a bot with a pilot, so that its seat has two minds
     ticks: Bool  # whether any part does
     informed: Bool  # whether any part is
     characters: Int64  # those of its parts, as a set
@@ -178,19 +182,25 @@ def agents_of(config: BatchConfig) -> Array[Agent]:
 
 
 @compiled
+def holder_at(config: BatchConfig, header: GameHeader, seat: int) -> Agent:
+    """Return the agent that holds a seat."""
+    return agents_of(config)[seats_of(config, header)[seat].agent]
+
+
+@compiled
 def pilot_at(config: BatchConfig, header: GameHeader, seat: int) -> Agent:
-    """Return the agent to which a seat's memory belongs."""
-    return agents_of(config)[agents_of(config)[seats_of(config, header)[seat].agent].pilot]
+    """Return the agent whose mind comes first in a seat's memory."""
+    return agents_of(config)[holder_at(config, header, seat).pilot]
 
 
 @compiled_view
-def mind_at(config: BatchConfig, header: GameHeader, seat: int) -> Bytes:
-    """Return the memory of the bot in a seat."""
-    first = config.first_mind
-    return behind(header, first.offset + seat * first.length, first.length)
+def mind_at(config: BatchConfig, header: GameHeader, seat: int, agent: Agent) -> Bytes:
+    """Return a seat's memory, from where the mind of one of its bots begins."""
+    first, skipped = config.first_mind, agent.mind_offset
+    return behind(header, first.offset + seat * first.length + skipped, first.length - skipped)
 
 
 @compiled_view
 def mind_of(part: Part, memory: Bytes) -> Bytes:
-    """Return one part's share of a seat's memory."""
+    """Return one part's share of its agent's mind."""
     return memory[part.mind.offset : part.mind.offset + part.mind.length]

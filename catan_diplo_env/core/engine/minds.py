@@ -11,6 +11,7 @@ from catan_diplo_env.core.engine.layout import (
     GameHeader,
     agents_of,
     block,
+    holder_at,
     mind_at,
     mind_of,
     pilot_at,
@@ -18,11 +19,23 @@ from catan_diplo_env.core.engine.layout import (
 )
 from catan_diplo_env.core.outlook import Outlook, allied, put_in_numbers
 
+HOLDER_BRANCH = -1  # of a seat's key, whose others are numbered from 0
+
 
 @compiled
-def seat_bot(config: BatchConfig, header: GameHeader, seat: int, key: np.uint64) -> None:
-    """Let a seat's bot, if it has one, begin an episode."""
-    agent, memory = pilot_at(config, header, seat), mind_at(config, header, seat)
+def seat_bots(config: BatchConfig, header: GameHeader, seat: int, key: np.uint64) -> None:
+    """Let a seat's bots, if it has any, begin an episode. A pilot's stream is the seat's own."""
+    _begin(config, header, seat, pilot_at(config, header, seat), key)
+    holder = holder_at(config, header, seat)
+    if holder.second_mind:
+        _begin(config, header, seat, holder, rng.branch(key, HOLDER_BRANCH))
+
+
+@compiled
+def _begin(
+    config: BatchConfig, header: GameHeader, seat: int, agent: Agent, key: np.uint64
+) -> None:
+    memory = mind_at(config, header, seat, agent)
     clear(memory)
     wake(agent, block(config, agent.fresh_mind), memory, key)
     for number in range(agent.part_count):
@@ -46,19 +59,30 @@ def tell_events(config: BatchConfig, header: GameHeader) -> None:
     if config.count:
         call(config.count, (config, header))
     for seat in range(config.seat_count):
-        agent, memory = pilot_at(config, header, seat), mind_at(config, header, seat)
-        for number in range(agent.part_count):
-            part = agent.parts[number]
-            if part.notice:
-                call(part.notice, (config, header, seat, mind_of(part, memory)))
+        _notice(config, header, seat, pilot_at(config, header, seat))
+        holder = holder_at(config, header, seat)
+        if holder.second_mind:
+            _notice(config, header, seat, holder)
+
+
+@compiled
+def _notice(config: BatchConfig, header: GameHeader, seat: int, agent: Agent) -> None:
+    memory = mind_at(config, header, seat, agent)
+    for number in range(agent.part_count):
+        part = agent.parts[number]
+        if part.notice:
+            call(part.notice, (config, header, seat, mind_of(part, memory)))
 
 
 @compiled
 def tell_turn(config: BatchConfig, header: GameHeader) -> None:
     """Let every part that ticks look round. All see the emotions shown before any has ticked."""
     for seat in range(config.seat_count):
-        if pilot_at(config, header, seat).ticks:
-            _tick(config, header, seat)
+        pilot, holder = pilot_at(config, header, seat), holder_at(config, header, seat)
+        if pilot.ticks:
+            _tick(config, header, seat, pilot)
+        if holder.second_mind and holder.ticks:  # last, so that the seat shows what it feels
+            _tick(config, header, seat, holder)
     for seat, seat_state in enumerate(seats_of(config, header)):
         seat_state.shown = seat_state.showing
         if config.express:
@@ -66,12 +90,8 @@ def tell_turn(config: BatchConfig, header: GameHeader) -> None:
 
 
 @compiled
-def _tick(config: BatchConfig, header: GameHeader, seat: int) -> None:
-    agent, memory, outlook = (
-        pilot_at(config, header, seat),
-        mind_at(config, header, seat),
-        local(Outlook),
-    )
+def _tick(config: BatchConfig, header: GameHeader, seat: int, agent: Agent) -> None:
+    memory, outlook = mind_at(config, header, seat, agent), local(Outlook)
     outlook.me = seat
     call(config.size_up, (config, header, seat, outlook))
     for other in members(outlook.others):

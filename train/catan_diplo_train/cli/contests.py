@@ -60,7 +60,8 @@ class Flags(PlayFlags):
     """Also what to play, and which files to write.
 
     Attributes:
-        options: An option of the game, or autopilot or comrades, as NAME=VALUE. Repeatable.
+        options: An option of the game, or autopilot, conduct_only or comrades, as NAME=VALUE.
+            Repeatable.
         count: Count a social event, as KIND or KIND:CAUSE, by whom it is done to. May be repeated.
         csv: Write a row for each game to this file.
         plot: Draw the results in this .png, .svg or .pdf file.

@@ -10,12 +10,12 @@ import numpy as np
 
 from catan_diplo_baselines.arena.records import Records
 from catan_diplo_baselines.arena.results import Report, Results, summarise
-from catan_diplo_baselines.arena.running import dispatch, temperature
+from catan_diplo_baselines.arena.running import conduct_only, dispatch, temperature
 from catan_diplo_baselines.arena.running.dispatch import Progress
 from catan_diplo_baselines.arena.running.recording import Recording, RecordingError
 from catan_diplo_baselines.arena.running.worker import Job, Schedule, Watch, one_torch_thread
 from catan_diplo_baselines.arena.targets import Targets
-from catan_diplo_env.agents import AgentLike, lineup_of, resolve, with_autopilot
+from catan_diplo_env.agents import AgentLike, lineup_of, resolve, with_autopilot, with_conduct_only
 from catan_diplo_env.core.concurrency.threads import MAX_THREADS, available_cores
 from catan_diplo_env.core.engine.agent import AnyAgent, CompiledAgent, Lineup, PythonAgent
 from catan_diplo_env.core.engine.batch_config import Settings
@@ -28,6 +28,7 @@ from catan_diplo_env.interfaces.replay import PathLike, ReplayFile
 
 MAX_GAMES = 100_000_000
 STAND_INS = ("autopilot", "comrades")  # the options that name who helps a policy
+OWN_OPTIONS = (*STAND_INS, conduct_only.OPTION, temperature.OPTION)
 
 R = TypeVar("R", bound=Report)
 
@@ -63,11 +64,13 @@ class MatchRunner:
     ) -> None:
         self._rules = game if isinstance(game, Rules) else rules_of(game)
         own = dict(options or {})
-        require_known(own, [*self._rules.options.model_fields, *STAND_INS, temperature.OPTION])
+        require_known(own, [*self._rules.options.model_fields, *OWN_OPTIONS])
+        conduct_pilot = conduct_only.taken_from(own)
         self._temperature = temperature.checked(own.pop(temperature.OPTION, None))
         autopilot, comrades = (own.pop(name, None) for name in STAND_INS)
         self._setup = self._rules.setup(own, None)
         self.pilot = None if autopilot is None else resolve(autopilot, self._rules)
+        self.conduct_pilot = None if conduct_pilot is None else resolve(conduct_pilot, self._rules)
         self._comrades = None if comrades is None else resolve(comrades, self._rules)
         if self._comrades and self._setup.team_size == 1:
             raise ValueError("comrades fill a policy's team, and these games have no teams")
@@ -80,7 +83,7 @@ class MatchRunner:
                 f"get_executor(), not {type(executor).__name__}"
             )
         self._executor = executor
-        self._has_callables = callable(autopilot) or callable(comrades)
+        self._has_callables = any(map(callable, (autopilot, comrades, conduct_pilot)))
         if record is None and record_games is not None:
             raise ValueError("record_games needs a file to record them in")
         recorded = MAX_GAMES if record_games is None else record_games
@@ -145,7 +148,7 @@ class MatchRunner:
         """
         file = None if self._record is None else ReplayFile(self._record)
         pools, jobs = [_pools(table, first_apart) for table in tables], []
-        lineups = [self._lineup(table) for table in tables]
+        lineups = [self._lineup(table, first_apart) for table in tables]
         drawn_at = temperature.chosen(self._temperature, self._rules, lineups)
         for table, own, lineup in zip(tables, pools, lineups, strict=True):
             recorded = range(self._recorded * _equal_rotations(table) if file else 0)
@@ -183,6 +186,7 @@ class MatchRunner:
                     f"The option {name} serves policies and callables, and there is none"
                 )
             options |= {name: helper.spec} if helper else {}
+        options |= {conduct_only.OPTION: self.conduct_pilot.spec} if self.conduct_pilot else {}
         return options if drawn_at is None else options | {temperature.OPTION: drawn_at}
 
     def _targets(self, pools: Pools) -> Targets | None:
@@ -192,15 +196,19 @@ class MatchRunner:
             else None
         )
 
-    def _lineup(self, table: Sequence[AnyAgent]) -> Lineup:
-        agents = (None, *(agent for agent, _ in _pools(table)))
+    def _lineup(self, table: Sequence[AnyAgent], first_apart: bool) -> Lineup:
+        pools = _pools(table, first_apart and self.conduct_pilot is not None)
+        agents = (None, *(agent for agent, _ in pools))
         learners = tuple(n for n, agent in enumerate(agents) if isinstance(agent, PythonAgent))
-        teams = np.array([agents.index(agent) for agent in table])
+        numbers = {place: n for n, (_, held) in enumerate(pools, 1) for place in held}
+        teams = np.array([numbers[place] for place in range(len(table))])
         places = teams[:, None].repeat(self._setup.team_size, axis=1)
         if self._comrades:
             places[np.isin(teams, learners), 1:], agents = len(agents), (*agents, self._comrades)
         odds = np.eye(len(agents))[places.ravel()]
         lineup = Lineup(agents, odds, learners=learners)
+        if self.conduct_pilot:
+            return with_conduct_only(lineup, self.conduct_pilot, self._setup, [numbers[0]])
         return with_autopilot(lineup, self.pilot, self._setup) if self.pilot else lineup
 
     def _engine(self, lineup: Lineup) -> Engine:
