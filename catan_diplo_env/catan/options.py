@@ -149,9 +149,10 @@ class Options(Model):
     def for_position(self) -> dict[str, Any]:
         """Return what a position carries. Its players already have what was meant for learners."""
         seats = range(self.players)
+        unused = () if self.keep_robber else ("keep_robber",)  # so that 0.2.0 can read it
         return {
             name: [for_seat(value, seat, False) for seat in seats]
             if isinstance(value, dict)
             else value
-            for name, value in self.model_dump(exclude={"board", "players"}).items()
+            for name, value in self.model_dump(exclude={"board", "players", *unused}).items()
         }

@@ -61,6 +61,7 @@ def test_with_keep_robber_the_learner_also_robs_and_can_play_its_autopilot_s_gam
     assert {kind for kind in met if kind < Action.OFFER} == {Action.ROBBER, Action.STEAL}
     assert (Action.PASS in met) == trading
     assert endings[0] == endings[1]
+    assert kept.position(0)["options"]["keep_robber"]
 
 
 def test_passing_gives_the_autopilot_one_move():
