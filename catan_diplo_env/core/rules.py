@@ -95,8 +95,8 @@ class Rules(Generic[G]):
         summary: If given, a record like `observation`: a position in brief, secrets included.
         local: Whether a seat sees only what is near it. A policy then plays at a table of any size,
             and of over `CIRCLE` seats `size_up` takes in a circle of the observer's own.
-        chance: Whether its deals differ, by dice or otherwise. If not, the arena lets a table of
-            trained policies draw their actions.
+        chance: Whether its deals differ, by dice or otherwise, in more than when they end. If not,
+            the arena lets a table of trained policies draw their actions.
         presenter: If given, how it is shown as pixels and on a page.
 
     Compiled:

@@ -1,8 +1,8 @@
 """Diplomacy's options."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from catan_diplo_env.core.validation import TIDIED, Model
 from catan_diplo_env.diplomacy.state import FIRST_YEAR, MAX_PRESS_ROUNDS
@@ -13,22 +13,56 @@ MAX_YEAR = 9999
 class Options(Model):
     """The keyword arguments of every function in `diplomacy_v0`."""
 
-    press: bool = Field(True, description="Messages before each movement phase")
+    press: bool = Field(
+        True, description="Whether the powers exchange messages before each movement phase"
+    )
     press_rounds: int = Field(
-        2, ge=1, le=MAX_PRESS_ROUNDS, description="The most messages of a power in one phase"
+        2,
+        ge=1,
+        le=MAX_PRESS_ROUNDS,
+        description="The rounds of messages before a movement phase. "
+        "Each power may send one message in each round",
     )
     last_year: int = Field(
-        1920, ge=FIRST_YEAR, le=MAX_YEAR, description="The game is scored after this year's fall"
+        1920,
+        ge=FIRST_YEAR,
+        le=MAX_YEAR,
+        description="The game ends and is scored after this year's fall, unless it ends sooner",
+    )
+    earliest_last_year: int | None = Field(
+        None,
+        ge=FIRST_YEAR,
+        le=MAX_YEAR,
+        description="If set, the game ends in a random year from this one to `last_year`, "
+        "and no power knows which",
     )
     turn_limit: int | None = Field(
         None,
         ge=1,
         le=2 * MAX_YEAR,
-        description="Movement phases since 1901 that cut it off, unscored",
+        description="If set, the game is truncated, without a result, after this many movement "
+        "phases. There are two a year, counted from spring 1901",
     )
     scoring: Annotated[Literal["sum_of_squares", "centers", "draw_size"], TIDIED] = Field(
-        "sum_of_squares", description="`sum_of_squares`, `centers` or `draw_size`, without a solo"
+        "sum_of_squares",
+        description="How the reward is shared if no power wins alone: by the square of each one's "
+        "centres (`sum_of_squares`), by its centres (`centers`), or equally among the survivors "
+        "(`draw_size`)",
     )
     dilemmas: Annotated[Literal["borders", "centers"], TIDIED] = Field(
-        "borders", description="Whether dilemmas are the provinces beside centres, or the `centers`"
+        "borders",
+        description="Which contested empty provinces count as prisoner's dilemmas, in the measures "
+        "of cooperation: those beside a supply centre (`borders`), or the centres (`centers`)",
     )
+
+    @model_validator(mode="after")
+    def _check_years(self) -> Self:
+        if self.earliest_last_year and self.earliest_last_year > self.last_year:
+            raise ValueError(
+                f"earliest_last_year={self.earliest_last_year} is after last_year={self.last_year}"
+            )
+        return self
+
+    def for_position(self) -> dict[str, Any]:
+        """Return what a position carries. Without a random end, 0.2.0 can read it."""
+        return self.model_dump(exclude=None if self.earliest_last_year else {"earliest_last_year"})

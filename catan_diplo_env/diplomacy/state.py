@@ -206,6 +206,7 @@ class Diplomacy(State):
     scoring: Int8
     dilemmas: Int8
     last_year: Int16
+    earliest_last_year: Int16  # the same, unless the end is left to chance
     turn_limit: Int16  # 0 for none
 
     year: Int16

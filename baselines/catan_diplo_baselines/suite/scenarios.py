@@ -110,7 +110,7 @@ DIPLOMACY = Suite(
     games=700,
     options={
         **{"press": True, "press_rounds": 2, "last_year": 1910, "turn_limit": None},
-        **{"scoring": "sum_of_squares", "dilemmas": "borders"},
+        **{"scoring": "sum_of_squares", "dilemmas": "borders", "earliest_last_year": None},
     },
     scenarios=(
         Scenario("greedy", "plain", "greedy"),

@@ -78,6 +78,7 @@ def _built(options: Options, position: Position) -> Setup:
     memory = _blank().copy()
     game: Any = view(Diplomacy, memory)
     game.press_rounds, game.last_year = options.press_rounds * options.press, options.last_year
+    game.earliest_last_year = options.earliest_last_year or options.last_year
     game.turn_limit = options.turn_limit or 0
     game.scoring = Scoring[options.scoring.upper()]
     game.dilemmas = Dilemmas[options.dilemmas.upper()]

@@ -1,7 +1,7 @@
 """Saving a position: from a game's state to JSON data."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from catan_diplo_env.core.compiler import Bytes, members, view
 from catan_diplo_env.core.outlook import Stance
@@ -9,6 +9,7 @@ from catan_diplo_env.core.rules import Setup
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.diplomacy.display.describe import order_text, pending_orders, phase_name
 from catan_diplo_env.diplomacy.map.tables import FIRST_SEA, NOWHERE, PLACE_NAMES, POWER_NAMES
+from catan_diplo_env.diplomacy.options import Options
 from catan_diplo_env.diplomacy.orders_text.parse import unit_text
 from catan_diplo_env.diplomacy.positions.model import FORMAT
 from catan_diplo_env.diplomacy.rules.adjustments import adjustments_of
@@ -31,7 +32,7 @@ def position_of(setup: Setup, memory: Bytes) -> dict[str, Any]:
     in_press = game.stage != Stage.ORDER
     return {
         "format": FORMAT,
-        "options": setup.options.model_dump(),
+        "options": cast(Options, setup.options).for_position(),
         **board_of(game),
         **({"year": int(game.year)} if game.status == Status.TERMINATED else {}),
         "stage": Stage(game.stage).label,

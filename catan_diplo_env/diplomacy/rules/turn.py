@@ -1,5 +1,6 @@
 """The order of play: who acts, which actions are legal, and which phase comes next."""
 
+from catan_diplo_env.core import rng
 from catan_diplo_env.core.action_set import ActionSet, allow
 from catan_diplo_env.core.compiler import (
     bit,
@@ -137,12 +138,24 @@ def _next_phase(game: Diplomacy) -> None:
         game.season += 1
     if game.season == Season.WINTER:
         adjustments.capture_centres(game)
-        if game.year >= game.last_year or has_solo(game):
+        if has_solo(game) or _is_last_year(game):
             game.status = Status.TERMINATED
     check_limit(game)
     game.stage = Stage.SPEAK if moving(game) and game.press_rounds else Stage.ORDER
     game.press_round, game.turn = 0, game.turn + moving(game)
     prepare_phase(game)
+
+
+@compiled
+def _is_last_year(game: Diplomacy) -> bool:
+    """Draw whether the game ends now. Each year that is left is as likely to be its last.
+
+    Nothing is drawn before the year's end, so the state holds no secret that could leak.
+    """
+    if game.year >= game.last_year:
+        return True
+    years = game.last_year - game.year + 1
+    return game.year >= game.earliest_last_year and rng.below(game.rng, years) == 0
 
 
 @compiled

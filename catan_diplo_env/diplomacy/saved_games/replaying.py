@@ -11,6 +11,7 @@ from catan_diplo_env.diplomacy.game import DiplomacyGame, Orders
 from catan_diplo_env.diplomacy.options import MAX_YEAR
 from catan_diplo_env.diplomacy.positions.model import phase_rank, read_phase
 from catan_diplo_env.diplomacy.saved_games.model import Phase, Saved, pairs, phases_of
+from catan_diplo_env.diplomacy.saved_games.random_end import without_random_end
 
 Played = dict[str, list[str]]  # legal orders by power, as we write them
 
@@ -26,7 +27,8 @@ def replay(
         saved: The saved game as a dict, or the path of a JSON file that holds one.
         strict: Whether it is an error if a phase comes out otherwise than recorded. If not, play
             goes on from the record's board.
-        **options: The game's options. By default there is no press and no last year.
+        **options: The game's options. By default there is no press and no last year. The record
+            says when the game ended, so `earliest_last_year` has no effect.
 
     Yields:
         A game at the start of each phase, and the orders played in it by power. Illegal orders are
@@ -60,6 +62,7 @@ def replay_in_full(
     """
     phases = phases_of(saved)
     options = {"press": False, "last_year": MAX_YEAR, **options}
+    options, _ = without_random_end(options)
     game = DiplomacyGame(RULES, 0, position=phases[0].position, **options)
     for phase, after in itertools.pairwise(phases):
         if game.over and not phase.name.endswith("R"):

@@ -12,7 +12,9 @@ from catan_diplo_env.diplomacy.display.describe import COMPLETED, Outcome, order
 from catan_diplo_env.diplomacy.game import DiplomacyGame, Orders
 from catan_diplo_env.diplomacy.map.tables import HOMES, PLACE_NAMES, POWER_NAMES, VICTORY
 from catan_diplo_env.diplomacy.orders_text.parse import DISLODGED, read_order
+from catan_diplo_env.diplomacy.positions.model import read_phase
 from catan_diplo_env.diplomacy.saved_games.equivalent_orders import equivalent_outcomes
+from catan_diplo_env.diplomacy.saved_games.random_end import without_random_end
 from catan_diplo_env.diplomacy.saved_games.zobrist import zobrist_hash
 
 Board = dict[str, Any]
@@ -51,7 +53,9 @@ def saved_game(phases: Iterable[Orders], name: str = "game", **options: Any) -> 
     Args:
         phases: For each phase in turn, the orders by power, as for `play_orders`.
         name: The saved game's `id`.
-        **options: The game's options, and `position` to start elsewhere than at the opening.
+        **options: The game's options, and `position` to start elsewhere than at the opening. With
+            `earliest_last_year`, the game is completed if the phases stop at the end of a fall in
+            that year or a later one.
 
     Returns:
         JSON data, with one more phase than was played: the last has the final board.
@@ -81,6 +85,7 @@ def saved_game(phases: Iterable[Orders], name: str = "game", **options: Any) -> 
 
 def _played(phases: Iterable[Orders], options: Mapping[str, Any]) -> list[_Phase]:
     """The package's check excuses one phase. With more at risk, equivalent orders are written."""
+    options, earliest_last_year = without_random_end(options)
     game, played, rewritten = DiplomacyGame(RULES, 0, **options), [], []
     for orders in phases:
         before = game.clone()
@@ -90,8 +95,17 @@ def _played(phases: Iterable[Orders], options: Mapping[str, Any]) -> list[_Phase
             raise IllegalActionError(f"In {game.phase}: {error}") from None
         played.append(_Phase(before.board(), game.outcomes()))
         rewritten.append(_rewritten(played[-1], equivalent_outcomes(before, game)))
-    at_risk = sum(bool(phase.original_orders) for phase in rewritten) + _is_drawn(game.board())
-    return [*(rewritten if at_risk > 1 else played), _Phase(game.board(), [])]
+    last = game.board()
+    if played and _ends_a_fall(played[-1].board["phase"], game.phase, earliest_last_year):
+        last["phase"] = COMPLETED
+    at_risk = sum(bool(phase.original_orders) for phase in rewritten) + _is_drawn(last)
+    return [*(rewritten if at_risk > 1 else played), _Phase(last, [])]
+
+
+def _ends_a_fall(phase: str, after: str, first_year: int) -> bool:
+    """Say whether a phase was the last of a fall, in `first_year` or later."""
+    year, _ = read_phase(phase)
+    return phase.startswith("F") and not after.startswith("F") and (year or 0) >= first_year
 
 
 def _rewritten(phase: _Phase, outcomes: list[Outcome]) -> _Phase:
