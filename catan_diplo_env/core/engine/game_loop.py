@@ -197,7 +197,7 @@ def _run_from(config: BatchConfig, header: GameHeader, first: int) -> int:
 @compiled
 def _apply_choice(config: BatchConfig, header: GameHeader, seat: int, action: int) -> None:
     """Play the legal action that an agent chose, unless it hands over to an autopilot."""
-    if autopilot.hands_over(config, header, action):
+    if config.piloted and autopilot.hands_over(config, header, action):
         header.control = Control.HANDED_OVER
     else:
         apply_action(config, header, seat, action)
