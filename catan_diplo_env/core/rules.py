@@ -33,7 +33,8 @@ class Setup:
         log_size: The number of events in the game's ring.
         dealt: Whether `start` is a position under way, which `Rules.reset` must leave alone.
         shared: Read-only tables that all games of a batch use.
-        talk: The actions that an autopilot leaves to the learner. None, if there is no talk.
+        talk: The actions that an autopilot leaves to the learner: negotiation, and any other
+            social decisions. It is empty if there are none.
         team_size: So many seats in a row win or lose together.
         handover: One of them, never legal beside a board move, that gives the autopilot a move.
     """
@@ -55,6 +56,11 @@ class Setup:
     def teams(self) -> int:
         """The number of teams. In most games each seat is one."""
         return self.seats // self.team_size
+
+    @property
+    def has_negotiation(self) -> bool:
+        """Whether the seats can negotiate, as they cannot with trading or press turned off."""
+        return self.handover in self.talk
 
 
 class Timetable(NamedTuple):
@@ -89,8 +95,8 @@ class Rules(Generic[G]):
         summary: If given, a record like `observation`: a position in brief, secrets included.
         local: Whether a seat sees only what is near it. A policy then plays at a table of any size,
             and of over `CIRCLE` seats `size_up` takes in a circle of the observer's own.
-        chance: Whether its deals differ, by dice or otherwise. If not, the arena lets a table of
-            trained policies draw their actions.
+        chance: Whether its deals differ, by dice or otherwise, in more than when they end. If not,
+            the arena lets a table of trained policies draw their actions.
         presenter: If given, how it is shown as pixels and on a page.
 
     Compiled:

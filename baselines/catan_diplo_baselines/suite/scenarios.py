@@ -89,6 +89,7 @@ CATAN = Suite(
         **{"embargoes": 0, "embargo_turns": 4, "embargo_at_vp": 7},
         **{"blocks": 0, "block_turns": 1, "block_at_vp": 1},
         **{"force_accepts": 0, "force_accept_at_vp": 7},
+        "keep_robber": False,
     },
     scenarios=(
         Scenario("greedy", "plain", "greedy", held_out=False),
@@ -109,7 +110,7 @@ DIPLOMACY = Suite(
     games=700,
     options={
         **{"press": True, "press_rounds": 2, "last_year": 1910, "turn_limit": None},
-        **{"scoring": "sum_of_squares", "dilemmas": "borders"},
+        **{"scoring": "sum_of_squares", "dilemmas": "borders", "earliest_last_year": None},
     },
     scenarios=(
         Scenario("greedy", "plain", "greedy"),
