@@ -6,6 +6,7 @@ import signal
 import sys
 import tempfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -72,7 +73,16 @@ def test_progress_goes_to_stderr_only(monkeypatch, capsys):
     main()
     printed = capsys.readouterr()
     assert json.loads(printed.out)["games"] == 40
-    assert printed.err.rstrip("\n").endswith("\n100%: 40 games")
+    assert printed.err.rstrip("\n").endswith("\n100%: 40 of 40 games")
+
+
+def test_time_spent_compiling_prints_no_progress(monkeypatch, capsys):
+    seconds = iter([100, 101, 111])
+    with monkeypatch.context() as patch, contests._progress(1000) as advance:
+        patch.setattr(contests, "time", SimpleNamespace(monotonic=lambda: next(seconds)))
+        for games in (1, 1, 498):
+            advance(games)
+    assert capsys.readouterr().err.strip() == "50%: 500 of 1,000 games"
 
 
 def test_a_file_that_fails_after_the_games_loses_nothing(command, monkeypatch, capsys, tmp_path):

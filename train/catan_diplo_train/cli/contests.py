@@ -194,16 +194,20 @@ def check_writable(path: Path) -> None:
 
 @contextlib.contextmanager
 def _progress(total: int) -> Iterator[Callable[[int], None]]:
-    errors, due = plain_console(stderr=True), time.monotonic() + LOG_SECONDS
+    errors = plain_console(stderr=True)
+    due: float | None = None  # counted from the first game, since compiling may come before it
     bar = Progress(console=errors, transient=True, disable=not errors.is_terminal)
     task = bar.add_task("Playing", total=total)
 
     def advance(games: int) -> None:
         nonlocal due
         bar.advance(task, games)
-        if bar.disable and time.monotonic() >= due:
-            due = time.monotonic() + LOG_SECONDS
-            errors.print(f"{bar.tasks[0].percentage:.0f}%: {bar.tasks[0].completed:,} games")
+        now, state = time.monotonic(), bar.tasks[0]
+        if due is None:
+            due = now + LOG_SECONDS
+        if bar.disable and now >= due:
+            due = now + LOG_SECONDS
+            errors.print(f"{state.percentage:.0f}%: {state.completed:,} of {total:,} games")
 
     with bar:
         yield advance
