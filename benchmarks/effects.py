@@ -118,7 +118,7 @@ def match(game: str, hero: str, others: tuple[str, ...], games: int) -> Results:
     modifiers = [hero, *(others * runner.seats)[: runner.seats - 1]]
     table = runner.resolve_agents([f"{bot}+{each}" if each else bot for each in modifiers])
     watcher = functools.partial(watch, game)
-    return runner.play([table], games, lambda _: None, first_apart=True, watch=watcher)[0]
+    return runner.play([table], games, lambda _: None, focal=1, watch=watcher)[0]
 
 
 def measure(game: str, claim: Claim, games: int) -> tuple[Estimate, Estimate, bool]:

@@ -172,5 +172,5 @@ def compare(
     one, other, *rest = runner.resolve_agents(
         [first, second, *others * ((runner.seats - 1) // len(others))]
     )
-    matches = runner.play([[one, *rest], [other, *rest]], games, progress, first_apart=True)
+    matches = runner.play([[one, *rest], [other, *rest]], games, progress, focal=1)
     return runner.deliver(Comparison(*matches))

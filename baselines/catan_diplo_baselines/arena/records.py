@@ -18,6 +18,13 @@ def deal_and_rotation(
     return np.divmod(numbers, rotations)
 
 
+def seats_held(
+    rotations: NDArray[np.int64], seats: int, positions: NDArray[np.int64] | None
+) -> NDArray[np.int64]:
+    """Return each place's seat by game, given that of the first place and any shuffle."""
+    return (rotations[:, None] + (np.arange(seats) if positions is None else positions)) % seats
+
+
 @dataclass(frozen=True, eq=False)
 class Records:
     """Games in the order of their numbers.
@@ -29,6 +36,7 @@ class Records:
         steps: The number of actions in it.
         rotated: If not, each game has a deal of its own, and each place stays in its seat.
         fingerprints: Equal for copies of a game. Without them, all games count as distinct.
+        positions: At a shuffled table, by game and place, how many seats after the first it sits.
     """
 
     columns: dict[str, NDArray[Any]]
@@ -36,17 +44,20 @@ class Records:
     steps: NDArray[np.int64]
     rotated: bool = True
     fingerprints: NDArray[np.uint64] | None = None
+    positions: NDArray[np.int64] | None = None
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
         """Return the parts' games, one part after another."""
         names = parts[0].columns
+        positions = [part.positions for part in parts if part.positions is not None]
         return cls(
             {name: np.concatenate([part.columns[name] for part in parts]) for name in names},
             np.concatenate([part.truncated for part in parts]),
             np.concatenate([part.steps for part in parts]),
             parts[0].rotated,
             np.concatenate([part.keys for part in parts]),
+            np.concatenate(positions) if positions else None,
         )
 
     @property
@@ -63,6 +74,12 @@ class Records:
     def deals(self) -> NDArray[np.int64]:
         """Each game's deal."""
         return deal_and_rotation(np.arange(len(self)), self.rotations)[0]
+
+    @functools.cached_property
+    def holders(self) -> NDArray[np.int64]:
+        """By game and seat, the place that sits there."""
+        rotations = deal_and_rotation(np.arange(len(self)), self.rotations)[1]
+        return seats_held(rotations, self.seats, self.positions).argsort(axis=1)
 
     @property
     def keys(self) -> NDArray[np.uint64]:
@@ -85,7 +102,7 @@ class Records:
         self, seat: int, places: Sequence[int]
     ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Return the games in which one of some places holds a seat, and that place in each."""
-        holders = (seat - deal_and_rotation(np.arange(len(self)), self.rotations)[1]) % self.seats
+        holders = self.holders[:, seat]
         games = np.flatnonzero(np.bincount(places, minlength=self.seats)[holders])
         return games, holders[games]
 

@@ -142,9 +142,9 @@ class Engine:
         # Whether Python runs during a step, which must then be undone if it fails.
         self.fallible = bool(listener) or any(agent.in_python for agent in lineup.agents if agent)
 
-    def changed(self, **arguments: Any) -> "Engine":
-        """Return an engine for the same game and lineup, with some other arguments."""
-        return Engine(*self._game, **self._arguments | arguments)
+    def changed(self, lineup: Lineup | None = None, **arguments: Any) -> "Engine":
+        """Return an engine for the same game, with another lineup or some other arguments."""
+        return Engine(self.rules, self.setup, lineup or self.lineup, **self._arguments | arguments)
 
     def close(self) -> None:
         """Tell any listener that the games under way are given up."""

@@ -48,8 +48,7 @@ def _rows(
     agents = np.array([_inert(spec) for spec in specs], object)
     deals, rotations = deal_and_rotation(games, records.rotations)
     columns = [games, deals, rotations, records.truncated[games].astype(int), records.steps[games]]
-    for seat in range(records.seats):
-        place = (seat - rotations) % records.seats
+    for place in records.holders[games].T:
         columns += [agents[place], *(values[games, place] for values in records.columns.values())]
     return zip(*(column.tolist() for column in (*columns, distinct[games])), strict=True)
 

@@ -24,6 +24,7 @@ MAX_CHUNK_BYTES = 2**25
 MIN_PENDING = 256  # an executor does not say how many workers it has
 PYTHON_CHUNKS = 8  # few, because Python costs most per call and little per game
 PYTHON_CHUNK_GAMES = (16, 512)
+LARGE_BATCH_GAMES = 256  # at most. A network gains little from more
 
 
 class Chunk(NamedTuple):
@@ -91,15 +92,21 @@ def _trials(job: Job, workers: int) -> list[Chunk]:
 
 def _rest(job: Job, trial_seconds: Sequence[float], workers: int) -> Iterator[Chunk]:
     if job.in_python:
-        # A network's rounding depends on its batch, so this size must follow from the match alone.
-        least, most = PYTHON_CHUNK_GAMES
-        size = min(most, max(least, math.ceil(job.games / PYTHON_CHUNKS)))
+        size = _batch_size(job)
     else:
         in_time = CHUNK_SECONDS / max(statistics.median_low(trial_seconds), 1e-9)
         size = int(min(in_time, job.games / (CHUNKS_PER_WORKER * workers)))
     size = max(1, min(size, MAX_CHUNK_BYTES // job.engine.row_size))
     for start in range(len(trial_seconds), job.games, size):
         yield Chunk(job, start, min(start + size, job.games))
+
+
+def _batch_size(job: Job) -> int:
+    """A network's rounding depends on its batch, so this size must follow from the match alone."""
+    if job.large_batches:
+        return math.ceil(job.games / math.ceil(job.games / LARGE_BATCH_GAMES))
+    least, most = PYTHON_CHUNK_GAMES
+    return min(most, max(least, math.ceil(job.games / PYTHON_CHUNKS)))
 
 
 def _finished(

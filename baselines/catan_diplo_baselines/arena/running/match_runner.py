@@ -4,7 +4,7 @@ import contextlib
 import copy
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -33,6 +33,15 @@ R = TypeVar("R", bound=Report)
 
 Game = str | Rules[Any]
 Pools = list[tuple[AnyAgent, list[int]]]
+
+
+class Match(NamedTuple):
+    """A match that is ready to be played, with what its results need."""
+
+    job: Job
+    pools: Pools
+    options: dict[str, Any]
+    has_callables: bool
 
 
 def game_count(games: int) -> int:
@@ -84,7 +93,8 @@ class MatchRunner:
         if record is None and record_games is not None:
             raise ValueError("record_games needs a file to record them in")
         recorded = MAX_GAMES if record_games is None else record_games
-        self._recorded = whole_number(recorded, "record_games", 0, MAX_GAMES)
+        recorded = whole_number(recorded, "record_games", 0, MAX_GAMES)
+        self._recorded = 0 if record is None else recorded
         self._record = record
         self._recording: Recording | None = None
         self._event_types = dict(
@@ -135,35 +145,56 @@ class MatchRunner:
         tables: Sequence[Sequence[AnyAgent]],
         games: int,
         progress: Progress,
-        first_apart: bool = False,
+        focal: int = 0,
         rotate: bool = True,
         watch: Watch | None = None,
+        shuffle: bool = False,
     ) -> list[Results]:
-        """Play the same deals at each table, which has an agent for each place.
+        """Play the same deals at each table. The arguments are those of `prepare`."""
+        return self.run(self.prepare(tables, games, focal, rotate, watch, shuffle), progress)
 
-        Copies of an agent are pooled, except for the first place if it is to be kept apart.
+    def prepare(
+        self,
+        tables: Sequence[Sequence[AnyAgent]],
+        games: int,
+        focal: int = 0,
+        rotate: bool = True,
+        watch: Watch | None = None,
+        shuffle: bool = False,
+        large_batches: bool = False,
+    ) -> list[Match]:
+        """Check a match on the same deals for each table, and return them ready for `run`.
+
+        Args:
+            tables: Each has an agent for each place. Copies of an agent are pooled.
+            games: For each table.
+            focal: So many of the first places are never pooled with the others.
+            rotate: Whether each deal is played once for every rotation of the seats.
+            watch: Counts more columns as the games are played.
+            shuffle: Whether all places but the first are put in a new order for each deal.
+            large_batches: Give policies more games at once. It suits a `run` of many matches.
         """
-        file = None if self._record is None else ReplayFile(self._record)
-        pools, jobs = [_pools(table, first_apart) for table in tables], []
         lineups = [self._lineup(table) for table in tables]
         drawn_at = temperature.chosen(self._temperature, self._rules, lineups)
-        for table, own, lineup in zip(tables, pools, lineups, strict=True):
-            recorded = range(self._recorded * _equal_rotations(table) if file else 0)
-            schedule = Schedule(self._seed, rotate, watch, recorded, self._targets(own))
-            jobs.append(Job(self._engine(temperature.applied(drawn_at, lineup)), schedule, games))
-        options = self._options(lineups, drawn_at)
-        self._recording = Recording(file, jobs, self._recorded) if file else None
-        played = self._run(jobs, progress)
+        engines = [self._engine(temperature.applied(drawn_at, lineup)) for lineup in lineups]
+        options, matches = self._options(lineups, drawn_at), []
+        for table, engine in zip(tables, engines, strict=True):
+            pools = _pools(table, focal)
+            recorded = range(self._recorded * _equal_rotations(table))
+            schedule = Schedule(self._seed, rotate, watch, recorded, self._targets(pools), shuffle)
+            job = Job(engine, schedule, games, large_batches)
+            matches.append(Match(job, pools, options, self._has_callables))
+        return matches
+
+    def run(self, matches: Sequence[Match], progress: Progress) -> list[Results]:
+        """Play matches side by side. Other runners of the same game may have prepared them."""
+        jobs, rules = [match.job for match in matches], self._rules
+        if self._record is not None:
+            self._recording = Recording(ReplayFile(self._record), jobs, self._recorded)
+        played = self._run(jobs, progress, any(match.has_callables for match in matches))
         return [
-            summarise(
-                self._rules.title,
-                options,
-                self._seed,
-                own,
-                records,
-                self._rules.roles,
-            )
-            for own, records in zip(pools, played, strict=True)
+            summarise(rules.title, options, job.schedule.seed, pools, records, rules.roles)
+            for (job, pools, options, _), records in zip(matches, played, strict=True)
         ]
 
     def deliver(self, report: R) -> R:
@@ -212,11 +243,11 @@ class MatchRunner:
             event_types=list(self._event_types.values()),
         )
 
-    def _run(self, jobs: Sequence[Job], progress: Progress) -> list[Records]:
+    def _run(self, jobs: Sequence[Job], progress: Progress, has_callables: bool) -> list[Records]:
         executor, recording = self._executor, self._recording
         with contextlib.ExitStack() as stack:
             # A user's callable may keep state, so unless told otherwise it stays on this thread.
-            if executor is None and self._threads > 1 and not self._has_callables:
+            if executor is None and self._threads > 1 and not has_callables:
                 executor = stack.enter_context(ThreadPoolExecutor(self._threads))
             if executor is not None and any(job.engine.python_agents for job in jobs):
                 stack.enter_context(one_torch_thread())
@@ -233,10 +264,10 @@ def _equal_rotations(table: Sequence[AnyAgent]) -> int:
     return sum(specs[shift:] + specs[:shift] == specs for shift in range(len(specs)))
 
 
-def _pools(table: Sequence[AnyAgent], first_apart: bool = False) -> Pools:
+def _pools(table: Sequence[AnyAgent], focal: int = 0) -> Pools:
     """Each agent with its places, in the order given."""
     places: dict[int, list[int]] = {}
     for place, agent in enumerate(table):
-        first_copy = table.index(agent, int(first_apart and place > 0))
+        first_copy = table.index(agent, 0 if place < focal else focal)
         places.setdefault(first_copy, []).append(place)
     return [(table[first_copy], held) for first_copy, held in places.items()]

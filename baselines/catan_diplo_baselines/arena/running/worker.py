@@ -15,7 +15,8 @@ import cloudpickle
 import numpy as np
 from numpy.typing import NDArray
 
-from catan_diplo_baselines.arena.records import Records, deal_and_rotation
+from catan_diplo_baselines.arena.records import Records, deal_and_rotation, seats_held
+from catan_diplo_baselines.arena.running import shuffling
 from catan_diplo_baselines.arena.running.fingerprints import fingerprint_games, fingerprints_of
 from catan_diplo_baselines.arena.targets import Targets
 from catan_diplo_env.core.compiler import Bytes
@@ -61,6 +62,7 @@ class Schedule:
     watch: Watch | None = None
     recorded: Container[int] = ()
     targets: Targets | None = None
+    shuffle: bool = False
 
 
 class Played(NamedTuple):
@@ -76,12 +78,14 @@ class Job:
     """A match to be played. Pickled, it becomes a `_Parcel`.
 
     Attributes:
+        large_batches: Whether to cut it into few runs, since other matches keep the workers busy.
         cancelled: Once it is set, the runs under way in this process raise `CancelledError`.
     """
 
     engine: Engine
     schedule: Schedule
     games: int
+    large_batches: bool = False
     cancelled: threading.Event = field(default_factory=threading.Event)
 
     @property
@@ -163,13 +167,18 @@ def _set_torch_threads(count: int) -> int:
 def play_games(job: Job | _Parcel, start: int, stop: int) -> Played:
     """Play the games with these numbers."""
     engine, schedule, numbers = job.engine, job.schedule, np.arange(start, stop)
+    teams, size = engine.setup.teams, engine.setup.team_size
+    deals, rotations = deal_and_rotation(numbers, teams if schedule.rotate else 1)
+    engine, positions = (
+        shuffling.shuffled(engine, schedule.seed, deals) if schedule.shuffle else (engine, None)
+    )
     replays: dict[int, bytes] = {}  # by row
     recorded = [number in schedule.recorded for number in range(start, stop)]
     if any(recorded):
         engine = engine.changed(listener=functools.partial(Recorder, replays.__setitem__))
     rows = engine.new_rows(len(numbers), schedule.seed)
-    headers, teams, size = engine.headers(rows), engine.setup.teams, engine.setup.team_size
-    headers["index"], rotations = deal_and_rotation(numbers, teams if schedule.rotate else 1)
+    headers = engine.headers(rows)
+    headers["index"] = deals
     headers["first_seat"] = rotations * size + size // 2  # one with comrades stands amid them
     headers["recording_id"] *= np.array(recorded)
     began = time.perf_counter()
@@ -182,7 +191,7 @@ def play_games(job: Job | _Parcel, start: int, stop: int) -> Played:
     seconds = time.perf_counter() - began
     statistics = engine.rules.statistics(engine.setup, rows[:, engine.state])
     by_seat = {"win": wins, "score": statistics["score"], **statistics, **watched}
-    held = (rotations[:, None] + np.arange(teams)) % teams
+    held = seats_held(rotations, teams, positions)
     by_game = np.arange(len(rows))[:, None]
     by_place = {name: _by_team(values, size)[by_game, held] for name, values in by_seat.items()}
     if schedule.targets:
@@ -190,7 +199,8 @@ def play_games(job: Job | _Parcel, start: int, stop: int) -> Played:
     truncated = headers["state"]["status"] == Status.TRUNCATED
     steps, keys = headers["steps"].astype(np.int64), fingerprints_of(engine, rows)
     by_number = {start + row: packed for row, packed in replays.items()}
-    return Played(Records(by_place, truncated, steps, schedule.rotate, keys), seconds, by_number)
+    records = Records(by_place, truncated, steps, schedule.rotate, keys, positions)
+    return Played(records, seconds, by_number)
 
 
 def _play_out(engine: Engine, rows: Bytes, cancelled: threading.Event) -> None:
