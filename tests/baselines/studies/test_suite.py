@@ -13,8 +13,9 @@ from scipy import stats
 from catan_diplo_baselines import arena, suite
 from catan_diplo_baselines.arena.output.writeup import Sheet
 from catan_diplo_baselines.arena.statistics.intervals import Estimate, across_runs
-from catan_diplo_baselines.suite import tables
-from catan_diplo_baselines.suite.scenarios import SEED, SUITES
+from catan_diplo_baselines.suite.output import tables
+from catan_diplo_baselines.suite.scenarios import SEED
+from catan_diplo_baselines.suite.strength import SUITES
 from catan_diplo_env.agents import policies_for, resolve
 from catan_diplo_env.games import rules_of
 from catan_diplo_train.runs.config import settings_for

@@ -176,27 +176,31 @@ def benchmark(
     game: str,
     /,
     *agents: str,
+    suite: str = "strength",
+    track: str | None = None,
     games: Whole | None = None,
     autopilot: str | None = None,
     out: Path | None = None,
     flags: WorkFlags = DEFAULT_FLAGS,
 ) -> None:
-    """Play a game's fixed suite of scenarios, and print each agent's table.
+    """Play a fixed suite of scenarios, and print each agent's table.
 
     Args:
         game: catan or diplomacy.
         agents: Specs. Two or more policy files are also averaged, as seeds of one method.
+        suite: strength, social, or a TOML file with a suite of your own.
+        track: Play only this one: conduct or whole in Catan's social suite. By default, all.
         games: The number of games in each scenario, for a first look. By default, the suite's.
-        autopilot: The bot that makes the board moves of policies that only talk.
+        autopilot: The bot that makes the board moves of policies that only talk, in the whole game.
         out: A folder for the tables, the plot and the data. By default, results/GAME-DATE-TIME.
     """
-    from catan_diplo_baselines import suite
+    from catan_diplo_baselines.suite import run, suite_of
+    from catan_diplo_baselines.suite.playing import Plan
 
-    chosen = suite.suite_of(game)
-    total = len(agents) * len(chosen.scenarios) * (games or chosen.games)
+    chosen = suite_of(game, suite)
     write_up(
-        partial(suite.run, game, agents, games, autopilot=autopilot),
-        total,
+        partial(run, game, agents, games, autopilot=autopilot, suite=chosen, track=track),
+        Plan(chosen, agents, games, autopilot, track).total_games,
         out or dated("results", chosen.game),
         flags,
     )

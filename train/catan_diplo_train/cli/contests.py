@@ -89,7 +89,7 @@ def run_contest(contest: Callable[..., "Report"], total_games: int, flags: Flags
         contest, seed=flags.seed, options=options, count=flags.count or (), **recording
     )
     try:
-        report, fault = _play(contest, total_games, flags), None
+        report, fault = with_workers(contest, total_games, flags), None
     except RecordingError as error:
         report, fault = error.report, f"Cannot write {error.filename}: {error.strerror}."
     writers = {csv: report.write_csv, plot: lambda path: _write_plot(report, path)}
@@ -116,7 +116,7 @@ def write_up(
         raise FileExistsError(f"{out} has a {taken[0]} already, and results are never overwritten")
     with _folder_for(out):
         check_writable(out / FILES[0])
-        outcome = _play(contest, total_games, flags)
+        outcome = with_workers(contest, total_games, flags)
     _print_and_save(outcome, flags.json, {out: outcome.save})
     plain_console(stderr=True).print(f"Wrote {', '.join(FILES)} to {out}")
 
@@ -137,7 +137,8 @@ def _folder_for(out: Path) -> Iterator[None]:
         raise
 
 
-def _play(contest: Callable[..., R], total_games: int, flags: WorkFlags) -> R:
+def with_workers(contest: Callable[..., R], total_games: int, flags: WorkFlags) -> R:
+    """Call a function that plays games with the threads or cluster asked for, showing progress."""
     from catan_diplo_baselines.arena import dask_executor
 
     with contextlib.ExitStack() as stack:

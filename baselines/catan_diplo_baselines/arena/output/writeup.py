@@ -3,7 +3,7 @@
 import abc
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,12 +24,16 @@ FILES = (REPORT, DATA, PLOT)
 
 @dataclass(frozen=True)
 class Sheet:
-    """A table of text. The first `labels` columns are words, and the rest figures."""
+    """A table of text. The first `labels` columns are words, and the rest figures.
+
+    In a narrow terminal, the other columns give way to those whose numbers are `unbroken`.
+    """
 
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     labels: int = 1
+    unbroken: Container[int] = ()
 
     def markdown(self) -> str:
         """Return the table with its title. No text in it is taken for markup."""
@@ -45,7 +49,12 @@ class Sheet:
 
     def __rich__(self) -> Table:
         columns = [
-            Column(Text(name), justify="left" if number < self.labels else "right", overflow="fold")
+            Column(
+                Text(name),
+                justify="left" if number < self.labels else "right",
+                overflow="fold",
+                no_wrap=number in self.unbroken,
+            )
             for number, name in enumerate(self.header)
         ]
         title = Text(self.title)
@@ -97,7 +106,12 @@ class Writeup(abc.ABC):
         folder = Path(folder)
         folder.mkdir(parents=True, exist_ok=True)
         sheets = [sheet.markdown() for sheet in self.sheets()]
-        parts = [f"# {self.title}", self.heading, *sheets, f"![Plots]({PLOT})\n"]
+        parts = [
+            f"# {_literal(self.title)}",
+            _literal(self.heading),
+            *sheets,
+            f"![Plots]({PLOT})\n",
+        ]
         with ExitStack() as stack:
             report, data, plot = (stack.enter_context(replacing(folder / name)) for name in FILES)
             data.write_text(f"{json.dumps(self.as_dict(), indent=1)}\n", encoding="utf-8")

@@ -1,0 +1,1 @@
+"""A scorecard as words, tables and plots."""
