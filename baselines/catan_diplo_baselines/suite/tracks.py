@@ -5,6 +5,7 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field
 
 from catan_diplo_baselines.arena.results import count_distinct
+from catan_diplo_baselines.arena.running import conduct_only
 from catan_diplo_baselines.arena.running.match_runner import Match, MatchRunner
 from catan_diplo_baselines.suite.lines import Matches
 from catan_diplo_baselines.suite.references import References
@@ -22,7 +23,7 @@ def runner_for(
     autopilot: AgentLike | None = None,
 ) -> MatchRunner:
     """Return a track's runner. An `autopilot` for policies gives way to the track's own."""
-    pilots = {"conduct_only": track.autopilot} if track.autopilot else {"autopilot": autopilot}
+    pilots = {conduct_only.OPTION: track.autopilot} if track.autopilot else {"autopilot": autopilot}
     return MatchRunner(suite.game, seed, suite.options | track.options | pilots, threads, executor)
 
 
