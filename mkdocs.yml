@@ -50,6 +50,7 @@ nav:
       - how-to/cluster.md
       - how-to/viewing.md
       - how-to/writing-agents.md
+      - how-to/own-benchmark.md
       - how-to/adding-a-game.md
   - Reference:
       - Games:
@@ -75,6 +76,7 @@ nav:
           - reference/glossary.md
   - Results:
       - results/benchmark.md
+      - results/social-benchmark.md
       - results/performance.md
       - results/persuasion-study.md
       - results/statecraft-study.md

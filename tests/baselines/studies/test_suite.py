@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import safetensors.torch
 from rich.console import Console
 from scipy import stats
 
@@ -20,6 +19,7 @@ from catan_diplo_env.agents import policies_for, resolve
 from catan_diplo_env.games import rules_of
 from catan_diplo_train.runs.config import settings_for
 from support.playing import all_by_sight
+from support.policy_files import trained_with
 
 EACH_SUITE = pytest.mark.parametrize("own", SUITES.values(), ids=SUITES)
 
@@ -129,16 +129,6 @@ def test_one_file_is_not_two_seeds(command):
     for other in (str(Path("own.safetensors").absolute()), "copy.safetensors"):
         with pytest.raises(SystemExit, match="are the same file"):
             command("benchmark catan own.safetensors", other)
-
-
-def trained_with(path, **settings):
-    """Write the shipped policy for Catan, as if it had been trained with other settings."""
-    shipped = policies_for("catan")["learned"].path
-    with safetensors.safe_open(shipped, "pt") as file:
-        header = file.metadata()
-    header["settings"] = json.dumps(json.loads(header["settings"]) | settings)
-    safetensors.torch.save_file(safetensors.torch.load_file(shipped), path, header)
-    return str(path)
 
 
 @pytest.mark.slow
