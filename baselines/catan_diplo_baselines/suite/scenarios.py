@@ -1,6 +1,7 @@
 """What a suite is made of: scenarios, tracks and reference conducts."""
 
 import os
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -21,7 +22,7 @@ NAME_CHARACTERS, PHRASE_CHARACTERS = 40, 200
 
 def _one_line(text: str) -> str:
     line = " ".join(text.split())
-    if not line.isprintable() or DAGGER in line:
+    if DAGGER in line or any(unicodedata.category(each) == "Cc" for each in line):
         raise ValueError(f"{brief(text)} has a control character or a {DAGGER}")
     return line
 

@@ -146,7 +146,8 @@ class Scorecard(Writeup):
         from catan_diplo_baselines.suite.output import plots
 
         entries = {self._on(track): [*own.values()] for track, own in self._entries.items()}
-        return plots.of_suite([self.title, self.heading], self._suite_for_all(), entries)
+        caption = wording.HELD_OUT_KEY if self.suite.references else self.heading
+        return plots.of_suite([self.title, caption], self._suite_for_all(), entries)
 
     def as_dict(self) -> dict[str, Any]:
         """Return the figures as JSON data, with every match as the arena gives it."""

@@ -97,7 +97,8 @@ def _scale(entry: Entry) -> str:
     if not (references := entry.references):
         return ""
     fixed, informed = references.best_fixed, references.informed
-    source = f"frozen from {references.games:,} games" if references.frozen else "played here"
+    frozen = f"frozen from {references.games:,} games a scenario"
+    source = frozen if references.frozen else "played on the same deals"
     if entry.social_score and entry.social_score.overall:
         return f"0 is {fixed} and 1 is {informed}, {source}"
     return f"There is none, since {informed} did no better than {fixed}, {source}"

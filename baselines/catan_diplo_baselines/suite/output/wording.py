@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from catan_diplo_baselines.suite.scenarios import DAGGER, Suite, Track
 from catan_diplo_baselines.suite.tracks import PlayedTrack
 
+HELD_OUT_KEY = f"{DAGGER} marks a scenario with an opponent that is held out of training."
+
 
 def title(suite: Suite, tracks: Sequence[PlayedTrack], built_in: bool) -> str:
     """Return the suite's name, and any way in which it was not played as it stands."""
@@ -40,7 +42,7 @@ def heading(
 def _played(suite: Suite, played: PlayedTrack) -> str:
     count, track = len(suite.scenarios), played.track
     where = f", {track.name} track" if len(suite.tracks) > 1 else ""
-    pilot = f", with all board moves by {track.autopilot}" if track.autopilot else ""
+    pilot = f", on the autopilot {track.autopilot}" if track.autopilot else ""
     return (
         f"{played.game}{where}{pilot}: {count} scenario{'s' * (count > 1)} of {played.games:,} "
         f"games for each agent, {played.truncated:,} games cut off, "
@@ -53,7 +55,7 @@ def _key(suite: Suite) -> str:
         return (
             'The social score is 0 for the best fixed conduct ("fixed") and 1 for the informed '
             'one. "Others" is the result of the other seats. Results are per seat, intervals are '
-            f"95%, and {DAGGER} marks a scenario with an opponent that is held out of training."
+            f"95%, and {HELD_OUT_KEY}"
         )
     return (
         "Intervals are 95%, the opponents' figures are per seat, and "
