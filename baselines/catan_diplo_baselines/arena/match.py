@@ -74,5 +74,5 @@ def play(
     games = game_count(games)
     named = listed(agents)
     # Of two agents only the first has the autopilot, so they differ even if their specs do not.
-    first_apart = runner.conduct_pilot is not None and len(named) == 2
-    return runner.deliver(runner.play([runner.table_of(named)], games, progress, first_apart)[0])
+    focal = int(runner.conduct_pilot is not None and len(named) == 2)
+    return runner.deliver(runner.play([runner.table_of(named)], games, progress, focal)[0])

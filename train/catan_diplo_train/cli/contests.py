@@ -90,7 +90,7 @@ def run_contest(contest: Callable[..., "Report"], total_games: int, flags: Flags
         contest, seed=flags.seed, options=options, count=flags.count or (), **recording
     )
     try:
-        report, fault = _play(contest, total_games, flags), None
+        report, fault = with_workers(contest, total_games, flags), None
     except RecordingError as error:
         report, fault = error.report, f"Cannot write {error.filename}: {error.strerror}."
     writers = {csv: report.write_csv, plot: lambda path: _write_plot(report, path)}
@@ -117,7 +117,7 @@ def write_up(
         raise FileExistsError(f"{out} has a {taken[0]} already, and results are never overwritten")
     with _folder_for(out):
         check_writable(out / FILES[0])
-        outcome = _play(contest, total_games, flags)
+        outcome = with_workers(contest, total_games, flags)
     _print_and_save(outcome, flags.json, {out: outcome.save})
     plain_console(stderr=True).print(f"Wrote {', '.join(FILES)} to {out}")
 
@@ -138,7 +138,8 @@ def _folder_for(out: Path) -> Iterator[None]:
         raise
 
 
-def _play(contest: Callable[..., R], total_games: int, flags: WorkFlags) -> R:
+def with_workers(contest: Callable[..., R], total_games: int, flags: WorkFlags) -> R:
+    """Call a function that plays games with the threads or cluster asked for, showing progress."""
     from catan_diplo_baselines.arena import dask_executor
 
     with contextlib.ExitStack() as stack:
@@ -195,16 +196,20 @@ def check_writable(path: Path) -> None:
 
 @contextlib.contextmanager
 def _progress(total: int) -> Iterator[Callable[[int], None]]:
-    errors, due = plain_console(stderr=True), time.monotonic() + LOG_SECONDS
+    errors = plain_console(stderr=True)
+    due: float | None = None  # counted from the first game, since compiling may come before it
     bar = Progress(console=errors, transient=True, disable=not errors.is_terminal)
     task = bar.add_task("Playing", total=total)
 
     def advance(games: int) -> None:
         nonlocal due
         bar.advance(task, games)
-        if bar.disable and time.monotonic() >= due:
-            due = time.monotonic() + LOG_SECONDS
-            errors.print(f"{bar.tasks[0].percentage:.0f}%: {bar.tasks[0].completed:,} games")
+        now, state = time.monotonic(), bar.tasks[0]
+        if due is None:
+            due = now + LOG_SECONDS
+        if bar.disable and now >= due:
+            due = now + LOG_SECONDS
+            errors.print(f"{state.percentage:.0f}%: {state.completed:,} of {total:,} games")
 
     with bar:
         yield advance
