@@ -53,6 +53,9 @@ class Character(Named):
     REFERENCE = 11  # `+informed` itself
 
 
+CHARACTERS = tuple(each.label for each in Character if Character.NONE < each < Character.REFERENCE)
+
+
 class Game(Named):
     """The games that have characters."""
 

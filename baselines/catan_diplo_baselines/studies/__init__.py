@@ -1,4 +1,4 @@
-"""Published experiments, run again on our games and agents."""
+"""Published experiments, run again on our games and agents, and one of our own."""
 
 import importlib
 
@@ -7,14 +7,15 @@ from catan_diplo_baselines.studies.study import Experiment, Outcome, Study
 
 __all__ = ["NAMES", "Experiment", "Outcome", "Sheet", "Study", "study_of"]
 
-NAMES = ("persuasion", "statecraft", "stances", "dett", "almansur")
+NAMES = ("persuasion", "statecraft", "stances", "dett", "almansur", "characters")
 
 
 def study_of(name: str) -> Experiment:
-    """Return a published experiment, ready to run.
+    """Return an experiment, ready to run.
 
     Args:
-        name: One of `NAMES`: "persuasion", "statecraft", "stances", "dett" or "almansur".
+        name: One of `NAMES`: "persuasion", "statecraft", "stances", "dett", "almansur" or
+            "characters".
 
     Returns:
         The study. Its `run` plays it, and returns results that `rich.print` shows as tables and

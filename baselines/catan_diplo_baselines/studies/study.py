@@ -77,7 +77,7 @@ class Experiment(Protocol):
 
     @property
     def cell_count(self) -> int:
-        """The number of its cells."""
+        """The number of its cells. One with a multiple of the games counts so many times."""
 
     def run(
         self,
@@ -114,6 +114,9 @@ class Series:
         tables: By a cell's name, a spec for each seat, or two: the first against the second.
         rotate: Whether the seats rotate. If so, the first agent is never pooled with its copies.
         watch: Counts more columns as the games are played.
+        copies: The first so many places hold that first agent.
+        shuffle: Whether the places are put in a new order for each deal.
+        multiple: Each cell has so many times the study's games.
     """
 
     game: str
@@ -121,6 +124,9 @@ class Series:
     options: Mapping[str, Any] | None = None
     rotate: bool = True
     watch: Watch | None = None
+    copies: int = 1
+    shuffle: bool = False
+    multiple: int = 1
 
 
 @dataclass(frozen=True)
@@ -145,8 +151,8 @@ class Study:
 
     @property
     def cell_count(self) -> int:
-        """The number of its cells."""
-        return sum(len(each.tables) for each in self.series)
+        """The number of its cells. One with a multiple of the games counts so many times."""
+        return sum(len(each.tables) * each.multiple for each in self.series)
 
     def run(
         self,
@@ -161,7 +167,10 @@ class Study:
         for each in self.series:
             runner = MatchRunner(each.game, seed, each.options, threads, executor)
             tables = [runner.table_of(agents) for agents in each.tables.values()]
-            matches = runner.play(tables, count, progress, each.rotate, each.rotate, each.watch)
+            own, focal = count * each.multiple, each.copies * each.rotate
+            matches = runner.play(
+                tables, own, progress, focal, each.rotate, each.watch, each.shuffle
+            )
             cells |= zip(each.tables, matches, strict=True)
         return Outcome(self, cells)
 
@@ -189,8 +198,10 @@ class Outcome(Writeup):
         first = next(iter(self.cells.values()))
         cut_off = sum(match.truncated for match in self.cells.values())
         games = " and ".join(dict.fromkeys(match.game for match in self.cells.values()))
+        counts = sorted({match.games for match in self.cells.values()})
+        sizes = " or ".join(f"{count:,}" for count in counts)
         return (
-            f"{games}, seed {first.seed}: {len(self.cells)} cells of {first.games:,} games, "
+            f"{games}, seed {first.seed}: {len(self.cells)} cells of {sizes} games, "
             f"{cut_off:,} games cut off, {count_distinct(self.cells.values()):,} distinct"
         )
 

@@ -153,10 +153,10 @@ def study(
     out: Path | None = None,
     flags: PlayFlags = DEFAULT_FLAGS,
 ) -> None:
-    """Run a published experiment again, and print our results beside the published ones.
+    """Run a study and print its results, beside the published ones if it repeats an experiment.
 
     Args:
-        name: A study: persuasion, statecraft, stances, dett or almansur.
+        name: A study: persuasion, statecraft, stances, dett, almansur or characters.
         quick: Play few games, for a first look.
         games: The number of games in each cell. By default, enough for the verdicts.
         out: A folder for the tables, plots and data. By default, studies/NAME-DATE-TIME.
