@@ -64,6 +64,7 @@ nav:
       - Agents:
           - reference/agents.md
           - reference/social.md
+          - reference/characters.md
           - reference/planner.md
           - reference/search.md
           - reference/caeneus.md
@@ -77,6 +78,7 @@ nav:
   - Results:
       - results/benchmark.md
       - results/social-benchmark.md
+      - results/characters-study.md
       - results/performance.md
       - results/persuasion-study.md
       - results/statecraft-study.md

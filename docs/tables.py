@@ -7,6 +7,7 @@ from types import ModuleType
 
 from pydantic import BaseModel
 
+from catan_diplo_baselines.characters.common import SocialMind
 from catan_diplo_env import catan_v0, diplomacy_v0, realm_v0, skirmish_v0
 from catan_diplo_env.agents import modifiers_for
 from catan_diplo_env.core.bot import labels_of
@@ -56,12 +57,14 @@ def fields(face: ModuleType) -> str:
     return table("Field, Shape, At most, Meaning", rows)
 
 
-def labels() -> str:
-    """Return a table of the labels of the modifiers that both games have."""
+def labels(characters: bool) -> str:
+    """Return a table of the labels of the characters, or of the published models."""
+    shared = labels_of(SocialMind)
     rows = [
         (f"`{name}.{label}`", "yes" if about.shape else "", about.doc)
         for name, modifier in modifiers_for("diplomacy").items()
         for label, about in labels_of(modifier.mind).items()
+        if issubclass(modifier.mind, SocialMind) == characters and about != shared.get(label)
     ]
     return table("Label, By other seat, Meaning", rows)
 
@@ -155,7 +158,8 @@ def names() -> str:
     )
 
 
-TABLES = {"settings": options(Settings), "labels": labels(), "training": training()}
+TABLES = {"settings": options(Settings), "training": training()}
+TABLES |= {"labels": labels(characters=False), "character_labels": labels(characters=True)}
 TABLES |= {
     f"realm_{make.__name__}": make() for make in (facilities, troops, behaviours, properties, names)
 }

@@ -93,7 +93,7 @@ class Nerves(Mind):
 
     emotion: Float64 = field(doc="From -1, fear, to 1, anger")
     persistent: Float64 = field(doc="The anxiety that lasts from its losses")
-    anxiety: Float64 = field(doc="That, with the threat of enemies, less the comfort of friends")
+    anxiety: Float64 = field(doc="Lasting anxiety, plus threat, less the comfort of friends")
     expressed: Float64 = field(doc="Anxiety times emotion")
     tendency: Int64 = field(doc="0 obey, 1 rout, 2 retreat, 3 hold, 4 advance, 5 charge")
 

@@ -43,7 +43,9 @@ class Downing(Strategy):
     after_cooperation: Array[Float64] = field(
         CIRCLE, doc="The chance that that seat answers cooperation with cooperation"
     )
-    after_defection: Array[Float64] = field(CIRCLE, doc="The chance that it answers defection so")
+    after_defection: Array[Float64] = field(
+        CIRCLE, doc="The chance that it answers defection with cooperation"
+    )
     responses: Array[Array[Responses]] = field(CIRCLE, 2)  # by seat, and whether to a defection
     wronged: Int64  # those against whom its last move, before this turn, was a defection
     own: Moves  # in this turn

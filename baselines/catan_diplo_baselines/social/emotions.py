@@ -85,8 +85,8 @@ class Feelings(Mind):
     strongest: Array[Int8] = field(
         CIRCLE, doc="What acts toward that seat: 0 nothing, 2 admiration, 3 anger, 4 fear, 5 guilt"
     )
-    intensity: Array[Float64] = field(CIRCLE, doc="The intensity of that")
-    elation: Float64 = field(doc="Its joy if that acts, and otherwise 0")
+    intensity: Array[Float64] = field(CIRCLE, doc="The intensity of the emotion in `strongest`")
+    elation: Float64 = field(doc="Its joy while joy affects its play, or else 0")
 
     others: Int64
     stance: Array[Int8] = field(CIRCLE)  # its own toward each, as the round began

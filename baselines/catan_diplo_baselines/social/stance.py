@@ -50,7 +50,7 @@ class Relations(CircleMind):
     score: Array[Float64] = field(CIRCLE, doc="How much it likes that seat, from -10 to 10")
     stance: Array[Int8] = field(CIRCLE, doc="Its own side: 0 neutrality, 1 war, 2 alliance")
     relation: Array[Int8] = field(
-        CIRCLE, doc="The same with that seat's side, as declared or as its deeds show"
+        CIRCLE, doc="War if either side is at war, and alliance if both are allied"
     )
 
 

@@ -1,12 +1,16 @@
 """The StateCraft and stance studies: their counting and testing, and the commands on real games."""
 
 import json
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from catan_diplo_baselines.social.emotions import Emotion
+from catan_diplo_baselines.studies import study_of
+from catan_diplo_baselines.studies.characters import tables as character_tables
+from catan_diplo_baselines.studies.characters.cells import DESIGNS
 from catan_diplo_baselines.studies.statecraft import moods
 from catan_diplo_baselines.studies.statecraft.effects import effect
 from catan_diplo_train import cli
@@ -62,3 +66,24 @@ def test_the_command_plays_every_cell_and_writes_its_files(study, cells, line, t
     assert line in report
     assert "verdicts need" in report
     assert (tmp_path / "plots.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.slow
+def test_the_characters_study_has_each_conduct_at_each_table_and_judges_its_claims(monkeypatch):
+    short = {
+        "catan": {"turn_limit": 8},
+        "diplomacy": {"earliest_last_year": 1901, "last_year": 1901},
+    }
+    study = study_of("characters")
+    series = [replace(each, options=each.options | short[each.game]) for each in study.series]
+    outcome = replace(study, series=series).run(games=1, threads=1)
+    monkeypatch.setattr(character_tables, "GAMES", 1)
+    findings, *sheets = outcome.sheets()
+    assert [row[-1] for row in findings.rows[:2]] == ["no", "no"], "nobody wins in eight turns"
+    for design, by_table in zip(DESIGNS, sheets[1::3], strict=True):
+        assert [row[0] for row in by_table.rows] == [each.name for each in design.scenarios]
+        table, spec = design.scenarios[-1].name, design.suite.informed
+        own = outcome.cells[design.cell(table, spec)].agents[0]
+        expected = 100 * own.win_rate if design.game == "catan" else own.mean_score
+        assert (own.spec, by_table.rows[-1][-1]) == (spec, f"{expected:.1f}")
+    assert len(outcome.figure().axes) == 2 * len(DESIGNS)

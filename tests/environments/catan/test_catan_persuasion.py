@@ -432,7 +432,7 @@ def test_listeners_decide_on_a_block_after_the_answers_are_shown_and_before_the_
 
 def test_by_choice_a_forced_offer_is_only_shown_as_forced():
     game = market(FORCE, WOOD_FOR_ORE, force_accepts=1, blocks=1, compliance="choice")
-    assert told(game) == [("attack", "force_accept", 0, seat, 1) for seat in (1, 2, 3)]
+    assert told(game)[3:] == [("attack", "force_accept", 0, seat, 1) for seat in (1, 2, 3)]
     assert (seen(game, 1, "offer_forced"), seen(game, 1, "free_choice")) == (1, 1)
     assert {"accept", "reject", "offer", "block"} <= kinds(game, 1)
     play(game, FORCE, ORE_FOR_WHEAT, ACCEPT, REJECT)

@@ -3,6 +3,8 @@
 import string
 from collections.abc import Iterator
 
+import numpy as np
+
 from catan_diplo_baselines.arena.output.writeup import Sheet
 from catan_diplo_baselines.arena.statistics.intervals import Estimate, Values
 from catan_diplo_baselines.characters.common import CHARACTERS
