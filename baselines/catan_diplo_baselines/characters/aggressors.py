@@ -21,6 +21,8 @@ from catan_diplo_env.core.events import Event, Kind
 from catan_diplo_env.core.outlook import CIRCLE, Outlook
 from catan_diplo_env.core.validation import Model
 
+TRIAL = (3, 6)  # by game, the first rounds, in which a patron takes everyone for a client
+
 
 class Parameters(Model):
     """What a spec can set."""
@@ -99,10 +101,10 @@ def _collect_favours(outlook: Outlook, mind: Patronage) -> None:
 
 @compiled
 def _patronise(mind: Patronage) -> None:
-    clients = common.running(mind.favour) & mind.others
+    on_trial = mind.others & ~mind.attackers if mind.rounds <= TRIAL[mind.game] else 0
+    clients = common.running(mind.favour) & mind.others | common.offer_peace(on_trial, mind)
     reset(mind.treatment)
-    on_trial = mind.others if mind.declared and mind.rounds <= mind.memory else 0
-    keep_peace(mind.treatment, clients | common.offer_peace(on_trial & ~mind.attackers, mind))
+    keep_peace(mind.treatment, clients)
     mind.treatment.shunned = mind.others & ~clients
     common.conclude(mind)
 

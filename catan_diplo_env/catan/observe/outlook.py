@@ -1,10 +1,10 @@
 """The `Outlook` that social modifiers read: each player's power, wealth and stance."""
 
-from catan_diplo_env.catan.board import HEXES
+from catan_diplo_env.catan.board import HEXES_AT
 from catan_diplo_env.catan.constants import THROWS
 from catan_diplo_env.catan.rules.hands import total
 from catan_diplo_env.catan.state import Catan, Player, opponents_of
-from catan_diplo_env.core.compiler import compiled, popcount
+from catan_diplo_env.core.compiler import compiled, members, popcount
 from catan_diplo_env.core.outlook import Outlook, stance_by_conduct
 
 ROLLS_AHEAD = 12  # whose production counts as wealth
@@ -49,11 +49,15 @@ def _stance(game: Catan, seat: int, other: int) -> int:
 @compiled
 def _measure_nearness(game: Catan, seat: int, outlook: Outlook) -> None:
     """Of the hexes at which a player has built, count the share where each other has too."""
+    hexes = _hexes_of(game.players[seat])
+    for other in members(opponents_of(game, seat)):
+        shared = hexes & _hexes_of(game.players[other])
+        outlook.seats[other].nearness = popcount(shared) / max(1, popcount(hexes))
+
+
+@compiled
+def _hexes_of(player: Player) -> int:
     hexes = 0
-    for hex_ in range(HEXES):
-        if game.stakes[hex_][seat]:
-            hexes += 1
-            for other in range(game.seats):
-                outlook.seats[other].nearness += other != seat and game.stakes[hex_][other] > 0
-    for other in range(game.seats):
-        outlook.seats[other].nearness /= max(1, hexes)
+    for corner in members(player.settlements | player.cities):
+        hexes |= HEXES_AT[corner]
+    return hexes

@@ -56,7 +56,17 @@ GIVES, GETS = (np.array([packed_of(cards) for cards in OFFERS[:, side]]) for sid
 GIVEN, ASKED = (
     np.array([as_set(np.flatnonzero(cards)) for cards in OFFERS[:, side]]) for side in (0, 1)
 )
-TWO_FOR_ONE = tuple(np.flatnonzero(OFFERS[:, 1].sum(axis=1) > OFFERS[:, 0].sum(axis=1)).tolist())
+# The last offers give one card for two. By a set of resources, those that give and ask only such.
+FIRST_TWO_FOR_ONE = int(np.argmax(OFFERS[:, 1].sum(axis=1) > OFFERS[:, 0].sum(axis=1)))
+GIVING_ONE, ASKING_TWO = (
+    np.array(
+        [
+            as_set(np.flatnonzero(side[FIRST_TWO_FOR_ONE:] & ~own == 0))
+            for own in range(1 << RESOURCES)
+        ]
+    )
+    for side in (GIVEN, ASKED)
+)
 
 
 class _Addressee(Record):
@@ -153,14 +163,15 @@ def _haggle(
     game: Catan, seat: int, them: _Addressee, plan: Plan, legal: ActionSet, candidates: Candidates
 ) -> None:
     """List each two-for-one in its favour that costs it no time, and that they should take."""
-    unsold, kept = ~_for_sale(game, seat, them.seat), ~givable(game, seat, them.seat)
-    for offer in TWO_FOR_ONE:
-        if ASKED[offer] & unsold or GIVEN[offer] & kept or beyond(GETS[offer], them.known):
+    if packed_total(them.known) <= 1:
+        return
+    if not them.plan.cost:
+        guess_plan(game, seat, them.seat, them.plan)
+    welcome = lacking(them.plan) & givable(game, seat, them.seat)
+    for offer in members(ASKING_TWO[_for_sale(game, seat, them.seat)] & GIVING_ONE[welcome]):
+        offer += FIRST_TWO_FOR_ONE
+        if beyond(GETS[offer], them.known) or not allows(legal, Action.OFFER + offer):
             continue
-        if not allows(legal, Action.OFFER + offer):
-            continue
-        if not them.plan.cost:
-            guess_plan(game, seat, them.seat, them.plan)
         if saving(them.plan, GETS[offer], GIVES[offer]) < WORTHWHILE:
             continue
         rolls = saving(plan, GIVES[offer], GETS[offer])
