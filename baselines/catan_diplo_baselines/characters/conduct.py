@@ -31,9 +31,10 @@ class Attack(Named):
 
     NEVER = 0
     BACK = 1  # for a while after that seat has attacked it, or if there is no pact
-    ONE = 2  # also if that seat is its one victim of the moment
-    FREELY = 3
-    EAGERLY = 4
+    AGGRESSORS = 2  # also, and eagerly, if that seat has started a fight with anyone
+    ONE = 3  # as BACK, and if that seat is its one victim of the moment
+    FREELY = 4
+    EAGERLY = 5
 
 
 class Often(Named):
@@ -70,7 +71,7 @@ def begin_turn(outlook: Outlook, mind: Conducting) -> None:
     """Look round, and let grudges fade."""
     common.begin_turn(outlook, mind)
     common.count_down(mind.grudge, outlook)
-    mind.outlaws = mind.aggressors
+    mind.outlaws, mind.treatment.hopeful = mind.aggressors, True
 
 
 @compiled
@@ -97,6 +98,7 @@ def treat(other: int, attack: int, ask: int, pay: int, mind: Conducting) -> None
     treatment, seat = mind.treatment, bit(other)
     provoked = mind.grudge[other] > 0 or not (has(mind.willing, other) or _is_early(mind))
     prey = attack == Attack.ONE and has(mind.victim, other)
+    prey |= attack == Attack.AGGRESSORS and has(mind.aggressors, other)
     treatment.allied |= seat
     if attack == Attack.NEVER or (attack <= Attack.ONE and not (provoked or prey)):
         treatment.spared |= seat
@@ -118,14 +120,16 @@ def _one_of(kind: type[Named]) -> PlainSerializer:
 
 
 _Often = Annotated[Literal["never", "freely", "eagerly"], TIDIED, _one_of(Often)]
-_Attack = Annotated[Literal["never", "back", "one", "freely", "eagerly"], TIDIED, _one_of(Attack)]
+_Attack = Annotated[
+    Literal["never", "back", "aggressors", "one", "freely", "eagerly"], TIDIED, _one_of(Attack)
+]
 
 
 class Parameters(Model):
     """The defaults attack, ask and pay as the bot would, and offer everyone a pact."""
 
     attack: _Attack = Field(
-        "freely", description="Attacks `never`, `back`, `one` victim, `freely` or `eagerly`"
+        "freely", description="Attacks `never`, `back`, `aggressors`, `one`, `freely` or `eagerly`"
     )
     ask: _Often = Field(
         "freely", description="Asks for more than it gives `never`, `freely` or `eagerly`"

@@ -45,10 +45,12 @@ class Evidence(Conducting):
     refused: Array[Int8] = field(CIRCLE)
     watched: Array[Int8] = field(CIRCLE)  # the rounds left to see how it takes an attack
     attacker: Array[Int8] = field(CIRCLE)  # of that attack
+    foes: Array[Int64] = field(CIRCLE)  # who has attacked it
     demanders: Array[Int64] = field(CIRCLE)  # who has asked it for more than they would give
     payers: Array[Int64] = field(CIRCLE)  # who has offered it more than they would get
     gentle: Int64  # the seats that have passed up a chance to do harm
     attacked: Int64  # by this seat
+    last_probe: Int64  # the round in which it last attacked a seat for the first time
     fighters: Int64  # the seats that have attacked anyone before it attacked them
     pacts: Int64  # the seats with which it had a pact as the turn began
     bluffed: Int64  # those whose pact it left last turn, only to see if they would leave it too
@@ -80,11 +82,20 @@ def _watch_attack(seat: int, event: Event, mind: Evidence) -> None:
     attacker, victim = event.actor, event.target
     if mind.watched[attacker] and mind.attacker[attacker] == victim:
         _conclude(attacker, Temper.RETALIATES, mind)
-    if attacker == seat:
-        mind.attacked |= bit(victim)
+    mind.foes[victim] |= bit(attacker)
+    if attacker == seat and not has(mind.attacked, victim):
+        mind.attacked, mind.last_probe = mind.attacked | bit(victim), mind.rounds
+    elif seat not in (attacker, victim) and _is_policing(attacker, victim, mind):
+        _conclude(attacker, Temper.ENFORCES, mind)
     mind.fighters |= bit(attacker) & ~mind.attacked
     if mind.temper[victim] == Temper.UNKNOWN and not mind.watched[victim]:
         mind.watched[victim], mind.attacker[victim] = WAIT[mind.game] + 1, attacker
+
+
+@compiled
+def _is_policing(attacker: int, victim: int, mind: Evidence) -> bool:
+    """Say whether a peaceful seat attacks an aggressor that has done it no harm."""
+    return has(mind.outlaws & ~mind.foes[attacker], victim) and not has(mind.aggressors, attacker)
 
 
 @compiled
@@ -119,7 +130,7 @@ def _watch_deal(seat: int, event: Event, mind: Evidence) -> None:
 
 @compiled
 def _hear_declaration(event: Event, mind: Evidence) -> None:
-    """To leave a pact is a warning. From a seat that it has left alone, it is an enforcer's."""
+    """To leave a pact is a warning. Just after an attack on another, it is an enforcer's."""
     other = event.actor
     if event.cause == Cause.ALLIANCE:
         return
@@ -127,7 +138,7 @@ def _hear_declaration(event: Event, mind: Evidence) -> None:
         mind.firm |= bit(other)
     elif has(mind.attacked, other):
         _conclude(other, Temper.RETALIATES, mind)
-    elif mind.attacked and not has(mind.aggressors, other) and has(mind.pacts, other):
+    elif has(mind.pacts & ~mind.aggressors, other) and 0 < mind.last_probe == mind.rounds - 1:
         _conclude(other, Temper.ENFORCES, mind)
 
 

@@ -27,17 +27,17 @@ _IN_CATAN = {
     Character.REFERENCE: (Attack.NEVER, FREELY, FREELY),
 }
 _IN_DIPLOMACY = {
-    Character.NONE: (Attack.FREELY, FREELY, FREELY),
-    Character.PUSHOVER: (Attack.FREELY, FREELY, FREELY),
-    Character.KEEPER: (Attack.ONE, FREELY, FREELY),
-    Character.OPPORTUNIST: (Attack.FREELY, FREELY, FREELY),
-    Character.AVENGER: (Attack.ONE, FREELY, FREELY),
-    Character.ENFORCER: (Attack.BACK, FREELY, FREELY),
-    Character.PROUD: (Attack.ONE, NEVER, FREELY),
-    Character.BULLY: (Attack.FREELY, FREELY, FREELY),
-    Character.PATRON: (Attack.ONE, FREELY, FREELY),
-    Character.PARTISAN: (Attack.ONE, FREELY, FREELY),
-    Character.ENVIOUS: (Attack.FREELY, FREELY, FREELY),
+    Character.NONE: (Attack.FREELY, FREELY, NEVER),
+    Character.PUSHOVER: (Attack.FREELY, FREELY, NEVER),
+    Character.KEEPER: (Attack.ONE, FREELY, NEVER),
+    Character.OPPORTUNIST: (Attack.FREELY, FREELY, NEVER),
+    Character.AVENGER: (Attack.ONE, FREELY, NEVER),
+    Character.ENFORCER: (Attack.BACK, FREELY, NEVER),
+    Character.PROUD: (Attack.ONE, NEVER, NEVER),
+    Character.BULLY: (Attack.FREELY, FREELY, NEVER),
+    Character.PATRON: (Attack.ONE, FREELY, NEVER),
+    Character.PARTISAN: (Attack.ONE, FREELY, NEVER),
+    Character.ENVIOUS: (Attack.FREELY, FREELY, NEVER),
     Character.REFERENCE: (Attack.NEVER, FREELY, FREELY),
 }
 RESPONSES = np.array([[table[each] for each in Character] for table in (_IN_CATAN, _IN_DIPLOMACY)])

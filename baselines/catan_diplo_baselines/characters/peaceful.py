@@ -12,6 +12,8 @@ from catan_diplo_env.core.events import Event
 from catan_diplo_env.core.outlook import CIRCLE, Outlook
 from catan_diplo_env.core.validation import Model
 
+INDULGENCE = 4.0  # a planner then accepts a trade that costs it two rolls
+
 
 @compiled
 def ignore(game: object, seat: int, event: Event, mind: SocialMind) -> None:
@@ -24,7 +26,7 @@ def give_in(game: object, seat: int, outlook: Outlook, mind: SocialMind) -> None
     common.begin_turn(outlook, mind)
     reset(mind.treatment)
     keep_peace(mind.treatment, mind.others)
-    mind.treatment.indulged = mind.others
+    mind.treatment.indulged, mind.treatment.indulgence = mind.others, INDULGENCE
     common.conclude(mind)
 
 
@@ -108,7 +110,7 @@ def caption(mind: Wary, names: Sequence[str]) -> str:
 
 PUSHOVER = common.for_both_games(
     "pushover",
-    "Harms nobody, whatever they do, and accepts deals that cost it a little.",
+    "Attacks nobody, whatever they do, and accepts deals that cost it a little.",
     SocialMind,
     ignore,
     give_in,

@@ -40,9 +40,9 @@ def _attack_on(other: int, mind: Probing) -> int:
 
 @compiled
 def _pay_to(other: int, mind: Probing) -> int:
-    """In Catan it pays only where it may have to, and never while it watches for a reaction."""
+    """It pays only in Catan: where it may have to, and never while it watches for a reaction."""
     needless = mind.generous[other] and mind.dealing[other]
-    stingy = mind.game == Game.CATAN and (needless or mind.watched[other])
+    stingy = mind.game == Game.DIPLOMACY or needless or mind.watched[other]
     return Often.NEVER if stingy else Often.FREELY
 
 

@@ -28,6 +28,8 @@ from catan_diplo_env.core.events import MAX_TALLY, Event, Kind, tallied
 from catan_diplo_env.core.outlook import CIRCLE, Outlook
 from catan_diplo_env.core.validation import Model
 
+GOODWILL = 3.0  # the indulgence with which a planner accepts a trade that costs it about a roll
+
 Rounds = Annotated[int, Field(ge=1, lt=FOR_GOOD - 1, description="The rounds that a warning lasts")]
 Amends = Annotated[int, Field(ge=1, le=10, description="The favours that it wants per offence")]
 
@@ -93,6 +95,7 @@ def _sanction_offenders(mind: Sanctions) -> int:
     """Begin a new treatment with the sanctions. Return the seats in good standing."""
     offenders = common.running(mind.sanction) & mind.others
     reset(mind.treatment)
+    mind.treatment.indulgence = GOODWILL
     mind.treatment.targeted = mind.treatment.shunned = offenders
     for other in members(offenders):
         mind.treatment.at_war |= (mind.sanction[other] == FOR_GOOD) << other
@@ -236,7 +239,7 @@ ENFORCER = common.for_both_games(
 )
 PROUD = common.for_both_games(
     "proud",
-    "Deals only on even terms, and sanctions whoever asks it for more.",
+    "Never gives more than it gets, and sanctions whoever asks it to.",
     Sanctions,
     take_offence,
     review_proudly,

@@ -1,13 +1,12 @@
 """How a seat treats each other seat, and what that does to its bot's candidates."""
 
 from catan_diplo_env.core.candidates import Attitude, Candidate, Candidates, listed
-from catan_diplo_env.core.compiler import Array, Float64, Int64, Record, compiled, field, has
+from catan_diplo_env.core.compiler import Array, Bool, Float64, Int64, Record, compiled, field, has
 from catan_diplo_env.core.events import Kind
 from catan_diplo_env.core.outlook import CIRCLE, Stance
 from catan_diplo_env.core.state import NOBODY
 
-INDULGENCE = 4.0  # the weight of accepting a deal from a seat that it indulges
-COURTESY = 4.0  # of a favour to a seat that it courts
+COURTESY = 4.0  # the weight of a favour to a seat that it courts
 RELUCTANCE = 10.0  # divides that of a harm that it cannot avoid, to a seat that it spares
 URGENCY = 100.0  # of a declaration that is due
 
@@ -29,6 +28,8 @@ class Treatment(Record):
     indulged: Int64  # it accepts deals that cost it a little
     deceived: Int64  # it may break a promise to them
     offence: Int64  # the kind of event that is a hostile act in this game
+    indulgence: Float64  # the weight of accepting a deal from a seat that it indulges
+    hopeful: Bool  # whether it proposes deals as if all would be accepted
     zeal: Float64  # the weight of harming a target
     scruple: Float64  # what divides the weight of harming a tempting seat
     nearness: Array[Float64] = field(CIRCLE)  # it declares to the nearest first
@@ -98,7 +99,10 @@ def _weigh_deal(treatment: Treatment, candidate: Candidate) -> None:
         candidate.vetoed |= has(treatment.unpaid, partner)
         candidate.weight *= COURTESY if has(treatment.courted, partner) else 1.0
     if not candidate.proposes and has(treatment.indulged, partner):
-        candidate.weight *= INDULGENCE
+        most = max(candidate.weight, treatment.indulgence)  # so that characters do not compound it
+        candidate.weight = min(most, candidate.weight * treatment.indulgence)
+    if candidate.proposes and treatment.hopeful:
+        candidate.factual = candidate.potential
 
 
 @compiled
