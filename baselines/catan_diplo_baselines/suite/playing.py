@@ -18,8 +18,8 @@ from catan_diplo_baselines.suite.references import References
 from catan_diplo_baselines.suite.scenarios import SEED, Suite, Track, track_called
 from catan_diplo_baselines.suite.scorecard import Scorecard
 from catan_diplo_baselines.suite.tracks import PlayedTrack
-from catan_diplo_env.agents import AgentLike
-from catan_diplo_env.core.engine.agent import AnyAgent, PythonAgent
+from catan_diplo_env.agents import AgentLike, Modifier
+from catan_diplo_env.core.engine.agent import AnyAgent, CompiledAgent, PythonAgent
 from catan_diplo_env.games import rules_of
 
 
@@ -115,7 +115,8 @@ class Plan:
         policies = [n for n, agent in first.entrants.items() if _is_own_policy(agent)]
         pilots = [spec for part in self._parts for spec in _met_by(part.autopilot)]
         met = [_met_by(agent, pilots) for agent in first.entrants.values()]
-        return Scorecard(self._suite, played, policies, met, self._skipped)
+        informed = [n for n, agent in first.entrants.items() if _is_informed(agent)]
+        return Scorecard(self._suite, played, policies, met, self._skipped, informed)
 
 
 class _TrackPlan:
@@ -202,6 +203,11 @@ def _entrants(runner: MatchRunner, suite: Suite, agents: Sequence[AgentLike]) ->
                 f"Name each agent once: {one} and {other} are the same file, or copies"
             )
     return entrants
+
+
+def _is_informed(agent: AnyAgent) -> bool:
+    parts = agent.parts if isinstance(agent, CompiledAgent) else ()
+    return any(isinstance(part.code, Modifier) and part.code.informed for part in parts)
 
 
 def _is_own_policy(agent: AnyAgent) -> bool:

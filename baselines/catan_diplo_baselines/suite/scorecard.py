@@ -36,6 +36,7 @@ class Scorecard(Writeup):
         policies: The indexes of the agents that are policy files or callables.
         trained_against: For each agent, the specs that it says that it met in training.
         skipped: The tracks that nobody played, for want of an autopilot.
+        informed: The indexes of the agents that were told the others' characters.
     """
 
     suite: Suite
@@ -43,6 +44,7 @@ class Scorecard(Writeup):
     policies: Sequence[int]
     trained_against: Sequence[Sequence[str]]
     skipped: Sequence[Track] = ()
+    informed: Sequence[int] = ()
 
     @property
     def matches(self) -> Sequence[Mapping[str, Results]]:
@@ -77,7 +79,8 @@ class Scorecard(Writeup):
     @property
     def heading(self) -> str:
         """What was played, and how to read the tables."""
-        return wording.heading(self.suite, self.tracks, self.skipped, self.specs)
+        told = [f" {self.specs[n]} is told the characters, unlike a player." for n in self.informed]
+        return wording.heading(self.suite, self.tracks, self.skipped, self.specs) + "".join(told)
 
     def lines(self, agent: int, track: str | None = None) -> dict[str, Line]:
         """Return an agent's figures in each scenario, and their means.
@@ -186,7 +189,7 @@ class Scorecard(Writeup):
 
     def _is_standard(self, played: PlayedTrack) -> bool:
         as_given = played.games == self.suite.games_of(played.track) and not played.autopilot
-        return as_given and is_built_in(self.suite)
+        return as_given and is_built_in(self.suite) and not self.informed
 
     def _agent(self, agent: int) -> AgentResult:
         return self.matches[agent][self.suite.scenarios[0].name].agents[AGENT]

@@ -188,3 +188,19 @@ def test_bad_flags_are_refused(arguments, message, command):
     with pytest.raises(SystemExit, match=message):
         command(f"benchmark {arguments}")
     assert not list(Path().iterdir())
+
+
+def test_an_agent_that_is_told_the_characters_is_marked():
+    card = suite.run("catan", ["planner", "planner+informed"], 1, suite="social", track="conduct")
+    assert card.informed == [1]
+    assert "planner+informed is told the characters" in card.heading
+
+
+@pytest.mark.parametrize(("game", "lead"), [("catan", 0.08), ("diplomacy", 1.2)])
+def test_the_frozen_informed_conduct_leads_every_fixed_one(game, lead):
+    social = suite.suite_of(game, "social")
+    frozen = json.loads(social.frozen.read_text(encoding="utf-8"))
+    assert min(frozen["games"].values()) >= 2 * max(map(social.games_of, social.tracks))
+    for results in frozen["results"].values():
+        *fixed, informed = (np.mean([*results[spec].values()]) for spec in social.references)
+        assert informed - max(fixed) >= lead
