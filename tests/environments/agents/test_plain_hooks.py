@@ -116,8 +116,10 @@ def test_a_choice_that_is_no_legal_action_is_an_error(answer, error):
 
 def test_records_that_a_hook_keeps_stay_as_they_were():
     kept = []
-    register(Modifier("keeper", 1, "", lambda *given: kept.append((given[3], int(given[3].count)))))
-    arena.play("catan", ["planner+keeper", "planner"], 1)
+    register(
+        Modifier("hoarder", 1, "", lambda *given: kept.append((given[3], int(given[3].count))))
+    )
+    arena.play("catan", ["planner+hoarder", "planner"], 1)
     assert len({count for _, count in kept}) > 3
     assert all(candidates.count == count for candidates, count in kept)
 

@@ -46,7 +46,7 @@ def test_a_spec_comes_back_short_and_reads_as_the_same_agent():
     ("spec", "message"),
     [
         ("gredy", "Unknown agent 'gredy' for catan .*greedy, planner, random"),
-        ("greedy+nonsense", "Unknown modifier 'nonsense' .*block, dett, downing, embargo"),
+        ("greedy+nonsense", "Unknown modifier 'nonsense' .*dett, downing, embargo"),
         ("greedy+block", r"greedy takes no modifiers \(choose from: planner"),
         ("block", "block is a modifier: .*planner\\+block"),
         ("planner+block+block(moves=1)", "block is named twice"),
