@@ -91,7 +91,7 @@ def by_name(opponents: Opponents) -> bool:
 
 def with_autopilot(lineup: Lineup, pilot: AnyAgent, setup: Setup) -> Lineup:
     """Return the lineup in which `pilot` makes the learners' board moves."""
-    _require_autopilot(pilot, setup)
+    require_autopilot(pilot, setup)
     return _sharing_seats(lineup, pilot, lineup.learners)
 
 
@@ -109,7 +109,7 @@ def with_conduct_only(
         setup: The game, which must have talk.
         piloted: The agents' numbers in `lineup.agents`.
     """
-    _require_autopilot(pilot, setup)
+    require_autopilot(pilot, setup)
     holders = tuple(piloted)
     return dataclasses.replace(
         _sharing_seats(lineup, pilot, holders),
@@ -118,7 +118,8 @@ def with_conduct_only(
     )
 
 
-def _require_autopilot(pilot: AnyAgent, setup: Setup) -> None:
+def require_autopilot(pilot: AnyAgent, setup: Setup) -> None:
+    """Raise a ValueError unless an agent can be an autopilot in a game."""
     if not setup.talk:
         raise ValueError("An autopilot would leave nothing to decide: these games have no talk")
     bot = pilot.parts[0].code if isinstance(pilot, CompiledAgent) else None

@@ -6,12 +6,13 @@ from typing import Any
 
 from catan_diplo_baselines.suite.scenarios import Scenario, Suite
 from catan_diplo_env.agents import resolve
+from catan_diplo_env.agents.lineup import require_autopilot
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.games import rules_of
 
 
 def require_playable(suite: Suite) -> None:
-    """Raise a ValueError that names the first part of a suite that cannot be played."""
+    """Raise an error that names the first part of a suite that cannot be played."""
     rules = rules_of(suite.game)
     with _blaming(f"the options of {suite.name}"):
         rules.setup(suite.options, None)
@@ -32,7 +33,10 @@ def require_playable(suite: Suite) -> None:
 def _require_table(suite: Suite, scenario: Scenario, rules: Rules[Any]) -> None:
     seats = rules.setup(suite.options, None).teams
     for track in suite.tracks:
-        if (own := rules.setup(suite.options_of(track, scenario), None).teams) != seats:
+        setup = rules.setup(suite.options_of(track, scenario), None)
+        if track.autopilot is not None:
+            require_autopilot(resolve(track.autopilot, rules), setup)
+        if (own := setup.teams) != seats:
             raise ValueError(
                 f"It has {own} seats, and the suite's options give {seats}. All scenarios need "
                 "the same number, since they share their deals"
@@ -47,3 +51,5 @@ def _blaming(part: str) -> Iterator[None]:
         yield
     except ValueError as error:
         raise ValueError(f"In {part}: {error}") from error
+    except FileNotFoundError as error:
+        raise FileNotFoundError(f"In {part}: {error}") from error

@@ -44,6 +44,7 @@ OWN = Suite(
     ],
 )
 REFERENCES = 'games = 8\nfixed = ["random", "greedy"]\ninformed = "planner"'
+PILOTED = '[[tracks]]\nname = "conduct"\nautopilot = "planner"'
 
 
 @pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n")])
@@ -77,6 +78,8 @@ def test_a_file_gives_the_same_suite_as_python(encoding, newline, tmp_path):
         ("trading = false", "trade = false", "'mixed' of own-1: Bad options: 'trade' is unknown"),
         ("points_to_win = 5", 'autopilot = "planner"', "options of own-1: .*'autopilot' is unkn"),
         ("[options]", "[tracks]", r"begin each of the tracks with a line \[\[tracks\]\]"),
+        ("[options]", f"{PILOTED}\n[options]", "'mixed' of own-1: An autopilot would leave noth"),
+        ('"random"', '"lost.safetensors"', "'mixed' of own-1: There is no policy file"),
         ("games = 8", 'fixed = ["greedy"]', "both `fixed` and `informed`"),
         ("games = 8", REFERENCES.replace("random", "Planner"), "planner is repeated"),
         ("games = 8", REFERENCES.replace("random", "dumbbot"), "references of own-1: Unknown"),
