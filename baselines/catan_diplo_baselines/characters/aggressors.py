@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from catan_diplo_baselines.characters import common
-from catan_diplo_baselines.characters.common import FOR_GOOD, Character, SocialMind
+from catan_diplo_baselines.characters.common import MAX_ROUNDS, Character, SocialMind
 from catan_diplo_baselines.characters.treatment import keep_peace, reset
 from catan_diplo_env.core.compiler import (
     Array,
@@ -28,7 +28,7 @@ class Parameters(Model):
     """What a spec can set."""
 
     memory: int = Field(
-        6, ge=1, lt=FOR_GOOD - 1, description="The rounds for which it remembers a deed"
+        6, ge=1, le=MAX_ROUNDS, description="The rounds for which it remembers a deed"
     )
 
 

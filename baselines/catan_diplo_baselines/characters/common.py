@@ -29,6 +29,7 @@ from catan_diplo_env.diplomacy.state import Cause
 
 PATIENCE = 4  # rounds for which an offer of peace stands. In three, a power can speak to all
 FOR_GOOD = 127  # as a number of rounds
+MAX_ROUNDS = FOR_GOOD - 2  # of a timer that runs out. One set during a round begins one higher
 # What an opportunist divides the weight of a betrayal by. It then wants to slow a Catan player by
 # a fifth, or to gain a quarter of a centre.
 CATAN_SCRUPLE, DIPLOMACY_SCRUPLE = 1.2, 2.0

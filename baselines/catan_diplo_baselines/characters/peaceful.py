@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from catan_diplo_baselines.characters import common
-from catan_diplo_baselines.characters.common import FOR_GOOD, Character, SocialMind
+from catan_diplo_baselines.characters.common import MAX_ROUNDS, Character, SocialMind
 from catan_diplo_baselines.characters.treatment import keep_peace, reset
 from catan_diplo_env.core.compiler import Array, Int8, Int64, compiled, field
 from catan_diplo_env.core.events import Event
@@ -34,7 +34,10 @@ class Parameters(Model):
     """What a spec can set."""
 
     memory: int = Field(
-        10, ge=1, le=FOR_GOOD, description="The rounds after an attack until it offers peace again"
+        10,
+        ge=1,
+        le=MAX_ROUNDS,
+        description="The rounds after an attack until it offers peace again",
     )
 
 

@@ -11,7 +11,13 @@ from typing import Annotated
 from pydantic import Field
 
 from catan_diplo_baselines.characters import common
-from catan_diplo_baselines.characters.common import FOR_GOOD, Character, Game, SocialMind
+from catan_diplo_baselines.characters.common import (
+    FOR_GOOD,
+    MAX_ROUNDS,
+    Character,
+    Game,
+    SocialMind,
+)
 from catan_diplo_baselines.characters.treatment import keep_peace, reset
 from catan_diplo_env.core.compiler import (
     Array,
@@ -30,7 +36,7 @@ from catan_diplo_env.core.validation import Model
 
 GOODWILL = 3.0  # the indulgence with which a planner accepts a trade that costs it about a roll
 
-Rounds = Annotated[int, Field(ge=1, lt=FOR_GOOD - 1, description="The rounds that a warning lasts")]
+Rounds = Annotated[int, Field(ge=1, le=MAX_ROUNDS, description="The rounds that a warning lasts")]
 Amends = Annotated[int, Field(ge=1, le=10, description="The favours that it wants per offence")]
 
 
@@ -39,7 +45,7 @@ class CatanParameters(Model):
 
     warning: Rounds = 5
     strikes: int = Field(
-        2, ge=1, le=FOR_GOOD, description="The number of offences that bring sanctions for good"
+        2, ge=1, le=MAX_TALLY, description="The number of offences that bring sanctions for good"
     )
     amends: Amends = 2
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from catan_diplo_baselines import arena
-from catan_diplo_baselines.characters.common import FOR_GOOD, Character
+from catan_diplo_baselines.characters.common import FOR_GOOD, MAX_ROUNDS, Character
 from catan_diplo_env import catan_v0, diplomacy_v0
 from catan_diplo_env.agents import Modifier, register
 from catan_diplo_env.core.events import Kind
@@ -60,6 +60,17 @@ def test_an_opportunist_breaks_pacts_and_a_keeper_does_not():
     for character, breaks in (("opportunist", True), ("keeper", False)):
         match = play("diplomacy", "conduct(never)", character, "pact_broken")
         assert (done(match, "pact_broken", 1) > 0) == breaks
+
+
+@pytest.mark.parametrize("character", ["keeper", "opportunist", "avenger", "bully", "patron"])
+def test_a_timer_that_would_overflow_or_never_run_out_is_refused(character):
+    with pytest.raises(ValueError, match=f"at most {MAX_ROUNDS}"):
+        play("catan", f"{character}({MAX_ROUNDS + 1})", "", games=1)
+
+
+def test_a_keeper_with_the_longest_memory_still_minds_an_attack():
+    match = play("catan", f"keeper({MAX_ROUNDS})", "", "defect", games=4)
+    assert done(match, "defect", 0) > 0
 
 
 def test_declaring_alliance_does_not_excuse_attacks():
