@@ -126,7 +126,7 @@ _Attack = Annotated[
 
 
 class Parameters(Model):
-    """The defaults attack, ask and pay as the bot would, and offer everyone a pact."""
+    """The defaults forbid and favour no attack or deal, and offer everyone a pact."""
 
     attack: _Attack = Field(
         "freely", description="Attacks `never`, `back`, `aggressors`, `one`, `freely` or `eagerly`"

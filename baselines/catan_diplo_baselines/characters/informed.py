@@ -47,7 +47,7 @@ KNOWN = (1 << len(Character)) - 1
 class Informed(Conducting):
     """What it has been told, and how it means to treat each seat."""
 
-    character: Array[Int8] = field(CIRCLE, doc="That seat's first character, or 0 if it has none")
+    character: Array[Int8] = field(CIRCLE, doc="The lowest number of that seat's characters, or 0")
     attack: Array[Int8] = field(CIRCLE)
     ask: Array[Int8] = field(CIRCLE)
     pay: Array[Int8] = field(CIRCLE)

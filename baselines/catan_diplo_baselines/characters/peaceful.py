@@ -121,7 +121,7 @@ PUSHOVER = common.for_both_games(
 )
 KEEPER = common.for_both_games(
     "keeper",
-    "Keeps every pact and promise. It leaves a pact that is broken, but does not punish.",
+    "Keeps its pacts. It leaves one that is broken, but does not punish.",
     Wary,
     keeper_notice,
     keeper_tick,

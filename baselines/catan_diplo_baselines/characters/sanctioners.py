@@ -245,7 +245,7 @@ ENFORCER = common.for_both_games(
 )
 PROUD = common.for_both_games(
     "proud",
-    "Never gives more than it gets, and sanctions whoever asks it to.",
+    "Never agrees to give more than it gets, and sanctions whoever asks it to.",
     Sanctions,
     take_offence,
     review_proudly,

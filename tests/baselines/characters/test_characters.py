@@ -1,12 +1,14 @@
 """Each character does what its description says, in seeded games of both kinds."""
 
 from collections import Counter, defaultdict
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from catan_diplo_baselines import arena
-from catan_diplo_baselines.characters.common import FOR_GOOD, MAX_ROUNDS, Character
+from catan_diplo_baselines.characters.common import CHARACTERS, FOR_GOOD, MAX_ROUNDS, Character
+from catan_diplo_baselines.characters.conduct import Attack
 from catan_diplo_env import catan_v0, diplomacy_v0
 from catan_diplo_env.agents import Modifier, register
 from catan_diplo_env.core.events import Kind
@@ -222,6 +224,14 @@ def test_a_partisan_sides_with_a_seat_that_has_done_it_a_favour():
             assert labels["partisan.peace"][ally]
             allies.add(ally)
     assert allies
+
+
+def test_the_manual_gives_every_value_of_a_conduct_and_each_characters_number():
+    page = (Path(__file__).parents[3] / "docs/reference/characters.md").read_text("utf-8")
+    [row] = [line for line in page.splitlines() if line.startswith("| `attack` |")]
+    assert all(f"`{way.label}`" in row for way in Attack)
+    for name in CHARACTERS:
+        assert f"| `+{name}` | {Character[name.upper()].value} |" in page
 
 
 def test_only_the_informed_conduct_is_told_the_characters(game):
