@@ -68,6 +68,7 @@ class Sanctions(SocialMind):
     amends: Int64
     gentle: Int64  # the seats that have passed up a chance to harm it
     offenders: Int64  # in this turn
+    pacts: Int64  # as this turn began. It honours them until the turn is over
     offences: Array[Int8] = field(CIRCLE, doc="The turns in which that seat has offended it")
     sanction: Array[Int8] = field(CIRCLE, doc="The rounds of sanctions left; 127 is for good")
     debt: Array[Int8] = field(CIRCLE, doc="The favours by which that seat can end them")
@@ -159,6 +160,7 @@ def _stand_on_dignity(mind: Sanctions) -> None:
     mind.treatment.indulged = mind.others & ~common.running(mind.offences)
     if mind.declared:
         keep_peace(mind.treatment, common.offer_peace(equals, mind))
+        mind.treatment.spared |= mind.pacts
     common.conclude(mind)
 
 
@@ -178,7 +180,9 @@ def take_offence(game: object, seat: int, event: Event, mind: Sanctions) -> None
 def review_proudly(game: object, seat: int, outlook: Outlook, mind: Sanctions) -> None:
     """Deal on even terms with all who are in good standing, and gladly if they always were."""
     _review(outlook, mind)
+    mind.pacts = 0
     _stand_on_dignity(mind)
+    mind.pacts = mind.treatment.spared
 
 
 class Partisanship(Sanctions):

@@ -71,7 +71,7 @@ def apply(treatment: Treatment, candidates: Candidates) -> None:
         elif candidate.partner != NOBODY:
             _weigh_deal(treatment, candidate)
         elif candidate.helps:
-            candidate.vetoed |= candidate.helps & treatment.shunned != 0
+            candidate.vetoed |= candidate.helps & (treatment.shunned | treatment.unpaid) != 0
             candidate.weight *= COURTESY if candidate.helps & treatment.courted else 1.0
         if candidate.harms:
             _weigh_harm(treatment, candidate)

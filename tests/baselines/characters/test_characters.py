@@ -75,6 +75,12 @@ def test_a_keeper_with_the_longest_memory_still_minds_an_attack():
     assert done(match, "defect", 0) > 0
 
 
+@pytest.mark.parametrize("character", ["proud", "conduct(never, pay=never)"])
+def test_one_that_never_pays_gives_no_support(character):
+    match = play("diplomacy", character, "", "help")
+    assert done(match, "help", 1) > 0 == done(match, "help", 0)
+
+
 def test_declaring_alliance_does_not_excuse_attacks():
     liar, honest = (play("diplomacy", f"conduct({way})", "avenger") for way in ("freely", "never"))
     assert liar.agents[0].mean_score < honest.agents[0].mean_score - 1

@@ -144,13 +144,14 @@ def propose_answers(
         return
     request = game.powers[asker].messages[game.press_round]
     helper, cost = cheapest_helper(game, survey, request)
-    if _is_double_dealing(game, survey, request, helper, mind):
-        cost += DOUBLE_DEALING
+    insincere = _is_double_dealing(game, survey, request, helper, mind)
+    cost += DOUBLE_DEALING if insincere else 0.0
     whim = WHIM ** (2 * rng.uniform(mind.rng) - 1)
     value = WILLINGNESS[mind.relation[asker]] * whim / (1 + RELUCTANCE * cost)
     acceptance = add(candidates, Action.ACCEPT, value)
     mark(game, survey.seat, _request(survey.seat, request.subject, request.target), acceptance)
     mark_deal(acceptance, asker, 1, 0, -cost)
+    acceptance.breaks = bit(asker) if insincere else 0
 
 
 @compiled
