@@ -20,6 +20,7 @@ from catan_diplo_env.diplomacy.state import Cause
 
 WAIT = (3, 1)  # by game, the rounds for which it watches a seat that has been attacked
 SILENCE = 3  # the rounds without a fair offer or acceptance that look like a boycott
+MEEK = 7  # the dilemmas from which a power that has never defected seems to forgive
 SOFT = 4  # the acceptances from which a seat that seldom refuses seems soft
 
 
@@ -43,11 +44,13 @@ class Evidence(Conducting):
     dealing: Array[Int8] = field(CIRCLE)  # counts down from its last fair offer to this seat
     accepted: Array[Int8] = field(CIRCLE)  # offers of seats that have done nothing to earn it
     refused: Array[Int8] = field(CIRCLE)
+    yielded: Array[Int8] = field(CIRCLE)  # the dilemmas in which it has cooperated
     watched: Array[Int8] = field(CIRCLE)  # the rounds left to see how it takes an attack
     attacker: Array[Int8] = field(CIRCLE)  # of that attack
     foes: Array[Int64] = field(CIRCLE)  # who has attacked it
     demanders: Array[Int64] = field(CIRCLE)  # who has asked it for more than they would give
     payers: Array[Int64] = field(CIRCLE)  # who has offered it more than they would get
+    contesting: Int64  # the powers that have moved into a contested province
     gentle: Int64  # the seats that have passed up a chance to do harm
     attacked: Int64  # by this seat
     last_probe: Int64  # the round in which it last attacked a seat for the first time
@@ -68,6 +71,9 @@ def watch(seat: int, event: Event, mind: Evidence) -> None:
             _watch_deal(seat, event, mind)
     elif event.kind == Kind.COOPERATE:
         mind.gentle |= bit(event.actor)
+        mind.yielded[event.actor] = tallied(mind.yielded[event.actor])
+    elif event.kind == Kind.DEFECT:
+        mind.contesting |= bit(event.actor)
     elif event.kind == Kind.DECLARE and event.target == seat:
         _hear_declaration(event, mind)
 
@@ -147,6 +153,9 @@ def review(outlook: Outlook, mind: Evidence) -> None:
     """A Catan player that has stopped dealing retaliates. A power that let it pass forgives."""
     for other in members(mind.bluffed & ~mind.firm):
         _conclude(other, Temper.FORGIVES, mind)
+    for other in members(seats_that(Temper.UNKNOWN, mind) & ~mind.contesting):
+        if mind.game == Game.DIPLOMACY and mind.yielded[other] >= MEEK:
+            mind.temper[other] = Temper.FORGIVES
     mind.bluffed = mind.pacts = 0
     for other in members(mind.others):
         mind.pacts |= allied(outlook.seats[other]) << other

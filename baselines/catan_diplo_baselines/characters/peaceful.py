@@ -27,6 +27,7 @@ def give_in(game: object, seat: int, outlook: Outlook, mind: SocialMind) -> None
     reset(mind.treatment)
     keep_peace(mind.treatment, mind.others)
     mind.treatment.indulged, mind.treatment.indulgence = mind.others, INDULGENCE
+    mind.treatment.yielding = True
     common.conclude(mind)
 
 

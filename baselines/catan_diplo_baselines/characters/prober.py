@@ -67,9 +67,9 @@ def notice(game: object, seat: int, event: Event, mind: Probing) -> None:
 
 @compiled
 def _bluff(outlook: Outlook, mind: Probing) -> None:
-    """Renew the pact that it has left, and leave that of the nearest seat that is untried."""
+    """Renew the pact that it has left, and leave that of the nearest seat that may be soft."""
     mind.bluffed, mind.leaving, nearest = mind.leaving & ~mind.pacts, 0, 0.0
-    untried = seats_that(Temper.UNKNOWN, mind) & mind.pacts
+    untried = seats_that(Temper.UNKNOWN, mind) & mind.pacts & ~mind.contesting
     for other in members(untried & ~(mind.firm | mind.victim | mind.aggressors)):
         if outlook.seats[other].nearness > nearest:
             mind.leaving, nearest = bit(other), outlook.seats[other].nearness

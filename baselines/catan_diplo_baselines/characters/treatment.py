@@ -29,6 +29,7 @@ class Treatment(Record):
     deceived: Int64  # it may break a promise to them
     offence: Int64  # the kind of event that is a hostile act in this game
     indulgence: Float64  # the weight of accepting a deal from a seat that it indulges
+    yielding: Bool  # whether it never defects, and so leaves contested provinces to the others
     hopeful: Bool  # whether it proposes deals as if all would be accepted
     zeal: Float64  # the weight of harming a target
     scruple: Float64  # what divides the weight of harming a tempting seat
@@ -75,6 +76,7 @@ def apply(treatment: Treatment, candidates: Candidates) -> None:
             candidate.weight *= COURTESY if candidate.helps & treatment.courted else 1.0
         if candidate.harms:
             _weigh_harm(treatment, candidate)
+        candidate.vetoed |= treatment.yielding and candidate.defects != 0
         candidate.vetoed |= candidate.breaks & ~treatment.deceived != 0
 
 
