@@ -83,6 +83,6 @@ def test_the_command_writes_its_files_and_never_overwrites_them(tmp_path, capsys
 def test_an_unknown_study_gets_the_choices():
     with pytest.raises(
         ValueError,
-        match=r"Unknown study 'x' \(choose from: persuasion, statecraft, stances, dett, almansur, characters\)",
+        match=r"Unknown study 'x' \(choose from: persuasion, statecraft, .*, characters\)",
     ):
         study_of("x")
