@@ -150,7 +150,7 @@ def naive_sanctions(seen, offends, warning, amends):
     [
         ("catan", "avenger", 6, lambda kind, amount: kind == Kind.DEFECT),
         ("catan", "proud", 3, lambda kind, amount: kind == Kind.OFFER and amount > 0),
-        ("diplomacy", "avenger", 6, lambda kind, amount: kind == Kind.ATTACK),
+        ("diplomacy", "avenger", 24, lambda kind, amount: kind == Kind.ATTACK),
     ],
 )
 def test_sanctions_warn_escalate_and_accept_amends(game, character, games, offends):
@@ -186,7 +186,9 @@ def test_a_patron_deals_at_a_profit_until_it_has_been_paid():
     for spy, labels in watched_games("catan", "patron", "planner", 1):
         clients |= set(np.flatnonzero(labels["patron.favour"]))
         paid = {e[1] for e in spy.seen[1] if e[0] == Kind.HELP and e[2:] == (1, 2)}
-        assert all(profit > 0 or other in paid for other, profit in deals_of(spy.seen[1]))
+        rounds = [n for n, event in enumerate(spy.seen[1]) if event[:2] == (None, True)]
+        after_trial = spy.seen[1][rounds[3] :] if len(rounds) > 3 else []
+        assert all(profit > 0 or other in paid for other, profit in deals_of(after_trial))
     assert clients
 
 

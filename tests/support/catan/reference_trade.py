@@ -173,16 +173,31 @@ def apply(position, seat, move, log):
         case "reject" | "block" if seat in position["audience"]:
             _drop_terms(player, "reject")
         case "trade_with":
+            _answer_counters(position, (seat + detail) % len(players), log)
             _swap(position, seat, (seat + detail) % len(players), log)
             _close(position)
         case "withdraw":
+            _answer_counters(position, None, log)
             _close(position)
     if position["phase"] in PHASES and not acting(position):
         _resolve(position, log)
 
 
+def _profit(player):
+    return sum(player["get"]) - sum(player["give"])
+
+
+def _answer_counters(position, chosen, log):
+    for seat in position["audience"]:
+        if (player := position["players"][seat])["answer"] == "counter":
+            kind = "accept" if seat == chosen else "refuse"
+            log.tell(kind, "trade", position["current"], seat, _profit(player))
+
+
 def _publish(position, seat, addressees, log):
     player = position["players"][seat]
+    for other in addressees:
+        log.tell("offer", "trade", seat, other, _profit(player))
     player["offers"] += 1
     terms = player["give"], player["get"]
     barred = [other for other in addressees if not can_swap(position, seat, other, *terms)]
@@ -224,6 +239,7 @@ def _show_answers(position, log):
         player, forced = players[seat], players[current]["forced"]
         if player["answer"] == "accept":
             player["followed"] += forced
+            log.tell("accept", "trade", seat, current, _profit(players[current]))
             continue
         log.cases["forced offer defied"] += forced and _can_take(position, seat, current)
         for resource in _named(players[current]["get"]):
@@ -232,6 +248,7 @@ def _show_answers(position, log):
             _publish(position, seat, [current], log)
         else:
             tally(player, current, "refusals")
+            log.tell("refuse", "trade", seat, current, _profit(players[current]))
 
 
 def _let_choose(position, blocked, log):
