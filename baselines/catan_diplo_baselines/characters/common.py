@@ -189,7 +189,7 @@ def for_both_games(
     name: str,
     summary: str,
     mind: type[SocialMind],
-    notice: Callable[..., None],
+    notice: Callable[..., None] | None,
     tick: Callable[..., None],
     parameters: tuple[type[Model], type[Model]] = (NoParameters, NoParameters),
     **more: Any,

@@ -16,11 +16,6 @@ INDULGENCE = 4.0  # a planner then accepts a trade that costs it two rolls
 
 
 @compiled
-def ignore(game: object, seat: int, event: Event, mind: SocialMind) -> None:
-    """Nothing changes its mind."""
-
-
-@compiled
 def give_in(game: object, seat: int, outlook: Outlook, mind: SocialMind) -> None:
     """Keep the peace with all, whether they do or not, and grant what they ask."""
     common.begin_turn(outlook, mind)
@@ -116,8 +111,8 @@ PUSHOVER = common.for_both_games(
     "pushover",
     "Attacks nobody, whatever they do, and accepts deals that cost it a little.",
     SocialMind,
-    ignore,
-    give_in,
+    notice=None,
+    tick=give_in,
     character=Character.PUSHOVER,
 )
 KEEPER = common.for_both_games(

@@ -100,6 +100,10 @@ class Scenario(Model):
             )
         return self.opponents * (free // len(self.opponents))
 
+    def needs_shuffling(self, others: Iterable[object]) -> bool:
+        """Say whether the order of the seats matters, given the agents in the other seats."""
+        return self.copies > 1 or len(set(others)) > 1
+
     def as_dict(self) -> dict[str, Any]:
         """Return it as JSON data."""
         return self.model_dump(mode="json")

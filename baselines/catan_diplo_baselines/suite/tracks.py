@@ -43,7 +43,7 @@ def prepare(
         if here.pilot and (policies := [each for each in others if isinstance(each, PythonAgent)]):
             raise ValueError(f"An autopilot would also move for the opponent {policies[0].spec}")
         tables = [[agent] * copies + others for agent in agents]
-        mixed = copies > 1 or len(set(others)) > 1
+        mixed = scenario.needs_shuffling(others)
         matches += here.prepare(tables, games, copies, shuffle=mixed, large_batches=large_batches)
     return matches
 

@@ -85,14 +85,12 @@ class Design:
             tables = {
                 self.cell(each.name, spec): [spec] * each.copies + others for spec in self.conducts
             }
-            options, mixed = self.suite.options | each.options, len(set(others)) > 1
-            shuffle = mixed or each.copies > 1
             yield Series(
                 self.game,
                 tables,
-                options,
+                self.suite.options | each.options,
                 copies=each.copies,
-                shuffle=shuffle,
+                shuffle=each.needs_shuffling(others),
                 multiple=self.multiple,
             )
         own = {self.own_cell(name): [f"{self.bot}+{name}", self.bot] for name in CHARACTERS}
