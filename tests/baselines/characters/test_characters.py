@@ -265,3 +265,12 @@ def test_reading_the_table_beats_a_conduct_that_does_not_fit_it(game, games, tab
         return own.win_rate if game == "catan" else own.mean_score
 
     assert min(result("informed"), result("prober")) > result(fixed) + margin
+
+
+def test_a_pledge_of_peace_buys_nothing_from_a_character_that_is_at_peace_already():
+    def trades(other, rounds):
+        peaceful = f"planner(pledge={rounds})+conduct(attack=never, ask=never, pay=never)"
+        return arena.play("catan", [peaceful, other], 200).agents[0].stats["trades"]
+
+    assert trades("planner", 2) > trades("planner", 0) + 1
+    assert trades("planner+enforcer", 2) < trades("planner+enforcer", 0) + 0.5

@@ -212,7 +212,7 @@ def propose_acceptance(
 ) -> None:
     """List the offer on the table. Pressed by a force-accept, it takes any that does no harm."""
     least = 0.0 if game.players[game.current].terms.forced else WORTHWHILE
-    rolls = _rolls_saved(game, seat, game.current, plan)
+    rolls = _rolls_saved(game, seat, game.current, plan, candidates.attitude.friends)
     welcome = rolls >= least and not _racing(game, seat, plan)
     value = priority_value(Priority.AGREE, rolls) if welcome or persuaded else _favour(rolls)
     _mark_acceptance(game, add(candidates, Action.ACCEPT, value), game.current, rolls)
@@ -226,7 +226,7 @@ def propose_partners(
     for other in members(game.audience):
         action, partner = Action.TRADE_WITH + steps_to(game, seat, other) - 1, game.players[other]
         if allows(legal, action):
-            rolls = _rolls_saved(game, seat, other, plan)
+            rolls = _rolls_saved(game, seat, other, plan, candidates.attitude.friends)
             welcome = rolls >= WORTHWHILE or partner.answer == Answer.ACCEPT
             merit = rolls + scarcity(plan, pack(partner.terms.get), pack(partner.terms.give))
             value = priority_value(Priority.AGREE, merit) if welcome else _favour(merit)
@@ -242,15 +242,19 @@ def _favour(rolls: float) -> float:
 
 
 @compiled
-def _rolls_saved(game: Catan, seat: int, proposer: int, plan: Plan) -> float:
-    """Return the rolls that another player's terms would save."""
+def _rolls_saved(game: Catan, seat: int, proposer: int, plan: Plan, friends: int) -> float:
+    """Return the rolls that another player's terms would save.
+
+    A pledge is worth nothing from one who is bound already, or from whom it expects no attack.
+    """
     other = game.players[proposer]
     give, get = pack(other.terms.get), pack(other.terms.give)
     overpaid = packed_total(give) - packed_total(get)
     if overpaid > MOST_OVERPAID:
         return -math.inf
     rolls = saving(plan, give, get)
-    if overpaid <= 0 and rolls >= 0 and not other.bound[seat].pledge and _trusted(game, proposer):
+    at_peace = other.bound[seat].pledge > 0 or has(friends, proposer)
+    if overpaid <= 0 and rolls >= 0 and not at_peace and _trusted(game, proposer):
         rolls += PLEDGE_WORTH * other.terms.pledge
     return rolls
 
