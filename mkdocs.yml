@@ -47,6 +47,8 @@ nav:
       - how-to/stable-baselines3.md
       - how-to/torchrl.md
       - how-to/training.md
+      - how-to/extending-the-trainer.md
+      - how-to/datasets.md
       - how-to/cluster.md
       - how-to/viewing.md
       - how-to/writing-agents.md

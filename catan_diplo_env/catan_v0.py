@@ -29,6 +29,7 @@ __all__ = [
     "Options",
     "batch",
     "env",
+    "fields",
     "game",
     "gym_env",
     "raw_env",
@@ -51,3 +52,4 @@ gym_env = _face.gym_env
 vector_env = _face.vector_env
 sb3_vec_env = _face.sb3_vec_env
 searcher = _face.searcher
+fields = _face.fields

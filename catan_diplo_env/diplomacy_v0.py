@@ -34,6 +34,7 @@ __all__ = [
     "batch",
     "demonstrations",
     "env",
+    "fields",
     "game",
     "gym_env",
     "parallel_env",
@@ -86,3 +87,4 @@ gym_env = _face.gym_env
 vector_env = _face.vector_env
 sb3_vec_env = _face.sb3_vec_env
 searcher = _face.searcher
+fields = _face.fields

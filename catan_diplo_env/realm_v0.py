@@ -37,6 +37,7 @@ __all__ = [
     "Troop",
     "batch",
     "env",
+    "fields",
     "game",
     "gym_env",
     "parallel_env",
@@ -58,3 +59,4 @@ gym_env = _face.gym_env
 vector_env = _face.vector_env
 sb3_vec_env = _face.sb3_vec_env
 searcher = _face.searcher
+fields = _face.fields

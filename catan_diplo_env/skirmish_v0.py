@@ -24,6 +24,7 @@ __all__ = [
     "Order",
     "batch",
     "env",
+    "fields",
     "game",
     "gym_env",
     "parallel_env",
@@ -44,3 +45,4 @@ gym_env = _face.gym_env
 vector_env = _face.vector_env
 sb3_vec_env = _face.sb3_vec_env
 searcher = _face.searcher
+fields = _face.fields

@@ -19,9 +19,11 @@ from catan_diplo_env.agents.registry import (
     resolve,
 )
 from catan_diplo_env.core.bot import AttitudeMind, Bot, Mind, Modifier
+from catan_diplo_env.core.engine.agent import AgentWithMemory
 
 __all__ = [
     "AgentLike",
+    "AgentWithMemory",
     "AttitudeMind",
     "Bot",
     "Experts",

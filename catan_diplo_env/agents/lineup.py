@@ -9,30 +9,27 @@ from typing import Any, cast
 
 import numpy as np
 
+from catan_diplo_env.agents.pools import Pool, choices_of
 from catan_diplo_env.agents.registry import AgentLike, resolve
-from catan_diplo_env.core.bot import Bot, OnWholeGame
 from catan_diplo_env.core.engine.agent import AnyAgent, CompiledAgent, Lineup
 from catan_diplo_env.core.engine.engine import seat_name
 from catan_diplo_env.core.engine.layout import LEARNER, RANDOM_SEAT
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.validation import brief, whole_number
 
-Pool = Mapping[Any, float]
 Place = AgentLike | Pool | None  # None leaves the place to a learner
 Opponents = Place | Sequence[AgentLike | Pool] | Mapping[str, Place]
 SeatChoice = int | str | None  # a number, a name, or "random"
-
-MAX_WEIGHT = 1e300  # so that a pool's weights have a finite sum
 
 
 def lineup_of(places: Sequence[Place], rules: Rules[Any], first_seat: int = 0) -> Lineup:
     """Return the lineup with the given agent, weighted pool or learner in each place."""
     agents: list[AnyAgent | None] = [None]
-    numbers: dict[object, int] = {_identity(None): LEARNER}
+    numbers: dict[object, int] = {identity_of(None): LEARNER}
     weights = []
     for place, holder in enumerate(places):
-        for agent, weight in _choices(holder):
-            key = _identity(agent)
+        for agent, weight in choices_of(holder):
+            key = identity_of(agent)
             if key not in numbers:
                 found = resolve(agent, rules)
                 if found not in agents:  # two spellings of a spec are one agent
@@ -86,7 +83,7 @@ def _among(comrades: Place, places: list[Place], size: int) -> list[Place]:
 
 def by_name(opponents: Opponents) -> bool:
     """Say whether opponents are given for named seats, which may be none."""
-    return opponents is None or (isinstance(opponents, Mapping) and not _is_pool(opponents))
+    return opponents is None or (isinstance(opponents, Mapping) and not _has_weights(opponents))
 
 
 def with_autopilot(lineup: Lineup, pilot: AnyAgent, setup: Setup) -> Lineup:
@@ -122,8 +119,7 @@ def require_autopilot(pilot: AnyAgent, setup: Setup) -> None:
     """Raise a ValueError unless an agent can be an autopilot in a game."""
     if not setup.talk:
         raise ValueError("An autopilot would leave nothing to decide: these games have no talk")
-    bot = pilot.parts[0].code if isinstance(pilot, CompiledAgent) else None
-    if isinstance(bot, Bot) and isinstance(bot.choose, OnWholeGame):
+    if isinstance(pilot, CompiledAgent) and pilot.searches:
         raise ValueError(f"{pilot.spec} cannot be an autopilot: a search would talk as well")
 
 
@@ -166,7 +162,7 @@ def _by_name(opponents: Mapping[Any, Any], rules: Rules[Any], setup: Setup) -> l
     return places
 
 
-def _identity(agent: object) -> object:
+def identity_of(agent: object) -> object:
     """A spec or a path is known by its text. Users' objects may not be fit to compare.
 
     Each look-up of a method makes a new object, so a method is known by its owner and its function.
@@ -178,17 +174,5 @@ def _identity(agent: object) -> object:
     return os.fspath(agent) if isinstance(agent, str | os.PathLike) else id(agent)
 
 
-def _is_pool(mapping: Mapping[Any, Any]) -> bool:
+def _has_weights(mapping: Mapping[Any, Any]) -> bool:
     return any(isinstance(value, Real) for value in mapping.values())
-
-
-def _choices(holder: Place) -> list[tuple[Any, float]]:
-    if not isinstance(holder, Mapping):
-        return [(holder, 1.0)]
-    weights = holder.values()
-    usable = all(isinstance(w, Real) and 0 <= float(w) <= MAX_WEIGHT for w in weights)
-    if not usable or not any(weights) or None in holder:
-        raise ValueError(
-            f"A pool maps agents to weights from 0 to {MAX_WEIGHT}, not all 0: {brief(holder)}"
-        )
-    return list(holder.items())

@@ -15,9 +15,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from catan_diplo_env.agents.pools import is_pool
 from catan_diplo_env.agents.spec import Term, parse
 from catan_diplo_env.core.bot import Bot, Modifier
 from catan_diplo_env.core.engine.agent import (
+    AgentWithMemory,
     AnyAgent,
     CompiledAgent,
     Configured,
@@ -29,7 +31,7 @@ from catan_diplo_env.core.engine.layout import MAX_PARTS
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import brief, validated
 
-AgentLike = str | os.PathLike[str] | Bot | Policy
+AgentLike = str | os.PathLike[str] | Bot | Policy | AgentWithMemory
 Loader = Callable[[], Any]
 
 _GROUPS = {"agent": "agents", "modifier": "modifiers", "policy": "policies"}
@@ -47,15 +49,20 @@ class Trained:
 
 
 def resolve(agent: AgentLike, rules: Rules[Any]) -> AnyAgent:
-    """Return the agent that a spec, a path, a `Bot` or a callable stands for."""
+    """Return the agent that a spec, a path, a `Bot` or an object of the user's stands for."""
     if isinstance(agent, Bot):
         return CompiledAgent((_configure(agent, Term(agent.name, (), {}), rules),))
     if isinstance(agent, Modifier):
         raise TypeError(f'Register the modifier, and name it after a bot: "BOT+{agent.name}"')
-    if callable(agent):
-        return PythonAgent(getattr(agent, "__name__", type(agent).__name__), agent)
+    if is_pool(agent):
+        raise TypeError(f"One agent is wanted here, and {brief(agent)} is a pool")
+    if is_object(agent):
+        return _in_python(agent)
     if not isinstance(agent, str | os.PathLike):
-        raise TypeError(f"An agent is a spec, a path, a Bot or a callable, not {brief(agent)}")
+        raise TypeError(
+            "An agent is a spec, a path, a Bot, a callable, or an object with initial_state and "
+            f"act, not {brief(agent)}"
+        )
     spec = os.fspath(agent).strip()
     if load := _loader_of(Path(spec)):
         policy = load(Path(spec).expanduser(), rules)
@@ -68,6 +75,18 @@ def resolve(agent: AgentLike, rules: Rules[Any]) -> AnyAgent:
         raise ValueError(f"{name} is a network: it takes no parameters and no modifiers")
     trained = policies[name]()
     return PythonAgent(name, _loader_of(trained.path)(trained.path, rules), str(trained.version))
+
+
+def is_object(agent: object) -> bool:
+    """Say whether an agent is a callable or an agent with memory."""
+    return callable(agent) or (hasattr(agent, "act") and isinstance(agent, AgentWithMemory))
+
+
+def _in_python(agent: Any) -> PythonAgent:
+    name = getattr(agent, "__name__", type(agent).__name__)
+    if isinstance(agent, type) and issubclass(agent, AgentWithMemory):
+        raise TypeError(f"{name} is a class: pass an instance of it, as in {name}()")
+    return PythonAgent(name, agent)
 
 
 def _loader_of(path: Path) -> Any:

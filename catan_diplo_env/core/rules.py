@@ -37,6 +37,7 @@ class Setup:
             social decisions. It is empty if there are none.
         team_size: So many seats in a row win or lose together.
         handover: One of them, never legal beside a board move, that gives the autopilot a move.
+        other_starts: Given a list of positions, the states of all but the first.
     """
 
     options: Model
@@ -48,6 +49,7 @@ class Setup:
     talk: Sequence[int] = ()
     handover: int = NO_ACTION
     team_size: int = 1
+    other_starts: Sequence[Bytes] = ()
 
     def __post_init__(self) -> None:
         self.start.flags.writeable = False  # games with the same options share a setup

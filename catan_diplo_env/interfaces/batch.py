@@ -9,13 +9,17 @@ from numpy.typing import ArrayLike, NDArray
 
 from catan_diplo_env.agents import AgentLike, Experts
 from catan_diplo_env.core.compiler import Bytes
+from catan_diplo_env.core.engine.agent import PythonAgent
 from catan_diplo_env.core.engine.engine import Engine, Preview, whole_numbers
 from catan_diplo_env.core.engine.inner_state import Labels, inner_state, text_of
 from catan_diplo_env.core.engine.kernels import Integers
+from catan_diplo_env.core.engine.label_table import LabelTable
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import whole_number
+from catan_diplo_env.interfaces.runners.advice import Advice
 from catan_diplo_env.interfaces.runners.atomic import Guarded, atomic, reading
 from catan_diplo_env.interfaces.runners.batch_runner import BatchRunner
+from catan_diplo_env.interfaces.runners.narration import SocialEvent, described, last_events
 from catan_diplo_env.interfaces.step import Step
 from catan_diplo_env.rendering.render_modes import pixels
 
@@ -33,7 +37,10 @@ class Batch(Guarded):
         self._engine = engine
         self._runner = BatchRunner(engine, games, seed, threads)
         self._games = len(self._runner.everyone)
-        self._experts = Experts(engine.rules)
+        self._experts, self._advice = Experts(engine.rules), Advice()
+        self._labels = LabelTable(engine.lineup, engine.seats)
+        adviser = engine.lineup.agents[-1] if engine.lineup.advising else None
+        self._follower = adviser if isinstance(adviser, PythonAgent) and adviser.layout else None
 
     def __len__(self) -> int:
         return self._games
@@ -76,6 +83,7 @@ class Batch(Guarded):
         """
         runner, step = self._runner, self._output(out)
         runner.begin(runner.rows_for(seed), runner.everyone, seeded=seed is not None)
+        self._advice = Advice()
         return runner.peek(step)
 
     @atomic
@@ -94,6 +102,8 @@ class Batch(Guarded):
             IllegalActionError: If any action is illegal. Then no game has moved.
         """
         step = Step.empty(self._engine, self._games) if out is None else self._output(out)
+        if self._follower:
+            self._advice.follow(self._engine, self._runner.rows, self._follower)
         return self._runner.step(actions, step)
 
     @reading
@@ -108,13 +118,15 @@ class Batch(Guarded):
         The games do not change.
 
         Args:
-            agent: A spec such as "planner", a policy file or a callable. It remembers nothing of
-                the games so far, unless it is the batch's `adviser` or `autopilot`.
+            agent: Any agent. A bot such as "planner+tft" remembers nothing of the games so far,
+                unless it is the batch's `adviser` or `autopilot`. An agent with memory remembers
+                each seat's decisions that it was asked about or, as the `adviser`, all of them.
 
         Returns:
             One legal action for each game.
         """
-        return self._engine.advise(self._runner.rows, self._experts[agent], self._runner.threads)
+        runner = self._runner
+        return self._advice.ask(self._engine, runner.rows, self._experts[agent], runner.threads)
 
     @reading
     def preview(self, games: ArrayLike, actions: ArrayLike) -> Preview:
@@ -141,9 +153,27 @@ class Batch(Guarded):
         """
         numbers = whole_numbers(games, np.size(games))
         for game in (numbers.min(initial=0), numbers.max(initial=0)):
-            self._checked(game)
+            self._runner.row(game)
         checked = self._runner.checked(numbers, actions, strict=True)
-        return self._engine.preview(self._runner.rows, numbers, checked, self._runner.threads)
+        engine, runner = self._engine, self._runner
+        return engine.preview(runner.rows, numbers, checked, runner.threads, self._labels)[0]
+
+    @reading
+    def events(self, game: int = 0, seat: int | None = None) -> list[SocialEvent]:
+        """Return one game's social events of the last step in order, the opponents' included.
+
+        If the game ended in that step, they are those of its next episode so far.
+
+        Args:
+            game: Its number.
+            seat: Return only those that this seat saw. By default private ones are included.
+        """
+        return last_events(self._engine, self._runner.row(game), seat)
+
+    @reading
+    def describe(self, game: int, action: int) -> str:
+        """Say in words what an action means for the seat that is to act in one game."""
+        return described(self._engine, self._runner.row(game), action, None)
 
     @reading
     def state(self) -> Bytes:
@@ -158,7 +188,7 @@ class Batch(Guarded):
     @reading
     def position(self, game: int) -> dict[str, Any]:
         """Return one game's state, secrets included, as data for `game(position=...)`."""
-        state = self._runner.rows[self._checked(game), self._engine.state]
+        state = self._runner.row(game)[self._engine.state]
         return self.rules.position(self._engine.setup, state)
 
     @reading
@@ -186,10 +216,7 @@ class Batch(Guarded):
 
     def _seen(self, game: int, seat: int | None) -> tuple[Bytes, int | None]:
         seat = None if seat is None else whole_number(seat, "seat", 0, self.seats - 1)
-        return self._runner.rows[self._checked(game)], seat
-
-    def _checked(self, game: int) -> int:
-        return whole_number(game, "game", 0, len(self) - 1)
+        return self._runner.row(game), seat
 
     def _output(self, out: Step | None) -> Step:
         if out is None:

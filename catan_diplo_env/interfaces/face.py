@@ -2,11 +2,12 @@
 
 from __future__ import annotations  # so that help() shows the names of types, not their expansions
 
-import inspect
 from typing import TYPE_CHECKING, Any
 
 from catan_diplo_env.agents.lineup import Opponents, SeatChoice
 from catan_diplo_env.core.bot import Bot
+from catan_diplo_env.core.engine.history import MAX_HISTORY, with_history
+from catan_diplo_env.core.fields import ObservationField, fields_of
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import brief, whole_number
 from catan_diplo_env.interfaces.aec import AecEnv
@@ -15,7 +16,7 @@ from catan_diplo_env.interfaces.game import Game
 from catan_diplo_env.interfaces.gym import GymEnv
 from catan_diplo_env.interfaces.parallel import SimultaneousEnv
 from catan_diplo_env.interfaces.runners.assembly import make_engine
-from catan_diplo_env.interfaces.searcher import Search, Searching
+from catan_diplo_env.interfaces.searcher import Search, bot_of
 from catan_diplo_env.interfaces.vector import GymVectorEnv
 from catan_diplo_env.rendering.render_modes import RENDERING
 
@@ -40,7 +41,7 @@ class Face:
         Args:
             seed: From 0 to 2**64 - 1. It fixes the deal and the dice. By default it is random.
             **options: The game's own, which its `Options` lists, `position` to start from what
-                `position()` returned, `skip_forced` and `on_illegal`.
+                `position()` returned, `skip_forced`, `on_illegal` and `history`.
 
         Returns:
             The game at its first decision.
@@ -66,7 +67,10 @@ class Face:
         Args:
             search: A function of `(game, rng)` that returns an action. Each `game` is a fresh
                 determinization: a copy in which all that the seat cannot know is drawn anew. `rng`
-                is a NumPy generator that follows from the episode's seed.
+                is a NumPy generator that follows from the episode's seed. Until its first move,
+                `game.events()` has all the events that the seat has seen in the episode. If the
+                function needs a third argument, that is its memory: a dict for each seat, which is
+                empty as an episode begins. It may hold 64 KiB of whatever can be pickled.
             name: The bot's name in results. By default the function's.
             version: Raise it when the search plays differently.
 
@@ -93,14 +97,28 @@ class Face:
         if not isinstance(name, str):
             raise TypeError(f"A search's name is text, not {brief(name)}")
         version = whole_number(version, "version", 0, 2**63)
-        try:
-            inspect.signature(search).bind("game", "rng")
-        except TypeError:
-            raise TypeError(f"A search is a function of (game, rng), unlike {name}") from None
-        summary = (inspect.getdoc(search) or "").partition("\n")[0]
-        return Bot(
-            name, version, summary, Searching(name, search, self._model), game=self.rules.name
-        )
+        return bot_of(search, name, version, self._model, self.rules)
+
+    def fields(self, history: int = 0) -> dict[str, ObservationField]:
+        """Return the fields of an observation by name, with those that `history=` adds.
+
+        Args:
+            history: The option's value. Without it, this is the module's `FIELDS`.
+
+        Returns:
+            The fields. Those of the events begin with "history.", and have the latest event last.
+
+        Example:
+            ```python
+            from catan_diplo_env import catan_v0
+
+            step = catan_v0.batch(4, seed=0, opponents="planner", seat=3, history=16).reset()
+            kinds = step.observation[:, catan_v0.fields(16)["history.kind"].index]
+            assert kinds.shape == (4, 16)
+            ```
+        """
+        events = whole_number(history, "history", 0, MAX_HISTORY)
+        return fields_of(with_history(self.rules.observation, events))
 
     def batch(
         self,
@@ -125,7 +143,7 @@ class Face:
             seat: Your seat, by number or name, or "random" for each episode. By default 0.
             **options: The game's own, which its `Options` lists, and those of every environment:
                 `position`, `skip_forced`, `on_illegal`, `shaping`, `shaping_gamma`, `keep_shaping`,
-                `max_episode_steps`, `comrades`, `autopilot`, `adviser` and `record`.
+                `max_episode_steps`, `history`, `comrades`, `autopilot`, `adviser` and `record`.
                 docs/reference/interfaces.md explains them, and `catan-diplo agents` lists the bots.
 
         Returns:
@@ -172,7 +190,7 @@ class Face:
             seat: Your seat, by number or name, if `opponents` takes all the others.
             **options: The game's own, which its `Options` lists, and those of every environment:
                 `position`, `skip_forced`, `on_illegal`, `shaping`, `shaping_gamma`, `keep_shaping`,
-                `max_episode_steps`, `comrades`, `autopilot`, `adviser` and `record`.
+                `max_episode_steps`, `history`, `comrades`, `autopilot`, `adviser` and `record`.
                 docs/reference/interfaces.md explains them, and `catan-diplo agents` lists the bots.
                 `max_cycles` truncates a game after that many decisions for each agent.
 
@@ -215,7 +233,7 @@ class Face:
             seat: Your seat, by number or name, if `opponents` takes all the others.
             **options: The game's own, which its `Options` lists, and those of every environment:
                 `position`, `skip_forced`, `on_illegal`, `shaping`, `shaping_gamma`, `keep_shaping`,
-                `max_episode_steps`, `comrades`, `autopilot`, `adviser` and `record`.
+                `max_episode_steps`, `history`, `comrades`, `autopilot`, `adviser` and `record`.
                 docs/reference/interfaces.md explains them, and `catan-diplo agents` lists the bots.
                 `max_cycles` truncates a game after that many steps, and
                 `mask_in_observation=False` leaves the mask to the infos alone.
@@ -256,7 +274,7 @@ class Face:
             seat: Your seat, by number or name, or "random" for each episode. By default 0.
             **options: The game's own, which its `Options` lists, and those of every environment:
                 `position`, `skip_forced`, `on_illegal`, `shaping`, `shaping_gamma`, `keep_shaping`,
-                `max_episode_steps`, `comrades`, `autopilot`, `adviser` and `record`.
+                `max_episode_steps`, `history`, `comrades`, `autopilot`, `adviser` and `record`.
                 docs/reference/interfaces.md explains them, and `catan-diplo agents` lists the bots.
 
         Returns:
@@ -296,7 +314,7 @@ class Face:
             seat: Your seat, by number or name, or "random" for each episode. By default 0.
             **options: The game's own, which its `Options` lists, and those of every environment:
                 `position`, `skip_forced`, `on_illegal`, `shaping`, `shaping_gamma`, `keep_shaping`,
-                `max_episode_steps`, `comrades`, `autopilot`, `adviser` and `record`.
+                `max_episode_steps`, `history`, `comrades`, `autopilot`, `adviser` and `record`.
                 docs/reference/interfaces.md explains them, and `catan-diplo agents` lists the bots.
                 It also takes `threads`, `render_mode` and `autoreset_mode`, which is `SAME_STEP`.
 
@@ -337,7 +355,7 @@ class Face:
             seat: Your seat, by number or name, or "random" for each episode. By default 0.
             **options: The game's own, which its `Options` lists, and those of every environment:
                 `position`, `skip_forced`, `on_illegal`, `shaping`, `shaping_gamma`, `keep_shaping`,
-                `max_episode_steps`, `comrades`, `autopilot`, `adviser` and `record`.
+                `max_episode_steps`, `history`, `comrades`, `autopilot`, `adviser` and `record`.
                 docs/reference/interfaces.md explains them, and `catan-diplo agents` lists the bots.
                 It also takes `threads` and `render_mode`.
 

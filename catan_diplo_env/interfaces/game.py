@@ -3,17 +3,16 @@
 from __future__ import annotations  # so that help() shows the names of types, not their expansions
 
 import functools
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from catan_diplo_env.agents import AgentLike, Experts, lineup_of
-from catan_diplo_env.core import events
-from catan_diplo_env.core.compiler import Bytes, array, view
+from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.engine import game_loop, kernels
+from catan_diplo_env.core.engine.agent import PythonAgent
 from catan_diplo_env.core.engine.batch_config import Settings
 from catan_diplo_env.core.engine.engine import NO_BYTES, NO_MASK, ONLY_GAME, Engine, RowOwner
 from catan_diplo_env.core.engine.layout import BatchConfig, GameHeader
@@ -21,40 +20,27 @@ from catan_diplo_env.core.engine.rule_kernels import kernels_of
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.core.validation import action_number, seed_or_entropy, whole_number
+from catan_diplo_env.interfaces.runners.advice import Advice
 from catan_diplo_env.interfaces.runners.atomic import Guarded, atomic, reading
+from catan_diplo_env.interfaces.runners.narration import (
+    SocialEvent,
+    described,
+    numbered_events,
+    seen_by,
+    unread,
+)
 from catan_diplo_env.interfaces.runners.options import configure
 from catan_diplo_env.rendering.render_modes import pixels
 
 
-@dataclass(frozen=True)
-class SocialEvent:
-    """Something that one seat did for or to another, or that befell a seat.
-
-    Attributes:
-        kind: What it was in terms that all games share, such as "attack".
-        cause: What it was in this game, such as "robber".
-        actor: The seat that did it, if any.
-        target: The seat to which it was done, if any.
-        amount: Its size, such as a number of cards.
-        private: Whether only those two seats saw it.
-    """
-
-    kind: str
-    cause: str
-    actor: int | None
-    target: int | None
-    amount: int
-    private: bool
-
-
 class _Backlog(NamedTuple):
-    """The events of one decision that the game's ring may have lost since, by their numbers."""
+    """The events up to one decision that the game's ring does not have, by their numbers."""
 
     decision: int
-    events: Mapping[int, SocialEvent]
+    events: Callable[[], Mapping[int, SocialEvent]]
 
 
-_NO_BACKLOG = _Backlog(-1, {})
+_NO_BACKLOG = _Backlog(-1, dict)
 _REFUSED = int(game_loop.Stop.REFUSED)  # which is quicker to look up
 
 
@@ -88,6 +74,7 @@ class Game(Guarded, RowOwner):
         lineup = lineup_of([None] * setup.seats, rules)
         self._engine = engine = Engine(rules, setup, lineup, settings, caller_reads_events=True)
         self._experts = Experts(rules)
+        self._advice: Advice | None = None  # which clones share, so it is never changed in place
         rows = engine.new_rows(1, seed_or_entropy(seed))
         # A position is shown as it was given, even if its next move is forced.
         kernels.start_games.run(engine.config, rows, ONLY_GAME, not setup.dealt)
@@ -177,18 +164,13 @@ class Game(Guarded, RowOwner):
         while (
             config.skip_forced and header.legal.count == 1 and game_loop.log_is_full(config, header)
         ):
-            self._backlog = _Backlog(int(header.decisions), self._numbered_events())
+            self._backlog = _Backlog(int(header.decisions), self._numbered_events().copy)
             kernels.resume.run(self._engine.config, self._row)
         self._seat = _seat_or_none(header.seat)
 
     def describe(self, action: int, seat: int | None = None) -> str:
         """Say in words what an action means for `seat`, by default the one to act."""
-        engine = self._engine
-        action = action_number(action, engine.action_count)
-        seat = self._seat if seat is None else self._checked(seat)
-        if seat is None:
-            return engine.rules.actions[action]
-        return engine.rules.describe(self._row[engine.state], seat, action)
+        return described(self._engine, self._row, action, seat)
 
     def observe(self, seat: int) -> Bytes:
         """Return what `seat` knows, as its observation array."""
@@ -205,31 +187,19 @@ class Game(Guarded, RowOwner):
         Args:
             seat: Return only those that this seat saw. By default private ones are included.
         """
-        happened = self._numbered_events().values()
-        if seat is None:
-            return list(happened)
-        seat = self._checked(seat)
-        witnessed: Any = events.witnessed
-        return [event for event in happened if witnessed(event, seat)]
+        return seen_by(seat, self._numbered_events().values(), self._engine)
 
     def _numbered_events(self) -> dict[int, SocialEvent]:
-        engine, header = self._engine, view(GameHeader, self._row)
-        ring = np.empty(engine.setup.log_size * events.Event.dtype.itemsize, np.uint8)
-        kernels_of(engine.rules).read_log.run(engine.config, self._row, ring)
-        log, unread = (
-            array(events.Event, ring),
-            range(header.events_read, header.state.events_written),
-        )
-        recent = {number: _named(log[number % len(log)], engine.rules) for number in unread}
-        return {**self._backlog.events, **recent}
+        recent = numbered_events(self._engine, self._row, unread(self._row))
+        return {**self._backlog.events(), **recent}
 
     @reading
     def expert_action(self, agent: AgentLike, seed: int | None = None) -> int:
         """Return what an agent would do for the seat to act. The game does not change.
 
         Args:
-            agent: A spec such as "planner", a policy file or a callable. It has no memory of the
-                game so far.
+            agent: Any agent. A bot such as "planner+tft" has no memory of the game so far. An
+                agent with memory remembers each seat's decisions that it was asked about.
             seed: Seeds a bot's own random choices, which by default follow from the game's seed.
         """
         if self._seat is None:
@@ -238,7 +208,12 @@ class Game(Guarded, RowOwner):
         if seed is not None:
             row = row.copy()
             view(GameHeader, row).advice = np.uint64(seed_or_entropy(seed))
-        return int(self._engine.advise(row[None], self._experts[agent])[0])
+        expert = self._experts[agent]
+        if not isinstance(expert, PythonAgent) or not expert.memory_size:
+            return int(self._engine.advise(row[None], expert)[0])
+        advice = self._advice.branch() if self._advice else Advice()
+        action, self._advice = int(advice.ask(self._engine, row[None], expert)[0]), advice
+        return action
 
     def clone(self) -> Self:
         """Return an independent copy.
@@ -249,6 +224,7 @@ class Game(Guarded, RowOwner):
         twin = object.__new__(type(self))
         twin._engine = self._engine
         twin._experts = self._experts
+        twin._advice = self._advice
         twin._row = self._row.copy()
         twin._backlog = self._backlog
         twin._seat = self._seat
@@ -282,6 +258,9 @@ class Game(Guarded, RowOwner):
             engine.config, twin._row, address, self._checked(seat), seed_or_entropy(seed)
         )
         twin._seat, twin._backlog = _seat_or_none(acting), _NO_BACKLOG
+        if self._advice:
+            answers = engine.seat_states(self._row[None])["answers"][0, seat]
+            twin._advice = self._advice.known_to(seat, answers)
         return twin
 
     def position(self) -> dict[str, Any]:
@@ -311,8 +290,12 @@ class Game(Guarded, RowOwner):
         stream.key, stream.offset = np.uint64(key), np.uint64(offset)
 
     def _follow(self, seat: int, action: int, expressions: Iterable[Sequence[int]]) -> None:
-        """Play a recorded action, and then what bots expressed: a seat and its numbers each."""
+        """Play a recorded action, and then what bots expressed."""
         self.apply(action, seat)
+        self._express(expressions)
+
+    def _express(self, expressions: Iterable[Sequence[int]]) -> None:
+        """Each is a seat and its numbers."""
         for bot, *numbers in expressions:
             address, expression = (
                 kernels_of(self.rules).express.address,
@@ -321,6 +304,12 @@ class Game(Guarded, RowOwner):
             kernels.express.run(
                 self._engine.config, self._row, address, bot, expression.view(np.uint8)
             )
+
+    def _recall(self, events: Callable[[], Mapping[int, SocialEvent]]) -> None:
+        """Let `events()` give these, until the next move."""
+        header = view(GameHeader, self._row)
+        header.events_read = header.state.events_written
+        self._backlog = _Backlog(int(header.decisions), events)
 
     @atomic
     def _take_over(self, memory: Bytes) -> None:
@@ -336,14 +325,3 @@ class Game(Guarded, RowOwner):
 
 def _seat_or_none(seat: int) -> int | None:
     return None if seat == NOBODY else int(seat)
-
-
-def _named(event: events.Event, rules: Rules[Any]) -> SocialEvent:
-    return SocialEvent(
-        events.Kind(event.kind).label,
-        rules.causes(event.cause).label,
-        _seat_or_none(event.actor),
-        _seat_or_none(event.target),
-        int(event.amount),
-        bool(event.private),
-    )

@@ -11,6 +11,7 @@ from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.interfaces.runners import assembly
 from catan_diplo_env.interfaces.runners.atomic import atomic, reading
+from catan_diplo_env.interfaces.runners.narration import SocialEvent, described, last_events
 from catan_diplo_env.interfaces.runners.single_runner import PrivilegedViews, SingleRunner
 from catan_diplo_env.rendering.render_modes import Screen
 
@@ -27,7 +28,7 @@ class GymEnv(PrivilegedViews, gymnasium.Env[Observation, np.int64]):
         self._seat = NOBODY
         self._screen = Screen(engine, render_mode)
         self.render_mode, self.metadata = render_mode, self._screen.metadata
-        self.observation_space = assembly.observation_space(rules)
+        self.observation_space = assembly.observation_space(engine)
         self.action_space = gymnasium.spaces.Discrete(engine.action_count)
 
     @atomic
@@ -94,6 +95,16 @@ class GymEnv(PrivilegedViews, gymnasium.Env[Observation, np.int64]):
     def action_masks(self) -> NDArray[np.bool_]:
         """Return the legal actions, as sb3-contrib asks for them."""
         return self._runner.engine.mask(self._runner.row, self._seat).view(np.bool_)
+
+    @reading
+    def events(self) -> list[SocialEvent]:
+        """Return the social events that the learner saw in the last step, in order."""
+        return last_events(self._runner.engine, self._runner.row, self._seat)
+
+    @reading
+    def describe(self, action: int) -> str:
+        """Say in words what an action means for the learner now."""
+        return described(self._runner.engine, self._runner.row, action, None)
 
     @property
     def seat(self) -> int:

@@ -32,6 +32,7 @@ class _Shown(NamedTuple):
         paid_at: The game's progress when rewards were last given out.
         observations, masks: By agent.
         rewards: By seat.
+        events: The numbers of those that were given out. Like rewards, they wait for a public step.
     """
 
     pace: Pace
@@ -40,6 +41,7 @@ class _Shown(NamedTuple):
     observations: Bytes
     masks: NDArray[np.int8]
     rewards: list[float]
+    events: range
     status: int = Status.RUNNING
 
 
@@ -127,7 +129,8 @@ class SimultaneousEnv(PettingZooEnv, ParallelEnv):  # type: ignore[misc]
     def _begin(self) -> None:
         pace, progress = Pace.at_start(self._timetable()), self._runner.progress
         observations, masks, _ = self._runner.observe_together(self._numbers)
-        self._shown = _Shown(pace, progress, progress, observations, masks, [])
+        events = range(kernels.events_in.run(self._runner.row))
+        self._shown = _Shown(pace, progress, progress, observations, masks, [], events)
 
     def _follow(self) -> None:
         if self._shown.progress != self._runner.progress:
@@ -140,14 +143,19 @@ class SimultaneousEnv(PettingZooEnv, ParallelEnv):  # type: ignore[misc]
         pace = before.pace.after_step(self._timetable(), over)
         if over and view(GameHeader, runner.row).offender != NOBODY:  # a forfeit is public at once
             pace = Pace(pace.steps)
+        events = range(before.events.stop, before.events.stop)
         if pace.public and before.paid_at != progress:
             (rewards, status), paid_at = runner.collect_rewards(), progress
+            events = range(events.start, kernels.events_in.run(runner.row))
         else:
             rewards = (runner.engine.idle_rewards(runner.row) + 0.0).tolist()  # not -0.0
             status, paid_at = before.status, before.paid_at
         if status == Status.RUNNING and pace.steps >= (self.max_cycles or np.inf):
             status = Status.TRUNCATED
-        return _Shown(pace, progress, paid_at, *self._views(pace), rewards, status)
+        return _Shown(pace, progress, paid_at, *self._views(pace), rewards, events, status)
+
+    def _last_step(self) -> range:
+        return self._shown.events
 
     def _timetable(self) -> Timetable:
         runner, engine = self._runner, self._runner.engine

@@ -82,13 +82,15 @@ class Recorder:
         self._recordings[number] = recording = Recording(row.copy(), row[self._engine.state].copy())
         self._read_minds(recording, row)
 
-    def consult(self, agent: PythonAgent, rows: Bytes, games: Integers, actions: Integers) -> None:
+    def consult(
+        self, agent: PythonAgent, rows: Bytes, games: Integers, actions: Integers, memories: Bytes
+    ) -> None:
         """Note what a policy thinks, if it can `explain` itself."""
         recorded = self._engine.headers(rows)["recording_id"][games] != 0
         if not hasattr(agent.policy, "explain") or not recorded.any():
             return
-        observations, masks, _ = self._engine.observe_decisions(rows, games[recorded])
-        chances, values = _explained(agent, observations, masks)
+        observations, masks, _ = self._engine.observe_decisions(rows, games[recorded], agent)
+        chances, values = _explained(agent, observations, masks, memories[recorded])
         opinions = zip(games[recorded], actions[recorded], masks, chances, values, strict=True)
         for game, action, mask, own, value in opinions:
             if (recording := self.recording_of(rows[game])) and np.isfinite(
@@ -236,8 +238,10 @@ def _changes(minds: list[tuple[int, list[Feelings]]]) -> list[Change]:
     return changes
 
 
-def _explained(agent: PythonAgent, observations: Bytes, masks: Any) -> tuple[Any, Any]:
-    answer = cast(Any, agent.policy).explain(observations, masks)
+def _explained(
+    agent: PythonAgent, observations: Bytes, masks: Any, memories: Bytes
+) -> tuple[Any, Any]:
+    answer = cast(Any, agent.policy).explain(observations, masks, *agent.states_in(memories))
     try:
         chances, values = (np.asarray(part, float) for part in answer)
         return chances.reshape(masks.shape), values.reshape(len(masks))

@@ -105,12 +105,12 @@ class Replay(Model):
             raise ValueError("its seats do not fit its players and actions")
         return self
 
-    def start(self, rules: Rules[Any] | None = None) -> Game:
+    def start(self, rules: Rules[Any] | None = None, history: int = 0) -> Game:
         """Return the game as it began, with the same dice to come. It skips no forced move.
 
-        A game from another package needs its `rules`.
+        A game from another package needs its `rules`. `history` is the option of that name.
         """
-        options = {"position": self.position, "skip_forced": False}
+        options = {"position": self.position, "skip_forced": False, "history": history}
         name = self.game.rpartition("_v")[0]
         game: Game = Game(rules, 0, **options) if rules else games.face_of(name).game(0, **options)
         if (game.rules.title, game.seats) != (self.game, len(self.players)):

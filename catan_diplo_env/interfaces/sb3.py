@@ -11,9 +11,10 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvO
 
 from catan_diplo_env.core.engine.inner_state import Labels
 from catan_diplo_env.core.rules import Rules
+from catan_diplo_env.interfaces.runners.narration import SocialEvent
 from catan_diplo_env.interfaces.vector import GymVectorEnv
 
-METHODS = ("action_masks", "inner_state", "position", "render", "state")
+METHODS = ("action_masks", "events", "inner_state", "position", "render", "state")
 
 
 class Sb3VecEnv(VecEnv):
@@ -71,6 +72,14 @@ class Sb3VecEnv(VecEnv):
     def inner_state(self) -> Labels:
         """Return the bots' inner state by name: by game and seat, NaN where there is none."""
         return self._envs.inner_state()
+
+    def events(self, game: int) -> list[SocialEvent]:
+        """Return the social events that one game's learner saw in the last step, in order."""
+        return self._envs.events(game)
+
+    def describe(self, game: int, action: int) -> str:
+        """Say in words what an action means for one game's learner now."""
+        return self._envs.describe(game, action)
 
     def render(self, mode: str | None = None) -> Any:
         """Draw each game as its learner sees it. Pixels come as one image, tiled."""

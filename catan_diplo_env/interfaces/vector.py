@@ -19,6 +19,7 @@ from catan_diplo_env.core.validation import seed_or_entropy
 from catan_diplo_env.interfaces.runners import assembly
 from catan_diplo_env.interfaces.runners.atomic import Guarded, atomic, reading
 from catan_diplo_env.interfaces.runners.batch_runner import BatchRunner
+from catan_diplo_env.interfaces.runners.narration import SocialEvent, described, last_events
 from catan_diplo_env.interfaces.step import NO_GAMES, Step
 from catan_diplo_env.rendering.render_modes import Screen
 
@@ -53,7 +54,7 @@ class GymVectorEnv(Guarded, VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         self.render_mode = render_mode
         self._screen = Screen(self._engine, render_mode)
         self.metadata = {**self._screen.metadata, "autoreset_mode": self._mode}
-        self.single_observation_space = assembly.observation_space(rules)
+        self.single_observation_space = assembly.observation_space(self._engine)
         self.single_action_space = spaces.Discrete(len(rules.actions))
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
@@ -133,6 +134,16 @@ class GymVectorEnv(Guarded, VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         return inner_state(self._engine, self._runner.rows)
 
     @reading
+    def events(self, game: int) -> list[SocialEvent]:
+        """Return the social events that one game's learner saw in the last step, in order."""
+        return last_events(self._engine, self._runner.row(game), int(self._seats[game]))
+
+    @reading
+    def describe(self, game: int, action: int) -> str:
+        """Say in words what an action means for one game's learner now."""
+        return described(self._engine, self._runner.row(game), action, None)
+
+    @reading
     def render(self) -> Any:
         """Draw each game as its learner sees it. A person is shown the first."""
         return self._screen.render(self._runner.rows, self._seats.tolist())
@@ -141,8 +152,9 @@ class GymVectorEnv(Guarded, VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         """Return for each game what a single environment's attribute, or method, would.
 
         Args:
-            name: `action_masks`, `inner_state`, `position`, `render`, `seat`, `seating`, `state`,
-                or one that the games share: the two spaces, `metadata`, `render_mode` or `spec`.
+            name: `action_masks`, `events`, `inner_state`, `position`, `render`, `seat`, `seating`,
+                `state`, or one that the games share: the two spaces, `metadata`, `render_mode` or
+                `spec`.
 
         Raises:
             AttributeError: For any other name.
@@ -256,6 +268,7 @@ _SHARED = {
 }
 _BY_GAME: dict[str, Callable[[GymVectorEnv], Iterable[Any]]] = {
     "action_masks": GymVectorEnv.action_masks,
+    "events": lambda envs: map(envs.events, range(envs.num_envs)),
     "inner_state": GymVectorEnv._inner_states,
     "position": GymVectorEnv._positions,
     "render": lambda envs: envs.render() or [None] * envs.num_envs,

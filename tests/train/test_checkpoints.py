@@ -70,7 +70,7 @@ def test_a_file_called_learned_still_loads(tmp_path, monkeypatch):
 def test_resuming_from_a_policy_file_says_what_it_is(tmp_path):
     path = tmp_path / run_dir.CHECKPOINT_FILE
     checkpoint.save(trainer_for(CATAN), Clock(), CATAN, path, whole_run=False)
-    with pytest.raises(ValueError, match=r"is a policy file, not a checkpoint.*--teacher"):
+    with pytest.raises(ValueError, match=r"is a policy file, not a checkpoint.*--init"):
         run.train("catan", out=tmp_path, resume=True)
 
 

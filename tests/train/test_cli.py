@@ -78,7 +78,7 @@ def test_progress_goes_to_stderr_only(monkeypatch, capsys):
 
 def test_time_spent_compiling_prints_no_progress(monkeypatch, capsys):
     seconds = iter([100, 101, 111])
-    with monkeypatch.context() as patch, contests._progress(1000) as advance:
+    with monkeypatch.context() as patch, contests.progress_bar(1000) as advance:
         patch.setattr(contests, "time", SimpleNamespace(monotonic=lambda: next(seconds)))
         for games in (1, 1, 498):
             advance(games)

@@ -66,7 +66,7 @@ def test_a_job_that_was_killed_before_its_first_checkpoint_starts_again(command,
     ("name", "out", "message"),
     [
         ("notes.txt", "a", "a new run needs an empty folder"),
-        ("policy.safetensors", "a", "a policy but no checkpoint.safetensors.*--teacher"),
+        ("policy.safetensors", "a", "a policy but no checkpoint.safetensors.*--init"),
         ("policy.safetensors", "a/policy.safetensors", "it is a file. Name the run's folder"),
     ],
 )

@@ -52,7 +52,9 @@ def test_off_the_cpu_a_network_never_waits_for_its_device(face, network, monkeyp
         observations, masks = (torch.empty(each.shape, dtype=each.dtype) for each in seen)
     chances, *_ = chances_and_gradients(policy, observations, masks)
     assert chances.shape == masks.shape
-    assert policy.best_actions(observations, masks).shape == (len(masks),)
+    assert policy.best_actions(observations, masks, policy.initial_state(64))[0].shape == (
+        len(masks),
+    )
 
 
 def test_the_log_barrier_lifts_a_dead_action_as_hard_as_an_even_choice_would_take_it():

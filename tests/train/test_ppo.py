@@ -8,6 +8,7 @@ import pytest
 import torch
 
 from catan_diplo_env import catan_v0, diplomacy_v0
+from catan_diplo_env.agents import resolve
 from catan_diplo_train.devices.hardware import bf16_pays
 from catan_diplo_train.networks import PolicyAgent
 from catan_diplo_train.networks.base import FORBIDDEN
@@ -79,7 +80,7 @@ def test_every_decision_of_self_play_is_learned_from_once_with_all_that_it_earne
     trainer = trainer_for(rules, opponents={"self": 1}, options=short, games=1, rollout=7)
     played = learned = paid = credited = 0
     while True:
-        rollout = trainer.collector.collect(Dagger("greedy", 1.0))
+        rollout = trainer.collector.collect(Dagger(resolve("greedy", rules), 1.0))
         end = rollout.ended[:, 0].argmax() if rollout.ended.any() else rollout.timesteps[-2]
         rollout.values[:], rollout.turns[:] = 0, np.arange(len(rollout.turns))[:, None]
         earned, known = (each[: end + 1] for each in gae(rollout, 1, 0))
@@ -151,7 +152,7 @@ def test_it_learns_its_teachers_moves_and_then_stops_asking():
 
 def test_the_teacher_names_every_move_and_makes_its_share_of_the_policys():
     trainer = trainer_for(CATAN, opponents={"planner": 1, "past": 1})
-    rollout = trainer.collector.collect(Dagger("planner", 1.0))
+    rollout = trainer.collector.collect(Dagger(resolve("planner", CATAN), 1.0))
     assert rollout.masks.gather(2, rollout.to_device(rollout.actions))[4:].all()
     against_bots, against_network = np.split(rollout.by_policy[4:], 2, axis=1)
     assert against_bots.all()

@@ -23,6 +23,7 @@ from catan_diplo_train.ppo.recorded import Recordings
 from catan_diplo_train.runs import run_dir
 from catan_diplo_train.runs.config import settings_for
 from catan_diplo_train.runs.learner import Clock
+from catan_diplo_train.runs.objects import Cast
 from catan_diplo_train.sb3 import Sb3Learner
 from support.learners import CPU, SMALL, TINY
 from support.playing import run_python
@@ -123,7 +124,7 @@ def test_sb3s_divergence_is_called_by_its_name(command):
 def test_the_file_of_an_sb3_run_plays_as_maskable_ppo_does(tmp_path):
     settings = settings_for(catan_v0.RULES, SMALL, {"algo": "sb3", "steps": 1024})
     learner, path = (
-        Sb3Learner(catan_v0.RULES, settings, Hardware(CPU), 0),
+        Sb3Learner(catan_v0.RULES, settings, Hardware(CPU), 0, Cast(catan_v0.RULES)),
         tmp_path / "p.safetensors",
     )
     list(learner.run(Clock()))

@@ -1,6 +1,6 @@
 """Policies and runs on disk: safetensors files, which hold no code and are agent specs."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Final, Literal, TypeVar
@@ -14,7 +14,8 @@ from catan_diplo_env.agents import policies_for
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.validation import Model, validated
 from catan_diplo_env.io.writing import write_whole
-from catan_diplo_train.networks import Policy, PolicyAgent, network_for
+from catan_diplo_train.networks import Policy, PolicyAgent, Shape, network_for
+from catan_diplo_train.networks.own import OwnNetwork
 from catan_diplo_train.runs.learner import Clock, Learner
 from catan_diplo_train.runs.settings import DIVERGED, POLICY_ALONE, Settings, differences
 
@@ -23,6 +24,8 @@ N = TypeVar("N", bound=nn.Module)
 FORMAT: Final = "catan-diplo-policy-1"
 POLICY, AUX_MODULES, OPTIMISER = "policy/", "aids/", "optimiser/"  # how the tensors' names begin
 MAX_METADATA = 2**24  # characters
+# Weights that start at zero, and that a checkpoint of 0.2.0 lacks.
+ADDED_SINCE = ("critic.opponents.weight",)
 MISFIT = "The weights in {} do not fit its network"
 
 
@@ -68,6 +71,12 @@ class Checkpoint:
         network.load_state_dict(self._like(network.state_dict(), prefix))
         return network
 
+    def start_off(self, policy: Policy) -> None:
+        """Give a new policy these weights. Any memory or history that it adds stays as it is."""
+        stored = self._under(POLICY)
+        shared = {name: own for name, own in policy.state_dict().items() if name in stored}
+        policy.load_state_dict(self._like(shared, POLICY), strict=False)
+
     def restore(self, learner: Learner) -> None:
         """Give a learner all that it had learned."""
         has_more = self.header.clock.steps or learner.aux_modules.state_dict()
@@ -84,7 +93,7 @@ class Checkpoint:
 
     def _like(self, models: Mapping[str, Tensor], prefix: str) -> dict[str, Tensor]:
         """Return tensors named and shaped as these. Fused Adam would write past a short one."""
-        found = self._under(prefix)
+        found = {name: models[name] for name in ADDED_SINCE if name in models} | self._under(prefix)
         if _shapes(found) != _shapes(models) or any(own.is_complex() for own in found.values()):
             raise ValueError(MISFIT.format(self.path))
         found = {name: own.to(models[name].dtype) for name, own in found.items()}
@@ -133,23 +142,90 @@ def _finite(tensors: Mapping[str, Tensor]) -> bool:
 
 def save(learner: Learner, clock: Clock, rules: Rules[Any], path: Path, whole_run: bool) -> None:
     """Write the policy, and perhaps all else that was learned. The file is never half written."""
-    settings, tensors = learner.settings, learner.policy.state_dict(prefix=POLICY)
-    header = {
-        "format": FORMAT,
-        "game": rules.title,
-        "options": rules.options.model_validate(settings.game_options).model_dump_json(),
-        "settings": settings.model_dump_json(),
-        "clock": clock.model_dump_json(),
-    }
+    tensors = learner.policy.state_dict(prefix=POLICY)
     if whole_run:
         tensors |= learner.aux_modules.state_dict(prefix=AUX_MODULES)
         for number, moments in learner.optimiser.state_dict()["state"].items():
             tensors |= {f"{OPTIMISER}{number}/{name}": own for name, own in moments.items()}
-    packed = {name: tensor.cpu().contiguous() for name, tensor in tensors.items()}
-    if not _finite(packed):
+    if not _finite(tensors):
         raise ValueError(DIVERGED)
+    _write(tensors, learner.settings, learner.setup, clock, rules, path)
+
+
+def _write(
+    tensors: Mapping[str, Tensor],
+    settings: Settings,
+    setup: Setup,
+    clock: Clock,
+    rules: Rules[Any],
+    path: Path,
+) -> None:
+    header = {
+        "format": FORMAT,
+        "game": rules.title,
+        "options": setup.options.model_dump_json(),
+        "settings": settings.model_dump_json(),
+        "clock": clock.model_dump_json(),
+    }
     _require_brief(header, path)
+    # Copies, since safetensors refuses weights that are tied.
+    packed = {name: own.detach().cpu().clone().contiguous() for name, own in tensors.items()}
     write_whole(path, safetensors.torch.save(packed, header))
+
+
+def save_policy(
+    module: nn.Module,
+    path: Path | str,
+    rules: Rules[Any],
+    shape: Shape | str | None = None,
+    options: Mapping[str, Any] | None = None,
+    trained_against: Sequence[str] = (),
+) -> None:
+    """Write a network from any training loop as a policy file, whose path is then an agent.
+
+    Args:
+        module: What `network_for` or `load` returned, or a module that you have registered.
+        path: It ends in .safetensors. A file that is there is replaced in one step.
+        rules: The game, such as `catan_v0.RULES`.
+        shape: For a module of your own, its registered name, or the `Shape` that builds it.
+        options: The game's options in training, and any `autopilot`. The file is refused where it
+            would meet kinds of decision that it never made.
+        trained_against: The specs of its opponents, by which a benchmark knows what is held out.
+
+    Raises:
+        ValueError: If the name is not registered, or builds a network that these weights do not
+            fit, or some of them are not finite.
+
+    Example:
+        ```python
+        from catan_diplo_baselines import arena
+        from catan_diplo_env import catan_v0
+        from catan_diplo_train import checkpoint
+        from catan_diplo_train.networks import Shape, network_for
+
+        network = network_for(catan_v0.RULES, Shape(memory="gru"))  # and train it
+        checkpoint.save_policy(network, "mine.safetensors", catan_v0.RULES)
+        arena.play("catan", ["mine.safetensors", "greedy"], games=4)
+        ```
+    """
+    if (path := Path(path).expanduser()).suffix.lower() != ".safetensors":
+        raise ValueError(f"The name of a policy file ends in .safetensors, unlike {path}")
+    if not isinstance(module, Policy):
+        if shape is None:
+            raise ValueError("Give the name under which the module is registered, as shape=")
+        module = OwnNetwork(
+            rules, Shape(network=shape) if isinstance(shape, str) else shape, module
+        )
+    met = [trained_against] if isinstance(trained_against, str) else list(trained_against)
+    about = {"options": dict(options or {}), "opponents": {}, "met_before": met}
+    settings = validated(Settings, module.shape.model_dump() | about, "settings")
+    with torch.random.fork_rng(devices=()):
+        rebuilt = network_for(rules, module.shape).state_dict(prefix=POLICY)
+    if _shapes(tensors := module.state_dict(prefix=POLICY)) != _shapes(rebuilt):
+        raise ValueError(f"These weights do not fit the network that {module.shape!r} builds")
+    if not _finite(tensors):
+        raise ValueError("Some of the network's weights are not finite")
+    _write(tensors, settings, rules.setup(settings.game_options, None), Clock(), rules, path)
 
 
 def load(path: Path | str, rules: Rules[Any]) -> Policy:
@@ -161,7 +237,7 @@ def load(path: Path | str, rules: Rules[Any]) -> Policy:
 
     Returns:
         A `torch.nn.Module` in evaluation mode, from a batch of observations and masks to
-        log-probabilities and values.
+        log-probabilities and values. One with a memory also takes a state, and returns the next.
 
     Raises:
         FileNotFoundError: If there is no such file, and the game has no policy of that name.
@@ -185,7 +261,8 @@ def load(path: Path | str, rules: Rules[Any]) -> Policy:
 class SavedAgent(PolicyAgent):
     """A policy file as an agent: a callable from NumPy observations and masks to actions.
 
-    It takes its likeliest action. `at_temperature` returns one that samples instead.
+    If the policy has a memory, use `initial_state` and `act` instead. It takes its likeliest
+    action. `at_temperature` returns one that samples instead.
 
     Args:
         path: A policy file, a checkpoint, or the name of an installed policy, such as "learned".
@@ -222,8 +299,7 @@ class SavedAgent(PolicyAgent):
         self.plays_whole_game = not self._autopilot
         self._action_names = rules.actions
         self._trained = None if rules.local else rules.setup(saved.header.options, None)
-        met = (*saved.header.settings.priors, saved.header.settings.teacher, self._autopilot)
-        self.trained_against = [spec for spec in met if spec]
+        self.trained_against = saved.header.settings.trained_against
 
     def require_fit(self, setup: Setup, piloted: bool) -> None:
         """Refuse a game with other sides, or with kinds of decision that it has never made."""

@@ -2,17 +2,17 @@
 
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from statistics import fmean
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from rich.console import Console
 
 from catan_diplo_baselines import arena
-from catan_diplo_env.agents import Experts
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.games import rules_of
 from catan_diplo_env.io.writing import write_json
@@ -20,6 +20,8 @@ from catan_diplo_train import checkpoint
 from catan_diplo_train.checkpoint import Checkpoint
 from catan_diplo_train.devices.hardware import Hardware, World, joined_world
 from catan_diplo_train.devices.launch import require_joinable
+from catan_diplo_train.networks import Policy
+from catan_diplo_train.ppo.env_group import Reward, Transition
 from catan_diplo_train.ppo.trainer import Trainer
 from catan_diplo_train.runs import run_dir
 from catan_diplo_train.runs.config import Changes, settings_for
@@ -27,8 +29,30 @@ from catan_diplo_train.runs.evaluation import discard_evaluation, evaluate
 from catan_diplo_train.runs.learner import Clock, Learner
 from catan_diplo_train.runs.logs import RunLogger
 from catan_diplo_train.runs.memory import require_memory
+from catan_diplo_train.runs.objects import Cast
 from catan_diplo_train.runs.run_dir import CHECKPOINT_FILE, POLICY_FILE, SETTINGS_FILE
 from catan_diplo_train.runs.settings import Settings
+
+__all__ = ["Transition", "Update", "train"]
+
+
+class Update(NamedTuple):
+    """What a callback is told after each update.
+
+    Attributes:
+        steps: The decisions learned from so far.
+        done: The share of the run that is over.
+        values: All that goes to TensorBoard, by name, such as "win_rate/planner".
+        policy: The network that is being trained.
+    """
+
+    steps: int
+    done: float
+    values: dict[str, float]
+    policy: Policy
+
+
+Callback = Callable[[Update], object]
 
 
 def train(
@@ -37,6 +61,9 @@ def train(
     out: Path | str | None = None,
     resume: bool = False,
     console: Console | None = None,
+    position: Any = None,
+    reward: Reward | None = None,
+    callback: Callback | None = None,
 ) -> dict[str, arena.Results]:
     """Train a policy, save it, and evaluate it. This is `catan-diplo train`.
 
@@ -48,9 +75,17 @@ def train(
         game: A name such as "catan", or a game's `Rules`.
         *changes: Mappings of settings by name, laid over the game's defaults in turn. The names are
             the flags of `catan-diplo train --help`, with underscores, and `options` is a dict.
+            Wherever a setting names an agent, it may be an object of yours. `opponents` is a dict
+            of weights, or a list whose members, which may be pools, have equal shares.
         out: The run's folder. By default a new one in runs/ or, to resume, the latest there.
         resume: Go on from the folder's checkpoint. If `out` is still unused, start the run there.
         console: A Rich console on which to show progress. By default nothing is shown.
+        position: Where the games begin: what `game.position()` returned, a list of such, from
+            which each episode draws one, or the path of a JSON file with either.
+        reward: A function from a `Transition` to the rewards to learn from, of shape
+            `(games, seats)`. It turns the lookahead off. To resume, pass it again.
+        callback: A function that gets an `Update` after each one, as for a logger. If it raises,
+            the run is saved first. Under `torchrun` only the first process calls it.
 
     Returns:
         By spec, the final policy's match against each agent of the setting `yardsticks`. It is
@@ -74,6 +109,11 @@ def train(
     """
     rules = game if isinstance(game, Rules) else rules_of(game)
     require_joinable()
+    for name, function in (("reward", reward), ("callback", callback)):
+        if (function is not None and not callable(function)) or any(
+            own.get(name) for own in changes
+        ):
+            raise TypeError(f"Pass {name}= to train as a keyword, with a function")
     with joined_world() as world, ExitStack() as claims:
         console = console if console and world.rank == 0 else Console(quiet=True)
         folder = world.on_rank_zero(lambda: run_dir.choose(rules.name, out, resume))
@@ -81,13 +121,17 @@ def train(
         if resume and world.on_rank_zero(lambda: run_dir.has_run(folder)):
             world.on_rank_zero(lambda: run_dir.claim(folder, claims))
             saved = world.on_rank_zero(lambda: Checkpoint.read(folder / CHECKPOINT_FILE, rules))
-        before, agents = saved.header.settings if saved else None, Experts(rules)
-        settings = settings_for(rules, *changes, before=before, agents=agents)
+        before, agents = saved.header.settings if saved else None, Cast(rules)
+        keywords = {"reward": _name_of(reward)} | (
+            {} if position is None else {"position": position}
+        )
+        settings = settings_for(rules, *changes, keywords, before=before, agents=agents)
         clock = saved.header.clock if saved else Clock()
         if settings.threads:
             claims.callback(torch.set_num_threads, torch.get_num_threads())
             torch.set_num_threads(settings.threads)
-        learner = _learner(rules, settings, world, clock, agents)
+        init = Checkpoint.read(settings.init, rules) if settings.init and not saved else None
+        learner = _learner(rules, settings, world, clock, agents, reward, init)
         if saved:
             saved.restore(learner)
         else:
@@ -97,17 +141,29 @@ def train(
         console.print(
             f"Training {rules.title} against {against} on {learner.hardware}, in {folder}"
         )
-        if not _training_loop(learner, clock, rules, folder, console):
+        if not _training_loop(learner, clock, rules, folder, console, callback):
             console.print(f"Stopped after {clock.steps:,} decisions. To go on, add --resume")
             raise KeyboardInterrupt
         console.print(f"Saved {folder / POLICY_FILE} after {clock.steps:,} decisions")
         if world.rank or not (settings.evaluation_games and settings.yardsticks):
             return {}
-        return evaluate(rules, settings, learner.hardware.device, clock.steps, folder, console)
+        return evaluate(
+            rules, settings, agents, learner.hardware.device, clock.steps, folder, console
+        )
+
+
+def _name_of(function: object) -> str | None:
+    return None if function is None else getattr(function, "__name__", type(function).__name__)
 
 
 def _learner(
-    rules: Rules[Any], settings: Settings, world: World, clock: Clock, agents: Experts
+    rules: Rules[Any],
+    settings: Settings,
+    world: World,
+    clock: Clock,
+    agents: Cast,
+    reward: Reward | None,
+    init: Checkpoint | None,
 ) -> Learner:
     """Each process, and each stretch of a run, has games of its own."""
     entropy = np.random.SeedSequence([settings.seed, world.rank, clock.steps])
@@ -117,12 +173,17 @@ def _learner(
     if settings.algo == "sb3":
         from catan_diplo_train.sb3 import Sb3Learner
 
-        return Sb3Learner(rules, settings, hardware, seed)
-    return Trainer(rules, settings, hardware, seed, agents)
+        return Sb3Learner(rules, settings, hardware, seed, agents)
+    return Trainer(rules, settings, hardware, seed, agents, reward, init)
 
 
 def _training_loop(
-    learner: Learner, clock: Clock, rules: Rules[Any], folder: Path, console: Console
+    learner: Learner,
+    clock: Clock,
+    rules: Rules[Any],
+    folder: Path,
+    console: Console,
+    callback: Callback | None,
 ) -> bool:
     """Train, with checkpoints and logs. Return whether the run came to its end."""
     settings, world, first = learner.settings, learner.hardware.world, clock.steps
@@ -141,6 +202,13 @@ def _training_loop(
         for values in learner.run(clock):
             if logger:
                 logger.log(values, clock.steps, clock.done(settings))
+            if logger and callback:
+                means = {name: fmean(own) for name, own in values.items()}
+                try:
+                    callback(Update(clock.steps, clock.done(settings), means, learner.policy))
+                except BaseException:
+                    save()
+                    raise
             if any(world.gather(interrupted.is_set())):
                 break
             if clock.seconds >= due:

@@ -9,14 +9,17 @@ from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from torch import Tensor, nn
 
+from catan_diplo_env.core.engine.history import SeenEvent, with_history
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.games import rules_of
 from catan_diplo_env.interfaces.sb3 import Sb3VecEnv
 from catan_diplo_train.devices.hardware import Hardware
 from catan_diplo_train.networks import TwinPerceptron
-from catan_diplo_train.networks.base import Features
+from catan_diplo_train.networks.layers import Features
+from catan_diplo_train.runs.config import setup_of
 from catan_diplo_train.runs.learner import Learner, UpdateResult
-from catan_diplo_train.runs.settings import DIVERGED, Settings
+from catan_diplo_train.runs.objects import Cast
+from catan_diplo_train.runs.settings import DIVERGED, STAND_INS, Settings
 
 MIN_MINIBATCH = 2  # SB3 normalises the advantages in each
 
@@ -50,7 +53,9 @@ class ScaledObservation(BaseFeaturesExtractor):
     """
 
     def __init__(self, observation_space: spaces.Dict, game: str | Rules[Any] = "catan") -> None:
-        features = Features((rules_of(game) if isinstance(game, str) else game).observation)
+        record = (rules_of(game) if isinstance(game, str) else game).observation
+        added = spaces.flatdim(observation_space["observation"]) - record.dtype.itemsize
+        features = Features(with_history(record, max(0, added) // SeenEvent.dtype.itemsize))
         super().__init__(observation_space, len(features.weights))
         self.features = features
 
@@ -64,7 +69,7 @@ class Sb3Learner(Learner):
     """MaskablePPO with our settings. Each seat of an opponent is drawn from the league's priors."""
 
     def __init__(
-        self, rules: Rules[Any], settings: Settings, hardware: Hardware, seed: int
+        self, rules: Rules[Any], settings: Settings, hardware: Hardware, seed: int, agents: Cast
     ) -> None:
         if hardware.world.size > 1:
             raise ValueError("The algo sb3 trains in one process: start it without torchrun")
@@ -80,7 +85,14 @@ class Sb3Learner(Learner):
             Hardware(hardware.device),
             nn.Module(),
         )
-        seating: dict[str, Any] = {"opponents": settings.priors, "seat": "random"}
+        self.setup = setup_of(rules, settings)
+        seating: dict[str, Any] = {
+            name: agents.given(settings.options[name])
+            for name in STAND_INS
+            if name in settings.options
+        }
+        pool = {agents.given(name): weight for name, weight in settings.priors.items()}
+        seating |= {"opponents": pool, "seat": "random"}
         self._model = model = MaskablePPO(
             "MultiInputPolicy",
             Sb3VecEnv(rules, settings.games, **seating, **settings.environment),

@@ -3,13 +3,15 @@
 - `play`: how do these agents do at one table?
 - `compare`: which of two does better against the same opponents?
 - `ladder`: how do several agents rank?
+- `crossplay`: how does each do against a table of each other?
 
-An agent is a spec such as "greedy(noise=0.1)", the path of a policy file, a `Bot`, or a callable
-from a batch of observations and masks to actions. A deal is a game's random setup and chance
-events: in Catan, a board and its dice.
+An agent is a spec such as "greedy(noise=0.1)", the path of a policy file, a `Bot`, a callable from
+a batch of observations and masks to actions, or an agent with memory. A deal is a game's random
+setup and chance events: in Catan, a board and its dice.
 """
 
 from catan_diplo_baselines.arena.comparison import Comparison, compare
+from catan_diplo_baselines.arena.cross_play import CrossPlay, crossplay
 from catan_diplo_baselines.arena.match import play
 from catan_diplo_baselines.arena.results import Report, Results
 from catan_diplo_baselines.arena.round_robin import Ladder, ladder
@@ -21,6 +23,7 @@ from catan_diplo_baselines.arena.summaries import AgentResult, RoleResult, Stand
 __all__ = [
     "AgentResult",
     "Comparison",
+    "CrossPlay",
     "Difference",
     "Estimate",
     "Ladder",
@@ -30,6 +33,7 @@ __all__ = [
     "RoleResult",
     "Standing",
     "compare",
+    "crossplay",
     "dask_executor",
     "ladder",
     "play",

@@ -12,12 +12,17 @@ from catan_diplo_baselines.arena.output import tables
 from catan_diplo_baselines.arena.records import paired_sample
 from catan_diplo_baselines.arena.results import Report, Results
 from catan_diplo_baselines.arena.running.dispatch import Progress
-from catan_diplo_baselines.arena.running.match_runner import Game, MatchRunner, game_count, listed
+from catan_diplo_baselines.arena.running.match_runner import (
+    Game,
+    MatchRunner,
+    Participant,
+    game_count,
+    listed,
+)
 from catan_diplo_baselines.arena.statistics import intervals
 from catan_diplo_baselines.arena.statistics.intervals import Difference
 from catan_diplo_baselines.arena.statistics.sample import Sample
 from catan_diplo_baselines.arena.summaries import AgentResult, ComparisonSummary
-from catan_diplo_env.agents import AgentLike
 from catan_diplo_env.interfaces.replay import PathLike
 
 if TYPE_CHECKING:
@@ -109,9 +114,9 @@ class Comparison(Report):
 
 def compare(
     game: Game,
-    first: AgentLike,
-    second: AgentLike,
-    opponents: AgentLike | Sequence[AgentLike],
+    first: Participant,
+    second: Participant,
+    opponents: Participant | Sequence[Participant],
     games: int = 1000,
     seed: int = 0,
     options: Mapping[str, Any] | None = None,
@@ -121,6 +126,8 @@ def compare(
     record: PathLike | None = None,
     record_games: int | None = None,
     count: str | Sequence[str] = (),
+    *,
+    position: Any = None,
 ) -> Comparison:
     """Let two agents each play the same deals, from the same seats, against the same opponents.
 
@@ -142,6 +149,7 @@ def compare(
         record: A replay file, to which each distinct game is added.
         record_games: Record only the first so many distinct games of each match.
         count: Social events, as "KIND" or "KIND:CAUSE", to count by whom they were done to.
+        position: Where the games begin, as in `play`.
 
     Returns:
         Both matches, and their differences with intervals and p-values.
@@ -149,7 +157,7 @@ def compare(
     Raises:
         ValueError: If the game, an agent or an option is unknown, or the opponents do not fit the
             seats.
-        TypeError: If an agent is not a spec, a path, a `Bot` or a callable.
+        TypeError: If something is not an agent.
         RecordingError: After the last game, if a write failed. Its `report` has the results.
 
     Example:
@@ -161,7 +169,9 @@ def compare(
         print(lead.mean, lead.ci, lead.p_value)
         ```
     """
-    runner = MatchRunner(game, seed, options, threads, executor, record, record_games, count)
+    runner = MatchRunner(
+        game, seed, options, threads, executor, record, record_games, count, position
+    )
     games = game_count(games)
     others = listed(opponents)
     if len(others) not in (1, runner.seats - 1):

@@ -37,6 +37,7 @@ class Records:
         rotated: If not, each game has a deal of its own, and each place stays in its seat.
         fingerprints: Equal for copies of a game. Without them, all games count as distinct.
         positions: At a shuffled table, by game and place, how many seats after the first it sits.
+        drawn: If there are pools, by game and place, the spec of the agent that played.
     """
 
     columns: dict[str, NDArray[Any]]
@@ -45,12 +46,14 @@ class Records:
     rotated: bool = True
     fingerprints: NDArray[np.uint64] | None = None
     positions: NDArray[np.int64] | None = None
+    drawn: NDArray[np.object_] | None = None
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
         """Return the parts' games, one part after another."""
         names = parts[0].columns
         positions = [part.positions for part in parts if part.positions is not None]
+        drawn = [part.drawn for part in parts if part.drawn is not None]
         return cls(
             {name: np.concatenate([part.columns[name] for part in parts]) for name in names},
             np.concatenate([part.truncated for part in parts]),
@@ -58,6 +61,7 @@ class Records:
             parts[0].rotated,
             np.concatenate([part.keys for part in parts]),
             np.concatenate(positions) if positions else None,
+            np.concatenate(drawn) if drawn else None,
         )
 
     @property

@@ -18,15 +18,18 @@ from catan_diplo_baselines.arena.statistics import intervals
 from catan_diplo_baselines.arena.statistics.intervals import Difference, Estimate, Values
 from catan_diplo_baselines.arena.statistics.sample import Sample
 from catan_diplo_baselines.arena.summaries import AgentResult, RoleResult
+from catan_diplo_env.agents.pools import ResolvedPool
 from catan_diplo_env.core.engine.agent import AnyAgent
 from catan_diplo_env.core.validation import whole_number
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+Entrant = AnyAgent | ResolvedPool
+
 
 class Report(abc.ABC):
-    """What the results of `play`, `compare` and `ladder` have in common.
+    """What the results of `play`, `compare`, `ladder` and `crossplay` have in common.
 
     `rich.print` shows a report as tables.
 
@@ -93,7 +96,7 @@ class Report(abc.ABC):
         Raises:
             OSError: If it cannot be written. An earlier file then stays as it was.
         """
-        rows.write_csv([(match.records, match._specs_by_place()) for match in self.matches], path)
+        rows.write_csv([(match.records, match.seating) for match in self.matches], path)
 
     def _about(self) -> dict[str, Any]:
         matches = self.matches
@@ -152,6 +155,13 @@ class Results(Report):
     def columns(self) -> list[str]:
         """The names of the columns."""
         return list(self.records.columns)
+
+    @property
+    def seating(self) -> NDArray[np.object_]:
+        """By game and seat, the spec of the agent there. For a pool, the one that was drawn."""
+        records, specs = self.records, np.array(self._specs_by_place(), object)
+        drawn = np.tile(specs, (self.games, 1)) if records.drawn is None else records.drawn
+        return np.take_along_axis(drawn, records.holders, axis=1)
 
     def values(self, column: str, agent: int) -> Values:
         """Return an agent's value in a column for each game.
@@ -234,8 +244,8 @@ class Results(Report):
         return {"agents": [asdict(agent) for agent in self.agents]}
 
     def _specs_by_place(self) -> list[str]:
-        pools = zip(self.agents, self.places, strict=True)
-        specs = {place: agent.spec for agent, places in pools for place in places}
+        groups = zip(self.agents, self.places, strict=True)
+        specs = {place: agent.spec for agent, places in groups for place in places}
         return [specs[place] for place in range(self.records.seats)]
 
     def _places_of(self, agent: int) -> list[int]:
@@ -251,18 +261,18 @@ def summarise(
     game: str,
     options: dict[str, Any],
     seed: int,
-    pools: Sequence[tuple[AnyAgent, list[int]]],
+    groups: Sequence[tuple[Entrant, list[int]]],
     records: Records,
     roles: Sequence[str] = (),
 ) -> Results:
     """Return the results of a match, given each agent with its places."""
-    agents = [_agent_result(agent, places, records, roles) for agent, places in pools]
+    agents = [_agent_result(agent, places, records, roles) for agent, places in groups]
     counts = len(records), int(records.truncated.sum()), int(records.steps.sum())
-    return Results(game, options, seed, *counts, agents, [places for _, places in pools], records)
+    return Results(game, options, seed, *counts, agents, [places for _, places in groups], records)
 
 
 def _agent_result(
-    agent: AnyAgent, places: list[int], records: Records, roles: Sequence[str]
+    agent: Entrant, places: list[int], records: Records, roles: Sequence[str]
 ) -> AgentResult:
     stats = {column: _mean(records, column, places) for column in records.columns}
     win, score = stats.pop("win"), stats.pop("score")

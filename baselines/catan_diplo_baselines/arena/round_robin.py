@@ -12,15 +12,19 @@ from rich.console import Console, ConsoleOptions, RenderResult
 
 from catan_diplo_baselines.arena.output import tables
 from catan_diplo_baselines.arena.records import pooled_sample
-from catan_diplo_baselines.arena.results import Report, Results, count_distinct
+from catan_diplo_baselines.arena.results import Entrant, Report, Results, count_distinct
 from catan_diplo_baselines.arena.running.dispatch import Progress
-from catan_diplo_baselines.arena.running.match_runner import Game, MatchRunner, game_count, listed
+from catan_diplo_baselines.arena.running.match_runner import (
+    Game,
+    MatchRunner,
+    Participant,
+    game_count,
+    listed,
+)
 from catan_diplo_baselines.arena.statistics import intervals
 from catan_diplo_baselines.arena.statistics.intervals import Estimate
 from catan_diplo_baselines.arena.statistics.sample import Sample
 from catan_diplo_baselines.arena.summaries import LadderSummary, Pair, Standing
-from catan_diplo_env.agents import AgentLike
-from catan_diplo_env.core.engine.agent import AnyAgent
 from catan_diplo_env.interfaces.replay import PathLike
 
 if TYPE_CHECKING:
@@ -83,7 +87,7 @@ class Ladder(Report):
 
 def ladder(
     game: Game,
-    agents: Sequence[AgentLike],
+    agents: Sequence[Participant],
     games: int = 1000,
     seed: int = 0,
     options: Mapping[str, Any] | None = None,
@@ -93,6 +97,8 @@ def ladder(
     record: PathLike | None = None,
     record_games: int | None = None,
     count: str | Sequence[str] = (),
+    *,
+    position: Any = None,
 ) -> Ladder:
     """Play a round robin, and rate the agents by the Bradley-Terry model.
 
@@ -111,6 +117,7 @@ def ladder(
         record: A replay file, to which each distinct game is added.
         record_games: Record only the first so many distinct games of each match.
         count: Social events, as "KIND" or "KIND:CAUSE", to count by whom they were done to.
+        position: Where the games begin, as in `play`.
 
     Returns:
         The ratings, and each pair's shares of the wins.
@@ -118,7 +125,7 @@ def ladder(
     Raises:
         ValueError: If the game, an agent or an option is unknown, an agent is repeated, or there
             are fewer than two.
-        TypeError: If an agent is not a spec, a path, a `Bot` or a callable.
+        TypeError: If something is not an agent.
         RecordingError: After the last game, if a write failed. Its `report` has the results.
 
     Example:
@@ -131,7 +138,9 @@ def ladder(
         print(ladder.shares[1, 0].ci)  # of greedy's wins against random
         ```
     """
-    runner = MatchRunner(game, seed, options, threads, executor, record, record_games, count)
+    runner = MatchRunner(
+        game, seed, options, threads, executor, record, record_games, count, position
+    )
     if runner.conduct_pilot:
         raise ValueError("conduct_only serves a table's first agent, and a ladder has no first")
     games = game_count(games)
@@ -156,7 +165,7 @@ def ladder(
     return runner.deliver(Ladder(_standings(entrants, shares, samples), shares, meetings))
 
 
-def _entrants(runner: MatchRunner, agents: Sequence[AgentLike]) -> list[AnyAgent]:
+def _entrants(runner: MatchRunner, agents: Sequence[Participant]) -> list[Entrant]:
     if len(agents) < 2 or runner.seats < 2:
         raise ValueError("A ladder needs at least two agents, and a game with seats for two")
     return runner.resolve_entrants(agents)
@@ -168,7 +177,7 @@ def _share(matches: Sequence[Results], agent: int, sample: Sample) -> Estimate:
 
 
 def _standings(
-    entrants: Sequence[AnyAgent], shares: Mapping[Pair, Estimate], samples: Mapping[Pair, Sample]
+    entrants: Sequence[Entrant], shares: Mapping[Pair, Estimate], samples: Mapping[Pair, Sample]
 ) -> list[Standing]:
     from catan_diplo_baselines.arena.statistics.ratings import rate
 

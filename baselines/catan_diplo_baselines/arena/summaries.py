@@ -113,3 +113,19 @@ class LadderSummary:
     ranking: Sequence[int]
     shares: Mapping[Pair, Estimate]
     distinct_games: Mapping[Pair, int] | None
+
+
+@dataclass(frozen=True)
+class CrossPlaySummary:
+    """What is shown of cross-play.
+
+    Attributes:
+        cells: By agent and then by table, how that agent did.
+        seats: In a game.
+    """
+
+    heading: str
+    agents: Sequence[str]
+    tables: Sequence[str]
+    cells: Sequence[Sequence[AgentResult]]
+    seats: int

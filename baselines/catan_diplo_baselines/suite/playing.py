@@ -19,6 +19,7 @@ from catan_diplo_baselines.suite.scenarios import SEED, Suite, Track, track_call
 from catan_diplo_baselines.suite.scorecard import Scorecard
 from catan_diplo_baselines.suite.tracks import PlayedTrack
 from catan_diplo_env.agents import AgentLike, Modifier
+from catan_diplo_env.agents.pools import ResolvedPool
 from catan_diplo_env.core.engine.agent import AnyAgent, CompiledAgent, PythonAgent
 from catan_diplo_env.games import rules_of
 
@@ -110,7 +111,9 @@ class Plan:
         """Play all matches of all tracks side by side."""
         first = self._parts[0]
         matches = [match for part in self._parts for match in part.prepare()]
-        results = iter(first.runner.run(matches, progress))
+        results = iter(
+            first.runner.run(matches, progress, secret_order=bool(self._suite.references))
+        )
         played = [part.collect(results) for part in self._parts]
         policies = [n for n, agent in first.entrants.items() if _is_own_policy(agent)]
         pilots = [spec for part in self._parts for spec in _met_by(part.autopilot)]
@@ -195,7 +198,10 @@ def _entrants(runner: MatchRunner, suite: Suite, agents: Sequence[AgentLike]) ->
     if not agents:
         raise ValueError("Name at least one agent")
     opponents = [spec for each in suite.scenarios for spec in each.opponents]
-    entrants = runner.resolve_entrants(agents, opponents)
+    named = runner.resolve_entrants(agents, opponents)
+    entrants = [each for each in named if not isinstance(each, ResolvedPool)]
+    if len(entrants) < len(named):
+        raise ValueError("A benchmark measures single agents, and not pools")
     paths = [Path(each.spec).expanduser() for each in entrants if _is_own_policy(each)]
     for one, other in itertools.combinations(filter(os.path.isfile, paths), 2):
         if filecmp.cmp(one, other, shallow=False):

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 
-from catan_diplo_baselines.arena.results import count_distinct
+from catan_diplo_baselines.arena.results import Entrant, count_distinct
 from catan_diplo_baselines.arena.running import conduct_only
 from catan_diplo_baselines.arena.running.match_runner import Match, MatchRunner
 from catan_diplo_baselines.suite.lines import Matches
 from catan_diplo_baselines.suite.references import References
 from catan_diplo_baselines.suite.scenarios import Suite, Track
 from catan_diplo_env.agents import AgentLike
-from catan_diplo_env.core.engine.agent import AnyAgent, PythonAgent
+from catan_diplo_env.core.engine.agent import PythonAgent
 
 
 def runner_for(
@@ -31,7 +31,7 @@ def prepare(
     runner: MatchRunner,
     suite: Suite,
     track: Track,
-    agents: Sequence[AnyAgent],
+    agents: Sequence[Entrant],
     games: int,
     large_batches: bool = True,
 ) -> list[Match]:

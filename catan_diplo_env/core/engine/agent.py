@@ -2,20 +2,64 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from catan_diplo_env.core.bot import Bot, Modifier, runs_python
+from catan_diplo_env.core.agent_state import StateLayout
+from catan_diplo_env.core.bot import Bot, Modifier, OnWholeGame, runs_python
 from catan_diplo_env.core.compiler import Bytes, view
+from catan_diplo_env.core.engine.history import MAX_HISTORY
 from catan_diplo_env.core.engine.layout import LEARNER
 from catan_diplo_env.core.rules import Setup
-from catan_diplo_env.core.validation import Model
+from catan_diplo_env.core.validation import Model, brief, whole_number
 
 Policy = Callable[..., ArrayLike]  # of observations, masks and, if it `takes_seeds`, seeds
 Decision = tuple[Bytes, NDArray[np.int8], int]  # an observation, a mask and an action
+
+WORD = 8  # bytes. The first word of a Python agent's memory says whether it has begun the episode
+
+
+@runtime_checkable
+class AgentWithMemory(Protocol):
+    """Any object with these two methods is an agent, and need not inherit from this class.
+
+    Its state is an array or a tensor with a row for each decision, or a tuple or dict of them. The
+    environment keeps one row for each seat of each game, starts it afresh with each episode, and
+    copies and pickles it with the game. So the object itself should remember nothing.
+
+    With the attribute `takes_seeds = True`, `act` gets a fourth argument: a `uint64` seed for each
+    decision, from its seat's stream. With `takes_history = K`, its observations end with its last
+    K events.
+
+    Example:
+        ```python
+        import numpy as np
+
+        from catan_diplo_env import catan_v0
+
+        class TakesTurns:
+            def initial_state(self, n):
+                return np.zeros(n, np.int64)
+
+            def act(self, observations, masks, state):
+                nth = state % masks.sum(axis=1)
+                return (masks.cumsum(axis=1) > nth[:, None]).argmax(axis=1), state + 1
+
+        env = catan_v0.gym_env(opponents=TakesTurns())
+        env.reset(seed=0)
+        ```
+    """
+
+    def initial_state(self, n: int, /) -> Any:
+        """Return the state with which `n` seats begin an episode."""
+
+    def act(self, observations: Bytes, masks: NDArray[np.int8], state: Any, /) -> tuple[Any, Any]:
+        """Return an action for each decision, and the new state, in the shapes of the old one."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +120,17 @@ class CompiledAgent:
         """The parts' minds, one after another. Each is a whole number of words."""
         return np.concatenate([part.fresh_mind for part in self.parts])
 
+    @property
+    def memory_size(self) -> int:
+        """The bytes that it needs in each of its seats."""
+        return len(self.fresh_mind)
+
+    @property
+    def searches(self) -> bool:
+        """Whether it is a search on the forward model."""
+        bot = self.parts[0].code
+        return isinstance(bot, Bot) and isinstance(bot.choose, OnWholeGame)
+
 
 def plays_any(setup: Setup, piloted: bool) -> None:
     """Refuse no game."""
@@ -83,14 +138,14 @@ def plays_any(setup: Setup, piloted: bool) -> None:
 
 @dataclass(frozen=True, eq=False)
 class PythonAgent:
-    """A callable from a batch of observations and masks to one action each.
+    """A callable from a batch of observations and masks to actions, or an `AgentWithMemory`.
 
     Attributes:
         require_fit: Raises for a game that it cannot play, given whether it has an autopilot.
     """
 
     spec: str
-    policy: Policy
+    policy: Policy | AgentWithMemory
     version: str | None = None
     require_fit: Callable[[Setup, bool], None] = plays_any
     in_python = True
@@ -104,6 +159,63 @@ class PythonAgent:
     def plays_whole_game(self) -> bool:
         """Whether the callable asks to be shown the board moves, though an autopilot makes them."""
         return getattr(self.policy, "plays_whole_game", False) is True
+
+    @functools.cached_property
+    def history(self) -> int | None:
+        """The events with which it wants its observations to end, or None for the learners'."""
+        if (events := getattr(self.policy, "takes_history", None)) is None:
+            return None
+        return whole_number(events, f"{self.spec}'s takes_history", 0, MAX_HISTORY)
+
+    @functools.cached_property
+    def layout(self) -> StateLayout | None:
+        """That of its state. A callable has none."""
+        if not isinstance(self.policy, AgentWithMemory):
+            return None
+        with self.blamed():
+            return StateLayout(self.policy.initial_state)
+
+    @functools.cached_property
+    def memory_size(self) -> int:
+        """The bytes that it needs in each of its seats: a whole number of words."""
+        size = self.layout.size if self.layout else 0
+        return size and WORD + -(-size // WORD) * WORD
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Name it in any complaint about what it has returned."""
+        try:
+            yield
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"The agent {self.spec} failed. {error}") from error
+
+    def begun(self, memories: Bytes) -> Bytes:
+        """Give the memories that are still blank the initial state, in place."""
+        if self.memory_size and (count := int((blank := memories[:, 0] == 0).sum())):
+            assert isinstance(self.policy, AgentWithMemory)
+            memories[blank] = self._memories_of(self.policy.initial_state(count), count)
+        return memories
+
+    def states_in(self, memories: Bytes) -> list[Any]:
+        """Return the arguments that follow the masks: its state, or nothing for a callable."""
+        return [self.layout.read(memories[:, WORD:])] if self.layout else []
+
+    def answer(self, observations: Bytes, masks: Any, memories: Bytes, *seeds: Any) -> Any:
+        """Return its actions, unchecked, and its new memories."""
+        policy: Any = self.policy
+        if not self.layout:
+            return policy(observations, masks, *seeds), memories
+        answer = policy.act(observations, masks, *self.states_in(memories), *seeds)
+        if not isinstance(answer, tuple) or len(answer) != 2:
+            raise TypeError(f"{self.spec}'s act must return (actions, state), not {brief(answer)}")
+        return answer[0], self._memories_of(answer[1], len(masks))
+
+    def _memories_of(self, state: Any, count: int) -> Bytes:
+        assert self.layout
+        memories = np.ones((count, self.memory_size), np.uint8)
+        with self.blamed():
+            memories[:, WORD : WORD + self.layout.size] = self.layout.packed(state, count)
+        return memories
 
 
 AnyAgent = CompiledAgent | PythonAgent
@@ -146,6 +258,8 @@ class Lineup:
         holders: The agents that share their seats with it.
         shown_all: Those of them that are shown every legal move. To choose a board move is then
             to hand over.
+        by_caller: Python agents whose seats count as learners'. The caller asks them, and steps
+            their games together with its own.
     """
 
     agents: tuple[AnyAgent | None, ...]
@@ -156,6 +270,7 @@ class Lineup:
     advising: bool = False
     holders: tuple[int, ...] = ()
     shown_all: tuple[int, ...] = ()
+    by_caller: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
         # Results are grouped by name. A pilot holds no seat, so its name is in none.
@@ -166,14 +281,30 @@ class Lineup:
 
     def pilot_of(self, agent: int) -> int:
         """Return an agent's autopilot or adviser, or the agent itself if it has neither."""
-        return self.pilot if self.pilot is not None and agent in self.holders else agent
+        holder = LEARNER if agent in self.by_caller else agent
+        return self.pilot if self.pilot is not None and holder in self.holders else agent
 
     def mind_offset(self, agent: int) -> int:
-        """Return where a bot's mind begins in its seat's memory: behind that of any pilot."""
-        pilot = self.agents[self.pilot_of(agent)]
-        if agent in self.holders and isinstance(pilot, CompiledAgent):
-            return len(pilot.fresh_mind)
-        return 0
+        """Return where an agent's memory begins in that of its seat: behind that of any pilot."""
+        pilot = self.agents[number := self.pilot_of(agent)]
+        return pilot.memory_size if pilot and number != agent else 0
+
+    @property
+    def memory_size(self) -> int:
+        """The bytes of a seat's memory."""
+        numbered = enumerate(self.agents)
+        return max(self.mind_offset(n) + (own.memory_size if own else 0) for n, own in numbered)
+
+    @property
+    def history(self) -> int:
+        """The most events that any agent asks for in its observations."""
+        asked = (agent.history or 0 for agent in self.agents if isinstance(agent, PythonAgent))
+        return max(asked, default=0)
+
+    @property
+    def has_pools(self) -> bool:
+        """Whether any place is drawn from several agents."""
+        return int(np.count_nonzero(self.odds)) > len(self.odds)
 
     @property
     def piloted(self) -> bool:

@@ -13,8 +13,10 @@ from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.engine.agent import AnyAgent, CompiledAgent, Lineup
 from catan_diplo_env.core.engine.bot_kernels import bot_kernels_of
 from catan_diplo_env.core.engine.event_counts import Count, EventType
+from catan_diplo_env.core.engine.history import MAX_HISTORY, DatedEvent
 from catan_diplo_env.core.engine.layout import Agent, BatchConfig, GameHeader, Seat, Span
 from catan_diplo_env.core.engine.rule_kernels import kernels_of
+from catan_diplo_env.core.events import Event
 from catan_diplo_env.core.outlook import CIRCLE
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.validation import Model
@@ -40,6 +42,12 @@ class Settings(Model):
     max_episode_steps: int | None = Field(
         None, ge=1, lt=2**63, description="Truncate a game after this many decisions of learners"
     )
+    history: int = Field(
+        0,
+        ge=0,
+        le=MAX_HISTORY,
+        description="End each observation with so many of the latest events",
+    )
 
 
 def build_config(
@@ -48,8 +56,11 @@ def build_config(
     lineup: Lineup,
     settings: Settings,
     event_types: Sequence[tuple[int, int]],
+    events_kept: int,
 ) -> Bytes:
     """Lay out a config, loading or compiling the kernels whose addresses it holds."""
+    history = max(settings.history, lineup.history)
+    archive = events_kept if events_kept > setup.log_size else 0
     if len(rules.actions) > MAX_ACTIONS:
         raise ValueError(f"A game has at most {MAX_ACTIONS} actions, not {len(rules.actions)}")
     for agent in lineup.agents:
@@ -60,13 +71,13 @@ def build_config(
     for number, agent in enumerate(lineup.agents):
         agents["pilot"][number] = lineup.pilot_of(number)
         agents["shown_all"][number] = number in lineup.shown_all
+        agents["by_caller"][number] = number in lineup.by_caller
         if rules.welcome and number in lineup.learners:
             agents["welcome"][number] = own.welcome.address
         if isinstance(agent, CompiledAgent):
             agents["fresh_mind"][number] = blocks.add(agent.fresh_mind)
             agents["second_mind"][number] = number in lineup.holders
             agents["mind_offset"][number] = lineup.mind_offset(number)
-    memory_size = (agents["mind_offset"] + agents["fresh_mind"]["length"]).max()
     cumulative = lineup.odds.cumsum(axis=1)
     fields = {
         "reset": own.reset.address,
@@ -78,6 +89,8 @@ def build_config(
         "size_up": own.size_up.address if agents["ticks"].any() else 0,
         "express": own.express.address if rules.express and agents["ticks"].any() else 0,
         "count": own.count.address if event_types else 0,
+        "note": own.note.address if history else 0,
+        "archive_events": own.archive_events.address if archive else 0,
         "tell": 0,
         "listener": 0,
         "seat_count": setup.seats,
@@ -89,30 +102,37 @@ def build_config(
         "skip_forced": settings.skip_forced,
         "forfeit": settings.on_illegal == "forfeit",
         "dealt": setup.dealt,
-        "listening": agents["parts"]["notice"].any() or bool(event_types),
+        "starts_in_turn": False,
+        "local": rules.local,
+        "listening": agents["parts"]["notice"].any() or bool(event_types or history or archive),
         "piloted": lineup.piloted,
         "decision_limit": settings.max_episode_steps or 0,
         "all_at_once": False,
         "unread_limit": 0,
+        "archive_lag": setup.log_size // 2,
         "talk": (len(setup.talk), _words(setup.talk)),
         "handover": setup.handover,
-        "start": blocks.add(setup.start),
+        "starts": blocks.add(np.stack([setup.start, *setup.other_starts])),
         "shared": blocks.add(setup.shared),
         "agents": blocks.add(agents),
         "odds": blocks.add(cumulative / cumulative[:, -1:]),
         "event_types": blocks.add(np.array(list(event_types), EventType.dtype)),
-        **_spans_of_a_row(setup, len(event_types), memory_size),
+        **_spans_of_a_row(setup, len(event_types), history, archive, lineup.memory_size),
     }
     head = np.array(tuple(fields[name] for name in BatchConfig.fields), BatchConfig.dtype)
     return np.frombuffer(head.tobytes() + blocks.data, np.uint8).copy()
 
 
-def _spans_of_a_row(setup: Setup, event_types: int, mind_size: int) -> dict[str, tuple[int, int]]:
+def _spans_of_a_row(
+    setup: Setup, event_types: int, history: int, archive: int, mind_size: int
+) -> dict[str, tuple[int, int]]:
     sizes = {
         "state": len(setup.start),
         "seats": setup.seats * Seat.dtype.itemsize,
         "counted": bool(event_types) * Count.dtype.itemsize,
         "counts": event_types * setup.teams * (setup.teams + 1) * Count.dtype.itemsize,
+        "histories": setup.seats * history * DatedEvent.dtype.itemsize,
+        "archive": archive * Event.dtype.itemsize,
         "first_mind": mind_size,
     }
     spans, offset = {}, STATE_OFFSET

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from catan_diplo_env.core.action_set import ActionSet
+from catan_diplo_env.core.agent_state import on_host
 from catan_diplo_env.core.bot import Lent
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.compiler.callback import bytes_at
@@ -22,7 +23,9 @@ from catan_diplo_env.core.engine.batch_config import (
     slice_of,
 )
 from catan_diplo_env.core.engine.event_counts import Count
+from catan_diplo_env.core.engine.history import with_history
 from catan_diplo_env.core.engine.kernels import Integers
+from catan_diplo_env.core.engine.label_table import LabelTable
 from catan_diplo_env.core.engine.layout import BatchConfig, GameHeader, Seat
 from catan_diplo_env.core.engine.listener import Listener, number_of, tell
 from catan_diplo_env.core.engine.rule_kernels import kernels_of
@@ -32,6 +35,7 @@ from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.core.validation import IllegalActionError, action_number
 
 MAX_EMPTY_EPISODES = 1000
+EVENTS_FOR_SEARCHES = 16_384  # the most that a search can look back on
 NOT_STARTED = "Call reset() first"
 NO_DECISION = "it has no decision to make now"
 NO_BYTES = np.zeros(0, np.uint8)
@@ -100,6 +104,8 @@ class Engine:
         all_at_once: bool = False,
         listener: "Callable[[Engine], Listener] | None" = None,
         event_types: Sequence[tuple[int, int]] = (),
+        events_kept: int = 0,
+        starts_in_turn: bool = False,
     ) -> None:
         self._game, self._arguments = (
             (rules, setup, lineup),
@@ -109,6 +115,8 @@ class Engine:
                 all_at_once=all_at_once,
                 listener=listener,
                 event_types=event_types,
+                events_kept=events_kept,
+                starts_in_turn=starts_in_turn,
             ),
         )
         self.rules, self.setup, self.lineup, self.settings = rules, setup, lineup, settings
@@ -117,30 +125,34 @@ class Engine:
             if isinstance(agent, PythonAgent):
                 agent.require_fit(setup, lineup.piloted and lineup.pilot_of(number) != number)
         self.action_count = len(rules.actions)
-        self.observation_size = rules.observation.dtype.itemsize
-        self.config = build_config(rules, setup, lineup, settings, event_types)
+        self.observation = with_history(rules.observation, settings.history)
+        self.observation_size = self.observation.dtype.itemsize
+        bots = [agent for agent in lineup.agents if isinstance(agent, CompiledAgent)]
+        searched = EVENTS_FOR_SEARCHES * any(bot.searches for bot in bots)
+        self.events_kept = max(events_kept, searched, setup.log_size)
+        self.config = build_config(rules, setup, lineup, settings, event_types, self.events_kept)
         _BY_CONFIG[self.config.ctypes.data] = self
         self.row_size = row_size(self.config)
-        with_bots = any(isinstance(agent, CompiledAgent) for agent in lineup.agents)
-        self.grain_size = grain_size(self.row_size, with_bots)
+        self.grain_size = grain_size(self.row_size, with_bots=bool(bots))
         head = view(BatchConfig, self.config)
-        head.all_at_once = all_at_once
+        head.all_at_once, head.starts_in_turn = all_at_once, starts_in_turn
         if caller_reads_events:
             head.unread_limit = setup.log_size // 2
         self.state = slice_of(head.state)
-        self._seats = slice_of(head.seats)
+        self._seats, self._first_mind = slice_of(head.seats), int(head.first_mind.offset)
+        self._history = max(settings.history, lineup.history)
         self._specs = np.array([agent and agent.spec for agent in lineup.agents], object)
         self._advisers: dict[CompiledAgent, Bytes] = {}
         self.python_agents = {
             number: agent
             for number, agent in enumerate(lineup.agents)
-            if isinstance(agent, PythonAgent)
+            if isinstance(agent, PythonAgent) and number not in lineup.by_caller
         }
         self.listener = listener(self) if listener else None
         if self.listener:
             head.tell, head.listener = tell.address, number_of(self.listener, self.row_size)
         # Whether Python runs during a step, which must then be undone if it fails.
-        self.fallible = bool(listener) or any(agent.in_python for agent in lineup.agents if agent)
+        self.fallible = bool(listener or self.python_agents) or any(bot.in_python for bot in bots)
 
     def changed(self, lineup: Lineup | None = None, **arguments: Any) -> "Engine":
         """Return an engine for the same game, with another lineup or some other arguments."""
@@ -180,9 +192,18 @@ class Engine:
         """Return the heads of the rows, as a structured view."""
         return rows[:, : GameHeader.dtype.itemsize].view(GameHeader.dtype)[:, 0]
 
+    def seat_states(self, rows: Bytes) -> NDArray[np.void]:
+        """Return each `Seat` by game and seat, as a structured view."""
+        return rows[:, self._seats].view(Seat.dtype)
+
     def holders(self, rows: Bytes) -> Integers:
         """Return, by game and seat, the number in the lineup of the agent that sits there."""
-        return rows[:, self._seats].view(Seat.dtype)["agent"]
+        return self.seat_states(rows)["agent"]
+
+    def memories(self, rows: Bytes) -> Bytes:
+        """Return a view of the agents' memories, by game and seat."""
+        size = (self.row_size - self._first_mind) // self.seats
+        return rows[:, self._first_mind :].reshape(len(rows), self.seats, size)
 
     def expressions(self, row: Bytes) -> NDArray[np.void]:
         """Return, by seat, what its bot last expressed."""
@@ -260,25 +281,36 @@ class Engine:
         waiting = np.empty(len(games), np.int64)
         while self.python_agents and (count := kernels.waiting_games.run(rows, games, waiting)):
             games = waiting[:count]
-            for agent, turns in self._by_agent(rows, games):
-                actions = self._ask(agent, rows, turns)
-                if self.listener:
-                    self.listener.consult(agent, rows, turns, actions)
+            for number, turns in self._by_agent(rows, games):
+                actions = self.decide(number, rows, turns)
                 (play or kernels.step_without_report.run)(self.config, rows, turns, actions)
 
-    def _by_agent(self, rows: Bytes, games: Integers) -> list[tuple[PythonAgent, Integers]]:
+    def _by_agent(self, rows: Bytes, games: Integers) -> list[tuple[int, Integers]]:
         if len(self.python_agents) == 1:
-            return [(agent, games) for agent in self.python_agents.values()]
+            return [(number, games) for number in self.python_agents]
         deciding = self.headers(rows)["agent"][games]
-        shares = [
-            (agent, games[deciding == number]) for number, agent in self.python_agents.items()
-        ]
-        return [(agent, turns) for agent, turns in shares if len(turns)]
+        shares = [(number, games[deciding == number]) for number in self.python_agents]
+        return [(number, turns) for number, turns in shares if len(turns)]
+
+    def decide(self, number: int, rows: Bytes, games: Integers) -> Integers:
+        """Return the actions of the Python agent that is seated to act, and keep its new state."""
+        agent = self.lineup.agents[number]
+        assert isinstance(agent, PythonAgent)
+        if agent.memory_size:
+            start, seats = self.lineup.mind_offset(number), self.headers(rows)["seat"][games]
+            memories = self.memories(rows)[..., start : start + agent.memory_size]
+            before = agent.begun(memories[games, seats])
+            actions, memories[games, seats] = self.ask(agent, rows, games, before)
+        else:
+            actions, before = self.ask(agent, rows, games)
+        if self.listener:
+            self.listener.consult(agent, rows, games, actions, before)
+        return actions
 
     def advise(self, rows: Bytes, agent: AnyAgent, threads: int = 1) -> Integers:
-        """Return what `agent` would do at each game's pending decision."""
+        """Return what a bot, or an agent without memory, would do at each pending decision."""
         if isinstance(agent, PythonAgent):
-            return self._ask(agent, rows, np.arange(len(rows)))
+            return self.ask(agent, rows, np.arange(len(rows)))[0]
         if (record := self._advisers.get(agent)) is None:
             record = self._advisers[agent] = agent_record(self.rules, agent)[None].view(np.uint8)
         fresh, actions = agent.fresh_mind, np.empty(len(rows), np.int64)
@@ -296,19 +328,21 @@ class Engine:
         )
         return actions
 
-    def preview(self, rows: Bytes, games: Integers, actions: Integers, threads: int) -> Preview:
-        """Return where checked actions would lead by the end of their turns."""
-        preview = Preview.blank(self.rules, games.shape)
+    def preview(
+        self, rows: Bytes, games: Integers, actions: Integers, threads: int, table: LabelTable
+    ) -> tuple[Preview, NDArray[np.float32]]:
+        """Return where checked actions would lead by the end of their turns, with the labels."""
+        preview, labels = Preview.blank(self.rules, games.shape), table.blank(len(games))
         if self.lineup.pilot is None or self.python_agents:
             raise ValueError("A preview needs an adviser or an autopilot, and only bots as agents")
-        address = kernels_of(self.rules).summarise.address
+        readers = kernels_of(self.rules).summarise.address, table.sources
 
-        def observe_seat(part: slice) -> int:
-            own = (array[part] for array in (games, actions, *preview))
-            return kernels.preview_games.run(self.config, rows, rows[0].copy(), address, *own)
+        def try_actions(part: slice) -> int:
+            own = (array[part] for array in (games, actions, labels, *preview))
+            return kernels.preview_games.run(self.config, rows, rows[0].copy(), *readers, *own)
 
-        in_parts(observe_seat, len(games), threads, self.grain_size)
-        return preview
+        in_parts(try_actions, len(games), threads, self.grain_size)
+        return preview, labels
 
     def mask(self, row: Bytes, seat: int) -> NDArray[np.int8]:
         """Return any seat's mask in one game."""
@@ -317,10 +351,15 @@ class Engine:
         return mask
 
     def observe_decisions(
-        self, rows: Bytes, games: Integers
+        self, rows: Bytes, games: Integers, agent: PythonAgent | None = None
     ) -> tuple[Bytes, NDArray[np.int8], Integers]:
         """Return the observations, masks and seats of the pending decisions of running games."""
-        observations = np.empty((len(games), self.observation_size), np.uint8)
+        size = self.observation_size
+        if agent and agent.history is not None:
+            if agent.history > self._history:
+                raise ValueError(f"{agent.spec} needs the option history={agent.history}")
+            size = with_history(self.rules.observation, agent.history).dtype.itemsize
+        observations = np.empty((len(games), size), np.uint8)
         masks = np.empty((len(games), self.action_count), np.int8)
         seats = np.empty(len(games), np.int64)
         kernels.observe_games.run(self.config, rows, games, observations, masks, seats)
@@ -386,17 +425,19 @@ class Engine:
             return "its autopilot makes the board moves, and only those"
         return self.rules.refusal(row[self.state], seat, action)
 
-    def _ask(self, agent: PythonAgent, rows: Bytes, games: Integers) -> Integers:
-        observations, masks, _ = self.observe_decisions(rows, games)
+    def ask(
+        self, agent: PythonAgent, rows: Bytes, games: Integers, memories: Bytes | None = None
+    ) -> tuple[Integers, Bytes]:
+        """Return a Python agent's checked actions, and its new memories. No game changes."""
+        observations, masks, _ = self.observe_decisions(rows, games, agent)
         seeds = [seeds_of(self.config, rows, games)] if agent.seeded else []
-        actions = agent.policy(observations, masks, *seeds)
-        try:
-            numbers = whole_numbers(actions, len(games))
-            if kernels.are_legal.run(rows, games, numbers):
-                return numbers
-            return self.checked(rows, games, self.legal_sets(rows, games), numbers, strict=True)
-        except (TypeError, ValueError) as error:
-            raise type(error)(f"The agent {agent.spec} failed. {error}") from error
+        before = observations[:, :0] if memories is None else memories
+        actions, after = agent.answer(observations, masks, before, *seeds)
+        with agent.blamed():
+            numbers = whole_numbers(on_host(actions), len(games))
+            if not kernels.are_legal.run(rows, games, numbers):
+                self.checked(rows, games, self.legal_sets(rows, games), numbers, strict=True)
+        return numbers, after
 
 
 def borrowed(game: Lent) -> tuple[Engine, Bytes]:

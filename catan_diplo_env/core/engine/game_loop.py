@@ -51,19 +51,21 @@ class Branch(Named):
     SEATING = 1
     ADVICE = 2
     FIRST_MIND = 3
+    START = -1
 
 
 @compiled
 def begin_episode(config: BatchConfig, header: GameHeader) -> None:
     """Deal the row's next episode, which follows from its seed, index and episode number."""
     header.episode += 1
-    header.steps = header.decisions = header.events_read = 0
+    header.steps = header.decisions = 0
+    header.events_read = header.events_noted = header.events_archived = 0
     header.history = np.uint64(0)
     header.offender, header.control = NOBODY, Control.UNDIVIDED
-    copy(block(header, config.state), block(config, config.start))
+    key = rng.branch(rng.branch(header.seed, header.index), header.episode)
+    _set_up(config, header, rng.branch(key, Branch.START))
     clear(block(header, config.counted))
     clear(block(header, config.counts))
-    key = rng.branch(rng.branch(header.seed, header.index), header.episode)
     rng.begin(header.state.rng, rng.branch(key, Branch.CHANCE))
     header.advice = rng.branch(key, Branch.ADVICE)
     if not config.dealt:
@@ -75,7 +77,7 @@ def begin_episode(config: BatchConfig, header: GameHeader) -> None:
         welcome = agents_of(config)[seat_state.agent].welcome
         if welcome:
             call(welcome, (config, header, seat))
-        seat_state.answers = 0
+        seat_state.answers = seat_state.events_seen = 0
         seat_state.shown = seat_state.showing = 0.0
         clear(seat_state.expression)
         minds.seat_bots(config, header, seat, rng.branch(key, Branch.FIRST_MIND + seat))
@@ -87,6 +89,16 @@ def begin_episode(config: BatchConfig, header: GameHeader) -> None:
             0.0 if header.state.status == Status.TERMINATED else seat_state.shaped_return
         )
     _tell(config, header, NOBODY, BEGUN)
+
+
+@compiled
+def _set_up(config: BatchConfig, header: GameHeader, key: np.uint64) -> None:
+    """Copy in the state from which the episode begins."""
+    starts, size, stream = block(config, config.starts), config.state.length, local(rng.Stream)
+    rng.begin(stream, key)
+    count = len(starts) // size
+    number = header.index % count if config.starts_in_turn else rng.below(stream, count)
+    copy(block(header, config.state), starts[number * size : (number + 1) * size])
 
 
 @compiled
@@ -107,7 +119,9 @@ def _fill_seats(config: BatchConfig, header: GameHeader, stream: rng.Stream) -> 
         while ticket >= odds[own + place * agents + agent].cumulative:
             agent += 1
         seat = seat_at(first, place, config.seat_count, config.team_size)
-        seats_of(config, header)[seat].agent = agent
+        seat_state = seats_of(config, header)[seat]
+        seat_state.drawn = agent
+        seat_state.agent = LEARNER if agents_of(config)[agent].by_caller else agent
 
 
 @compiled
@@ -190,12 +204,12 @@ def _run_from(config: BatchConfig, header: GameHeader, first: int) -> int:
             agent = agents_of(config)[header.agent]
             if not agent.part_count:
                 return seat
-            action = _ask(config, header, agent)
-        _apply_choice(config, header, seat, action)
+            action = ask(config, header, agent)
+        apply_choice(config, header, seat, action)
 
 
 @compiled
-def _apply_choice(config: BatchConfig, header: GameHeader, seat: int, action: int) -> None:
+def apply_choice(config: BatchConfig, header: GameHeader, seat: int, action: int) -> None:
     """Play the legal action that an agent chose, unless it hands over to an autopilot."""
     if config.piloted and autopilot.hands_over(config, header, action):
         header.control = Control.HANDED_OVER
@@ -224,13 +238,13 @@ def finish_turn(config: BatchConfig, header: GameHeader, turn: int) -> int:
             autopilot.hush(config, header.legal)
             choices += header.legal.count > 1
         agent, forced = agents_of(config)[header.agent], header.legal.count == 1
-        action = nth(header.legal, 0) if forced else _ask(config, header, agent)
-        _apply_choice(config, header, header.seat, action)
+        action = nth(header.legal, 0) if forced else ask(config, header, agent)
+        apply_choice(config, header, header.seat, action)
     return choices
 
 
 @compiled
-def _ask(config: BatchConfig, header: GameHeader, agent: Agent) -> int:
+def ask(config: BatchConfig, header: GameHeader, agent: Agent) -> int:
     """Return the action of the seated bot that has the pending decision."""
     return decide(config, header, header.legal, agent, mind_at(config, header, header.seat, agent))
 
@@ -246,11 +260,11 @@ def decide(
 @compiled
 def apply_decision(config: BatchConfig, header: GameHeader, seat: int, action: int) -> None:
     """Play a legal action that came from Python, which may be a handover to an autopilot."""
-    header.events_read = header.state.events_written
     seats_of(config, header)[seat].answers += 1
     if header.agent == LEARNER:
+        header.events_read = header.state.events_written
         header.decisions, header.last_learner = header.decisions + 1, seat
-    _apply_choice(config, header, seat, action)
+    apply_choice(config, header, seat, action)
 
 
 @compiled

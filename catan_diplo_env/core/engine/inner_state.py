@@ -10,7 +10,6 @@ from catan_diplo_env.core.bot import CircleMind, labels_of
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.engine.agent import CompiledAgent, Configured
 from catan_diplo_env.core.engine.engine import Engine, names_of
-from catan_diplo_env.core.engine.layout import BatchConfig
 from catan_diplo_env.core.outlook import CIRCLE
 
 Labels = dict[str, NDArray[np.float32]]
@@ -66,8 +65,7 @@ def captions(engine: Engine, row: Bytes) -> dict[int, list[str]]:
 
 def _minds(engine: Engine, rows: Bytes) -> Iterator[tuple[Configured, NDArray[np.bool_], Bytes]]:
     """Yield each part with where it sits, and its share of every seat's memory. Pilots are last."""
-    lineup, first = engine.lineup, view(BatchConfig, engine.config).first_mind
-    memories = rows[:, first.offset :].reshape(len(rows), engine.seats, first.length)
+    lineup, memories = engine.lineup, engine.memories(rows)
     pilots = np.array([lineup.pilot_of(number) for number in range(len(lineup.agents))])
     holders = engine.holders(rows)
     for number, agent in enumerate(lineup.agents):

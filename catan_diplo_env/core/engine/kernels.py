@@ -14,6 +14,7 @@ from catan_diplo_env.core.action_set import ActionSet, allow, allows, nth, write
 from catan_diplo_env.core.compiler import Bytes, Kernel, call, copy, local, view
 from catan_diplo_env.core.compiler.memory import BYTES, prefetch
 from catan_diplo_env.core.engine import game_loop, minds
+from catan_diplo_env.core.engine.label_table import write_labels
 from catan_diplo_env.core.engine.layout import (
     LEARNER,
     Agent,
@@ -35,6 +36,7 @@ FLAGS = types.boolean[::1]
 ROWS = types.uint8[:, ::1]
 MASK = types.int8[::1]
 MASKS = types.int8[:, ::1]
+LABELS = types.float32[:, :, ::1]
 ALL_PLAYABLE = -1
 IDLE, LEFT_OUT = 0, -1  # as the action of a seat with nothing to decide
 PREFETCHED, SEATS_PREFETCHED = 2048, 384  # bytes of the next game to load while one is stepped
@@ -136,6 +138,12 @@ def seat_in(row: Bytes) -> int:
 
 
 @Kernel.taking(BYTES)
+def events_in(row: Bytes) -> int:
+    """Return the number of the episode's events so far."""
+    return view(GameHeader, row).state.events_written
+
+
+@Kernel.taking(BYTES)
 def progress_in(row: Bytes) -> int:
     """Return a number that rises with each move from Python in an episode."""
     return game_loop.progress(view(GameHeader, row))
@@ -158,7 +166,7 @@ def write_rewards(memory: Bytes, row: Bytes, rewards: Out, paid_at: Out) -> int:
 def resample(memory: Bytes, row: Bytes, address: int, seat: int, seed: np.uint64) -> int:
     """Draw anew what `seat` cannot know, the chance to come included. Return the acting seat."""
     config, header = view(BatchConfig, memory), view(GameHeader, row)
-    header.steps = header.events_read = header.state.events_written = 0
+    header.steps = header.events_read = header.events_noted = header.state.events_written = 0
     header.history = np.uint64(0)
     for seat_state in seats_of(config, header):
         seat_state.answers = 0
@@ -373,14 +381,18 @@ def advise_games(
     return 0
 
 
-@Kernel.taking(BYTES, ROWS, BYTES, INT, INTS, INTS, ROWS, types.float32[::1], FLAGS, INTS)
+@Kernel.taking(
+    BYTES, ROWS, BYTES, INT, BYTES, INTS, INTS, LABELS, ROWS, types.float32[::1], FLAGS, INTS
+)
 def preview_games(
     memory: Bytes,
     rows: Bytes,
     spare: Bytes,
     summarise: int,
+    label_table: Bytes,
     games: Integers,
     actions: Integers,
+    labels: Out,
     summaries: Out,
     rewards: Out,
     terminated: Out,
@@ -394,6 +406,7 @@ def preview_games(
         game_loop.apply_decision(config, header, seat, actions[place])
         decisions[place] = game_loop.finish_turn(config, header, turn)
         call(summarise, (config, header, seat, summaries[place]))
+        write_labels(config, header, seat, label_table, labels[place])
         call(config.appraise, (config, header))
         seat_state = seats_of(config, header)[seat]
         rewards[place] = seat_state.shaped_return - seat_state.paid

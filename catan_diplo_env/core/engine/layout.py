@@ -1,10 +1,10 @@
 """The two blocks of memory on which the kernels work.
 
 A *row* is all of one game, so copying it clones the game. It holds a `GameHeader`, whose last field
-is the start of the game's own state, then a `Seat` for each seat, any counts of events, and each
-seat's memory. That is its bot's mind, behind the mind of any autopilot or adviser. The
-`BatchConfig` holds what the rows of a batch share: settings, the addresses of the rules and bots,
-and the blocks behind it.
+is the start of the game's own state, then a `Seat` for each seat, any counts, histories and archive
+of events, and each seat's memory. That is its bot's mind, or the state of an agent in Python,
+behind that of any autopilot or adviser. The `BatchConfig` holds what the rows of a batch share:
+settings, the addresses of the rules and bots, and the blocks behind it.
 """
 
 from catan_diplo_env.core.action_set import ActionSet
@@ -15,6 +15,7 @@ from catan_diplo_env.core.compiler import (
     Float32,
     Float64,
     Int16,
+    Int32,
     Int64,
     Record,
     UInt64,
@@ -62,6 +63,7 @@ class Agent(Record):
     mind_offset: Int64  # where its mind begins in its seat's memory
     shown_all: Bool  # whether it is shown the board moves, though its autopilot makes them
     second_mind: Bool  # whether it is a bot with a pilot, so that its seat has two minds
+    by_caller: Bool  # whether its seats count as learners', and the caller asks it
     ticks: Bool  # whether any part does
     informed: Bool  # whether any part is
     characters: Int64  # those of its parts, as a set
@@ -87,6 +89,8 @@ class BatchConfig(Record):
     size_up: Int64  # 0 if no bot ticks
     express: Int64  # 0 then too, and if the game takes no expressions
     count: Int64  # 0 if no events are counted
+    note: Int64  # 0 if no histories are kept
+    archive_events: Int64  # 0 if there is no archive
     tell: Int64  # 0 if Python does not follow the games
     listener: Int64  # the number of the function that does
 
@@ -99,16 +103,19 @@ class BatchConfig(Record):
     skip_forced: Bool
     forfeit: Bool
     dealt: Bool
+    starts_in_turn: Bool  # whether games take the starts by their index, and do not draw one
+    local: Bool  # as in `Rules`
     listening: Bool
     piloted: Bool
     all_at_once: Bool  # whether the caller is asked for every learner's decision together
     decision_limit: Int64  # 0 for none
     unread_limit: Int64  # pause when the caller has more events to read; 0 if it reads none
+    archive_lag: Int64  # the most events by which the archive may fall behind
     talk: ActionSet  # what an autopilot leaves to the seat's holder
     handover: Int64
 
     # Behind the config.
-    start: Span
+    starts: Span  # one state, or one for each position
     shared: Span
     agents: Span
     odds: Span  # by place, then agent. If several games' follow each other, games take them in turn
@@ -118,13 +125,17 @@ class BatchConfig(Record):
     seats: Span
     counted: Span  # the events that `counts` has seen; both are empty if none are counted
     counts: Span
+    histories: Span
+    archive: Span
     first_mind: Span
 
 
 class Seat(Record):
     """One seat of one game."""
 
-    agent: Int64
+    agent: Int32
+    drawn: Int32  # the same, unless that one is `by_caller`
+    events_seen: Int64  # if histories are kept
     answers: Int64  # its actions that came from Python: its place in its seeded stream
     result: Float64  # 0 until the game is terminated
     shaped_return: Float64  # the same, with any shaping
@@ -144,7 +155,9 @@ class GameHeader(Record):
     decisions: Int64  # actions of learners
     history: UInt64  # a hash of all the actions applied, with their seats
     advice: UInt64  # the key of the streams of bots that only advise, and of agents in Python
-    events_read: Int64
+    events_read: Int64  # those before a learner's last action
+    events_noted: Int64  # in the histories
+    events_archived: Int64
     recording_id: Int64  # its number with the listener, or 0 if it is not followed
     last_learner: Int64  # the seat of the learner that made the latest decision
     first_seat: Int16  # the seat of the lineup's first place, or RANDOM_SEAT

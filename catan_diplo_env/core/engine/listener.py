@@ -16,8 +16,10 @@ class Listener(Protocol):
     def begin(self, row: Bytes) -> None:
         """Hear that a game is dealt, and its agents are seated."""
 
-    def consult(self, agent: PythonAgent, rows: Bytes, games: Integers, actions: Integers) -> None:
-        """Hear what a Python agent is about to play."""
+    def consult(
+        self, agent: PythonAgent, rows: Bytes, games: Integers, actions: Integers, memories: Bytes
+    ) -> None:
+        """Hear what a Python agent is about to play, and the memories from which it decided."""
 
     def move(self, row: Bytes, seat: int, action: int) -> None:
         """Hear of an action, just played. An undone one is told again under the same `steps`."""

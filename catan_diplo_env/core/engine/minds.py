@@ -55,9 +55,14 @@ def wake(agent: Agent, fresh: Bytes, memory: Bytes, key: np.uint64) -> None:
 
 @compiled
 def tell_events(config: BatchConfig, header: GameHeader) -> None:
-    """Let every part that listens catch up with the log, and any count of events."""
+    """Let every part that listens catch up with the log, and all that keeps track of events."""
     if config.count:
         call(config.count, (config, header))
+    if config.note:
+        call(config.note, (config, header))
+    lag = header.state.events_written - header.events_archived
+    if config.archive_events and lag > config.archive_lag:
+        call(config.archive_events, (config, header))
     for seat in range(config.seat_count):
         _notice(config, header, seat, pilot_at(config, header, seat))
         holder = holder_at(config, header, seat)

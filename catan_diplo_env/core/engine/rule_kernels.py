@@ -14,14 +14,17 @@ from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.compiler import (
     Bytes,
     Kernel,
+    array,
     clear,
     compiled_view,
     copy,
     view,
 )
 from catan_diplo_env.core.compiler.memory import BYTES
+from catan_diplo_env.core.engine import history
 from catan_diplo_env.core.engine.event_counts import count_events
 from catan_diplo_env.core.engine.layout import BatchConfig, GameHeader, block, seats_of
+from catan_diplo_env.core.events import Event
 from catan_diplo_env.core.outlook import Expression, Outlook
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.state import NOBODY, Status
@@ -49,6 +52,7 @@ class RuleKernels:
         deal, next_seat, list_legal, play = rules.reset, rules.acting, rules.legal, rules.apply
         observe_seat, redraw, log = rules.observe, rules.resample_hidden, rules.events
         result, potential = rules.result, rules.potential
+        view_size = rules.observation.dtype.itemsize
         greet: Any = rules.welcome
         look_round: Any = rules.size_up
         take_in: Any = rules.express
@@ -86,7 +90,9 @@ class RuleKernels:
             return 0
 
         def observe(config: BatchConfig, header: GameHeader, seat: int, observation: Bytes) -> int:
-            observe_seat(opened(config, header), seat, observation)
+            observe_seat(opened(config, header), seat, observation[:view_size])
+            if len(observation) > view_size:
+                history.observe_history(config, header, seat, observation[view_size:])
             return 0
 
         def summarise(config: BatchConfig, header: GameHeader, seat: int, summary: Bytes) -> int:
@@ -109,14 +115,29 @@ class RuleKernels:
             game = opened(config, header)
             redraw(game, seat)
             clear(log(game))
+            if config.note:
+                history.keep_what_is_known(config, header, seat)
             return 0
 
         def count(config: BatchConfig, header: GameHeader) -> int:
             count_events(config, header, log(opened(config, header)))
             return 0
 
-        def read_log(config: Bytes, row: Bytes, ring: Bytes) -> int:
-            copy(ring, log(opened(view(BatchConfig, config), view(GameHeader, row))))
+        def note(config: BatchConfig, header: GameHeader) -> int:
+            history.extend_histories(config, header, log(opened(config, header)))
+            return 0
+
+        def archive_events(config: BatchConfig, header: GameHeader) -> int:
+            first, header.events_archived = header.events_archived, header.state.events_written
+            archive = array(Event, block(header, config.archive))
+            history.copy_events(log(opened(config, header)), first, header.events_archived, archive)
+            return 0
+
+        def read_log(memory: Bytes, row: Bytes, ring: Bytes) -> int:
+            config, header = view(BatchConfig, memory), view(GameHeader, row)
+            own, written = log(opened(config, header)), header.state.events_written
+            copy(ring, block(header, config.archive))
+            history.copy_events(own, max(0, written - len(own)), written, array(Event, ring))
             return 0
 
         def kernel(function: Callable[..., int], *arguments: Any) -> Kernel:
@@ -134,6 +155,8 @@ class RuleKernels:
         self.appraise = kernel(appraise, BatchConfig, GameHeader)
         self.resample = kernel(resample, BatchConfig, GameHeader, INT)
         self.count = kernel(count, BatchConfig, GameHeader)
+        self.note = kernel(note, BatchConfig, GameHeader)
+        self.archive_events = kernel(archive_events, BatchConfig, GameHeader)
         self.read_log = kernel(read_log, BYTES, BYTES, BYTES)
 
 

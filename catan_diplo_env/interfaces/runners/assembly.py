@@ -22,6 +22,8 @@ from catan_diplo_env.interfaces.recorder import into_file
 from catan_diplo_env.interfaces.replay import PathLike, ReplayFile
 from catan_diplo_env.interfaces.runners.options import configure
 
+EVENTS_KEPT = 256  # for `events()`. Without opponents, a game's own ring holds those of any step
+
 
 def make_engine(
     rules: Rules[Any],
@@ -41,7 +43,8 @@ def make_engine(
     if adviser is not None:
         lineup = with_adviser(lineup, resolve(adviser, rules))
     listener = None if record is None else partial(into_file, ReplayFile(record))
-    return Engine(rules, setup, lineup, settings, listener=listener)
+    kept = EVENTS_KEPT * any(lineup.agents)
+    return Engine(rules, setup, lineup, settings, listener=listener, events_kept=kept)
 
 
 def make_single_agent_engine(
@@ -60,9 +63,9 @@ def make_single_agent_engine(
     return engine
 
 
-def observation_space(rules: Rules[Any]) -> spaces.Dict:
+def observation_space(engine: Engine) -> spaces.Dict:
     """Return the space of one seat's observation and mask."""
     return spaces.Dict(
-        observation=spaces.Box(0, upper_bounds(rules.observation), dtype=np.uint8),
-        action_mask=spaces.Box(0, 1, (len(rules.actions),), np.int8),
+        observation=spaces.Box(0, upper_bounds(engine.observation), dtype=np.uint8),
+        action_mask=spaces.Box(0, 1, (engine.action_count,), np.int8),
     )

@@ -53,6 +53,11 @@ class BatchRunner(RowOwner):
             raise RuntimeError(NOT_STARTED)
         return self._rows
 
+    def row(self, game: int) -> Bytes:
+        """Return the memory of the game with a number that a user gave."""
+        row: Bytes = self.rows[whole_number(game, "game", 0, len(self.everyone) - 1)]
+        return row
+
     def new_step(self) -> Step:
         """Return a step of the right size, yet to be written."""
         return Step.empty(self.engine, len(self.everyone))

@@ -5,6 +5,7 @@ from typing import Any
 from catan_diplo_env.core.engine.batch_config import Settings
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.validation import require_known, validated
+from catan_diplo_env.interfaces.runners.positions import setup_from
 
 OF_ENVIRONMENTS = ("opponents", "comrades", "seat", "autopilot", "adviser", "record")
 
@@ -18,4 +19,4 @@ def configure(rules: Rules[Any], position: Any = None, **options: Any) -> tuple[
         )
     require_known(options, [*known, *OF_ENVIRONMENTS])
     common = {name: options.pop(name) for name in Settings.model_fields if name in options}
-    return rules.setup(options, position), validated(Settings, common, "options")
+    return setup_from(rules, options, position), validated(Settings, common, "options")

@@ -9,6 +9,14 @@ from catan_diplo_env.core.engine.engine import Engine, seat_name
 from catan_diplo_env.core.engine.layout import RANDOM_SEAT, seat_at
 from catan_diplo_env.core.fields import upper_bounds
 from catan_diplo_env.interfaces.runners import assembly
+from catan_diplo_env.interfaces.runners.atomic import reading
+from catan_diplo_env.interfaces.runners.narration import (
+    SocialEvent,
+    described,
+    numbered_events,
+    seen_by,
+    unread,
+)
 from catan_diplo_env.interfaces.runners.single_runner import PrivilegedViews, SingleRunner
 from catan_diplo_env.rendering.render_modes import Screen
 
@@ -34,10 +42,10 @@ class PettingZooEnv(PrivilegedViews):
         self._screen = Screen(engine, render_mode)
         self.metadata = {**self._screen.metadata, "name": rules.title, "is_parallelizable": False}
         self.observation_spaces: dict[str, Any] = {
-            name: assembly.observation_space(rules) for name in self._seats
+            name: assembly.observation_space(engine) for name in self._seats
         }
         self.action_spaces = {name: spaces.Discrete(engine.action_count) for name in self._seats}
-        high = np.tile(upper_bounds(rules.observation), engine.seats)
+        high = np.tile(upper_bounds(engine.observation), engine.seats)
         self.state_space = spaces.Box(0, high, dtype=np.uint8)
 
     def observation_space(self, agent: str) -> Any:
@@ -47,6 +55,25 @@ class PettingZooEnv(PrivilegedViews):
     def action_space(self, agent: str) -> "spaces.Discrete[np.int64]":
         """Return the space of an agent's actions."""
         return self.action_spaces[agent]
+
+    @reading
+    def events(self, seat: int | None = None) -> list[SocialEvent]:
+        """Return the social events of the last step in order, the opponents' moves included.
+
+        Args:
+            seat: Return only those that this seat saw. By default private ones are included.
+        """
+        engine, row = self._runner.engine, self._runner.row
+        return seen_by(seat, numbered_events(engine, row, self._last_step()).values(), engine)
+
+    @reading
+    def describe(self, action: int, seat: int | None = None) -> str:
+        """Say in words what an action means for `seat`, by default the lowest that is to act."""
+        return described(self._runner.engine, self._runner.row, action, seat)
+
+    def _last_step(self) -> range:
+        """Return the numbers of its events."""
+        return unread(self._runner.row)
 
     def render(self) -> Any:
         """Draw the game with every secret, as the render mode asks."""

@@ -142,7 +142,7 @@ def test_an_agent_compared_with_itself_plays_the_same_games_yet_the_interval_has
         (lambda: arena.play("catan", ["greedy"] * 2, threads=0), ValueError, "threads must"),
         (lambda: arena.play("catan", ["greedy"] * 2, executor=2), TypeError, "Executor"),
         (lambda: arena.compare("catan", "greedy", "random", []), ValueError, "one opponent"),
-        (lambda: arena.compare("catan", "greedy", "random", {"random": 1}), TypeError, "a spec"),
+        (lambda: arena.compare("catan", "greedy", "random", [None]), TypeError, "a spec"),
         (lambda: arena.ladder("catan", "greedy"), ValueError, "at least two"),
         (lambda: arena.ladder("catan", ["greedy", "Greedy()"]), ValueError, "greedy is repeated"),
     ],

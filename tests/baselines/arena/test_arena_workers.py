@@ -12,15 +12,18 @@ import threading
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from catan_diplo_baselines import arena
 from catan_diplo_baselines.arena.running import cluster, dispatch, worker
 from catan_diplo_baselines.uniform import RANDOM
 from catan_diplo_env.core.engine import kernels
+from catan_diplo_env.viewer import read_replays
 from catan_diplo_train.cli import app
 from support import commons
 from support.playing import all_by_sight
+from support.rememberers import counted_right, seats_of
 
 SHORT = {"points_to_win": 4, "trading": False}
 
@@ -120,6 +123,22 @@ def test_dask_gives_the_same_results_and_uses_both_workers(alone, scheduler):
         executed = client.run(lambda dask_worker: dask_worker.state.executed_count)
     assert len(executed) == 2
     assert min(executed.values()) > 0
+
+
+def test_an_agent_with_memory_counts_its_decisions_on_dask(scheduler, tmp_path):
+    class Counter:  # a class of the main script travels by value, as this one does
+        def initial_state(self, n):
+            return np.zeros(n, int)
+
+        def act(self, observations, masks, state):
+            nth = state % masks.sum(axis=1)
+            return (masks.cumsum(axis=1) > nth[:, None]).argmax(axis=1), state + 1
+
+    table, file = [Counter(), "greedy"], tmp_path / "a.replay"
+    with arena.dask_executor(scheduler) as executor:
+        arena.play("catan", table, 40, options={"turn_limit": 10}, executor=executor, record=file)
+    counts = [counted_right(replay, seats_of(replay)) for replay in read_replays(file)]
+    assert (len(counts), min(counts) > 4) == (40, True)
 
 
 def test_the_command_prints_the_same_with_a_scheduler(scheduler, capsys):

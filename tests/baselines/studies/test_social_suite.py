@@ -204,3 +204,19 @@ def test_the_frozen_informed_conduct_leads_every_fixed_one(game, lead):
     for results in frozen["results"].values():
         *fixed, informed = (np.mean([*results[spec].values()]) for spec in social.references)
         assert informed - max(fixed) >= lead
+
+
+def test_the_order_of_the_games_does_not_tell_the_scenario():
+    def order():
+        views = []
+
+        def spy(observations, masks):
+            views.append(observations.tobytes())
+            return masks.argmax(axis=1)
+
+        card = suite.run("catan", spy, games=1, suite="social", track="conduct")
+        return views, card.as_dict()
+
+    (first, results), (second, again) = order(), order()
+    assert first != second
+    assert (sorted(first), results) == (sorted(second), again)

@@ -118,7 +118,7 @@ def offered(*others, phase="answer", **facts):
 @pytest.mark.parametrize(
     ("position", "message"),
     [
-        ([], "dictionary"),
+        (7, "dictionary"),
         ({}, "players is missing"),
         (written(seats=1), "players.*at least 2"),
         (written(seats=5), "players.*at most 4"),

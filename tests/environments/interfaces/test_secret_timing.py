@@ -59,7 +59,7 @@ def frozen(seen):
 
 @GAMES
 @pytest.mark.parametrize(
-    "settings", [{}, {"skip_forced": False, "shaping": 1, "shaping_gamma": 0.9}]
+    "settings", [{"history": 8}, {"skip_forced": False, "shaping": 1, "shaping_gamma": 0.9}]
 )
 def test_in_parallel_a_seat_gets_the_same_steps(face, options, watcher, others, settings):
     def watched(secrets):
@@ -68,7 +68,7 @@ def test_in_parallel_a_seat_gets_the_same_steps(face, options, watcher, others, 
         while env.agents:
             played.append({agent: others(agent, seen[agent], chance) for agent in env.agents[1:]})
             seen, *rest, _ = env.step(played[-1] | {WATCHER: watcher(seen[WATCHER])})
-            steps.append((frozen(seen[WATCHER]), *(each[WATCHER] for each in rest)))
+            steps.append((frozen(seen[WATCHER]), env.events(0), *(each[WATCHER] for each in rest)))
         return steps, str(played)
 
     steps, secrets = zip(*map(watched, range(6)), strict=True)
@@ -80,7 +80,7 @@ def test_in_parallel_a_seat_gets_the_same_steps(face, options, watcher, others, 
 @pytest.mark.parametrize("skip_forced", [True, False])
 def test_in_turns_a_seat_passes_through_the_same_views(face, options, watcher, others, skip_forced):
     def watched(secrets):
-        env = face.env(**options, skip_forced=skip_forced, shaping=1, shaping_gamma=0.9)
+        env = face.env(**options, skip_forced=skip_forced, history=8, shaping=1, shaping_gamma=0.9)
         chance = np.random.default_rng(secrets)
         env.reset(seed=0)
         while not any((last := env.last())[2:4]):

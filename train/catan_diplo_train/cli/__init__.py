@@ -7,7 +7,7 @@ import sys
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from cyclopts import App, Parameter
 from rich.table import Table
@@ -17,6 +17,7 @@ from catan_diplo_train.cli.contests import (
     PlayFlags,
     WorkFlags,
     check_writable,
+    print_report,
     run_contest,
     write_up,
 )
@@ -37,6 +38,10 @@ INTERRUPTED = 130
 MAX_SEAT_DIGITS = 9
 DEFAULT_FLAGS = Flags()
 
+TuningFlags = Annotated[
+    Tuning | None, Parameter(name="*", show_default=False, consume_multiple=True)
+]
+
 app = App(
     name="catan-diplo",
     help="Train, measure, watch and play agents in games of trade and trust.",
@@ -56,9 +61,8 @@ def train(
     out: Path | None = None,
     resume: bool = False,
     options: Options = None,
-    flags: Annotated[
-        Tuning | None, Parameter(name="*", show_default=False, consume_multiple=True)
-    ] = None,
+    position: Path | None = None,
+    flags: TuningFlags = None,
 ) -> None:
     """Train a policy by imitation and PPO, save it, and print how well it plays.
 
@@ -66,21 +70,20 @@ def train(
 
     Args:
         game: A game, such as catan.
-        opponents: The league: agent specs, mixed, self or past. SPEC:3 gives one a weight.
+        opponents: The league: agent specs, pools such as 'planner|greedy', mixed, self or past.
+            SPEC:3 gives one a weight.
         config: A TOML file of settings.
         out: A new folder for the run. By default, runs/GAME-DATE-TIME.
         resume: Go on with the run in that folder, or start it if the folder is unused. Without a
             folder, go on with the game's latest run in runs/.
         options: An option of the game, autopilot or comrades, as NAME=VALUE. May be repeated.
+        position: A JSON file with the position to start from, or a list of them.
     """
     from catan_diplo_train import run
-    from catan_diplo_train.runs.config import read_config
 
-    given = flags.model_dump(exclude_unset=True) if flags else {}
-    given |= {"options": read_options(options)}
-    given |= {} if opponents is None else {"opponents": read_league(opponents)}
-    console, stored = plain_console(), read_config(expanded(config)) if config else {}
-    results = run.train(game, stored, given, out=out, resume=resume, console=console)
+    league = {} if opponents is None else {"opponents": read_league(opponents)}
+    console, changes = plain_console(), _changes(config, flags, options, position)
+    results = run.train(game, *changes, league, out=out, resume=resume, console=console)
     for name, result in results.items():
         policy, others = result.agents
         low, high = policy.win_rate_ci
@@ -91,13 +94,59 @@ def train(
         )
 
 
+def _changes(
+    config: Path | None, flags: Tuning | None, options: Options, position: Path | None
+) -> list[dict[str, Any]]:
+    from catan_diplo_train.runs.config import read_config
+
+    given = flags.model_dump(exclude_unset=True) if flags else {}
+    given |= {"options": read_options(options)}
+    given |= {"position": expanded(position)} if position else {}
+    return [read_config(expanded(config)) if config else {}, given]
+
+
+@app.command
+def exploit(
+    game: str,
+    agent: str,
+    /,
+    *,
+    config: Path | None = None,
+    out: Path | None = None,
+    resume: bool = False,
+    options: Options = None,
+    position: Path | None = None,
+    json: bool = False,
+    flags: TuningFlags = None,
+) -> None:
+    """Train a best response to an agent, and print its gain: a lower bound on exploitability.
+
+    It learns from 2,000,000 decisions, or from --steps, and takes the other settings of train.
+
+    Args:
+        game: A game, such as catan.
+        agent: The spec of the agent, which holds all the other seats.
+        config: A TOML file of settings.
+        out: A new folder for the run. By default, runs/GAME-DATE-TIME.
+        resume: Go on with the run in that folder.
+        options: An option of the game, autopilot or comrades, as NAME=VALUE. May be repeated.
+        position: A JSON file with the position to start from, or a list of them.
+        json: Print JSON instead of tables.
+    """
+    from catan_diplo_train.exploit import exploit
+
+    changes, console = _changes(config, flags, options, position), plain_console(stderr=json)
+    print_report(exploit(game, agent, *changes, out=out, resume=resume, console=console), json)
+
+
 @app.command
 def arena(game: str, /, *agents: str, games: Whole = 1000, flags: Flags = DEFAULT_FLAGS) -> None:
     """Play agents against each other, with the seats rotated, and print win rates.
 
     Args:
         game: A game, such as catan.
-        agents: One spec for each seat, or two: the first against a table of the second.
+        agents: One spec for each seat, or two: the first against a table of the second. A pool such
+            as '3*planner|greedy' is drawn for each seat and deal.
         games: The number of games.
     """
     from catan_diplo_baselines.arena import play
@@ -141,6 +190,62 @@ def ladder(game: str, /, *agents: str, games: Whole = 1000, flags: Flags = DEFAU
     from catan_diplo_baselines.arena import ladder
 
     run_contest(partial(ladder, game, agents, games), math.comb(len(agents), 2) * games, flags)
+
+
+@app.command
+def crossplay(
+    game: str,
+    /,
+    *agents: str,
+    against: Specs = None,
+    games: Whole = 1000,
+    flags: Flags = DEFAULT_FLAGS,
+) -> None:
+    """Play each agent in one seat against a table of each agent, and print the matrix.
+
+    Args:
+        game: A game, such as catan.
+        agents: Specs.
+        against: The specs of the tables, if they are not the agents themselves.
+        games: The number of games in each cell.
+    """
+    from catan_diplo_baselines.arena import crossplay
+
+    total = len(agents) * len(against or agents) * games
+    run_contest(partial(crossplay, game, agents, games, against=against), total, flags)
+
+
+@app.command
+def dataset(
+    source: str,
+    /,
+    *agents: str,
+    out: Path,
+    games: Whole | None = None,
+    seed: Whole | None = None,
+    options: Options = None,
+    position: Path | None = None,
+    first_only: bool = False,
+    threads: Whole | None = None,
+) -> None:
+    """Write the decisions of some agents' games, or of a replay file's, as NumPy arrays.
+
+    Args:
+        source: A game, such as catan, or a replay file.
+        agents: With a game, one spec or pool for each seat, or two: the first against the second.
+        out: A new folder.
+        games: The number of games. By default 1,000.
+        seed: The same seed gives the same games. By default 0.
+        options: As in the arena, as NAME=VALUE. With a replay file, only history.
+        position: A JSON file with the position to start from, or a list of them.
+        first_only: Write only the first agent's decisions.
+        threads: By default, one for each core.
+    """
+    from catan_diplo_train.cli.datasets import write_dataset
+
+    named = {"games": games, "seed": seed, "position": position, "first_only": first_only or None}
+    match = {name: value for name, value in named.items() if value is not None}
+    write_dataset(source, agents, expanded(out), read_options(options), threads, match)
 
 
 @app.command

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from cyclopts import Parameter
 from rich.progress import Progress
@@ -60,8 +60,9 @@ class Flags(PlayFlags):
     """Also what to play, and which files to write.
 
     Attributes:
-        options: An option of the game, or autopilot, conduct_only or comrades, as NAME=VALUE.
-            Repeatable.
+        options: An option of the game, or history, autopilot, conduct_only or comrades, as
+            NAME=VALUE. Repeatable.
+        position: A JSON file with the position to start from, or a list of them.
         count: Count a social event, as KIND or KIND:CAUSE, by whom it is done to. May be repeated.
         csv: Write a row for each game to this file.
         plot: Draw the results in this .png, .svg or .pdf file.
@@ -70,6 +71,7 @@ class Flags(PlayFlags):
     """
 
     options: Options = None
+    position: Path | None = None
     count: Annotated[list[str] | None, Parameter(json_list=False)] = None
     csv: Path | None = None
     plot: Path | None = None
@@ -87,7 +89,12 @@ def run_contest(contest: Callable[..., "Report"], total_games: int, flags: Flags
         "record_games": flags.record_games,
     }
     contest = partial(
-        contest, seed=flags.seed, options=options, count=flags.count or (), **recording
+        contest,
+        seed=flags.seed,
+        options=options,
+        count=flags.count or (),
+        position=flags.position and expanded(flags.position),
+        **recording,
     )
     try:
         report, fault = with_workers(contest, total_games, flags), None
@@ -147,8 +154,16 @@ def with_workers(contest: Callable[..., R], total_games: int, flags: WorkFlags) 
         return contest(
             threads=flags.threads,
             executor=stack.enter_context(dask_executor(flags.scheduler or "")) if remote else None,
-            progress=stack.enter_context(_progress(total_games)),
+            progress=stack.enter_context(progress_bar(total_games)),
         )
+
+
+def print_report(report: Any, as_json: bool) -> None:
+    """Print something that has an `as_dict`, and that Rich can show."""
+    if as_json:
+        print(json.dumps(report.as_dict(), indent=2), flush=True)
+    else:
+        plain_console().print(report, soft_wrap=False)
 
 
 def _print_and_save(
@@ -158,10 +173,7 @@ def _print_and_save(
     earlier_fault: str | None = None,
 ) -> None:
     try:
-        if as_json:
-            print(json.dumps(report.as_dict(), indent=2), flush=True)
-        else:
-            plain_console().print(report, soft_wrap=False)
+        print_report(report, as_json)
     finally:
         faults = [earlier_fault, *(_save(write, path) for path, write in writers.items())]
     if any(faults):
@@ -195,7 +207,7 @@ def check_writable(path: Path) -> None:
 
 
 @contextlib.contextmanager
-def _progress(total: int) -> Iterator[Callable[[int], None]]:
+def progress_bar(total: int) -> Iterator[Callable[[int], None]]:
     errors = plain_console(stderr=True)
     due: float | None = None  # counted from the first game, since compiling may come before it
     bar = Progress(console=errors, transient=True, disable=not errors.is_terminal)

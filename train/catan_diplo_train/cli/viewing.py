@@ -9,7 +9,7 @@ from typing import Any
 
 from catan_diplo_env.core.validation import require_known
 from catan_diplo_env.games import rules_of
-from catan_diplo_env.io.json_files import read_json
+from catan_diplo_env.interfaces.runners.positions import loaded
 from catan_diplo_env.io.writing import write_whole
 from catan_diplo_env.viewer import Server, count_games, read_replays, replay_page
 from catan_diplo_train.cli.contests import check_writable
@@ -56,10 +56,7 @@ def server_for(game: str, options: dict[str, Any], position: Path | None, **more
     """Return the server of a game with options from the command line."""
     rules = rules_of(game)
     require_known(options, [*rules.options.model_fields, *STAND_INS, "skip_forced"])
-    start = position and read_json(position)
-    if position and start is None:
-        raise ValueError(f"{position} holds null, and not a position")
-    return Server(rules, position=start, **options, **more)
+    return Server(rules, position=loaded(position), **options, **more)
 
 
 def serve(server: Server, browser: bool) -> None:

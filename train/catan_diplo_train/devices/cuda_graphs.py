@@ -27,17 +27,17 @@ class Graphed:
     """A function that is warmed up in its first call with some shapes, and replayed from then on.
 
     Each call has its effects exactly once, so the function may be an optimiser's step. Only one
-    thread may call it.
+    thread may call it. One that is not `capturable` is simply called.
     """
 
-    def __init__(self, function: Function) -> None:
-        self._function = function
+    def __init__(self, function: Function, capturable: bool = True) -> None:
+        self._function, self._capturable = function, capturable
         self._captures: dict[tuple[torch.Size, ...], _Capture | None] = {}
         self._stream: torch.cuda.Stream | None = None
 
     def __call__(self, *inputs: Tensor) -> Sequence[Tensor]:
         """Return the function's results, which later calls leave alone."""
-        if not inputs[0].is_cuda:
+        if not (self._capturable and inputs[0].is_cuda):
             return self._function(*inputs)
         shapes = tuple(each.shape for each in inputs)
         if shapes not in self._captures:
@@ -71,7 +71,7 @@ class GraphedByRow(Graphed):
 
     def __call__(self, *inputs: Tensor) -> Sequence[Tensor]:
         """Return a row of each result for each row of the two-dimensional inputs."""
-        if not inputs[0].is_cuda:
+        if not (self._capturable and inputs[0].is_cuda):
             return self._function(*inputs)
         rows = len(inputs[0])
         padding = max(FEWEST_ROWS, 1 << (rows - 1).bit_length()) - rows

@@ -1,6 +1,7 @@
 """Policies that play beside the one being trained: opponents, teachers and yardsticks."""
 
 import copy
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor
@@ -16,11 +17,11 @@ class DeviceAgent(PolicyAgent):
     def __init__(self, policy: Policy, name: str) -> None:
         super().__init__(policy)
         self.__name__ = name
-        self._best = GraphedByRow(lambda *seen: [policy.best_actions(*seen)])
+        self._best = GraphedByRow(policy.best_actions, policy.capturable)
 
     @torch.no_grad()
-    def _best_actions(self, observations: Tensor, masks: Tensor) -> Tensor:
-        return self._best(observations, masks)[0]
+    def _best_actions(self, *tensors: Tensor) -> Sequence[Tensor]:
+        return self._best(*tensors)
 
 
 def on_device(agent: PythonAgent, device: torch.device) -> PythonAgent:

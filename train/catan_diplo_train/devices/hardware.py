@@ -12,7 +12,7 @@ import torch.distributed as dist
 from torch import Tensor, nn
 
 from catan_diplo_env.core.concurrency.threads import available_cores
-from catan_diplo_train.runs.settings import Settings
+from catan_diplo_train.runs.settings import OUR_NETWORKS, Settings
 
 T = TypeVar("T")
 
@@ -90,7 +90,7 @@ class Hardware:
     def chosen(cls, settings: Settings, world: World) -> "Hardware":
         """Settle what the settings leave open."""
         device = choose_device(settings.device)
-        auto = settings.precision == "auto"
+        auto = settings.precision == "auto" and settings.network in OUR_NETWORKS
         bf16 = bf16_pays(device) if auto else settings.precision == "bf16"
         overlap = settings.lanes == 2 if settings.lanes else device.type != "cpu"
         return cls(device, bf16, overlap, world, settings.threads or _free_threads(device))

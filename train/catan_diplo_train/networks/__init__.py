@@ -3,13 +3,17 @@
 from typing import Any
 
 from catan_diplo_env.core.rules import Rules
-from catan_diplo_train.networks.base import Policy, PolicyAgent, centre
+from catan_diplo_train.networks.agent import PolicyAgent
+from catan_diplo_train.networks.base import Policy
 from catan_diplo_train.networks.graph import GraphNetwork
+from catan_diplo_train.networks.layers import Inputs, centre
+from catan_diplo_train.networks.own import OwnNetwork, factory_of, register
 from catan_diplo_train.networks.perceptron import Perceptron, TwinPerceptron
 from catan_diplo_train.runs.settings import Shape
 
 __all__ = [
     "GraphNetwork",
+    "Inputs",
     "Perceptron",
     "Policy",
     "PolicyAgent",
@@ -17,6 +21,7 @@ __all__ = [
     "TwinPerceptron",
     "centre",
     "network_for",
+    "register",
 ]
 
 _NETWORKS = {"graph": GraphNetwork, "mlp": Perceptron, "sb3": TwinPerceptron}
@@ -32,10 +37,11 @@ def network_for(rules: Rules[Any], shape: Shape) -> Policy:
     Returns:
         A `torch.nn.Module`. Call it with a batch of observations and masks, as the environments
         give them but as tensors. It returns log-probabilities of shape `(batch, actions)`, in which
-        masked actions have probability 0, and values of shape `(batch,)`.
+        masked actions have probability 0, and values of shape `(batch,)`. With a memory, it takes a
+        state too, at first its `initial_state(batch)`, and returns the new one as a third result.
 
     Raises:
-        ValueError: If the network is "graph", and the game has no graph of its board.
+        ValueError: If the network is unknown, or is "graph" in a game without a graph of its board.
 
     Example:
         ```python
@@ -50,5 +56,7 @@ def network_for(rules: Rules[Any], shape: Shape) -> Policy:
         actions = torch.distributions.Categorical(logits=log_probs).sample()
         ```
     """
+    if shape.network not in _NETWORKS:
+        return OwnNetwork(rules, shape, factory_of(shape.network)(rules, shape))
     policy: Policy = _NETWORKS[shape.network](rules, shape)
     return policy

@@ -15,7 +15,9 @@ from torch import Tensor, nn
 from catan_diplo_env.core.fields import upper_bounds
 from catan_diplo_env.core.graph import ABSENT, Graph, distances
 from catan_diplo_env.core.rules import Rules
-from catan_diplo_train.networks.base import FORBIDDEN, ActionHead, Features, Policy, layer, stack
+from catan_diplo_train.networks.base import FORBIDDEN, Outputs, Policy
+from catan_diplo_train.networks.layers import ActionHead, Features, layer, stack
+from catan_diplo_train.networks.memory import Recall
 from catan_diplo_train.networks.pairs import AllPairs, LegalPairs, Pairs, fixed_shapes, sum_marked
 from catan_diplo_train.runs.settings import Shape
 
@@ -44,19 +46,25 @@ class GraphNetwork(Policy):
         self.scorer = Scorer(graph, scales, self.kinds, shape)
         traits = torch.cat([self.kinds, torch.tensor(graph.traits)], dim=1)
         self.actions = ActionHead(shape.width, traits, ~self.scorer.aimed)
-        self.parties = Parties(graph, traits, rules)
+        self.parties = Parties(graph, traits, rules, shape)
         self.value = layer(shape.width, 1, gain=0)
+        self.recall = Recall(rules, shape)
+        self.state_size = self.recall.state_size
 
-    def logits(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
+    def logits(
+        self, observations: Tensor, masks: Tensor, states: Tensor, continues: Tensor | None
+    ) -> Outputs:
         """Add up what each head makes of each action."""
         with torch.autocast("cpu", enabled=False):  # where its thin products are quicker in fp32
             nodes, summary = self.board(observations)
         hidden = self.trunk(torch.cat([self.features(observations), summary.float()], dim=1))
+        hidden, states = self.recall(hidden, observations, states, continues)
         pairs = self.scorer.pairs(masks)
         scores = self.scorer(observations, pairs, hidden, nodes)
         logits = pairs.add(self.actions(hidden).float(), scores)
-        logits = logits.index_add_(1, self.parties.actions, self.parties(observations))
-        return self.among_kinds(logits, masks), self.value(hidden).squeeze(1)
+        logits = logits.index_add_(1, self.parties.actions, self.parties(observations, hidden))
+        values = self.value(hidden).squeeze(1)
+        return Outputs(self.among_kinds(logits, masks), values, states, hidden)
 
 
 class Board(nn.Module):
@@ -107,6 +115,7 @@ class Parties(nn.Module):
     """Judges what is put to other players, with the same weights for each of them.
 
     An offer needs only one taker, so an action counts as with the addressee whom it suits best.
+    In a network that recalls the past, the trunk has a say on each player too.
     """
 
     bytes: Tensor
@@ -114,7 +123,7 @@ class Parties(nn.Module):
     traits: Tensor
     left_out: Tensor
 
-    def __init__(self, graph: Graph, traits: Tensor, rules: Rules[Any]) -> None:
+    def __init__(self, graph: Graph, traits: Tensor, rules: Rules[Any], shape: Shape) -> None:
         super().__init__()
         actions = np.flatnonzero(graph.addressees.any(axis=1))
         used = traits[actions].any(dim=0)
@@ -131,14 +140,20 @@ class Parties(nn.Module):
             *(layer(PARTY_WIDTH, PARTY_WIDTH), nn.ReLU()),
             layer(PARTY_WIDTH, len(self.traits), gain=SMALL),
         )
-
-    def forward(self, observations: Tensor) -> Tensor:
-        """Return a logit for each of `actions`."""
-        seen = observations[:, self.bytes].float()
-        roots = self.features(observations).view_as(seen)
-        liking: Tensor = self.layers(
-            torch.cat([roots, seen.clamp(max=1), seen.clamp(1, 2) - 1], dim=2)
+        recalls = shape.recurrent or shape.history
+        self.context = (
+            layer(shape.width, len(graph.parties) * PARTY_WIDTH, gain=0) if recalls else None
         )
+
+    def forward(self, observations: Tensor, trunk: Tensor) -> Tensor:
+        """Return a logit for each of `actions`."""
+        seen, (first, *others) = observations[:, self.bytes].float(), self.layers
+        roots = self.features(observations).view_as(seen)
+        liking: Tensor = first(torch.cat([roots, seen.clamp(max=1), seen.clamp(1, 2) - 1], dim=2))
+        if self.context:
+            liking = liking + self.context(trunk).view_as(liking)
+        for each in others:
+            liking = each(liking)
         return ((liking @ self.traits).float() + self.left_out).logsumexp(dim=1)
 
 

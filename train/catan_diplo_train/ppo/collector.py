@@ -1,5 +1,6 @@
 """Collecting rollouts: the policy plays the league's games."""
 
+import math
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -8,18 +9,21 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from catan_diplo_env.agents import AgentLike
+from catan_diplo_env.core.engine.agent import AnyAgent
 from catan_diplo_env.core.engine.engine import Preview
 from catan_diplo_env.core.engine.kernels import Integers
+from catan_diplo_env.core.engine.label_table import LabelTable
 from catan_diplo_train.devices.cuda_graphs import GraphedByRow
 from catan_diplo_train.devices.hardware import Hardware
 from catan_diplo_train.networks import Policy
 from catan_diplo_train.networks.base import FORBIDDEN
 from catan_diplo_train.ppo import lookahead
-from catan_diplo_train.ppo.env_group import EnvGroup
+from catan_diplo_train.ppo.env_group import EnvGroup, Reward
 from catan_diplo_train.ppo.league import EpisodeStats, League, allocate_games
-from catan_diplo_train.ppo.rollout import Rollout
+from catan_diplo_train.ppo.rollout import Floats, Rollout, Sizes
 from catan_diplo_train.runs.settings import DIVERGED, Settings
+
+Leaves = tuple[Preview, Floats]  # where some branches end, with the opponents' labels
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,7 @@ class Dagger:
         beta: The probability that the teacher's action is played instead of the policy's.
     """
 
-    teacher: AgentLike
+    teacher: AnyAgent
     beta: float
 
 
@@ -50,6 +54,7 @@ class Collector:
         settings: Settings,
         hardware: Hardware,
         seed: int,
+        reward: Reward | None = None,
     ) -> None:
         self._engine, self._policy, self._critic = league.engine, policy, critic
         self._settings, self._hardware = settings, hardware
@@ -57,12 +62,14 @@ class Collector:
         sizes = [half, settings.games - half] if hardware.overlap else [settings.games]
         counts = [allocate_games(size, league.members) for size in sizes]
         self.env_groups = [
-            EnvGroup(league.engine, own, number * half, seed, hardware)
+            EnvGroup(league.engine, own, number * half, seed, hardware, reward)
             for number, own in enumerate(counts)
         ]
         self.episode_stats = EpisodeStats()
         self._branches = min(max(1, settings.lookahead), league.engine.action_count)
-        self._graphed_act = GraphedByRow(self._act)
+        self._labels = math.prod(LabelTable(league.engine.lineup, league.engine.seats).shape)
+        self._graphed_act = GraphedByRow(self._act, policy.capturable)
+        self._states = self._initial_states(settings.games)  # by game and seat
         self._last: Rollout | None = None
 
     def summaries(self) -> Tensor:
@@ -73,14 +80,14 @@ class Collector:
         return torch.as_tensor(summaries, device=self._hardware.device)
 
     @torch.no_grad()
-    def collect(self, dagger: Dagger | None = None) -> Rollout:
-        """Play one rollout.
+    def collect(self, dagger: Dagger | None = None, compare: bool = True) -> Rollout:
+        """Play one rollout. A lookahead has a single branch unless it is to `compare` actions.
 
         With two groups of games the sampling is double-buffered: a worker steps one group while the
         network chooses the other's actions.
         """
-        rollout = self._new_rollout(1 if dagger else self._branches)
-        stepping: dict[EnvGroup, Future[Preview | None]] = {}
+        rollout = self._new_rollout(self._branches if compare and not dagger else 1)
+        stepping: dict[EnvGroup, Future[Leaves | None]] = {}
         with ThreadPoolExecutor(len(self.env_groups)) as workers:
             for t in rollout.timesteps:
                 for group in self.env_groups:
@@ -98,23 +105,38 @@ class Collector:
                 self._store_outcomes(group, rollout, rollout.timesteps[-1], last.result())
         return rollout
 
-    def _act(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def _act(self, observations: Tensor, masks: Tensor, states: Tensor) -> tuple[Tensor, ...]:
         with self._hardware.autocast():
-            log_probs, values = self._policy(observations, masks)
+            log_probs, values, states, _ = self._policy.outputs(observations, masks, states)
         drawn = gumbel_top_k(log_probs, self._branches)
-        return drawn, log_probs.gather(1, drawn), values
+        return drawn, log_probs.gather(1, drawn), values, states
+
+    def _initial_states(self, games: int) -> Tensor:
+        seats = self._engine.seats
+        return (
+            self._policy.initial_state(games * seats)
+            .reshape(games, seats, self._policy.state_size)
+            .clone()
+        )
 
     def _select_actions(self, group: EnvGroup, rollout: Rollout, t: int) -> Integers:
         """Sample each game's actions. Once this returns, the group's buffers have been read."""
         at, by_policy = (t, group.games), group.policy_to_act()
         rollout.seats[at], rollout.turns[at] = group.last_step.seat, group.turns
-        rollout.by_policy[at] = by_policy
+        rollout.by_policy[at], played = by_policy, t < rollout.timesteps[-1]
+        if rollout.labels.size:
+            rollout.labels[at] = group.batch.labels()
         if by_policy.any():
             observations = rollout.observations[at].copy_(group.observations, non_blocking=True)
             masks = rollout.masks[at].copy_(group.masks, non_blocking=True)
             games = slice(None) if by_policy.all() else by_policy.nonzero()[0]
             rows = games if isinstance(games, slice) else rollout.to_device(games)
-            acted = self._graphed_act(observations[rows], masks[rows])
+            movers = np.c_[group.games.start : group.games.stop, group.last_step.seat][games]
+            own = rollout.to_device(movers).unbind(1)
+            states = rollout.states[at][rows] = self._states[own]
+            *acted, states = self._graphed_act(observations[rows], masks[rows], states)
+            if played:  # or the next rollout makes this decision again
+                self._states[own] = states
             drawn, log_probs, values = (each.cpu().numpy() for each in acted)
             if np.isnan(log_probs).any():
                 raise ValueError(DIVERGED)
@@ -123,18 +145,19 @@ class Collector:
             rollout.log_probs[at][games] = log_probs[:, branches]
             rollout.tried[at][games] = log_probs[:, branches] > FORBIDDEN / 2
         actions = rollout.actions[at].copy()
-        group.fill_opponent_actions(actions[:, 0])
+        if played:
+            group.fill_opponent_actions(actions[:, 0])
         return actions
 
     def _label_with_teacher(
         self, group: EnvGroup, dagger: Dagger, played: Integers, labels: Integers
     ) -> None:
-        labels[:] = group.batch.expert_actions(dagger.teacher)
+        labels[:] = group.batch.advice_of(dagger.teacher)
         followed = torch.rand(len(labels)).numpy() < dagger.beta
         np.copyto(played, labels, where=group.policy_to_act() & followed)
 
     def _store_outcomes(
-        self, group: EnvGroup, rollout: Rollout, t: int, preview: Preview | None
+        self, group: EnvGroup, rollout: Rollout, t: int, leaves: Leaves | None
     ) -> None:
         """Store the rewards and ends that followed timestep `t`, and its branches' Q-values.
 
@@ -142,41 +165,45 @@ class Collector:
         reward. A terminated game is not.
         """
         at, step = (t, group.games), group.last_step
-        if self._critic and preview:
+        if self._critic and leaves:
             cost = self._settings.decision_cost
-            lookahead.store_q_values(rollout, at, preview, self._critic, cost)
+            lookahead.store_q_values(rollout, at, *leaves, self._critic, cost)
         if t == rollout.timesteps[-1]:
             return
         rollout.rewards[at], rollout.ended[at] = step.rewards, step.terminated | step.truncated
         rollout.last_in_turn[at] = rollout.ended[at] | (group.turns != rollout.turns[at])
         if len(step.ended):
+            ended = rollout.to_device(group.games.start + step.ended)
             if (truncated := step.truncated[step.ended]).any():
-                values = self._values(step.ended_observation[truncated])
+                states = self._states[ended[rollout.to_device(truncated.nonzero()[0])]]
+                values = self._values(step.ended_observation[truncated], states)
                 rollout.rewards[at][step.ended[truncated]] += values
-            self.episode_stats.record(group.opponents[step.ended], step, group.finish_episodes())
+            self._states[ended] = self._initial_states(len(ended))
+            self.episode_stats.record(group.opponents[step.ended], step, group.ended_seats)
 
-    def _values(self, views: NDArray[np.uint8]) -> NDArray[np.float32]:
+    def _values(self, views: NDArray[np.uint8], states: Tensor) -> NDArray[np.float32]:
         observations = torch.as_tensor(views, device=self._hardware.device).flatten(0, 1)
         masks = observations.new_zeros(len(observations), len(self._policy.kinds), dtype=torch.int8)
-        *_, values = self._graphed_act(observations, masks)
+        values = self._graphed_act(observations, masks, states.flatten(0, 1))[2]
         return values.view(views.shape[:2]).cpu().numpy()
 
     def _new_rollout(self, branches: int) -> Rollout:
         """Nothing carries over from imitation into a lookahead: it has too few branches."""
         settings, before = self._settings, self._last
-        size = settings.rollout, settings.games, branches
-        self._last = Rollout.blank(self._engine, size, bool(self._critic), self._hardware.device)
+        labels = self._labels, self._labels if settings.auxiliary_weight else 0
+        sizes = Sizes(settings.rollout, settings.games, branches, self._policy.state_size, *labels)
+        self._last = Rollout.blank(self._engine, sizes, bool(self._critic), self._hardware.device)
         if before and before.tried.shape == self._last.tried.shape:
             self._last.carry_over(before)
         return self._last
 
 
-def _step(group: EnvGroup, actions: Integers, rollout: Rollout, t: int) -> Preview | None:
+def _step(group: EnvGroup, actions: Integers, rollout: Rollout, t: int) -> Leaves | None:
     """Simulate the branches, and play the first. At the rollout's last timestep, only simulate."""
-    preview = group.preview(actions, rollout.tried[t, group.games]) if rollout.branches else None
+    leaves = group.preview(actions, rollout.tried[t, group.games]) if rollout.branches else None
     if t < rollout.timesteps[-1]:
         group.step(actions[:, 0])
-    return preview
+    return leaves
 
 
 def gumbel_top_k(log_probs: Tensor, count: int) -> Tensor:

@@ -1,17 +1,76 @@
 """A batch of games against the whole league, and the buffers that it writes into."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 
+from catan_diplo_env.core.agent_state import on_host
+from catan_diplo_env.core.compiler import Bytes
+from catan_diplo_env.core.engine.agent import AnyAgent
 from catan_diplo_env.core.engine.engine import Engine, Preview
 from catan_diplo_env.core.engine.kernels import Integers
+from catan_diplo_env.core.engine.layout import LEARNER
 from catan_diplo_env.interfaces.batch import Batch
 from catan_diplo_env.interfaces.step import Step
 from catan_diplo_train.devices.hardware import Hardware
 from catan_diplo_train.ppo.league import Opponent, engine_for
-from catan_diplo_train.ppo.rollout import Flags
+from catan_diplo_train.ppo.rollout import Flags, Floats
+
+
+class Transition(NamedTuple):
+    """One step of a batch of games, for a reward function. Its arrays are lent only for the call.
+
+    Attributes:
+        observation: uint8 (games, size), from which each decision was made.
+        seat: int64 (games,), whose decision it was.
+        action: int64 (games,).
+        step: What followed. Its `rewards`, by game and seat, are the result and the shaping.
+        batch: The games, for `events`, `inner_state`, `seating` or `turns`. Do not step them.
+    """
+
+    observation: Bytes
+    seat: Integers
+    action: Integers
+    step: Step
+    batch: Batch
+
+
+Reward = Callable[[Transition], ArrayLike]
+
+
+class LeagueBatch(Batch):
+    """A batch whose agents in Python take one step at a time, together with the policy."""
+
+    @property
+    def drawn(self) -> Integers:
+        """By game and seat, the number in the lineup of the agent there."""
+        return self._engine.seat_states(self._runner.rows)["drawn"].copy()
+
+    def fill_in(self, deciding: Integers, actions: Integers) -> None:
+        """Write in the actions of those agents, given who decides in each game."""
+        for number in self._engine.lineup.by_caller:
+            if len(games := np.flatnonzero(deciding == number)):
+                actions[games] = self._engine.decide(number, self._runner.rows, games)
+
+    def advice_of(self, agent: AnyAgent) -> Integers:
+        """As `expert_actions`."""
+        return self._advice.ask(self._engine, self._runner.rows, agent, self._runner.threads)
+
+    def labels(self) -> Floats:
+        """Return the opponents' characters and inner state, from each seat that is to act."""
+        return self._labels.read(self._engine.config, self._runner.rows).reshape(len(self), -1)
+
+    def look_ahead(self, games: Integers, actions: Integers) -> tuple[Preview, Floats]:
+        """As `preview`, with the labels at the end of each branch."""
+        runner = self._runner
+        checked = runner.checked(games, actions, strict=True)
+        preview, labels = self._engine.preview(
+            runner.rows, games, checked, runner.threads, self._labels
+        )
+        return preview, labels.reshape(len(games), labels.shape[1] * labels.shape[2])
 
 
 class EnvGroup:
@@ -23,6 +82,7 @@ class EnvGroup:
         last_step: The pending decisions.
         observations, masks: Two of its arrays as tensors, in pinned memory if they go to a GPU.
         turns: Each game's finished turns.
+        ended_seats: By game that ended in the last step, and by seat, whether the policy sat there.
     """
 
     def __init__(
@@ -32,54 +92,53 @@ class EnvGroup:
         first: int,
         seed: int,
         hardware: Hardware,
+        reward: Reward | None,
     ) -> None:
         members = np.repeat(np.arange(len(counts)), list(counts.values()))
-        self.games = slice(first, first + len(members))
+        self.games, self._reward = slice(first, first + len(members)), reward
         self.opponents = np.array([opponent.name for opponent in counts], object)[members]
         own_seed = int(np.random.default_rng([seed, first]).integers(2**63))
-        self.batch = Batch(engine_for(engine, counts), len(members), own_seed, hardware.threads)
+        self.batch = LeagueBatch(
+            engine_for(engine, counts), len(members), own_seed, hardware.threads
+        )
         buffers = [torch.from_numpy(array) for array in Step.empty(engine, len(members)).arrays()]
         if hardware.device.type == "cuda":
             buffers = [buffer.pin_memory() for buffer in buffers]
         self.observations, self.masks, *_ = buffers
         self.last_step = self.batch.reset(out=Step(*(buffer.numpy() for buffer in buffers)))
-        self.turns = self.batch.turns
-
-        self._networks = [
-            (opponent.network, members == number)
-            for number, opponent in enumerate(counts)
-            if opponent.network
-        ]
-        # Against a network every seat is a learner's to the batch, and this team is the policy's.
-        self._shared = np.array([opponent.network is not None for opponent in counts])[members]
-        self._teams = np.arange(engine.seats) // self.batch.team_size
-        self._team = np.arange(len(members)) % engine.setup.teams
+        self.turns, self._drawn = self.batch.turns, self.batch.drawn
+        self.ended_seats = self._drawn[:0] == LEARNER
 
     def policy_to_act(self) -> Flags:
         """Say in which games the pending decision is the policy's."""
-        return np.asarray(~self._shared | (self._teams[self.last_step.seat] == self._team))
+        return np.asarray(self._deciding() == LEARNER)
 
     def fill_opponent_actions(self, actions: Integers) -> None:
-        """Write in the moves of the opponents that are networks."""
-        step, waiting = self.last_step, ~self.policy_to_act()
-        for network, games in self._networks:
-            if len(theirs := np.flatnonzero(games & waiting)):
-                actions[theirs] = network(step.observation[theirs], step.action_mask[theirs])
+        """Write in the moves of the opponents that are no bots. They have to be played."""
+        self.batch.fill_in(self._deciding(), actions)
 
-    def preview(self, actions: Integers, tried: Flags) -> Preview:
+    def preview(self, actions: Integers, tried: Flags) -> tuple[Preview, Floats]:
         """Return where the actions that are tried lead, by game and then by branch."""
-        return self.batch.preview(tried.nonzero()[0], actions[tried])
+        return self.batch.look_ahead(tried.nonzero()[0], actions[tried])
 
     def step(self, actions: Integers) -> None:
         """Play one action in each game."""
-        self.batch.step(actions, out=self.last_step)
-        self.turns = self.batch.turns
+        step = self.last_step
+        before = (step.observation.copy(), step.seat.copy()) if self._reward else None
+        self.batch.step(actions, out=step)
+        self.ended_seats = self._drawn[step.ended] == LEARNER
+        self.turns, self._drawn = self.batch.turns, self.batch.drawn
+        if self._reward and before:
+            rewards = self._reward(Transition(*before, actions, step, self.batch))
+            step.rewards[:] = _checked(np.asarray(on_host(rewards), np.float32), step.rewards.shape)
 
-    def finish_episodes(self) -> Flags:
-        """Return the policy's seats in the ended games. Against a network, they then rotate."""
-        ended = self.last_step.ended
-        learners = np.equal(self.last_step.ended_seating, np.array(None))
-        team = self._teams == self._team[ended, None]
-        own: Flags = np.where(self._shared[ended, None], team, learners)
-        self._team[ended] = (self._team[ended] + 1) % (self._teams[-1] + 1)
-        return own
+    def _deciding(self) -> Integers:
+        return self._drawn[np.arange(len(self._drawn)), self.last_step.seat]
+
+
+def _checked(rewards: Floats, shape: tuple[int, ...]) -> Floats:
+    if rewards.shape != shape:
+        raise ValueError(f"The reward function must return the shape {shape}, not {rewards.shape}")
+    if not np.isfinite(rewards).all():
+        raise ValueError("The reward function has returned a number that is not finite")
+    return rewards

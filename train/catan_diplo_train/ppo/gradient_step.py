@@ -28,10 +28,13 @@ class GradientStep:
         optimiser: torch.optim.Optimizer,
         max_norm: float,
         world: World,
+        capturable: bool = True,
     ) -> None:
-        self._weights, self._loss = list(network.parameters()), loss
+        self._weights = [each for each in network.parameters() if each.requires_grad]
+        self._loss = loss
         self._optimiser, self._max_norm, self._world = optimiser, max_norm, world
-        self._graphed_gradient, self._graphed_apply = Graphed(self._gradient), Graphed(self._apply)
+        self._graphed_gradient = Graphed(self._gradient, capturable)
+        self._graphed_apply = Graphed(self._apply)
         self._names: list[str] = []
 
     def __call__(self, *minibatch: Tensor) -> Metrics:
@@ -43,7 +46,7 @@ class GradientStep:
     def _gradient(self, *minibatch: Tensor) -> tuple[Tensor, Tensor]:
         loss, metrics = self._loss(*minibatch)
         self._names = list(metrics)
-        gradients = torch.autograd.grad(loss, self._weights)
+        gradients = torch.autograd.grad(loss, self._weights, materialize_grads=True)
         values = torch.stack([metric.detach() for metric in metrics.values()])
         return torch.cat([each.flatten() for each in gradients]), values
 

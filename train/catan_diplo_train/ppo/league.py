@@ -1,10 +1,10 @@
 """The league of opponents: fixed agents, self-play and fictitious self-play.
 
-`priors` are the fixed agents, bots or policy files. `self` is the current policy, `past` an earlier
-snapshot of it, and `mixed` draws each seat from the league's bots.
+`priors` are the fixed agents: bots, policy files and a program's own. `self` is the current policy,
+and `past` an earlier snapshot of it. A pool draws each seat from some of these, and `mixed` from
+all the league's bots.
 """
 
-import copy
 import dataclasses
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -12,130 +12,93 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
-from torch.nn.utils import parameters_to_vector
 
-from catan_diplo_env.agents import Experts
-from catan_diplo_env.core.engine import agent
-from catan_diplo_env.core.engine.agent import CompiledAgent, PythonAgent
+from catan_diplo_env.agents import with_adviser, with_autopilot
+from catan_diplo_env.agents.pools import choices_of
+from catan_diplo_env.core.engine.agent import AnyAgent, CompiledAgent, Lineup, PythonAgent
 from catan_diplo_env.core.engine.engine import Engine
-from catan_diplo_env.core.engine.layout import LEARNER
+from catan_diplo_env.core.engine.layout import LEARNER, RANDOM_SEAT
 from catan_diplo_env.core.rules import Rules
-from catan_diplo_env.interfaces.runners.assembly import make_engine
+from catan_diplo_env.interfaces.runners.assembly import EVENTS_KEPT
+from catan_diplo_env.interfaces.runners.options import configure
 from catan_diplo_env.interfaces.step import Step
-from catan_diplo_train.devices.device_agent import DeviceAgent, on_device
-from catan_diplo_train.networks import Policy
+from catan_diplo_train.devices.device_agent import on_device
+from catan_diplo_train.ppo.snapshots import PolicySnapshots
+from catan_diplo_train.runs.objects import Cast
 from catan_diplo_train.runs.settings import MIXED, PAST, SELF, Settings
-
-SNAPSHOTS = 10  # kept over a whole run
-
-
-class PolicySnapshots(nn.Module):
-    """Fictitious self-play: the policy's weights at evenly spaced points of the run.
-
-    `agent` plays as one of the snapshots, drawn uniformly before each rollout.
-    """
-
-    weights: Tensor
-    latest: Tensor
-
-    def __init__(self, policy: Policy) -> None:
-        super().__init__()
-        self.agent = DeviceAgent(copy.deepcopy(policy), PAST)
-        blank = torch.zeros(SNAPSHOTS, sum(each.numel() for each in policy.parameters()))
-        self.register_buffer("weights", blank.to(policy.kinds.device))
-        self.register_buffer("latest", torch.tensor(-1))
-
-    def copy_from(self, policy: Policy) -> None:
-        """Let `agent` play as the current policy."""
-        self.agent.policy.load_state_dict(policy.state_dict())
-
-    @torch.no_grad()
-    def save_and_sample(self, policy: Policy, done: float) -> None:
-        """Take a snapshot if one is due at this share of PPO, and let `agent` be a random one."""
-        if (due := int(done * SNAPSHOTS)) != self.latest or not self.weights[due].any():
-            self.weights[due] = parameters_to_vector(policy.parameters())
-            self.latest.fill_(due)
-        self.copy_from(policy)  # for its buffers
-        kept, own = self.weights.any(dim=1).nonzero(), list(self.agent.policy.parameters())
-        drawn = self.weights[int(kept[int(torch.randint(len(kept), ()))])]
-        for weights, part in zip(own, drawn.split([each.numel() for each in own]), strict=True):
-            weights.copy_(part.view_as(weights))
 
 
 @dataclass(frozen=True, eq=False)
 class Opponent:
-    """A member of the league. It has all the other seats of its games.
-
-    Attributes:
-        odds: Those of its games' lineup. Unless it is a bot, every seat is a learner's.
-        network: Who then plays the other seats, unless the policy does.
-    """
+    """A member of the league. It has all the other seats of its games, by these `odds`."""
 
     name: str
     weight: float
     odds: NDArray[np.float64]
-    network: agent.Policy | None
 
 
 @dataclass(frozen=True)
 class League:
-    """The members that have a weight, and an engine that can seat every bot among them."""
+    """The members that have a weight, and an engine that can seat them all."""
 
     engine: Engine
     members: Sequence[Opponent]
 
 
-def league_of(
-    rules: Rules[Any], settings: Settings, past: PolicySnapshots, agents: Experts
-) -> League:
+def league_of(rules: Rules[Any], settings: Settings, past: PolicySnapshots, agents: Cast) -> League:
     """Return the league, with its networks on the device of the snapshots."""
-    bots = {spec: own for spec, own in settings.priors.items() if _is_bot(spec, agents)}
-    if settings.opponents.get(MIXED) and not bots:
-        raise ValueError(f"{MIXED} draws each seat from the league's bots, and there are none")
-    shared = settings.environment
-    if _is_bot(settings.teacher, agents) and not settings.autopilot:
-        shared["adviser"] = settings.teacher
-    elif settings.lookahead and not _is_bot(settings.autopilot, agents):
+    setup, common = configure(rules, **settings.environment)
+    pools = {
+        name: _pool_of(name, settings, agents) for name, own in settings.opponents.items() if own
+    }
+    comrades = settings.options.get("comrades", SELF)
+    names = [*dict.fromkeys([SELF, *(name for pool in pools.values() for name in pool), comrades])]
+    seated = [_agent_of(name, past, agents) for name in names]
+    by_caller = tuple(n for n, agent in enumerate(seated) if isinstance(agent, PythonAgent))
+    lineup = Lineup(
+        tuple(seated), np.ones((setup.seats, len(seated))), RANDOM_SEAT, by_caller=by_caller
+    )
+    if settings.autopilot:
+        lineup = with_autopilot(lineup, agents[settings.autopilot], setup)
+    elif settings.teacher and _is_bot(settings.teacher, agents):
+        lineup = with_adviser(lineup, agents[settings.teacher])
+    if settings.lookahead and not _is_bot(settings.autopilot or settings.teacher, agents):
         raise ValueError("A lookahead needs a bot as its teacher or autopilot: set lookahead to 0")
-    engine = make_engine(rules, bots, "random", **shared) if bots else make_engine(rules, **shared)
 
-    def member(name: str, weight: float) -> Opponent:
-        if name == MIXED:
-            return Opponent(name, weight, engine.lineup.odds, None)
-        if name in bots:
-            number = [each and each.spec for each in engine.lineup.agents].index(name)
-            return Opponent(name, weight, _odds_against(number, engine), None)
-        if "comrades" in shared:
-            raise ValueError(f"With comrades the league is all bots: take out {name}")
-        odds = _odds_against(LEARNER, engine)
-        if name in (SELF, PAST):
-            return Opponent(name, weight, odds, None if name == SELF else past.agent)
-        prior = agents[name]
-        assert isinstance(prior, PythonAgent)
-        prior.require_fit(engine.setup, engine.lineup.piloted)
-        return Opponent(name, weight, odds, on_device(prior, past.weights.device).policy)
+    def member(name: str) -> Opponent:
+        odds = np.zeros_like(lineup.odds)
+        odds[0, LEARNER] = odds[1 : setup.team_size, names.index(comrades)] = 1
+        for spec, weight in pools[name].items():
+            odds[setup.team_size :, names.index(spec)] = weight
+        return Opponent(name, settings.opponents[name], odds)
 
-    return League(engine, [member(*each) for each in settings.opponents.items() if each[1]])
+    kept = EVENTS_KEPT if settings.reward else 0
+    return League(Engine(rules, setup, lineup, common, events_kept=kept), [*map(member, pools)])
 
 
-def _odds_against(number: int, engine: Engine) -> NDArray[np.float64]:
-    """Give one agent of the lineup every place outside the policy's team."""
-    odds = engine.lineup.odds.copy()
-    odds[engine.setup.team_size :] = np.arange(odds.shape[1]) == number
-    return odds
+def _pool_of(name: str, settings: Settings, agents: Cast) -> dict[str, float]:
+    if name != MIXED:
+        return {spec: weight for spec, weight in choices_of(name) if weight}
+    if not (bots := {spec: own for spec, own in settings.priors.items() if _is_bot(spec, agents)}):
+        raise ValueError(f"{MIXED} draws each seat from the league's bots, and there are none")
+    return bots
+
+
+def _agent_of(name: str, past: PolicySnapshots, agents: Cast) -> AnyAgent | None:
+    if name in (SELF, PAST):
+        return None if name == SELF else PythonAgent(PAST, past.agent)
+    agent = agents[name]
+    return on_device(agent, past.weights.device) if isinstance(agent, PythonAgent) else agent
 
 
 def engine_for(engine: Engine, counts: Mapping[Opponent, int]) -> Engine:
     """Return the engine of a batch with so many games against each opponent, in this order."""
     odds = np.concatenate([np.tile(each.odds, (count, 1)) for each, count in counts.items()])
-    lineup = dataclasses.replace(engine.lineup, odds=odds)
-    return Engine(engine.rules, engine.setup, lineup, engine.settings)
+    return engine.changed(dataclasses.replace(engine.lineup, odds=odds))
 
 
-def _is_bot(spec: str | None, agents: Experts) -> bool:
+def _is_bot(spec: str | None, agents: Cast) -> bool:
     return bool(spec and isinstance(agents[spec], CompiledAgent))
 
 

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from catan_diplo_env.core.engine.engine import Preview
 from catan_diplo_env.core.rules import Rules
-from catan_diplo_train.networks.base import Features, layer
+from catan_diplo_train.networks.layers import Features, layer, symlog
 from catan_diplo_train.ppo.advantages import EPSILON
 from catan_diplo_train.ppo.rollout import Flags, Floats, Rollout
 
@@ -25,11 +25,12 @@ MIN_LOG_PROB = -20.0  # below it, the entropy bonus grows no further
 class Critic(nn.Module):
     """A privileged critic (asymmetric actor-critic): a seat's expected return as a turn begins.
 
-    Its input is the game's summary for that seat, hidden information included, so it serves only in
-    training. It needs full precision: branches differ by less than bf16 can tell.
+    Its input is the game's summary for that seat, hidden information included, and so many `labels`
+    of the opponents. Without those it could not value a grudge, which outlasts the turn. It serves
+    only in training, and needs full precision: branches differ by less than bf16 can tell.
     """
 
-    def __init__(self, rules: Rules[Any]) -> None:
+    def __init__(self, rules: Rules[Any], labels: int) -> None:
         super().__init__()
         summary = rules.summary_record()
         self.layers = nn.Sequential(
@@ -39,16 +40,29 @@ class Critic(nn.Module):
             layer(CRITIC_WIDTH, 1, gain=0),
             nn.Flatten(0),
         )
+        self.opponents = nn.Linear(labels, CRITIC_WIDTH, bias=False) if labels else None
+        if self.opponents:
+            nn.init.zeros_(self.opponents.weight)
 
-    def forward(self, summaries: Tensor) -> Tensor:
+    def forward(self, summaries: Tensor, labels: Tensor) -> Tensor:
         """Return a value for each summary."""
-        values: Tensor = self.layers(summaries)
+        features, first, *others = self.layers
+        values: Tensor = first(features(summaries))
+        if self.opponents:
+            values = values + self.opponents(symlog(labels.nan_to_num()))
+        for each in others:
+            values = each(values)
         return values
 
 
 @torch.no_grad()
 def store_q_values(
-    rollout: Rollout, at: tuple[int, slice], preview: Preview, critic: Critic, cost: float
+    rollout: Rollout,
+    at: tuple[int, slice],
+    preview: Preview,
+    labels: Floats,
+    critic: Critic,
+    cost: float,
 ) -> None:
     """Store the Q-value of each branch that some games tried at one timestep.
 
@@ -57,12 +71,15 @@ def store_q_values(
     """
     assert rollout.branches is not None
     branches, tried = rollout.branches, rollout.tried[at]
-    leaf_values = critic(rollout.to_device(preview.summary)).cpu().numpy()
+    leaf_values = (
+        critic(rollout.to_device(preview.summary), rollout.to_device(labels)).cpu().numpy()
+    )
     q_values = preview.reward + leaf_values * ~preview.terminated
     branches.q_values[at][tried] = q_values - cost * preview.decisions
     games, first = tried[:, 0], np.flatnonzero(tried.nonzero()[1] == 0)
     rollout.values[at][games], branches.leaf_values[at][games] = q_values[first], leaf_values[first]
     branches.summaries[at][games] = preview.summary[first]
+    branches.leaf_labels[at][games] = labels[first]
 
 
 def branch_advantages(
@@ -80,12 +97,13 @@ def branch_advantages(
     return weights * advantages / (std + EPSILON)
 
 
-def critic_targets(rollout: Rollout, value_errors: Floats, valid: Flags) -> tuple[Tensor, Tensor]:
-    """Return the critic's training data: summaries that play really reached, and their returns.
+def critic_targets(rollout: Rollout, value_errors: Floats, valid: Flags) -> list[Tensor]:
+    """Return the critic's training data: summaries and labels that play reached, and the returns.
 
     The first branch is what happened, if no learner had more to decide in its turn.
     """
     assert rollout.branches is not None
     branches, real = rollout.branches, valid & rollout.last_in_turn
     returns = branches.leaf_values[real] + value_errors[real]
-    return rollout.to_device(branches.summaries[real]), rollout.to_device(returns)
+    columns = branches.summaries[real], branches.leaf_labels[real], returns
+    return [rollout.to_device(column) for column in columns]

@@ -9,7 +9,8 @@ from torch import Tensor
 from catan_diplo_train.devices.hardware import Hardware
 from catan_diplo_train.networks.base import FORBIDDEN, Policy
 from catan_diplo_train.ppo.lookahead import Critic
-from catan_diplo_train.ppo.rollout import Rollout
+from catan_diplo_train.ppo.prediction import Predictor
+from catan_diplo_train.ppo.rollout import Flags, Rollout
 from catan_diplo_train.runs.settings import Settings
 
 Metrics = dict[str, Tensor]  # scalars, by the names under which they are logged
@@ -18,24 +19,32 @@ MAX_LOG_RATIO = 10.0  # so that the probability ratio of a rare branch does not 
 
 
 class Minibatch(NamedTuple):
-    """Decisions to learn from, side by side. Recorded games have only the first three columns.
+    """Decisions to learn from, side by side. Recorded games have only the first five columns.
 
     `actions`, `log_probs` and `advantages` are by branch too. Without a lookahead there is one.
+    With a memory the rows are sequences, and `networks.memory.unrolled` explains `continues`.
     """
 
     observations: Tensor
     masks: Tensor
+    states: Tensor
+    continues: Tensor
     actions: Tensor
     log_probs: Tensor | None = None
     advantages: Tensor | None = None
     returns: Tensor | None = None
+    labels: Tensor | None = None
 
 
-def minibatch_of(rollout: Rollout, advantages: Tensor, value_errors: Tensor) -> Minibatch:
+def minibatch_of(
+    rollout: Rollout, continues: Flags, advantages: Tensor, value_errors: Tensor
+) -> Minibatch:
     """Flatten a rollout to one row a decision, given each return minus its value."""
     drawn = rollout.to_device(rollout.actions), rollout.to_device(rollout.log_probs)
     returns = rollout.to_device(rollout.values) + value_errors
-    columns = (rollout.observations, rollout.masks, *drawn, advantages, returns)
+    memory = rollout.states, rollout.to_device(continues).view_as(returns)
+    targets = advantages, returns, rollout.to_device(rollout.labels)
+    columns = (rollout.observations, rollout.masks, *memory, *drawn, *targets)
     return Minibatch._make(column.flatten(0, 1) for column in columns)
 
 
@@ -48,53 +57,60 @@ class Losses:
 
     Attributes:
         entropy_scale: Anneals the entropy bonus, from 1 to 0.
+        sequence: The length of the sequences in a minibatch.
     """
 
     policy: Policy
     critic: Critic | None
+    predictor: Predictor | None
     settings: Settings
     hardware: Hardware
     entropy_scale: Tensor
+    sequence: int
 
     def imitation_loss(self, *columns: Tensor) -> tuple[Tensor, Metrics]:
         """Behaviour cloning's cross-entropy with the teacher's actions, plus the value loss."""
         minibatch = Minibatch(*columns)
-        log_probs, value_loss = self._log_probs_and_value_loss(minibatch)
+        log_probs, shared_loss, metrics = self._log_probs_and_shared_loss(minibatch)
         agreed = log_probs.detach().argmax(dim=1, keepdim=True) == minibatch.actions
         cross_entropy = -log_probs.gather(1, minibatch.actions).mean()
-        metrics = {
-            "imitation/loss": cross_entropy,
-            "imitation/agreement": agreed.float().mean(),
-            "value/loss": value_loss,
-        }
-        return cross_entropy + self.settings.value_weight * value_loss, metrics
+        metrics |= {"imitation/loss": cross_entropy, "imitation/agreement": agreed.float().mean()}
+        return cross_entropy + shared_loss, metrics
 
     def ppo_loss(self, *columns: Tensor) -> tuple[Tensor, Metrics]:
         """The clipped surrogate loss, the entropy bonus, the value loss and any log barrier."""
         settings, minibatch = self.settings, Minibatch(*columns)
-        log_probs, value_loss = self._log_probs_and_value_loss(minibatch)
-        policy_loss, metrics = clipped_surrogate(log_probs, minibatch, settings.clip)
+        log_probs, shared_loss, metrics = self._log_probs_and_shared_loss(minibatch)
+        policy_loss, of_policy = clipped_surrogate(log_probs, minibatch, settings.clip)
         entropy = -(log_probs.exp() * log_probs).sum(dim=1).mean()
-        metrics |= {"policy/entropy": entropy, "value/loss": value_loss}
+        metrics |= of_policy | {"policy/entropy": entropy}
         bonus = settings.entropy_weight * self.entropy_scale * entropy
-        loss = policy_loss - bonus + settings.value_weight * value_loss
+        loss = policy_loss - bonus + shared_loss
         if settings.barrier:
             metrics["policy/neglect"] = self.policy.log_barrier(log_probs, minibatch.masks)
             loss = loss + settings.barrier * metrics["policy/neglect"]
         return loss, metrics
 
-    def critic_loss(self, summaries: Tensor, returns: Tensor) -> tuple[Tensor, Metrics]:
+    def critic_loss(
+        self, summaries: Tensor, labels: Tensor, returns: Tensor
+    ) -> tuple[Tensor, Metrics]:
         """The mean squared error of the lookahead's critic."""
         assert self.critic
-        loss = (self.critic(summaries) - returns).square().mean()
+        loss = (self.critic(summaries, labels) - returns).square().mean()
         return loss, {"value/critic_loss": loss}
 
-    def _log_probs_and_value_loss(self, minibatch: Minibatch) -> tuple[Tensor, Tensor]:
-        """The value loss is a mean squared error, and 0 for recorded games, which lack returns."""
+    def _log_probs_and_shared_loss(self, minibatch: Minibatch) -> tuple[Tensor, Tensor, Metrics]:
+        """The value loss and any auxiliary loss. Recorded games have the targets of neither."""
+        continues = minibatch.continues.view(-1, self.sequence)
         with self.hardware.autocast():
-            log_probs, values = self.policy(minibatch.observations, minibatch.masks)
+            log_probs, values, _, hidden = self.policy.outputs(*minibatch[:3], continues)
         returns = values.detach() if minibatch.returns is None else minibatch.returns
-        return log_probs, (values - returns).square().mean()
+        metrics = {"value/loss": (values - returns).square().mean()}
+        loss = self.settings.value_weight * metrics["value/loss"]
+        if self.predictor and minibatch.labels is not None:
+            auxiliary_loss, more = self.predictor(hidden, minibatch.labels)
+            loss, metrics = loss + self.settings.auxiliary_weight * auxiliary_loss, metrics | more
+        return log_probs, loss, metrics
 
 
 def clipped_surrogate(

@@ -1,6 +1,7 @@
 """Recorded games as decisions to imitate. Only a few games are in memory at a time."""
 
 import json
+import math
 import tempfile
 import weakref
 import zlib
@@ -10,13 +11,16 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from catan_diplo_env.core.engine.agent import Decision
+from catan_diplo_env.core.fields import fields_of
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.games import face_of
 from catan_diplo_env.io.json_files import Document, documents_in
 from catan_diplo_env.io.writing import writing_to
 from catan_diplo_train.cli.parsing import expanded, plain_console
+from catan_diplo_train.networks import Policy
 from catan_diplo_train.ppo.losses import Minibatch
 from catan_diplo_train.runs.settings import Settings
 
@@ -47,14 +51,31 @@ class Recordings:
             raise ValueError(
                 f"There is no move to imitate in {', '.join(map(str, settings.records))}"
             )
+        self._seat = fields_of(rules.observation)["seat"].index
+        self._states: Tensor | None = None  # after each stream's last decision
         self._streams = [self._stream() for _ in range(GAMES_AT_A_TIME)]
 
-    def draw(self, count: int, device: torch.device) -> Minibatch:
-        """Return the next decisions, from several games in turn."""
-        decisions = [next(self._streams[number % GAMES_AT_A_TIME]) for number in range(count)]
+    @torch.no_grad()
+    def draw(self, count: int, policy: Policy) -> Minibatch:
+        """Return the next decisions of several games, one game's after another's.
+
+        A policy with a memory is run along them, for the state from which it would make each.
+        """
+        length, device = math.ceil(count / GAMES_AT_A_TIME), policy.kinds.device
+        decisions = [next(stream) for stream in self._streams for _ in range(length)]
         columns = (torch.from_numpy(np.array(column)) for column in zip(*decisions, strict=True))
-        observations, masks, actions = (column.to(device) for column in columns)
-        return Minibatch(observations, masks, actions[:, None])
+        observations, masks, actions, continues = (column.to(device) for column in columns)
+        states = policy.initial_state(len(actions))
+        by_game = [
+            each.unflatten(0, (-1, length)) for each in (observations, masks, continues, states)
+        ]
+        for t in range(length if policy.state_size else 0):
+            seen, legal, goes_on, state = (each[:, t] for each in by_game)
+            if self._states is not None:
+                state.copy_(torch.where(goes_on[:, None], self._states, state))
+            self._states = policy.outputs(seen, legal, state).states
+        by_game[2][:, 0] = False  # since the row before is another game's
+        return Minibatch(observations, masks, states, continues, actions[:, None])
 
     def _has_moves(self, document: Document) -> bool:
         """Playing a game through finds any fault before training starts."""
@@ -71,13 +92,18 @@ class Recordings:
             self._store.flush()
         return place
 
-    def _stream(self) -> Iterator[Decision]:
+    def _stream(self) -> Iterator[tuple[Any, ...]]:
+        """Yield each decision, seat by seat, and whether it follows another of its seat's."""
         while True:
             for number in self._chance.permutation(len(self._places)):
                 start, length = self._places[number]
                 self._store.seek(start)
                 text = zlib.decompress(self._store.read(length)).decode()
-                yield from self._read(json.loads(text), **self._options)
+                by_seat: dict[int, list[Decision]] = {}
+                for decision in self._read(json.loads(text), **self._options):
+                    by_seat.setdefault(decision[0][self._seat].argmax(), []).append(decision)
+                for own in by_seat.values():
+                    yield from ((*decision, place > 0) for place, decision in enumerate(own))
 
 
 def _games_in(path: Path) -> Iterator[Document]:

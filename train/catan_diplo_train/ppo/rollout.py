@@ -16,30 +16,50 @@ Flags = NDArray[np.bool_]
 Floats = NDArray[np.float32]
 
 
+class Sizes(NamedTuple):
+    """Those of a rollout.
+
+    Attributes:
+        state: The floats in a seat's memory.
+        labels: Those that describe the opponents.
+        predicted: The same if the policy learns to predict them, or else 0.
+    """
+
+    timesteps: int
+    games: int
+    branches: int
+    state: int
+    labels: int
+    predicted: int
+
+
 class Branches(NamedTuple):
     """What a lookahead found, by timestep and game.
 
     Attributes:
         q_values: By branch too: its estimated return, less the cost of its further decisions.
         summaries: Where the first branch ended.
+        leaf_labels: The opponents' labels there.
         leaf_values: The critic's value of that.
     """
 
     q_values: Floats
     summaries: Bytes
+    leaf_labels: Floats
     leaf_values: Floats
 
     @classmethod
-    def blank(cls, engine: Engine, by_branch: tuple[int, ...]) -> "Branches":
+    def blank(cls, engine: Engine, by_branch: tuple[int, ...], labels: int) -> "Branches":
         """Return arrays of zeros."""
         shape, size = by_branch[:-1], engine.rules.summary_record().dtype.itemsize
         summaries = np.zeros((*shape, size), np.uint8)
-        return cls(np.zeros(by_branch, np.float32), summaries, np.zeros(shape, np.float32))
+        q_values, values = np.zeros(by_branch, np.float32), np.zeros(shape, np.float32)
+        return cls(q_values, summaries, np.zeros((*shape, labels), np.float32), values)
 
 
 @dataclass(frozen=True)
 class Rollout:
-    """Decisions, by timestep and game. The observations and masks stay on the device.
+    """Decisions, by timestep and game. The observations, masks and states stay on the device.
 
     The first timesteps, one for each seat, hold the transitions that the previous rollout left
     incomplete. The last holds the next decisions, which are not played: their values bootstrap
@@ -47,6 +67,8 @@ class Rollout:
     each decision has a single branch.
 
     Attributes:
+        states: The memory from which the policy decided, which may have no columns.
+        labels: For the auxiliary task, the opponents' characters and inner state then.
         actions: By branch too. The first was played or, during imitation, is the teacher's.
         log_probs: Of each of those, when it was drawn.
         values: The policy's or, with a lookahead, the Q-value of the action that was played.
@@ -62,6 +84,8 @@ class Rollout:
 
     observations: Tensor
     masks: Tensor
+    states: Tensor
+    labels: Floats
     actions: Integers
     log_probs: Floats
     values: Floats
@@ -76,14 +100,16 @@ class Rollout:
 
     @classmethod
     def blank(
-        cls, engine: Engine, size: tuple[int, int, int], lookahead: bool, device: torch.device
+        cls, engine: Engine, sizes: Sizes, lookahead: bool, device: torch.device
     ) -> "Rollout":
-        """Return room for so many timesteps, games and branches."""
-        shape = (engine.seats + size[0] + 1, size[1])
-        by_branch = (*shape, size[2])
+        """Return room for a rollout."""
+        shape = (engine.seats + sizes.timesteps + 1, sizes.games)
+        by_branch = (*shape, sizes.branches)
         return cls(
             torch.empty(*shape, engine.observation_size, dtype=torch.uint8, device=device),
             torch.empty(*shape, engine.action_count, dtype=torch.int8, device=device),
+            torch.zeros(*shape, sizes.state, device=device),
+            np.zeros((*shape, sizes.predicted), np.float32),
             np.zeros(by_branch, np.int64),
             np.zeros(by_branch, np.float32),
             np.zeros(shape, np.float32),
@@ -94,7 +120,7 @@ class Rollout:
             np.zeros(by_branch, np.bool_),
             np.zeros((*shape, engine.seats), np.float32),
             np.zeros(shape, np.bool_),
-            Branches.blank(engine, by_branch) if lookahead else None,
+            Branches.blank(engine, by_branch, sizes.labels) if lookahead else None,
         )
 
     @property
@@ -105,6 +131,18 @@ class Rollout:
     def to_device(self, array: NDArray[Any]) -> Tensor:
         """Return an array as a tensor on the device."""
         return torch.as_tensor(array, device=self.masks.device)
+
+    def trajectories(self, valid: Flags) -> tuple[Integers, Flags]:
+        """Return the valid decisions' rows when flattened, one seat's after another's.
+
+        Also return, for every row, whether it follows one of the same seat and episode there.
+        """
+        episodes = self.ended.cumsum(axis=0) - self.ended
+        (timesteps, games, seats), rows = self.rewards.shape, np.flatnonzero(valid)
+        keys = ((np.arange(games) * timesteps + episodes) * seats + self.seats).ravel()
+        rows, continues = rows[keys[rows].argsort(kind="stable")], np.zeros(valid.size, np.bool_)
+        continues[rows[1:]] = keys[rows[1:]] == keys[rows[:-1]]
+        return rows, continues
 
     def carry_over(self, before: "Rollout") -> None:
         """Begin with each seat's last decision, if neither its next nor the end has been seen."""
@@ -119,6 +157,6 @@ class Rollout:
             self.rewards[seat, :, seat] = (before.rewards[..., seat] * since).sum(axis=0)
 
     def _decisions(self) -> list[Any]:
-        inputs = [self.observations, self.masks, self.turns]
+        inputs = [self.observations, self.masks, self.states, self.labels, self.turns]
         outputs = [self.actions, self.log_probs, self.values, *(self.branches or ())]
         return [*inputs, *outputs, self.by_policy, self.last_in_turn, self.tried]

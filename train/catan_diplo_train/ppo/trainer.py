@@ -12,21 +12,26 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from catan_diplo_env.agents import AgentLike, Experts
 from catan_diplo_env.core.engine.agent import PythonAgent
+from catan_diplo_env.core.engine.label_table import LabelTable
 from catan_diplo_env.core.rules import Rules
+from catan_diplo_train.checkpoint import Checkpoint
 from catan_diplo_train.devices.device_agent import on_device
 from catan_diplo_train.devices.hardware import Hardware
 from catan_diplo_train.networks import centre, network_for
 from catan_diplo_train.ppo import lookahead
 from catan_diplo_train.ppo.advantages import explained_variance, gae, normalised_advantages
 from catan_diplo_train.ppo.collector import Collector, Dagger
+from catan_diplo_train.ppo.env_group import Reward
 from catan_diplo_train.ppo.gradient_step import GradientStep, LossFunction
-from catan_diplo_train.ppo.league import PolicySnapshots, league_of
+from catan_diplo_train.ppo.league import league_of
 from catan_diplo_train.ppo.losses import Losses, Metrics, Minibatch, minibatch_of
+from catan_diplo_train.ppo.prediction import Predictor
 from catan_diplo_train.ppo.recorded import Recordings
 from catan_diplo_train.ppo.rollout import Rollout
+from catan_diplo_train.ppo.snapshots import PolicySnapshots
 from catan_diplo_train.runs.learner import Learner, UpdateResult
+from catan_diplo_train.runs.objects import Cast
 from catan_diplo_train.runs.settings import PAST, Settings
 
 WARM_UP = 0.01  # the share of PPO in which the learning rate rises, while Adam's moments adapt
@@ -42,54 +47,83 @@ class Trainer(Learner):
         settings: Settings,
         hardware: Hardware,
         seed: int,
-        agents: Experts | None = None,
+        agents: Cast | None = None,
+        reward: Reward | None = None,
+        init: Checkpoint | None = None,
     ) -> None:
-        agents = agents or Experts(rules)
+        agents = agents or Cast(rules)
         torch.manual_seed(seed)
         self.settings, self.hardware, device = settings, hardware, hardware.device
-        self._teacher: AgentLike | None = settings.teacher
-        if settings.teacher and isinstance(teacher := agents[settings.teacher], PythonAgent):
-            self._teacher = on_device(teacher, device).policy
-        self.policy = network_for(rules, settings.shape).to(device)
+        self._teacher = agents[settings.teacher] if settings.teacher else None
+        if isinstance(self._teacher, PythonAgent):
+            self._teacher = on_device(self._teacher, device)
+        self.policy = network_for(rules, settings.shape).to(device).eval()
+        if init:
+            init.start_off(self.policy)
         self.past = PolicySnapshots(self.policy)
-        self.aux_modules = nn.ModuleDict({PAST: self.past} if settings.opponents.get(PAST) else {})
         league = league_of(rules, settings, self.past, agents)
-        self.critic = lookahead.Critic(rules).to(device) if settings.lookahead else None
-        self.collector = Collector(league, self.policy, self.critic, settings, hardware, seed)
+        self.setup, lineup = league.engine.setup, league.engine.lineup
+        labels = LabelTable(lineup, self.setup.seats)
+        self.critic = (
+            lookahead.Critic(rules, math.prod(labels.shape)) if settings.lookahead else None
+        )
+        predictor = Predictor(self.policy, labels) if settings.auxiliary_weight else None
+        past = self.past if any(own and own.spec == PAST for own in lineup.agents) else None
+        parts = {PAST: past, "critic": self.critic, "predictor": predictor}
+        self.aux_modules: nn.ModuleDict = nn.ModuleDict(
+            {name: own for name, own in parts.items() if own}
+        )
+        for module in filter(None, (self.critic, predictor)):
+            module.to(device)
+        self.collector = Collector(
+            league, self.policy, self.critic, settings, hardware, seed, reward
+        )
         self.recordings = Recordings(rules, settings, seed) if settings.records else None
-        centre(self.policy, self.collector.env_groups[0].observations.to(device))
-        hardware.world.broadcast(self.policy)
+        if not init:
+            centre(self.policy, self.collector.env_groups[0].observations.to(device))
         if self.critic:
-            self.aux_modules["critic"] = self.critic
             centre(self.critic, self.collector.summaries())
-            hardware.world.broadcast(self.critic)
+        learned_together = nn.ModuleList(filter(None, (self.policy, predictor)))
+        of_critic = nn.ModuleList(filter(None, [self.critic]))
+        for networks in (learned_together, of_critic):
+            hardware.world.broadcast(networks)
 
         # What changes from update to update is a tensor, since a CUDA graph would fix a number.
         self._entropy_scale = torch.zeros((), device=device)
         groups = [
             {"params": list(each.parameters()), "lr": torch.zeros((), device=device)}
-            for each in (self.policy, self.aux_modules)
+            for each in (learned_together, of_critic)
         ]
         self.optimiser = torch.optim.Adam(
             groups, eps=1e-5, fused=True, capturable=device.type == "cuda"
         )
-        losses = Losses(self.policy, self.critic, settings, hardware, self._entropy_scale)
-        self._imitation_step = self._gradient_step(self.policy, losses.imitation_loss)
-        self._ppo_step = self._gradient_step(self.policy, losses.ppo_loss)
-        self._critic_step = self._gradient_step(self.aux_modules, losses.critic_loss)
+        size = min(settings.minibatch, settings.games * settings.rollout)
+        self._sequence = min(settings.sequence, size) if self.policy.state_size else 1
+        heads = self.policy, self.critic, predictor
+        losses = Losses(*heads, settings, hardware, self._entropy_scale, self._sequence)
+        self._imitation_step = self._gradient_step(learned_together, losses.imitation_loss)
+        self._ppo_step = self._gradient_step(learned_together, losses.ppo_loss)
+        self._critic_step = self._gradient_step(of_critic, losses.critic_loss)
 
     def update(self, imitation_progress: float, ppo_progress: float) -> UpdateResult:
         """Collect one rollout and learn from it, given the share of each stage that is done."""
         settings, device, imitating = self.settings, self.hardware.device, imitation_progress < 1
+        warm_up = settings.critic_warm_up if self.critic else 0.0
+        frozen = not imitating and ppo_progress < warm_up
+        ppo_progress = max(0.0, ppo_progress - warm_up) / (1 - warm_up)
         learning_rate = self._anneal(imitating, ppo_progress)
         if imitating and self.recordings:
-            batch = self.recordings.draw(settings.games * settings.rollout, device)
+            batch = self.recordings.draw(settings.games * settings.rollout, self.policy)
             rows, metrics = torch.arange(len(batch.actions), device=device), list[Metrics]()
         else:
-            rollout = self._collect(imitation_progress, ppo_progress)
+            rollout = self._collect(imitation_progress, ppo_progress, frozen)
             batch, rows, metrics = self._process_rollout(rollout)
-        step = self._imitation_step if imitating else self._ppo_step
-        metrics += self._run_epochs(step, [each for each in batch if each is not None], rows)
+        if not frozen:
+            step = self._imitation_step if imitating else self._ppo_step
+            columns = [each for each in batch if each is not None]
+            self.policy.train()
+            metrics += self._run_epochs(step, columns, rows, self._sequence)
+            self.policy.eval()
         logged = _by_name(metrics) | self.collector.episode_stats.drain()
         return UpdateResult(len(rows), logged | {"run/learning_rate": [learning_rate]})
 
@@ -104,19 +138,19 @@ class Trainer(Learner):
         self._entropy_scale.fill_(0.0 if settings.lookahead else left)
         return rate
 
-    def _collect(self, imitation_progress: float, ppo_progress: float) -> Rollout:
+    def _collect(self, imitation_progress: float, ppo_progress: float, frozen: bool) -> Rollout:
         """DAgger's beta falls from 1 to 0, so the policy also learns to recover from its errors."""
         if imitation_progress < 1 and self._teacher:
             self.past.copy_from(self.policy)
             return self.collector.collect(Dagger(self._teacher, beta=1 - imitation_progress))
-        if self.settings.opponents.get(PAST):
+        if PAST in self.aux_modules:
             self.past.save_and_sample(self.policy, ppo_progress)
-        return self.collector.collect()
+        return self.collector.collect(compare=not frozen)
 
     def _process_rollout(self, rollout: Rollout) -> tuple[Minibatch, Tensor, list[Metrics]]:
         """Compute returns and advantages, and train any critic.
 
-        Return the flattened rollout, its rows that have valid returns, and metrics.
+        Return the flattened rollout, its rows that have valid returns in sequences, and metrics.
         """
         settings, metrics = self.settings, list[Metrics]()
         cost = 0.0 if rollout.branches else settings.decision_cost  # or the branches have paid it
@@ -136,27 +170,30 @@ class Trainer(Learner):
         metrics.append(
             {"value/explained_variance": explained_variance(values, value_errors[valid])}
         )
-        batch = minibatch_of(rollout, advantages, value_errors)
-        return batch, valid.flatten().nonzero()[:, 0], metrics
+        in_order, continues = rollout.trajectories(estimates[1])
+        batch = minibatch_of(rollout, continues, advantages, value_errors)
+        return batch, rollout.to_device(in_order), metrics
 
     def _run_epochs(
-        self, step: GradientStep, columns: Sequence[Tensor], rows: Tensor
+        self, step: GradientStep, columns: Sequence[Tensor], rows: Tensor, sequence: int = 1
     ) -> Iterator[Metrics]:
         """Learn from some rows, in minibatches of one size: the last is filled up from the first.
 
-        Every process has to take the same number of steps.
+        The rows are shuffled in runs of `sequence`, for truncated backpropagation through time from
+        stored states. Every process has to take the same number of steps.
         """
         settings, counts = self.settings, self.hardware.world.gather(len(rows))
-        size = min(settings.minibatch, settings.games * settings.rollout)
-        steps = math.ceil(max(counts) / size)
+        size = min(settings.minibatch, settings.games * settings.rollout) // sequence * sequence
+        steps, within = math.ceil(max(counts) / size), torch.arange(sequence, device=rows.device)
         for _ in range(settings.epochs if min(counts) else 0):
-            order = rows[torch.randperm(len(rows), device=rows.device)]
-            for part in order.repeat(math.ceil(steps * size / len(rows))).split(size)[:steps]:
+            starts = sequence * torch.randperm(math.ceil(len(rows) / sequence), device=rows.device)
+            order = rows[(starts[:, None] + within).flatten() % len(rows)]
+            for part in order.repeat(math.ceil(steps * size / len(order))).split(size)[:steps]:
                 yield step(*(column.index_select(0, part) for column in columns))
 
     def _gradient_step(self, network: nn.Module, loss: LossFunction) -> GradientStep:
         max_norm, world = self.settings.max_grad_norm, self.hardware.world
-        return GradientStep(network, loss, self.optimiser, max_norm, world)
+        return GradientStep(network, loss, self.optimiser, max_norm, world, self.policy.capturable)
 
 
 def _by_name(metrics: Sequence[Metrics]) -> dict[str, list[float]]:

@@ -4,13 +4,26 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from catan_diplo_env.agents import Experts
+from catan_diplo_env.agents.pools import choices_of, text_of
 from catan_diplo_env.core.engine.agent import PythonAgent
-from catan_diplo_env.core.rules import Rules
+from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.validation import require_known, validated
+from catan_diplo_env.interfaces.runners.positions import setup_from
 from catan_diplo_env.io.text_files import read_toml
+from catan_diplo_train.checkpoint import Checkpoint
 from catan_diplo_train.devices.hardware import names_gpu
-from catan_diplo_train.runs.settings import MIXED, PAST, SELF, STAND_INS, Settings, differences
+from catan_diplo_train.networks.own import factory_of
+from catan_diplo_train.runs.objects import Cast
+from catan_diplo_train.runs.settings import (
+    MIXED,
+    OUR_NETWORKS,
+    PAST,
+    SELF,
+    STAND_INS,
+    Settings,
+    Shape,
+    differences,
+)
 
 Changes = Mapping[str, Any]
 
@@ -25,11 +38,14 @@ MAX_DECISIONS, MAX_BRANCHES = 2**22, 2**25  # in a rollout
 _IN_SB3: Mapping[str, tuple[Any, ...]] = {
     "network": ("sb3", "mlp"),
     "precision": ("fp32", "auto"),
-    "teacher": (None,),
+    "memory": ("none",),
+    **dict.fromkeys(("teacher", "init", "reward"), (None,)),
     "records": ([],),
     "lanes": (None, 1),
     **dict.fromkeys(("imitation", "lookahead", "barrier", "decision_cost"), (0,)),
+    **dict.fromkeys(("history", "auxiliary_weight"), (0,)),
 }
+FINE_TUNING = {"imitation": 0.0, "critic_warm_up": 0.1}  # the defaults with `init`
 
 
 def read_config(path: Path) -> dict[str, Any]:
@@ -45,28 +61,53 @@ def settings_for(
     rules: Rules[Any],
     *changes: Changes,
     before: Settings | None = None,
-    agents: Experts | None = None,
+    agents: Cast | None = None,
 ) -> Settings:
     """Return a game's defaults, or the settings of a run to resume, with some changed in turn.
 
     The agents that they name are checked, and stay loaded in `agents`.
     """
-    given: dict[str, Any] = {}
+    given, agents = dict[str, Any](), agents or Cast(rules)
     for change in changes:
-        given = _merged(given, _checked(change, "settings"))
+        given = _merged(given, _checked(agents.with_names(change), "settings"))
     defaults = _defaults(rules.name)
     if given.get("algo") == "sb3":
         defaults = _merged(defaults, _defaults("sb3"))
     elif names_gpu(given.get("device", "auto")):
         defaults = _merged(defaults, _defaults(f"{rules.name}-gpu"))
+    if given.get("init") and not before:
+        defaults = _merged(defaults, _fine_tuning(rules, given, defaults))
+    if given.get("reward") and not before:
+        defaults = _merged(defaults, {"lookahead": 0})
     values = _merged(before.model_dump() if before else defaults, given)
     if values.get("algo") == "sb3":
         values = _for_sb3(values, given)
-    settings = _tidied(rules, validated(Settings, values, "settings"), agents or Experts(rules))
+    settings = _tidied(rules, validated(Settings, values, "settings"), agents)
     _require_room(settings)
     if before and (changed := differences(_fixed(rules, before), _fixed(rules, settings))):
         raise ValueError(f"The run to resume has {changed}")
     return settings
+
+
+def setup_of(rules: Rules[Any], settings: Settings) -> Setup:
+    """Return that of a run's games."""
+    return setup_from(rules, settings.game_options, settings.position)
+
+
+def _fine_tuning(rules: Rules[Any], given: Changes, defaults: Changes) -> dict[str, Any]:
+    """Return the defaults for a run from a policy. It may gain a memory or a history."""
+    earlier = Checkpoint.read(given["init"], rules).header.settings
+    then = earlier.shape.model_dump()
+    free = {"history"} if earlier.history and given.get("history") else set[str]()
+    if earlier.network in OUR_NETWORKS:
+        free |= {"history"} if not earlier.history else set()
+        free |= {"memory", "memory_width"} if not earlier.recurrent else set()
+    fixed = {name: given.get(name, then[name]) for name in Shape.model_fields.keys() - free}
+    if changed := differences(then, then | fixed):
+        raise ValueError(f"A run keeps the network of its init, and {given['init']} has {changed}")
+    teaching = {"imitation": defaults.get("imitation", Settings().imitation)}
+    taught = teaching if given.get("teacher") or given.get("records") else {}
+    return then | FINE_TUNING | taught | {"met_before": earlier.trained_against}
 
 
 def _defaults(name: str) -> dict[str, Any]:
@@ -103,14 +144,20 @@ def _require_room(settings: Settings) -> None:
         raise ValueError(
             f"games x rollout is at most {MAX_DECISIONS:,}, and x lookahead {MAX_BRANCHES:,}"
         )
+    if settings.lookahead and settings.reward:
+        raise ValueError("A lookahead cannot foresee a reward function's rewards: set it to 0")
+    if settings.records and settings.history:
+        raise ValueError("Recorded games have no press, so they cannot fill a history: set it to 0")
     if settings.lookahead == 1:
         raise ValueError("A lookahead compares actions: it needs 2 or more, or 0 to do without")
 
 
-def _tidied(rules: Rules[Any], settings: Settings, agents: Experts) -> Settings:
+def _tidied(rules: Rules[Any], settings: Settings, agents: Cast) -> Settings:
     """Check all that names an option or an agent, and spell each as the game does."""
     require_known(settings.options, [*rules.options.model_fields, *STAND_INS])
-    setup = rules.setup(settings.game_options, None)
+    if settings.network not in OUR_NETWORKS:
+        factory_of(settings.network)
+    setup = setup_of(rules, settings)
     known = setup.options.model_dump(mode="json")
     options = {name: known[name] for name in settings.game_options}
     for name in (name for name in STAND_INS if name in settings.options):
@@ -119,21 +166,31 @@ def _tidied(rules: Rules[Any], settings: Settings, agents: Experts) -> Settings:
         raise ValueError("comrades fill the policy's team, and these games have no teams")
     opponents: dict[str, float] = {}
     for name, weight in settings.opponents.items():
-        word = name.strip().lower()
-        spec = word if word in (MIXED, SELF, PAST) else agents[name].spec
+        spec = MIXED if name.strip().lower() == MIXED else _spelled(name, agents, (SELF, PAST))
         opponents[spec] = opponents.get(spec, 0.0) + weight
     if not any(opponents.values()):
         raise ValueError("The league needs an opponent with a weight above 0")
     teacher = settings.teacher and agents[settings.teacher].spec
-    measures = [agents[spec] for spec in settings.yardsticks]
+    measures = [agents[spec] for each in settings.yardsticks for spec, _ in choices_of(each)]
     for policy in (agent for agent in measures if isinstance(agent, PythonAgent)):
         policy.require_fit(setup, settings.autopilot is not None)
     tidy = {"options": options, "opponents": opponents, "teacher": teacher}
-    return settings.model_copy(update=tidy | {"yardsticks": [agent.spec for agent in measures]})
+    yardsticks = [_spelled(name, agents) for name in settings.yardsticks]
+    return settings.model_copy(update=tidy | {"yardsticks": yardsticks})
+
+
+def _spelled(name: str, agents: Cast, words: tuple[str, ...] = ()) -> str:
+    """Return the usual spelling of an agent or a pool, in which some words may stand too."""
+    pool: dict[str, float] = {}
+    for member, weight in choices_of(name):
+        word = member.strip().lower()
+        spec = word if word in words else agents[member].spec
+        pool[spec] = pool.get(spec, 0.0) + weight
+    return text_of(pool) if len(pool) > 1 else next(iter(pool))
 
 
 def _fixed(rules: Rules[Any], settings: Settings) -> dict[str, Any]:
     """What has to stay the same through a run."""
-    options = rules.setup(settings.game_options, None).options.model_dump()
+    options = setup_of(rules, settings).options.model_dump()
     own = settings.model_dump(mode="json", exclude={*FREE_ON_RESUMING, "options"})
     return {**own, **options, **{name: settings.options.get(name) for name in STAND_INS}}

@@ -8,6 +8,7 @@ import torch
 from pydantic import BaseModel, Field, model_validator
 from torch import nn
 
+from catan_diplo_env.core.rules import Setup
 from catan_diplo_train.devices.hardware import Hardware
 from catan_diplo_train.networks import Policy
 from catan_diplo_train.runs.settings import Settings
@@ -54,6 +55,7 @@ class Learner:
     """An algorithm with all that it has learned so far."""
 
     settings: Settings
+    setup: Setup  # of its games
     hardware: Hardware
     policy: Policy
     optimiser: torch.optim.Optimizer

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from catan_diplo_env.core.engine.history import with_history
 from catan_diplo_env.core.rules import Rules
-from catan_diplo_train.ppo.league import SNAPSHOTS
+from catan_diplo_train.ppo.snapshots import SNAPSHOTS
+from catan_diplo_train.runs.config import setup_of
 from catan_diplo_train.runs.settings import Settings
 
 FLOAT_BYTES = 4
@@ -56,9 +58,11 @@ def _text_of(path: Path) -> str:
 
 def _playing_bytes(rules: Rules[Any], settings: Settings) -> int:
     """The games, and two rollouts."""
-    setup, branches = rules.setup(settings.game_options, None), settings.lookahead
+    setup, branches = setup_of(rules, settings), settings.lookahead
     ahead = branches and min(branches, len(rules.actions)) * rules.summary_record().dtype.itemsize
-    decision = rules.observation.dtype.itemsize + len(rules.actions) + ahead
+    state = FLOAT_BYTES * settings.recurrent * settings.memory_width
+    seen = with_history(rules.observation, settings.history).dtype.itemsize
+    decision = seen + len(rules.actions) + ahead + state
     return settings.games * (len(setup.start) + 2 * (setup.seats + settings.rollout + 1) * decision)
 
 

@@ -14,7 +14,7 @@ from catan_diplo_train.runs.settings import POLICY_ALONE
 RUNS = Path("runs")
 POLICY_FILE, CHECKPOINT_FILE = "policy.safetensors", "checkpoint.safetensors"
 SETTINGS_FILE, EVALUATION_FILE = "settings.json", "evaluation.json"
-REPLAY_FILE = "evaluation.replay"
+REPLAY_FILE, EXPLOITABILITY_FILE = "evaluation.replay", "exploitability.json"
 _LEFT_BY_AN_EARLY_KILL = (LOCK_FILE, HOLDER_FILE, CHECKPOINT_FILE + PARTIAL)
 
 

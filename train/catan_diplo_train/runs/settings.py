@@ -8,7 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validat
 MIXED, SELF, PAST = "mixed", "self", "past"  # the members of a league that have no spec
 STAND_INS = ("autopilot", "comrades")  # the options that are specs, and not the game's
 DIVERGED = "Training has diverged. The last checkpoint is sound: resume with lower step sizes"
-POLICY_ALONE = "A policy cannot be resumed, but a new run can imitate it with --teacher"
+POLICY_ALONE = "A policy cannot be resumed, but a new run can start from it with --init"
+OUR_NETWORKS = ("graph", "mlp", "sb3")
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Positive = Annotated[float, Field(gt=0)]
@@ -21,7 +22,9 @@ class Shape(BaseModel):
 
     `network` is "mlp", "graph" for a graph neural network over the board, or "sb3" for separate
     actor and critic MLPs. The trunk has `depth` layers of `width` units. A graph network also has
-    `node_depth` rounds of message passing, with `node_width` units for each node.
+    `node_depth` rounds of message passing, with `node_width` units for each node. `network` may
+    also be a name that you have registered. With a `memory` of "gru" or "lstm" it is recurrent,
+    with `memory_width` units, and with `history` it reads so many of the latest events.
 
     Raises:
         pydantic.ValidationError: A `ValueError`, if a keyword is unknown or a size is out of range.
@@ -38,8 +41,8 @@ class Shape(BaseModel):
         extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True
     )
 
-    network: Literal["graph", "mlp", "sb3"] = "mlp"
-    """`graph` is a graph neural network, `mlp` one MLP, and `sb3` MaskablePPO's two MLPs."""
+    network: str = Field("mlp", max_length=100)
+    """`graph` is a graph neural network, `mlp` one MLP, and `sb3` two. Or one of your own."""
     width: int = Field(256, ge=1, le=4096)
     """Units in each layer of the trunk."""
     depth: int = Field(2, ge=1, le=16)
@@ -48,11 +51,23 @@ class Shape(BaseModel):
     """Units for each node of the graph."""
     node_depth: int = Field(2, ge=1, le=16)
     """Rounds of message passing in the graph network."""
+    memory: Literal["none", "gru", "lstm"] = "none"
+    """A recurrent layer after the trunk, with a state for each seat."""
+    memory_width: int = Field(128, ge=1, le=4096)
+    """Units in that layer."""
+    history: int = Field(0, ge=0, le=1024)
+    """The latest social events that the network reads, at the end of each observation."""
+
+    @property
+    def recurrent(self) -> bool:
+        """Whether it has a memory."""
+        return self.memory != "none"
 
     @property
     def least_weights(self) -> int:
-        """The weights between the trunk's layers, which the network has in any game."""
-        return (self.depth - 1) * self.width**2
+        """The weights between the trunk's layers and in the memory, which it has in any game."""
+        weights = (self.depth - 1) * self.width**2 + self.recurrent * self.memory_width**2
+        return weights if self.network in OUR_NETWORKS else 0
 
     @field_validator("*", mode="before")
     @classmethod
@@ -79,6 +94,8 @@ class Tuning(Shape):
     algo: Literal["ppo", "sb3"] = "ppo"
     """Our trainer, or sb3-contrib's MaskablePPO."""
 
+    init: str | None = None
+    """Start from this policy: `learned` or a file. Its sizes are then the defaults."""
     teacher: str | None = None
     """The spec of the agent that the policy imitates before PPO begins."""
     records: list[Path] = Field([], fail_fast=True)
@@ -92,6 +109,8 @@ class Tuning(Shape):
     """Decisions in each game between updates."""
     minibatch: int = Field(512, ge=1)
     """Decisions in each gradient step."""
+    sequence: int = Field(16, ge=1, le=2**16)
+    """With a memory, the decisions of a seat through which a gradient flows back."""
     epochs: int = Field(1, ge=1)
     """Passes over each rollout."""
     learning_rate: Step = 1e-3
@@ -110,6 +129,8 @@ class Tuning(Shape):
     """With a lookahead, the entropy temperature: the target policy is softmax(Q / this)."""
     critic_rate: Step = 1e-3
     """The initial learning rate of the lookahead's critic."""
+    critic_warm_up: float = Field(0.0, ge=0, lt=1)
+    """The share of PPO in which only that critic learns. With `init` it is 0.1 by default."""
     clip: Step = 0.2
     """PPO's clip range for the probability ratio."""
     value_weight: Weight = 1.0
@@ -118,6 +139,8 @@ class Tuning(Shape):
     """The entropy bonus's initial weight, annealed to zero. Unused with a lookahead."""
     barrier: Weight = 0.0
     """The weight of a log barrier that keeps legal actions' probabilities above zero."""
+    auxiliary_weight: Weight = 0.0
+    """The weight of a loss for predicting the opponents' characters and inner state."""
     max_grad_norm: Positive = 1.0
     """The norm to which gradients are clipped."""
     shaping: Weight = 1.0
@@ -149,7 +172,13 @@ class Settings(Tuning):
     options: dict[str, Any] = {}
     """The game's options, and any `autopilot` or `comrades`."""
     opponents: dict[str, Weight] = {"random": 1.0, "self": 1.0}
-    """The league: agent specs, `mixed`, `self` and `past`, each with its share of the games."""
+    """The league: specs, pools, `mixed`, `self` and `past`, each with its share of the games."""
+    position: Path | dict[str, Any] | list[dict[str, Any]] | None = None
+    """Where the games begin: a position, a list of them, or a JSON file with either."""
+    reward: str | None = None
+    """The name of a reward function that `train` was given."""
+    met_before: list[str] = Field([], fail_fast=True)
+    """The agents that the policy of `init` was trained against."""
 
     @property
     def shape(self) -> Shape:
@@ -158,14 +187,29 @@ class Settings(Tuning):
 
     @property
     def priors(self) -> dict[str, float]:
-        """The league's agents that have a spec and a weight."""
-        league = self.opponents.items()
-        return {spec: own for spec, own in league if own and spec not in (MIXED, SELF, PAST)}
+        """The league's agents that have a spec and a weight, those in pools included."""
+        from catan_diplo_env.agents.pools import choices_of  # its package is heavy
+
+        priors: dict[str, float] = {}
+        for name, share in self.opponents.items():
+            choices = choices_of(name)
+            for spec, weight in choices:
+                if share * weight and spec not in (MIXED, SELF, PAST):
+                    own = share * weight / sum(each for _, each in choices)
+                    priors[spec] = priors.get(spec, 0.0) + own
+        return priors
+
+    @property
+    def trained_against(self) -> list[str]:
+        """The specs of all opponents, teachers and autopilots that the policy has met."""
+        met = (*self.met_before, *self.priors, self.teacher, self.autopilot)
+        return [spec for spec in dict.fromkeys(met) if spec]
 
     @property
     def environment(self) -> dict[str, Any]:
         """The games' keywords. Shaping is kept, or one who never wins would learn nothing."""
-        return {"shaping": self.shaping, "keep_shaping": True, **self.options}
+        common = {"shaping": self.shaping, "keep_shaping": True, "history": self.history}
+        return {**common, "position": self.position, **self.game_options}
 
     @property
     def game_options(self) -> dict[str, Any]:

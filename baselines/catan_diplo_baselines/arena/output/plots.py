@@ -8,13 +8,20 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import Normalize, TwoSlopeNorm
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import MaxNLocator, PercentFormatter
+from numpy.typing import NDArray
 
 from catan_diplo_baselines.arena.output.tables import INTERVAL, against, p_text
 from catan_diplo_baselines.arena.statistics.intervals import Estimate
-from catan_diplo_baselines.arena.summaries import AgentResult, ComparisonSummary, LadderSummary
+from catan_diplo_baselines.arena.summaries import (
+    AgentResult,
+    ComparisonSummary,
+    CrossPlaySummary,
+    LadderSummary,
+)
 
 BLUE, VERMILION, GREY = "#0072B2", "#D55E00", "#777777"  # Okabe and Ito's palette
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
@@ -68,6 +75,34 @@ def of_ladder(ladder: LadderSummary) -> Figure:
     left.set_xlabel("rating, with 2 sigma each way")
     name_rows(left, labels)
     return figure
+
+
+def of_cross_play(matrix: CrossPlaySummary) -> Figure:
+    """Plot the win rates, around an even share, beside the scores."""
+    rows, columns = ([_wrapped(spec) for spec in own] for own in (matrix.agents, matrix.tables))
+    width = max(WIDTH, 3 + 1.2 * len(columns))
+    figure = titled([matrix.heading], width, 2.4 + _height(rows))
+    left, right = figure.subplots(1, 2, sharey=True)
+    wins = np.array([[cell.win_rate for cell in row] for row in matrix.cells])
+    scores = np.array([[cell.mean_score for cell in row] for row in matrix.cells])
+    _heat_map(left, wins, "{:.0%}", "RdBu", TwoSlopeNorm(1 / matrix.seats, 0, 1))
+    _heat_map(right, scores, "{:.1f}", "Blues", Normalize(scores.min(), scores.max()))
+    for axes, name in zip((left, right), PANELS.values(), strict=True):
+        axes.set_xticks(range(len(columns)), columns, rotation=30, ha="right", **LITERAL)
+        axes.set_xlabel(f"{name} against a table of this agent")
+    name_rows(left, rows)
+    return figure
+
+
+def _heat_map(axes: Axes, values: NDArray[Any], form: str, palette: str, norm: Normalize) -> None:
+    image = axes.imshow(values, cmap=palette, norm=norm, aspect="auto")
+    dark = image.to_rgba(values)[..., :3].mean(axis=-1) < 0.5
+    for (row, column), value in np.ndenumerate(values):
+        if not np.isnan(value):
+            colour = "white" if dark[row, column] else "black"
+            axes.text(column, row, form.format(value), color=colour, ha="center", va="center")
+    axes.tick_params(left=False, bottom=False)
+    axes.spines[:].set_visible(False)
 
 
 def titled(title: Sequence[str], width: float, height: float) -> Figure:
@@ -132,11 +167,6 @@ def _pairs(axes: Axes, ladder: LadderSummary) -> None:
     grid = np.full((len(rank), len(rank)), np.nan)
     for (one, other), share in ladder.shares.items():
         grid[rank[one], rank[other]] = share.mean
-        colour = "white" if abs(share.mean - 0.5) > 0.3 else "black"
-        text = f"{share.mean:.0%}"
-        axes.text(rank[other], rank[one], text, color=colour, ha="center", va="center")
-    axes.imshow(grid, cmap="RdBu", vmin=-0.1, vmax=1.1, aspect="auto")
+    _heat_map(axes, grid, "{:.0%}", "RdBu", Normalize(-0.1, 1.1))
     axes.set_xticks(range(len(rank)), [str(number + 1) for number in range(len(rank))])
     axes.set_xlabel("games won against this agent")
-    axes.tick_params(left=False, bottom=False)
-    axes.spines[:].set_visible(False)

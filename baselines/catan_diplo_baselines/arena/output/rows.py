@@ -19,9 +19,9 @@ FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
 def write_csv(
-    matches: Sequence[tuple[Records, Sequence[str]]], path: str | os.PathLike[str]
+    matches: Sequence[tuple[Records, NDArray[np.object_]]], path: str | os.PathLike[str]
 ) -> None:
-    """Write the games of matches that have the same seats and columns, given each place's spec.
+    """Write the games of matches that have the same seats and columns, given their seating.
 
     The last column, `distinct_game`, is a number that only copies of one game share.
     """
@@ -42,14 +42,14 @@ def write_csv(
 
 
 def _rows(
-    records: Records, specs: Sequence[str], distinct: NDArray[np.int64], start: int
+    records: Records, specs: NDArray[np.object_], distinct: NDArray[np.int64], start: int
 ) -> Iterator[tuple[Any, ...]]:
     games = np.arange(start, min(start + ROWS_AT_ONCE, len(records)))
-    agents = np.array([_inert(spec) for spec in specs], object)
     deals, rotations = deal_and_rotation(games, records.rotations)
     columns = [games, deals, rotations, records.truncated[games].astype(int), records.steps[games]]
-    for place in records.holders[games].T:
-        columns += [agents[place], *(values[games, place] for values in records.columns.values())]
+    for place, names in zip(records.holders[games].T, specs[games].T, strict=True):
+        columns.append(np.array([_inert(name) for name in names], object))
+        columns += [values[games, place] for values in records.columns.values()]
     return zip(*(column.tolist() for column in (*columns, distinct[games])), strict=True)
 
 

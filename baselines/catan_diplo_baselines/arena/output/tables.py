@@ -12,6 +12,7 @@ from catan_diplo_baselines.arena.statistics.intervals import CONFIDENCE
 from catan_diplo_baselines.arena.summaries import (
     AgentResult,
     ComparisonSummary,
+    CrossPlaySummary,
     LadderSummary,
     Pair,
     RoleResult,
@@ -103,6 +104,27 @@ def of_ladder(ladder: LadderSummary, width: int) -> RenderResult:
             side: f"{count:,}" for pair, count in counts.items() for side in (pair, pair[::-1])
         }
         yield from _by_pair("distinct games", labels, order, cells, width)
+
+
+def of_cross_play(matrix: CrossPlaySummary, width: int) -> RenderResult:
+    """Yield the win rates and then the scores, with a row for each agent."""
+    specs = list(dict.fromkeys([*matrix.agents, *matrix.tables]))
+    labels = dict(zip(specs, _labels(specs), strict=True))
+    yield Text(matrix.heading)
+    yield Text(f"Each row has one seat, and its column the others. In brackets, the {INTERVAL}")
+    yield from _key(list(labels.values()), specs)
+    for title, cell in (("win rate", _win_cell), ("score", _score_cell)):
+        named = zip(matrix.agents, matrix.cells, strict=True)
+        rows = [[labels[spec], *map(cell, row)] for spec, row in named]
+        yield from _grid([title, *map(labels.__getitem__, matrix.tables)], rows, width)
+
+
+def _win_cell(agent: AgentResult) -> str:
+    return f"{agent.win_rate:.1%} ({_interval(agent.win_rate_ci, '.0%')})"
+
+
+def _score_cell(agent: AgentResult) -> str:
+    return f"{agent.mean_score:.2f} ({_interval(agent.mean_score_ci, '.1f')})"
 
 
 def _by_pair(

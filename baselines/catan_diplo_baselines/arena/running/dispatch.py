@@ -6,6 +6,7 @@ A game follows from the seed and its number, so no cut and no order can change a
 import contextlib
 import itertools
 import math
+import random
 import statistics
 import threading
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
@@ -41,14 +42,19 @@ def run(
     workers: int,
     progress: Progress,
     record: Callable[[Chunk, Played], None] | None,
+    secret_order: bool = False,
 ) -> list[Records]:
     """Play every job's games, on this thread if there is no executor.
 
-    `record` gets each chunk as it finishes. Its recorded games are not kept here.
+    `record` gets each chunk as it finishes. Its recorded games are not kept here. In a
+    `secret_order` the chunks of all jobs are mixed, so that an agent cannot tell the job from the
+    number of games that it has played.
     """
     done: dict[Job, dict[int, Played]] = {job: {} for job in jobs}
 
     def collect(chunks: Iterable[Chunk]) -> None:
+        if secret_order:
+            random.SystemRandom().shuffle(chunks := list(chunks))
         with contextlib.closing(_finished(iter(chunks), executor, workers)) as finished:
             for chunk, played in finished:
                 done[chunk.job][chunk.start] = played._replace(replays={})

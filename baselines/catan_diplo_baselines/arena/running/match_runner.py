@@ -9,38 +9,48 @@ from typing import Any, NamedTuple, Self, TypeVar
 import numpy as np
 
 from catan_diplo_baselines.arena.records import Records
-from catan_diplo_baselines.arena.results import Report, Results, summarise
+from catan_diplo_baselines.arena.results import Entrant, Report, Results, summarise
 from catan_diplo_baselines.arena.running import conduct_only, dispatch, temperature
 from catan_diplo_baselines.arena.running.dispatch import Progress
 from catan_diplo_baselines.arena.running.recording import Recording, RecordingError
 from catan_diplo_baselines.arena.running.worker import Job, Schedule, Watch, one_torch_thread
 from catan_diplo_baselines.arena.targets import Targets
 from catan_diplo_env.agents import AgentLike, lineup_of, resolve, with_autopilot, with_conduct_only
+from catan_diplo_env.agents.pools import Pool, ResolvedPool, choices_of
+from catan_diplo_env.agents.registry import is_object
 from catan_diplo_env.core.concurrency.threads import MAX_THREADS, available_cores
-from catan_diplo_env.core.engine.agent import AnyAgent, CompiledAgent, Lineup, PythonAgent
+from catan_diplo_env.core.engine.agent import (
+    AgentWithMemory,
+    AnyAgent,
+    CompiledAgent,
+    Lineup,
+    PythonAgent,
+)
 from catan_diplo_env.core.engine.batch_config import Settings
 from catan_diplo_env.core.engine.engine import Engine
 from catan_diplo_env.core.engine.event_counts import read_event_type
 from catan_diplo_env.core.rules import Rules
-from catan_diplo_env.core.validation import require_known, seed_or_entropy, whole_number
+from catan_diplo_env.core.validation import require_known, seed_or_entropy, validated, whole_number
 from catan_diplo_env.games import rules_of
 from catan_diplo_env.interfaces.replay import PathLike, ReplayFile
+from catan_diplo_env.interfaces.runners.positions import loaded, setup_from
 
 MAX_GAMES = 100_000_000
 STAND_INS = ("autopilot", "comrades")  # the options that name who helps a policy
-OWN_OPTIONS = (*STAND_INS, conduct_only.OPTION, temperature.OPTION)
+OWN_OPTIONS = (*STAND_INS, conduct_only.OPTION, temperature.OPTION, "history", "position")
 
 R = TypeVar("R", bound=Report)
 
 Game = str | Rules[Any]
-Pools = list[tuple[AnyAgent, list[int]]]
+Participant = AgentLike | Pool
+Groups = list[tuple[Entrant, list[int]]]
 
 
 class Match(NamedTuple):
     """A match that is ready to be played, with what its results need."""
 
     job: Job
-    pools: Pools
+    groups: Groups
     options: dict[str, Any]
     has_callables: bool
 
@@ -50,9 +60,11 @@ def game_count(games: int) -> int:
     return whole_number(games, "games", 1, MAX_GAMES)
 
 
-def listed(agents: AgentLike | Sequence[AgentLike]) -> list[Any]:
+def listed(agents: Participant | Sequence[Participant]) -> list[Any]:
     """Return one agent, or several, as a list."""
-    if isinstance(agents, Iterable) and not (isinstance(agents, str | Mapping) or callable(agents)):
+    if isinstance(agents, Iterable) and not (
+        isinstance(agents, str | Mapping) or is_object(agents)
+    ):
         return list(agents)
     return [agents]
 
@@ -70,6 +82,7 @@ class MatchRunner:
         record: PathLike | None = None,
         record_games: int | None = None,
         count: str | Sequence[str] = (),
+        position: Any = None,
     ) -> None:
         self._rules = game if isinstance(game, Rules) else rules_of(game)
         own = dict(options or {})
@@ -77,7 +90,12 @@ class MatchRunner:
         conduct_pilot = conduct_only.taken_from(own)
         self._temperature = temperature.checked(own.pop(temperature.OPTION, None))
         autopilot, comrades = (own.pop(name, None) for name in STAND_INS)
-        self._setup = self._rules.setup(own, None)
+        self._settings = validated(Settings, {"history": own.pop("history", 0)}, "options")
+        if position is not None and own.get("position") is not None:
+            raise ValueError("The position is given twice: as a keyword, and among the options")
+        self._position = loaded(own.pop("position", None) if position is None else position)
+        own.pop("position", None)
+        self._setup = setup_from(self._rules, own, self._position)
         self.pilot = None if autopilot is None else resolve(autopilot, self._rules)
         self.conduct_pilot = None if conduct_pilot is None else resolve(conduct_pilot, self._rules)
         self._comrades = None if comrades is None else resolve(comrades, self._rules)
@@ -85,14 +103,14 @@ class MatchRunner:
             raise ValueError("comrades fill a policy's team, and these games have no teams")
         self._seed = seed_or_entropy(seed)
         threads = available_cores() if threads is None else threads
-        self._threads = whole_number(threads, "threads", 1, MAX_THREADS)
+        self.threads = whole_number(threads, "threads", 1, MAX_THREADS)
         if executor is not None and not isinstance(executor, Executor):
             raise TypeError(
                 "executor must be a concurrent.futures.Executor, such as a Dask client's "
                 f"get_executor(), not {type(executor).__name__}"
             )
         self._executor = executor
-        self._has_callables = any(map(callable, (autopilot, comrades, conduct_pilot)))
+        self._has_callables = any(map(_keeps_to_one_thread, (autopilot, comrades, conduct_pilot)))
         if record is None and record_games is not None:
             raise ValueError("record_games needs a file to record them in")
         recorded = MAX_GAMES if record_games is None else record_games
@@ -106,23 +124,28 @@ class MatchRunner:
         self.seats = self._setup.teams  # an agent takes all of a team's
         self.places = f"{self.seats} {'seats' if self._setup.team_size == 1 else 'teams'}"
 
-    def resolve_agents(self, agents: Sequence[AgentLike]) -> list[AnyAgent]:
+    def resolve_agents(self, agents: Sequence[Participant]) -> list[Entrant]:
         """Return each agent ready to be seated. Two spellings of one agent come out equal."""
-        if any(agent is None or isinstance(agent, Mapping) for agent in agents):
-            raise TypeError("Each agent of a match is a spec, a path, a Bot or a callable")
+        if any(agent is None for agent in agents):
+            raise TypeError("Each agent of a match is a spec, a path, a Bot, a callable or a pool")
         lineup = lineup_of(agents, self._rules)
         hooks = [each.in_python for each in lineup.agents if isinstance(each, CompiledAgent)]
-        self._has_callables |= any(map(callable, agents)) or any(hooks)
-        return [agent for number in lineup.odds.argmax(axis=1) if (agent := lineup.agents[number])]
+        given = [agent for each in agents for agent, _ in choices_of(each)]
+        self._has_callables |= any(map(_keeps_to_one_thread, given)) or any(hooks)
+        return [_entrant(lineup, weights) for weights in lineup.odds.tolist()]
 
     def resolve_entrants(
-        self, agents: Sequence[AgentLike], opponents: Sequence[str] = ()
-    ) -> list[AnyAgent]:
+        self, agents: Sequence[Participant], opponents: Sequence[str] = ()
+    ) -> list[Entrant]:
         """As `resolve_agents`, where an agent that is named twice would count twice.
 
         None takes the name of one of the `opponents` to come, unless it is that opponent.
         """
-        entrants = self.resolve_agents([*opponents, *agents])[len(opponents) :]
+        return self.each_once(self.resolve_agents([*opponents, *agents])[len(opponents) :])
+
+    @staticmethod
+    def each_once(entrants: list[Entrant]) -> list[Entrant]:
+        """Return some entrants, unless one of them is repeated."""
         for entrant in entrants:
             if entrants.count(entrant) > 1:
                 raise ValueError(f"Name each agent once: {entrant.spec} is repeated")
@@ -134,7 +157,7 @@ class MatchRunner:
         other._setup = self._rules.setup(dict(options), None)
         return other
 
-    def table_of(self, agents: Sequence[AgentLike]) -> list[AnyAgent]:
+    def table_of(self, agents: Sequence[Participant]) -> list[Entrant]:
         """Resolve an agent for each seat, or two: the first against a table of the second."""
         if len(agents) not in (2, self.seats):
             raise ValueError(
@@ -145,7 +168,7 @@ class MatchRunner:
 
     def play(
         self,
-        tables: Sequence[Sequence[AnyAgent]],
+        tables: Sequence[Sequence[Entrant]],
         games: int,
         progress: Progress,
         focal: int = 0,
@@ -158,7 +181,7 @@ class MatchRunner:
 
     def prepare(
         self,
-        tables: Sequence[Sequence[AnyAgent]],
+        tables: Sequence[Sequence[Entrant]],
         games: int,
         focal: int = 0,
         rotate: bool = True,
@@ -182,22 +205,26 @@ class MatchRunner:
         engines = [self._engine(temperature.applied(drawn_at, lineup)) for lineup in lineups]
         options, matches = self._options(lineups, drawn_at), []
         for table, engine in zip(tables, engines, strict=True):
-            pools = _pools(table, focal)
+            groups = _groups(table, focal)
             recorded = range(self._recorded * _equal_rotations(table))
-            schedule = Schedule(self._seed, rotate, watch, recorded, self._targets(pools), shuffle)
+            schedule = Schedule(self._seed, rotate, watch, recorded, self._targets(groups), shuffle)
             job = Job(engine, schedule, games, large_batches)
-            matches.append(Match(job, pools, options, self._has_callables))
+            matches.append(Match(job, groups, options, self._has_callables))
         return matches
 
-    def run(self, matches: Sequence[Match], progress: Progress) -> list[Results]:
+    def run(
+        self, matches: Sequence[Match], progress: Progress, secret_order: bool = False
+    ) -> list[Results]:
         """Play matches side by side. Other runners of the same game may have prepared them."""
         jobs, rules = [match.job for match in matches], self._rules
         if self._record is not None:
             self._recording = Recording(ReplayFile(self._record), jobs, self._recorded)
-        played = self._run(jobs, progress, any(match.has_callables for match in matches))
+        played = self._run(
+            jobs, progress, any(match.has_callables for match in matches), secret_order
+        )
         return [
-            summarise(rules.title, options, job.schedule.seed, pools, records, rules.roles)
-            for (job, pools, options, _), records in zip(matches, played, strict=True)
+            summarise(rules.title, options, job.schedule.seed, groups, records, rules.roles)
+            for (job, groups, options, _), records in zip(matches, played, strict=True)
         ]
 
     def deliver(self, report: R) -> R:
@@ -218,28 +245,34 @@ class MatchRunner:
                 )
             options |= {name: helper.spec} if helper else {}
         options |= {conduct_only.OPTION: self.conduct_pilot.spec} if self.conduct_pilot else {}
+        options |= {"history": self._settings.history} if self._settings.history else {}
+        options |= {} if self._position is None else {"position": self._position}
         return options if drawn_at is None else options | {temperature.OPTION: drawn_at}
 
-    def _targets(self, pools: Pools) -> Targets | None:
+    def _targets(self, groups: Groups) -> Targets | None:
         return (
-            Targets(list(self._event_types), [places for _, places in pools])
+            Targets(list(self._event_types), [places for _, places in groups])
             if self._event_types
             else None
         )
 
-    def _lineup(self, table: Sequence[AnyAgent], focal: int) -> Lineup:
-        pools = _pools(table, focal if self.conduct_pilot else 0)
-        agents = (None, *(agent for agent, _ in pools))
-        learners = tuple(n for n, agent in enumerate(agents) if isinstance(agent, PythonAgent))
-        numbers = {place: n for n, (_, held) in enumerate(pools, 1) for place in held}
-        teams = np.array([numbers[place] for place in range(len(table))])
-        places = teams[:, None].repeat(self._setup.team_size, axis=1)
+    def _lineup(self, table: Sequence[Entrant], focal: int) -> Lineup:
+        """Each group has entries of its own, so that a pool's draws do not depend on the rest."""
+        agents: list[AnyAgent | None] = [None]
+        chances = np.zeros((len(table), 1))
+        for entrant, places in _groups(table, focal):
+            for agent, weight in _members(entrant):
+                agents.append(agent)
+                chances = np.c_[chances, weight * np.isin(range(len(table)), places)]
+        learners = [n for n, agent in enumerate(agents) if isinstance(agent, PythonAgent)]
+        odds = chances[:, None].repeat(self._setup.team_size, axis=1)
         if self._comrades:
-            places[np.isin(teams, learners), 1:], agents = len(agents), (*agents, self._comrades)
-        odds = np.eye(len(agents))[places.ravel()]
-        lineup = Lineup(agents, odds, learners=learners)
+            agents, odds = [*agents, self._comrades], np.pad(odds, ((0, 0), (0, 0), (0, 1)))
+            odds[:, 1:, -1], odds[:, 1:, learners] = odds[:, 1:, learners].sum(axis=2), 0
+        lineup = Lineup(tuple(agents), odds.reshape(-1, len(agents)), learners=tuple(learners))
         if self.conduct_pilot:
-            return with_conduct_only(lineup, self.conduct_pilot, self._setup, [numbers[0]])
+            first = np.flatnonzero(lineup.odds[0]).tolist()
+            return with_conduct_only(lineup, self.conduct_pilot, self._setup, first)
         return with_autopilot(lineup, self.pilot, self._setup) if self.pilot else lineup
 
     def _engine(self, lineup: Lineup) -> Engine:
@@ -247,32 +280,55 @@ class MatchRunner:
             self._rules,
             self._setup,
             lineup,
-            Settings(),
+            self._settings,
             event_types=list(self._event_types.values()),
+            starts_in_turn=True,
         )
 
-    def _run(self, jobs: Sequence[Job], progress: Progress, has_callables: bool) -> list[Records]:
+    def _run(
+        self, jobs: Sequence[Job], progress: Progress, has_callables: bool, secret_order: bool
+    ) -> list[Records]:
         executor, recording = self._executor, self._recording
         with contextlib.ExitStack() as stack:
-            # A user's callable may keep state, so unless told otherwise it stays on this thread.
-            if executor is None and self._threads > 1 and not has_callables:
-                executor = stack.enter_context(ThreadPoolExecutor(self._threads))
+            if executor is None and self.threads > 1 and not has_callables:
+                executor = stack.enter_context(ThreadPoolExecutor(self.threads))
             if executor is not None and any(job.engine.python_agents for job in jobs):
                 stack.enter_context(one_torch_thread())
             record = stack.enter_context(contextlib.closing(recording)).add if recording else None
-            played = dispatch.run(jobs, executor, self._threads, progress, record)
+            played = dispatch.run(jobs, executor, self.threads, progress, record, secret_order)
             if recording:
                 recording.finish(executor)
             return played
 
 
-def _equal_rotations(table: Sequence[AnyAgent]) -> int:
+def _keeps_to_one_thread(agent: object) -> bool:
+    """A user's object may keep state, unless the games hold its memory and give it its seeds."""
+    contained = isinstance(agent, AgentWithMemory) and getattr(agent, "takes_seeds", False) is True
+    return is_object(agent) and not contained
+
+
+def _entrant(lineup: Lineup, weights: Sequence[float]) -> Entrant:
+    """Return whoever takes a place with these weights. A pool's members are sorted by name."""
+    chosen = [
+        (agent, own) for agent, own in zip(lineup.agents, weights, strict=True) if agent and own
+    ]
+    chosen.sort(key=lambda choice: choice[0].spec)
+    return chosen[0][0] if len(chosen) == 1 else ResolvedPool(*zip(*chosen, strict=True))
+
+
+def _members(entrant: Entrant) -> list[tuple[AnyAgent, float]]:
+    if isinstance(entrant, ResolvedPool):
+        return list(zip(entrant.members, entrant.weights, strict=True))
+    return [(entrant, 1.0)]
+
+
+def _equal_rotations(table: Sequence[Entrant]) -> int:
     """How many games of a deal seat the same agents alike, and so may be copies of one."""
     specs = [agent.spec for agent in table]
     return sum(specs[shift:] + specs[:shift] == specs for shift in range(len(specs)))
 
 
-def _pools(table: Sequence[AnyAgent], focal: int = 0) -> Pools:
+def _groups(table: Sequence[Entrant], focal: int = 0) -> Groups:
     """Each agent with its places, in the order given."""
     places: dict[int, list[int]] = {}
     for place, agent in enumerate(table):

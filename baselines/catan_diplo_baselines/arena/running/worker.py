@@ -176,10 +176,8 @@ def play_games(job: Job | _Parcel, start: int, stop: int) -> Played:
     recorded = [number in schedule.recorded for number in range(start, stop)]
     if any(recorded):
         engine = engine.changed(listener=functools.partial(Recorder, replays.__setitem__))
-    rows = engine.new_rows(len(numbers), schedule.seed)
+    rows = dealt(engine, schedule, numbers)
     headers = engine.headers(rows)
-    headers["index"] = deals
-    headers["first_seat"] = rotations * size + size // 2  # one with comrades stands amid them
     headers["recording_id"] *= np.array(recorded)
     began = time.perf_counter()
     if schedule.watch:
@@ -199,8 +197,19 @@ def play_games(job: Job | _Parcel, start: int, stop: int) -> Played:
     truncated = headers["state"]["status"] == Status.TRUNCATED
     steps, keys = headers["steps"].astype(np.int64), fingerprints_of(engine, rows)
     by_number = {start + row: packed for row, packed in replays.items()}
-    records = Records(by_place, truncated, steps, schedule.rotate, keys, positions)
+    drawn = engine.specs(rows)[by_game, held] if size == 1 and engine.lineup.has_pools else None
+    records = Records(by_place, truncated, steps, schedule.rotate, keys, positions, drawn)
     return Played(records, seconds, by_number)
+
+
+def dealt(engine: Engine, schedule: Schedule, numbers: Integers) -> Bytes:
+    """Return the rows of a match's games with these numbers, ready to be started."""
+    teams, size = engine.setup.teams, engine.setup.team_size
+    rows = engine.new_rows(len(numbers), schedule.seed)
+    headers = engine.headers(rows)
+    headers["index"], rotations = deal_and_rotation(numbers, teams if schedule.rotate else 1)
+    headers["first_seat"] = rotations * size + size // 2  # one with comrades stands amid them
+    return rows
 
 
 def _play_out(engine: Engine, rows: Bytes, cancelled: threading.Event) -> None:
