@@ -46,10 +46,10 @@ def rate(workload: Workload) -> float:
     settings = settings_for(rules, workload.changes)
     trainer = Trainer(rules, settings, Hardware.chosen(settings, World()), seed=0)
     for _ in range(WARM_UPDATES):
-        trainer.update(imitated=1, reinforced=0)
+        trainer.update(imitation_progress=1, ppo_progress=0)
     decisions, began = 0, time.perf_counter()
     while time.perf_counter() - began < TIMED_SECONDS:
-        decisions += trainer.update(imitated=1, reinforced=0).decisions
+        decisions += trainer.update(imitation_progress=1, ppo_progress=0).decisions
     return decisions / (time.perf_counter() - began)
 
 

@@ -1,134 +1,136 @@
-"""Race our trainer against sb3-contrib's MaskablePPO in Catan: `python benchmarks/training.py`."""
+"""Time the trainer beside release 0.2.0 and MaskablePPO: `python benchmarks/training.py`.
 
-import itertools
+It needs Git's history, Linux and two free cores. Each figure comes from a process of its own.
+"""
+
+import json
+import os
+import subprocess
 import sys
-import time
+import tempfile
 from collections.abc import Iterator
-from typing import Any
+from pathlib import Path
+from typing import Literal, NamedTuple
 
 import cyclopts
-import numpy as np
-from sb3_contrib import MaskablePPO
+import safetensors
 
-from catan_diplo_env import catan_v0
-from catan_diplo_env.core.engine.agent import Policy
-from catan_diplo_train.devices.hardware import Hardware, World
-from catan_diplo_train.networks import PolicyAgent
-from catan_diplo_train.ppo.trainer import Trainer
-from catan_diplo_train.runs.config import settings_for
-from catan_diplo_train.runs.learner import Clock
-from catan_diplo_train.sb3 import ScaledObservation
+HERE = Path(__file__).parent
+RELEASE, RELEASED = "b516af9", HERE / ".peers" / "released"
+YARDSTICKS = {"catan": "planner", "diplomacy": "dumbbot"}
+RATE_MINUTES = 0.5
+GOALS = [("catan", 3, 0.40), ("catan", 10, 0.52), ("diplomacy", 10, 10.0)]  # wins, or centres
+SIZES = (64, 16_384)
 
-WIDTH, DEPTH, SB3_GAMES = 256, 2, 8
-SPEED_TARGET, TIME_TARGET, WIN_RATE, NEARLY = 2, 5, 0.9, 0.87
-FIRST_GLANCE, GLANCE_STEP = 2.0, 1.15  # seconds, and their growth from one glance to the next
-GLANCE, PROOF, EVALUATION_SEED = 200, 2000, 2**63
-SAME_LAYERS = {"network": "mlp", "width": WIDTH, "depth": DEPTH, "opponents": {"random": 1}}
-PLAIN_PPO = {**SAME_LAYERS, "lookahead": 0, "imitation": 0, "teacher": None, "minibatch": 512}
-
-Updates = Iterator[tuple[int, Policy]]  # the decisions of each update, and the policy after it
+Part = Literal["speed", "ceiling", "opponents", "strength", "sb3"]
 
 
-def theirs(games: int = SB3_GAMES, **changes: Any) -> Updates:
-    """MaskablePPO's defaults, helped by our compiled games, scaled inputs and shaping."""
-    shaping = settings_for(catan_v0.RULES).environment
-    envs = catan_v0.sb3_vec_env(games, opponents="random", seat="random", **shaping)
-    network = {"net_arch": [WIDTH] * DEPTH, "features_extractor_class": ScaledObservation}
-    model = MaskablePPO("MultiInputPolicy", envs, seed=0, policy_kwargs=network, **changes)
+class Line(NamedTuple):
+    """A figure, and the least that it has to be."""
 
-    def policy(observations: Any, masks: Any) -> Any:
-        seen = {"observation": observations, "action_mask": masks}
-        return model.predict(seen, action_masks=masks, deterministic=True)[0]
-
-    def update() -> tuple[int, Policy]:
-        model.learn(games * model.n_steps, reset_num_timesteps=False)
-        return games * model.n_steps, policy
-
-    return (update() for _ in itertools.count())
+    name: str
+    value: float
+    target: float = 0
 
 
-def ours(**changes: Any) -> Updates:
-    """Our trainer, on the schedule of a run of a million decisions."""
-    settings, clock = settings_for(catan_v0.RULES, {"steps": 10**6}, changes), Clock()
-    trainer = Trainer(catan_v0.RULES, settings, Hardware.chosen(settings, World()), 0)
-    steps = itertools.chain([0], (clock.steps for _ in trainer.run(clock)))
-    return ((b - a, PolicyAgent(trainer.policy)) for a, b in itertools.pairwise(steps))
+def python(*arguments: object, cores: int, released: bool = False) -> str:
+    """Return what Python prints, on so many cores, with this checkout or with the release."""
+    own = sorted(os.sched_getaffinity(0))[:cores]
+    paths = {"PYTHONPATH": str(installed_release())} if released else {}
+    return subprocess.run(
+        [sys.executable, *map(str, arguments)],
+        env=os.environ | paths | {"OMP_NUM_THREADS": str(cores)},
+        cwd=tempfile.gettempdir(),
+        preexec_fn=lambda: os.sched_setaffinity(0, own),
+        check=True,
+        stdout=subprocess.PIPE,
+        text=True,
+    ).stdout
 
 
-def rate(updates: Updates, seconds: float = 10) -> float:
-    """Return the decisions played and learned from in a second, after a first update."""
-    next(updates)
-    decisions, began = 0, time.perf_counter()
-    while time.perf_counter() - began < seconds:
-        decisions += next(updates)[0]
-    return decisions / (time.perf_counter() - began)
+def installed_release() -> Path:
+    if not RELEASED.exists():
+        source = f"git+{HERE.parent.as_uri()}@{RELEASE}"
+        install = ["pip", "install", "--quiet", "--no-deps", "--target", RELEASED, source]
+        subprocess.run([sys.executable, "-m", *install], check=True)
+    return RELEASED
 
 
-def wins_enough(policy: Policy, games: int, least: float) -> bool:
-    """Play against three `random`, until the answer is certain."""
-    batch = catan_v0.batch(games, EVALUATION_SEED + games, opponents="random", seat="random")
-    step, running, wins = batch.reset(), np.ones(games, bool), 0.0
-    own = np.equal(batch.seating, np.array(None))
-    while wins < least * games <= wins + running.sum():
-        actions = step.action_mask.argmax(axis=1)
-        actions[running] = policy(step.observation[running], step.action_mask[running])
-        step = batch.step(actions)
-        wins += step.rewards[own][running].sum()
-        running[step.ended] = False
-    return wins >= least * games
+def trained(game: str, *flags: object, cores: int, released: bool = False) -> tuple[float, dict]:
+    """Run `catan-diplo train`, and return its decisions a second and any evaluation."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = ["-m", "catan_diplo_train", "train", game, "--out", folder, *flags]
+        python(*command, cores=cores, released=released)
+        with safetensors.safe_open(Path(folder, "policy.safetensors"), "np") as file:
+            clock = json.loads(file.metadata()["clock"])
+        evaluation = Path(folder, "evaluation.json")
+        results = json.loads(evaluation.read_text()) if evaluation.exists() else {}
+    return clock["steps"] / clock["seconds"], results
 
 
-def seconds_to_win(updates: Updates, limit: float) -> float | None:
-    """Return the time of training until it wins enough, if that is within the limit."""
-    spent, due, began = 0.0, FIRST_GLANCE, time.perf_counter()
-    for _, policy in updates:
-        spent += time.perf_counter() - began
-        if spent >= min(due, limit):
-            due = GLANCE_STEP * spent
-            if wins_enough(policy, GLANCE, NEARLY) and wins_enough(policy, PROOF, WIN_RATE):
-                return spent
-            if spent >= limit:
-                break
-        began = time.perf_counter()
-    return None
+def rate(game: str, cores: int, released: bool = False) -> float:
+    """Return the decisions a second of a short run with the defaults, after one that compiles."""
+    for length in (("--steps", 40_000), ("--minutes", RATE_MINUTES)):
+        own, _ = trained(game, *length, "--evaluation-games", 0, cores=cores, released=released)
+    return own
 
 
-def main(*, minutes: float = 20) -> None:
-    """Print each trainer's decisions a second, and its time to win 90% against random.
+def speed() -> Iterator[Line]:
+    for game in YARDSTICKS:
+        old, one, two = rate(game, 2, released=True), rate(game, 1), rate(game, 2)
+        yield Line(f"{game}: decisions/s of 0.2.0 on two cores", old)
+        yield Line(f"{game}: decisions/s on one core", one)
+        yield Line(f"{game}: decisions/s on two cores", two)
+        yield Line(f"{game}: times 0.2.0", two / old, 3)
+        yield Line(f"{game}: two cores against one", two / one, 1.7)
+
+
+def ceiling() -> Iterator[Line]:
+    one, two = (float(python(HERE / "workloads/collecting.py", n, cores=n)) for n in (1, 2))
+    yield Line("catan: decisions/s collected with a free network, on one core", one, 100_000)
+    yield Line("catan: the same on two cores against one", two / one, 1.7)
+
+
+def opponents() -> Iterator[Line]:
+    script = HERE / "workloads/opponents.py"
+    for game in YARDSTICKS:
+        old, new = (float(python(script, game, 1, cores=1, released=r)) for r in (True, False))
+        few, many = (float(python(script, game, games, cores=1)) for games in SIZES)
+        yield Line(f"{game}: microseconds of a Gymnasium step against learned", new)
+        yield Line(f"{game}: times as fast as 0.2.0", old / new, 15)
+        yield Line(f"{game}: microseconds of a game's step in a batch of {SIZES[0]}", few)
+        yield Line(f"{game}: that against the same in {SIZES[1]:,}", few / many, 1)
+
+
+def strength(seeds: tuple[int, ...] = (0, 1)) -> Iterator[Line]:
+    for game, minutes, goal in GOALS:
+        for released, seed in [(True, seeds[0]), *((False, seed) for seed in seeds)]:
+            flags = "--minutes", minutes, "--seed", seed, "--yardsticks", YARDSTICKS[game]
+            results = trained(game, *flags, cores=2, released=released)[1][YARDSTICKS[game]]
+            value = results["agents"][0]["win_rate" if game == "catan" else "mean_score"]
+            name = f"{game}: {minutes} minutes, seed {seed}{', of 0.2.0' * released}"
+            yield Line(name, value, 0 if released else goal)
+
+
+def sb3() -> Iterator[Line]:
+    yield from (
+        Line(*each) for each in json.loads(python(HERE / "workloads/maskable_ppo.py", cores=2))
+    )
+
+
+def main(*parts: Part) -> None:
+    """Print the figures, and fail if one misses its target.
 
     Args:
-        minutes: How long each may train.
+        parts: By default all. `strength` takes 80 minutes, `sb3` 15, and the others under 5 each.
     """
-    like_ours = {"games": 512, "n_steps": 24, "batch_size": 512, "n_epochs": 1}
-    trainers = {
-        "MaskablePPO, its defaults": theirs,
-        "with 1 epoch, not 10": lambda: theirs(n_epochs=1),
-        "and our games and minibatches": lambda: theirs(**like_ours),
-        "ours, on its two networks": lambda: ours(
-            **PLAIN_PPO | {"network": "sb3"}, precision="fp32"
-        ),
-        "with one trunk": lambda: ours(**PLAIN_PPO, precision="fp32"),
-        "and bf16 if that is quicker": lambda: ours(**PLAIN_PPO),
-        "Catan's defaults, in PPO": lambda: ours(imitation=0),
-    }
-    rates = []
-    for name, trainer in trainers.items():
-        rates.append(rate(trainer()))
-        print(f"{name}: {rates[-1]:,.0f} decisions/s, {rates[-1] / rates[0]:.1f}x", flush=True)
-
-    racers = {
-        "ours, at the same sizes": lambda: ours(**SAME_LAYERS),
-        "ours, Catan's defaults": ours,
-        "MaskablePPO, its defaults": theirs,
-    }
-    times = []
-    for name, trainer in racers.items():
-        seconds = seconds_to_win(trainer(), 60 * minutes)
-        times.append(seconds or 60 * minutes)
-        print(
-            f"{name}: {'' if seconds else 'not '}{WIN_RATE:.0%} after {times[-1]:.1f} s", flush=True
-        )
-    sys.exit(rates[-2] < SPEED_TARGET * rates[0] or TIME_TARGET * times[0] > times[-1])
+    missed = False
+    for part in (speed, ceiling, opponents, strength, sb3):
+        for name, value, target in part() if part.__name__ in parts or not parts else ():
+            verdict = f" (target {target:,g}{': MISSED' * (value < target)})" if target else ""
+            print(f"{name}: {value:,.{0 if value >= 100 else 3}f}{verdict}", flush=True)
+            missed |= value < target
+    sys.exit(missed)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from catan_diplo_env.realm.agents.minds import USUAL, Minds
 from catan_diplo_env.realm.behaviours.repertoire import BEHAVIOURS, SENSORS
 from catan_diplo_env.realm.positions import model as position
 from catan_diplo_train.runs.config import settings_for
+from catan_diplo_train.runs.settings import NOTED
 from catan_diplo_train.runs.settings import Settings as TrainingSettings
 
 PAGES = sorted(Path(__file__).parent.rglob("*.md"))
@@ -78,6 +79,7 @@ def training() -> str:
     rows = [
         (f"`{name}`", *(_plain(own[name]) for own in defaults), field.description)
         for name, field in TrainingSettings.model_fields.items()
+        if name not in NOTED
     ]
     return table("Setting, Catan, Diplomacy, Skirmish, Realm, Meaning", rows)
 

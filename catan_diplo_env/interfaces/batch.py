@@ -162,13 +162,13 @@ class Batch(Guarded):
     def events(self, game: int = 0, seat: int | None = None) -> list[SocialEvent]:
         """Return one game's social events of the last step in order, the opponents' included.
 
-        If the game ended in that step, they are those of its next episode so far.
+        If the game ended in that step, they are those of the finished episode, like the rewards.
 
         Args:
             game: Its number.
             seat: Return only those that this seat saw. By default private ones are included.
         """
-        return last_events(self._engine, self._runner.row(game), seat)
+        return last_events(self._engine, self._runner.stepped_row(game), seat)
 
     @reading
     def describe(self, game: int, action: int) -> str:

@@ -69,7 +69,7 @@ class Face:
                 determinization: a copy in which all that the seat cannot know is drawn anew. `rng`
                 is a NumPy generator that follows from the episode's seed. Until its first move,
                 `game.events()` has all the events that the seat has seen in the episode. If the
-                function needs a third argument, that is its memory: a dict for each seat, which is
+                function takes `memory` as a third argument, it gets a dict for each seat, which is
                 empty as an episode begins. It may hold 64 KiB of whatever can be pickled.
             name: The bot's name in results. By default the function's.
             version: Raise it when the search plays differently.

@@ -45,7 +45,8 @@ def bot_of(search: Search, name: str, version: int, model: type[Game], rules: Ru
     if not (_takes(search, 2) or _takes(search, 3)):
         raise TypeError(f"A search is a function of (game, rng), and perhaps memory, unlike {name}")
     summary = (inspect.getdoc(search) or "").partition("\n")[0]
-    mind = Mind if _takes(search, 2) else Remembering
+    named = list(inspect.signature(search).parameters)[2:3] == ["memory"]
+    mind = Remembering if _takes(search, 3) and (named or not _takes(search, 2)) else Mind
     return Bot(name, version, summary, Searching(name, search, model), mind, game=rules.name)
 
 

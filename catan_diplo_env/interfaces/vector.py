@@ -136,7 +136,8 @@ class GymVectorEnv(Guarded, VectorEnv[Observations, ArrayLike, NDArray[Any]]):
     @reading
     def events(self, game: int) -> list[SocialEvent]:
         """Return the social events that one game's learner saw in the last step, in order."""
-        return last_events(self._engine, self._runner.row(game), int(self._seats[game]))
+        row = self._runner.stepped_row(game)
+        return last_events(self._engine, row, int(self._engine.holders(row[None]).argmin()))
 
     @reading
     def describe(self, game: int, action: int) -> str:

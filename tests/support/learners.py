@@ -15,9 +15,14 @@ SMALL = {"games": 32, "rollout": 16, "minibatch": 128, "width": 32, "node_width"
 TINY = "--games 16 --rollout 8 --minibatch 64 --width 16 --node-width 4 --evaluation-games 8"
 
 
-def trainer_for(rules, device=CPU, bf16=False, lanes=1, **changes):
+def trainer_for(rules, device=CPU, bf16=False, lanes=1, threads=1, **changes):
     settings = settings_for(rules, SMALL, {"device": "cpu"}, changes)  # the same defaults anywhere
-    return Trainer(rules, settings, Hardware(device, bf16, lanes == 2), settings.seed)
+    return Trainer(
+        rules,
+        settings,
+        Hardware(device, bf16, lanes, threads=threads, overlap=threads > 1),
+        settings.seed,
+    )
 
 
 def history(trainer, name):

@@ -14,7 +14,7 @@ from catan_diplo_env import catan_v0, skirmish_v0
 from catan_diplo_env.agents import policies_for
 from catan_diplo_train import checkpoint, run
 from catan_diplo_train.checkpoint import Checkpoint
-from catan_diplo_train.networks import PolicyAgent
+from catan_diplo_train.inference.agent import PolicyAgent
 from catan_diplo_train.runs import run_dir
 from catan_diplo_train.runs.learner import Clock
 from support import commons

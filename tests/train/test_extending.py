@@ -20,6 +20,7 @@ from catan_diplo_train.run import train
 from catan_diplo_train.runs.config import settings_for
 from support import commons, recall
 from support.learners import SMALL, TINY, midgame, trainer_for
+from support.policy_files import trained_with
 from support.rememberers import Counter, counted_right, nth_legal, seats_of
 
 CATAN = catan_v0.RULES
@@ -88,6 +89,39 @@ def test_a_network_from_any_loop_is_saved_by_name_and_plays_as_it_did(tmp_path):
     own._REGISTERED.clear()
     with pytest.raises(ValueError, match=r"Unknown network 'lstm'.*registered first"):
         checkpoint.load(path, CATAN)
+
+
+def test_a_policy_that_is_loaded_and_saved_keeps_what_it_was_trained_with(tmp_path):
+    first = trained_with(tmp_path / "a.safetensors", {"autopilot": "planner"})
+    again, pool = tmp_path / "b.safetensors", "planner+proud|planner+envious"
+    checkpoint.save_policy(checkpoint.load(first, CATAN), again, CATAN, trained_against=[pool])
+    met = checkpoint.SavedAgent(again, CATAN).trained_against
+    assert met == ["planner", "greedy", "random", "planner+proud", "planner+envious"]
+    with pytest.raises(ValueError, match="trained with autopilot=planner"):
+        arena.play("catan", [again, "greedy"], 4)
+
+
+def test_dropout_and_batch_normalisation_do_not_move_the_policy_that_is_learned_from():
+    class Noisy(nn.Module):
+        def __init__(self, rules, shape):
+            super().__init__()
+            inputs = networks.Inputs(rules, shape)
+            self.layers = nn.Sequential(
+                inputs, nn.Linear(inputs.size, 400), nn.BatchNorm1d(400), nn.Dropout()
+            )
+
+        def forward(self, observations, masks):
+            return self.layers(observations).split([399, 1], dim=1)
+
+    networks.register("noisy", Noisy)
+    values = trainer_for(CATAN, network="noisy", learning_rate=1e-12).update(1, 0.5).values
+    assert max(values["policy/kl"]) < 1e-6
+
+
+def test_a_teacher_with_a_memory_and_a_history_teaches_a_policy_without(tmp_path):
+    teacher = networks.network_for(CATAN, networks.Shape(memory="gru", history=4, width=8))
+    checkpoint.save_policy(teacher, path := tmp_path / "t.safetensors", CATAN)
+    assert trainer_for(CATAN, teacher=path, lookahead=0).update(0, 0).values["imitation/loss"]
 
 
 def test_mistakes_with_own_networks_are_named(tmp_path):
@@ -269,7 +303,7 @@ def test_objects_and_pools_play_in_the_league_with_a_lookahead(lanes, tmp_path):
         counted_right(each, seats_of(each)) for each in read_replays(tmp_path / "evaluation.replay")
     )
     train("catan", settings, {"steps": 1100}, out=tmp_path, resume=True)
-    with pytest.raises(ValueError, match="Unknown agent 'checked'"):
+    with pytest.raises(ValueError, match="given the agent Checked: pass it to train again"):
         train("catan", out=tmp_path, resume=True)
 
 
@@ -279,6 +313,11 @@ def test_a_run_starts_from_positions(command, tmp_path):
     Path("p.json").write_text(json.dumps([game.position() for game in games]))
     command(f"train catan {TINY} --steps 100 --position p.json --yardsticks greedy --out a")
     assert all(each.position["board"] in boards for each in read_replays("a/evaluation.replay"))
+    Path("p.json").write_text(json.dumps(games[0].position()))
+    with pytest.raises(SystemExit, match="has other positions"):
+        command("train catan --out a --resume --position p.json")
+    assert "Saved" in command("train catan --out a --resume --steps 300")
+    assert Path("a/policy.safetensors").read_bytes().count(b"terrain") == 0
     with pytest.raises(ValueError, match="players=3"):
         arena.play("catan", ["a/policy.safetensors", "greedy"], 4)
     batch = (

@@ -9,7 +9,8 @@ import torch
 from catan_diplo_env import catan_v0, diplomacy_v0
 from catan_diplo_env.catan import board
 from catan_diplo_env.core.graph import ABSENT
-from catan_diplo_train.networks import PolicyAgent, Shape, network_for
+from catan_diplo_train.inference.agent import PolicyAgent
+from catan_diplo_train.networks import Shape, network_for
 from catan_diplo_train.sb3 import ScaledObservation
 from support import commons
 from support.learners import chances_and_gradients, midgame, scrambled

@@ -1,5 +1,6 @@
 """Advantages, rollouts and learning."""
 
+import copy
 import math
 from types import SimpleNamespace
 
@@ -10,11 +11,13 @@ import torch
 from catan_diplo_env import catan_v0, diplomacy_v0
 from catan_diplo_env.agents import resolve
 from catan_diplo_train.devices.hardware import bf16_pays
-from catan_diplo_train.networks import PolicyAgent
+from catan_diplo_train.inference.agent import PolicyAgent
 from catan_diplo_train.networks.base import FORBIDDEN
 from catan_diplo_train.ppo import lookahead
+from catan_diplo_train.ppo.actors import gumbel_top_k
 from catan_diplo_train.ppo.advantages import gae
-from catan_diplo_train.ppo.collector import Dagger, gumbel_top_k
+from catan_diplo_train.ppo.collector import Dagger
+from catan_diplo_train.ppo.losses import Minibatch, clipped_surrogate
 from catan_diplo_train.runs.config import settings_for
 from catan_diplo_train.runs.learner import Clock
 from support import commons
@@ -68,6 +71,7 @@ def test_advantages_follow_each_seats_own_decisions(seed):
 def test_a_cut_off_game_is_bootstrapped_for_every_seat_and_a_finished_one_is_not(options, extra):
     trainer = trainer_for(commons.RULES, options={"players": 3, **options})
     trainer.policy.value.bias.data[:] = 100  # the value of every view
+    trainer.collector.refresh()
     rollout = trainer.collector.collect()
     assert rollout.ended.any()
     assert np.abs(rollout.rewards[rollout.ended] - extra).max() <= 2
@@ -179,11 +183,37 @@ def test_past_selves_stay_as_they_were():
     selves = []
     for _ in range(60):
         trainer.past.save_and_sample(trainer.policy, 0.99)
-        selves.append(trainer.past.agent.policy.value.weight.clone())
+        selves.append(trainer.past.players[trainer.past.drawn].policy.value.weight.clone())
     assert any(torch.equal(each, first) for each in selves)
     assert not any(torch.equal(each, trainer.policy.value.weight) for each in selves)
     trainer.past.save_and_sample(trainer.policy, 0.15)  # as when the run is made longer
     assert (trainer.past.weights != kept).any(dim=1).nonzero().tolist() == [[1]]
+
+
+@pytest.mark.parametrize("network", ["mlp", "sb3"], ids=["compiled", "torch"])
+def test_under_overlap_a_rollout_is_played_by_the_weights_as_its_update_began(network):
+    trainer = trainer_for(CATAN, threads=2, network=network, imitation=0, learning_rate=0.05)
+    trainer.update(1, 0.5)
+    before, _ = copy.deepcopy(trainer.policy), trainer.update(1, 0.5)
+    rollout, _ = trainer._ahead
+    own = rollout.by_policy & (np.arange(len(rollout.seats)) >= 4)[:, None]
+    seen, first = (
+        (rollout.observations[own], rollout.masks[own]),
+        torch.tensor(rollout.actions[own][:, :1]),
+    )
+    then, now = (
+        each(*seen)[0].gather(1, first)[:, 0].detach() for each in (before, trainer.policy)
+    )
+    np.testing.assert_allclose(rollout.log_probs[own][:, 0], then, atol=1e-3)
+    assert not torch.allclose(then, now, atol=0.05)
+
+
+def test_no_ratio_of_a_rare_action_outweighs_the_others():
+    log_probs = torch.tensor([[0.5, 0.5]]).log().requires_grad_()
+    old = torch.tensor([[0.5, 1e-4]]).log()
+    minibatch = Minibatch(*[None] * 4, torch.tensor([[0, 1]]), old, -torch.ones(1, 2))
+    clipped_surrogate(log_probs, minibatch, 0.2)[0].backward()
+    assert log_probs.grad.tolist() == [[1, 0]]
 
 
 def test_divergence_is_called_by_its_name():
@@ -193,12 +223,15 @@ def test_divergence_is_called_by_its_name():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("rules", [CATAN, diplomacy_v0.RULES], ids=str)
-@pytest.mark.parametrize("lanes", [1, 2])
-@pytest.mark.parametrize("device", DEVICES, ids=str)
-def test_a_number_of_steps_and_a_seed_give_the_same_policy_again(rules, lanes, device):
+@pytest.mark.parametrize(
+    ("device", "lanes", "threads"),
+    [(CPU, 1, 2), *((d, n, 1) for d in DEVICES for n in (1, 2))],
+    ids=str,
+)
+def test_a_number_of_steps_and_a_seed_give_the_same_policy_again(rules, device, lanes, threads):
     weights = []
     for seed in (0, 0, 1):
-        trainer = trainer_for(rules, device, lanes=lanes, steps=1500, seed=seed)
+        trainer = trainer_for(rules, device, lanes=lanes, threads=threads, steps=1500, seed=seed)
         history(trainer, "policy/kl")
         weights.append(trainer.policy.actions.shared)
     assert torch.equal(*weights[:2])
@@ -209,6 +242,7 @@ def test_a_number_of_steps_and_a_seed_give_the_same_policy_again(rules, lanes, d
 def test_two_lanes_keep_each_decision_with_its_own_view(device):
     trainer = trainer_for(CATAN, device, lanes=2)
     trainer.update(0, 0)
+    trainer.collector.refresh()
     rollout = trainer.collector.collect()
     own = torch.from_numpy(rollout.by_policy).to(device)
     log_probs, _ = trainer.policy(rollout.observations[own], rollout.masks[own])

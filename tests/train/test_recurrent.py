@@ -9,7 +9,8 @@ from catan_diplo_env import catan_v0, diplomacy_v0
 from catan_diplo_env.io.writing import write_json
 from catan_diplo_env.viewer import read_replays
 from catan_diplo_train import checkpoint
-from catan_diplo_train.networks import PolicyAgent, Shape, network_for
+from catan_diplo_train.inference.agent import PolicyAgent
+from catan_diplo_train.networks import Shape, network_for
 from catan_diplo_train.ppo.advantages import gae
 from catan_diplo_train.ppo.recorded import Recordings
 from catan_diplo_train.run import train
@@ -53,6 +54,7 @@ def test_only_a_policy_with_memory_solves_the_toy_game(settings, solved, tmp_pat
 def scrambled(trainer):
     for parameter in trainer.policy.parameters():
         torch.nn.init.normal_(parameter, std=0.2)
+    trainer.collector.refresh()
     return trainer
 
 
@@ -93,7 +95,7 @@ def test_each_seats_state_in_training_is_that_of_the_policy_as_an_agent():
 def test_a_past_self_with_memory_stays_one_snapshot_for_its_episode():
     trainer = trainer_for(recall.RULES, memory="gru", opponents={"past": 1})
     past, selves = trainer.past, []
-    agent, (observations, masks) = past.agent, (np.ones((2, n), np.uint8) for n in (5, 4))
+    agent, (observations, masks) = past, (np.ones((2, n), np.uint8) for n in (5, 4))
     for done in (0.0, 0.5):
         past.save_and_sample(scrambled(trainer).policy, done)
         selves.append(

@@ -18,7 +18,7 @@ from catan_diplo_env.diplomacy_v0 import ACTIONS
 from catan_diplo_train import checkpoint
 from catan_diplo_train.checkpoint import Checkpoint
 from catan_diplo_train.devices.hardware import Hardware
-from catan_diplo_train.networks import PolicyAgent
+from catan_diplo_train.inference.agent import PolicyAgent
 from catan_diplo_train.ppo.recorded import Recordings
 from catan_diplo_train.runs import run_dir
 from catan_diplo_train.runs.config import settings_for

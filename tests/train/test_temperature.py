@@ -13,7 +13,8 @@ from catan_diplo_baselines import arena
 from catan_diplo_env import catan_v0, diplomacy_v0
 from catan_diplo_env.agents import policies_for, resolve
 from catan_diplo_train.devices.device_agent import DeviceAgent
-from catan_diplo_train.networks import PolicyAgent, Shape, network_for
+from catan_diplo_train.inference.agent import PolicyAgent
+from catan_diplo_train.networks import Shape, network_for
 
 SHORT = {"last_year": 1901}
 LIKELIEST = {**SHORT, "policy_temperature": 0}

@@ -1,5 +1,6 @@
 """Policies and runs on disk: safetensors files, which hold no code and are agent specs."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,13 +12,15 @@ from pydantic import Json
 from torch import Tensor, nn
 
 from catan_diplo_env.agents import policies_for
+from catan_diplo_env.agents.pools import choices_of
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.validation import Model, validated
 from catan_diplo_env.io.writing import write_whole
-from catan_diplo_train.networks import Policy, PolicyAgent, Shape, network_for
+from catan_diplo_train.inference.agent import PolicyAgent
+from catan_diplo_train.networks import Policy, Shape, network_for
 from catan_diplo_train.networks.own import OwnNetwork
 from catan_diplo_train.runs.learner import Clock, Learner
-from catan_diplo_train.runs.settings import DIVERGED, POLICY_ALONE, Settings, differences
+from catan_diplo_train.runs.settings import DIVERGED, POLICY_ALONE, STAND_INS, Settings, differences
 
 N = TypeVar("N", bound=nn.Module)
 
@@ -164,7 +167,7 @@ def _write(
         "format": FORMAT,
         "game": rules.title,
         "options": setup.options.model_dump_json(),
-        "settings": settings.model_dump_json(),
+        "settings": json.dumps(settings.stored, separators=(",", ":"), ensure_ascii=False),
         "clock": clock.model_dump_json(),
     }
     _require_brief(header, path)
@@ -189,8 +192,9 @@ def save_policy(
         rules: The game, such as `catan_v0.RULES`.
         shape: For a module of your own, its registered name, or the `Shape` that builds it.
         options: The game's options in training, and any `autopilot`. The file is refused where it
-            would meet kinds of decision that it never made.
+            would meet kinds of decision that it never made. What `load` returned has its file's.
         trained_against: The specs of its opponents, by which a benchmark knows what is held out.
+            They add to those of a file that it was loaded from.
 
     Raises:
         ValueError: If the name is not registered, or builds a network that these weights do not
@@ -216,8 +220,10 @@ def save_policy(
         module = OwnNetwork(
             rules, Shape(network=shape) if isinstance(shape, str) else shape, module
         )
-    met = [trained_against] if isinstance(trained_against, str) else list(trained_against)
-    about = {"options": dict(options or {}), "opponents": {}, "met_before": met}
+    named = [trained_against] if isinstance(trained_against, str) else trained_against
+    met = [*module.trained_against, *(spec for each in named for spec, _ in choices_of(each))]
+    own = module.trained_with if options is None else options
+    about = {"options": dict(own), "opponents": {}, "met_before": met}
     settings = validated(Settings, module.shape.model_dump() | about, "settings")
     with torch.random.fork_rng(devices=()):
         rebuilt = network_for(rules, module.shape).state_dict(prefix=POLICY)
@@ -269,7 +275,6 @@ class SavedAgent(PolicyAgent):
         rules: The game that it was trained on, such as `catan_v0.RULES`.
 
     Attributes:
-        policy: The network, as `load` returns it.
         trained_against: The specs of its opponents, teacher and autopilot in training.
         plays_whole_game: Whether it was trained without an autopilot. Under the arena's
             `conduct_only` it is then shown every legal move.
@@ -292,14 +297,16 @@ class SavedAgent(PolicyAgent):
     def __init__(self, path: Path | str, rules: Rules[Any]) -> None:
         saved = Checkpoint.read(path, rules)
         with torch.random.fork_rng(devices=()):  # so that loading leaves the caller's chance alone
-            super().__init__(
-                saved.load_into(network_for(rules, saved.header.settings.shape)).eval()
-            )
+            policy = saved.load_into(network_for(rules, saved.header.settings.shape)).eval()
+        settings = saved.header.settings
+        helpers = {name: own for name, own in settings.options.items() if name in STAND_INS}
+        policy.trained_against = self.trained_against = settings.trained_against
+        policy.trained_with = saved.header.options | helpers
+        super().__init__(policy, frozen=True)
         self._path, self._autopilot = path, saved.header.settings.autopilot
         self.plays_whole_game = not self._autopilot
         self._action_names = rules.actions
         self._trained = None if rules.local else rules.setup(saved.header.options, None)
-        self.trained_against = saved.header.settings.trained_against
 
     def require_fit(self, setup: Setup, piloted: bool) -> None:
         """Refuse a game with other sides, or with kinds of decision that it has never made."""

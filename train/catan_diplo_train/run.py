@@ -1,12 +1,13 @@
 """A training run from start to finish: its folder, its checkpoints, and stopping it."""
 
+import json
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -15,22 +16,27 @@ from rich.console import Console
 from catan_diplo_baselines import arena
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.games import rules_of
-from catan_diplo_env.io.writing import write_json
+from catan_diplo_env.io.writing import write_json, write_whole
 from catan_diplo_train import checkpoint
 from catan_diplo_train.checkpoint import Checkpoint
-from catan_diplo_train.devices.hardware import Hardware, World, joined_world
+from catan_diplo_train.devices.hardware import Hardware, World, joined_world, torch_threads
 from catan_diplo_train.devices.launch import require_joinable
 from catan_diplo_train.networks import Policy
 from catan_diplo_train.ppo.env_group import Reward, Transition
 from catan_diplo_train.ppo.trainer import Trainer
 from catan_diplo_train.runs import run_dir
 from catan_diplo_train.runs.config import Changes, settings_for
-from catan_diplo_train.runs.evaluation import discard_evaluation, evaluate
+from catan_diplo_train.runs.evaluation import FinishedRun, discard_evaluation, evaluate
 from catan_diplo_train.runs.learner import Clock, Learner
 from catan_diplo_train.runs.logs import RunLogger
 from catan_diplo_train.runs.memory import require_memory
 from catan_diplo_train.runs.objects import Cast
-from catan_diplo_train.runs.run_dir import CHECKPOINT_FILE, POLICY_FILE, SETTINGS_FILE
+from catan_diplo_train.runs.run_dir import (
+    CHECKPOINT_FILE,
+    POLICY_FILE,
+    POSITIONS_FILE,
+    SETTINGS_FILE,
+)
 from catan_diplo_train.runs.settings import Settings
 
 __all__ = ["Transition", "Update", "train"]
@@ -53,6 +59,7 @@ class Update(NamedTuple):
 
 
 Callback = Callable[[Update], object]
+T = TypeVar("T")
 
 
 def train(
@@ -107,6 +114,21 @@ def train(
         print(results["random"].agents[0].win_rate)
         ```
     """
+    changes += () if position is None else ({"position": position},)
+    return train_and(evaluate, game, changes, out, resume, console, reward, callback) or {}
+
+
+def train_and(
+    measure: Callable[[FinishedRun], T],
+    game: str | Rules[Any],
+    changes: Sequence[Changes],
+    out: Path | str | None,
+    resume: bool,
+    console: Console | None,
+    reward: Reward | None = None,
+    callback: Callback | None = None,
+) -> T | None:
+    """As `train`, with another closing measurement, which only the first process makes."""
     rules = game if isinstance(game, Rules) else rules_of(game)
     require_joinable()
     for name, function in (("reward", reward), ("callback", callback)):
@@ -122,20 +144,18 @@ def train(
             world.on_rank_zero(lambda: run_dir.claim(folder, claims))
             saved = world.on_rank_zero(lambda: Checkpoint.read(folder / CHECKPOINT_FILE, rules))
         before, agents = saved.header.settings if saved else None, Cast(rules)
-        keywords = {"reward": _name_of(reward)} | (
-            {} if position is None else {"position": position}
-        )
-        settings = settings_for(rules, *changes, keywords, before=before, agents=agents)
+        kept = {"position": folder / POSITIONS_FILE} if before and before.position_digest else {}
+        changes = [kept, *changes, {"reward": _name_of(reward)}]
+        settings = settings_for(rules, *changes, before=before, agents=agents)
         clock = saved.header.clock if saved else Clock()
-        if settings.threads:
-            claims.callback(torch.set_num_threads, torch.get_num_threads())
-            torch.set_num_threads(settings.threads)
+        claims.enter_context(torch_threads(settings.threads or torch.get_num_threads()))
         init = Checkpoint.read(settings.init, rules) if settings.init and not saved else None
         learner = _learner(rules, settings, world, clock, agents, reward, init)
         if saved:
             saved.restore(learner)
         else:
             folder = world.on_rank_zero(lambda: run_dir.begin(folder, out is None, claims))
+            world.on_rank_zero(lambda: _keep_positions(settings, folder))
 
         against = ", ".join(name for name, weight in settings.opponents.items() if weight)
         console.print(
@@ -145,11 +165,15 @@ def train(
             console.print(f"Stopped after {clock.steps:,} decisions. To go on, add --resume")
             raise KeyboardInterrupt
         console.print(f"Saved {folder / POLICY_FILE} after {clock.steps:,} decisions")
-        if world.rank or not (settings.evaluation_games and settings.yardsticks):
-            return {}
-        return evaluate(
+        run = FinishedRun(
             rules, settings, agents, learner.hardware.device, clock.steps, folder, console
         )
+        return None if world.rank else measure(run)
+
+
+def _keep_positions(settings: Settings, folder: Path) -> None:
+    if settings.position is not None:
+        write_whole(folder / POSITIONS_FILE, json.dumps(settings.position).encode())
 
 
 def _name_of(function: object) -> str | None:
@@ -193,7 +217,7 @@ def _training_loop(
         checkpoint.save(learner, clock, rules, folder / POLICY_FILE, whole_run=False)
         if clock.steps > first:
             discard_evaluation(folder)
-        write_json(folder / SETTINGS_FILE, settings.model_dump(mode="json"))
+        write_json(folder / SETTINGS_FILE, settings.stored)
 
     with _interruption(world) as interrupted, ExitStack() as stack:
         world.on_rank_zero(save)

@@ -29,15 +29,12 @@ class Episode(NamedTuple):
     row: Bytes
 
     def arrays(
-        self, number: int, first: int, names: dict[str, int], labels: Sequence[Column]
+        self, number: int, first: int, names: Sequence[str], labels: Sequence[Column]
     ) -> Arrays:
-        """Return what it adds to each file, as the episode `number` from the decision `first`.
-
-        Any of its specs that `names` lacks gets the next number there.
-        """
+        """Return what it adds to each file, as the episode `number` from the decision `first`."""
         moves = np.concatenate([page.moves for page in self.pages])
         seats, count = moves[:, Move.SEAT], len(self.specs)
-        specs = np.array([names.setdefault(spec, len(names)) for spec in self.specs], np.int32)
+        specs = np.array([names.index(spec) for spec in self.specs], np.int32)
         arrays: Arrays = {
             "observations": [page.observations for page in self.pages],
             "masks": [page.masks for page in self.pages],

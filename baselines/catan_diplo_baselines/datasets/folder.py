@@ -56,7 +56,7 @@ class Dataset:
         game: A title, such as "catan_v0".
         options: Those with which the games were played. From replays, the first game's.
         seed: The seed of the deals, or None for replays.
-        spec_names: The agents' specs. A learner in a replay is called "learner".
+        spec_names: The agents' specs, in alphabetical order. In a replay one may be "learner".
         observations: uint8 (decisions, size).
         masks: int8 (decisions, actions).
         actions: int64 (decisions,).
@@ -201,7 +201,7 @@ def write_episodes(
     progress: Callable[[int], object],
 ) -> Dataset:
     """Write episodes as they come. If anything stops that, the whole ones remain a data set."""
-    files, names = dict[str, _GrowingArray](), dict[str, int]()
+    files, names = dict[str, _GrowingArray](), about["spec_names"]
     with writing_to(folder), contextlib.ExitStack() as stack:
         try:
             for number, episode in enumerate(episodes):
@@ -212,7 +212,7 @@ def write_episodes(
                 progress(1)
         finally:
             if files:
-                _finish(folder, files, about | {"spec_names": list(names)})
+                _finish(folder, files, about)
     return read(folder)
 
 

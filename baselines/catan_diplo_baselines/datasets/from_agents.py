@@ -97,6 +97,8 @@ def write(
     places = engine.lineup.odds[: 1 if first_only else None]
     tasks = _tasks(match, table, places.sum(axis=0) > 0)
     about = {"game": engine.rules.title, "options": match.options, "seed": match.job.schedule.seed}
+    seated = np.flatnonzero(engine.lineup.odds.any(axis=0))
+    about["spec_names"] = sorted({own.spec for n in seated if (own := engine.lineup.agents[n])})
     episodes = _in_order(tasks, 1 if match.has_callables else runner.threads)
     return write_episodes(episodes, folder, table.columns, about, progress)
 

@@ -55,18 +55,24 @@ def write_replays(
         print(datasets.write_replays("games.replay", "games"))
         ```
     """
-    folder, columns = require_unused(out), _columns_of(file)
+    folder, (columns, specs) = require_unused(out), _contents_of(file)
     first = next(read_replays(file))
     options = first.start(rules, history)._engine.setup.options.model_dump(mode="json")
-    about = {"game": first.game, "options": options | {"history": history}, "seed": None}
+    about: dict[str, Any] = {
+        "game": first.game,
+        "options": options | {"history": history},
+        "seed": None,
+    }
+    about["spec_names"] = specs
     episodes = (_episode(replay, rules, history, columns) for replay in read_replays(file))
     return write_episodes(episodes, folder, columns, about, progress)
 
 
-def _columns_of(file: PathLike) -> list[Column]:
-    """Read the file through, for the labels of all its games and for any fault."""
-    kinds, by_seat = set[tuple[str, int]](), dict[str, bool]()
+def _contents_of(file: PathLike) -> tuple[list[Column], list[str]]:
+    """Read the file through, for the labels and the specs of all its games, and for any fault."""
+    kinds, by_seat, specs = set[tuple[str, int]](), dict[str, bool](), set[str]()
     for replay in read_replays(file):
+        specs |= {player.spec or LEARNER for player in replay.players}
         kinds.add((replay.game, seats := len(replay.players)))
         for change in replay.changes if seats <= CIRCLE else ():
             named = change.values.items()
@@ -77,7 +83,7 @@ def _columns_of(file: PathLike) -> list[Column]:
         found = " and ".join(f"{game} for {seats}" for game, seats in sorted(kinds))
         raise ValueError(f"A data set is of one game and size, but {file} has {found or 'no game'}")
     toward = {name: range(seats) if own else [OF_ITSELF] for name, own in by_seat.items()}
-    return [Column(name, seat) for name in sorted(toward) for seat in toward[name]]
+    return [Column(name, seat) for name in sorted(toward) for seat in toward[name]], sorted(specs)
 
 
 def _episode(

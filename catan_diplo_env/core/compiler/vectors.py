@@ -1,16 +1,24 @@
 """Arithmetic on a whole array at once. LLVM unrolls a short loop, and then leaves it scalar."""
 
+from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numpy.typing import NDArray
 
+from catan_diplo_env.core.compiler.jit import compiled
 from catan_diplo_env.core.compiler.memory import check_room, extent
 from catan_diplo_env.core.compiler.primitive import primitive
 from catan_diplo_env.core.compiler.records import Array
 
-LANES = 8
+Floats = NDArray[np.float32]
+Starts = NDArray[np.int32]
+
+LANES, BLOCK = 8, 16
+FLOATS, STARTS = types.float32[::1], types.int32[::1]
 
 
 def _type_add_scaled(totals: Any, factor: Any, terms: Any) -> Any:
@@ -39,3 +47,55 @@ def _lower_add_scaled(context: Any, builder: Any, signature: Any, values: Any) -
 def add_scaled(totals: Array[float], factor: float, terms: Array[float]) -> None:
     """Add `factor` times each of the terms to a record's array of floats, a multiple of 8."""
     raise TypeError("add_scaled() is for compiled code")
+
+
+def _row_adder(columns: int) -> Callable[..., None]:
+    """Return a primitive that keeps so many totals in registers while it adds rows to them."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        pairs = zip(signature.args[:4], values, strict=False)
+        totals, rows, starts, factors = (
+            context.make_array(k)(context, builder, v) for k, v in pairs
+        )
+        vector, index = ir.VectorType(ir.FloatType(), columns), cgutils.int32_t
+        kind = ir.FunctionType(vector, [vector] * 3)
+        fused = cgutils.get_or_insert_function(builder.module, kind, f"llvm.fmuladd.v{columns}f32")
+        target = builder.bitcast(totals.data, vector.as_pointer())
+        sums = cgutils.alloca_once_value(builder, builder.load(target, align=1))
+        with cgutils.for_range(builder, starts.nitems) as loop:
+            start, factor = (
+                builder.load(builder.gep(a.data, [loop.index])) for a in (starts, factors)
+            )
+            row = builder.bitcast(builder.gep(rows.data, [start]), vector.as_pointer())
+            first = builder.insert_element(vector(ir.Undefined), factor, index(0))
+            spread = builder.shuffle_vector(first, first, ir.VectorType(index, columns)(0))
+            terms = [spread, builder.load(row, align=1), builder.load(sums)]
+            builder.store(builder.call(fused, terms), sums)
+        builder.store(builder.load(sums), target, align=1)
+        return context.get_dummy_value()
+
+    def add(totals: Floats, rows: Floats, starts: Starts, factors: Floats) -> None:
+        raise TypeError("add_rows() is for compiled code")
+
+    add.__qualname__ = add.__name__ = f"_add_{columns}"
+    return primitive(lambda *_: types.none(FLOATS, FLOATS, STARTS, FLOATS), lower)(add)
+
+
+_add_16, _add_32, _add_64 = map(_row_adder, (BLOCK, 2 * BLOCK, 4 * BLOCK))
+
+
+@compiled
+def add_rows(totals: Floats, rows: Floats, starts: Starts, factors: Floats) -> None:
+    """Add to the totals, a multiple of `BLOCK`, each factor times the row that begins at its start.
+
+    This is the product of a sparse vector and a matrix. No bounds are checked.
+    """
+    done = 0
+    while len(totals) - done >= 4 * BLOCK:
+        _add_64(totals[done:], rows[done:], starts, factors)
+        done += 4 * BLOCK
+    if len(totals) - done >= 2 * BLOCK:
+        _add_32(totals[done:], rows[done:], starts, factors)
+        done += 2 * BLOCK
+    if done < len(totals):
+        _add_16(totals[done:], rows[done:], starts, factors)

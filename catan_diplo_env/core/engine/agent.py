@@ -208,7 +208,7 @@ class PythonAgent:
         answer = policy.act(observations, masks, *self.states_in(memories), *seeds)
         if not isinstance(answer, tuple) or len(answer) != 2:
             raise TypeError(f"{self.spec}'s act must return (actions, state), not {brief(answer)}")
-        return answer[0], self._memories_of(answer[1], len(masks))
+        return answer[0], self._memories_of(answer[1], len(masks)) if self.memory_size else memories
 
     def _memories_of(self, state: Any, count: int) -> Bytes:
         assert self.layout

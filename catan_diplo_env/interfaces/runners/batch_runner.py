@@ -20,6 +20,7 @@ from catan_diplo_env.interfaces.step import Endings, Step
 
 MAX_GAMES = 2**22
 NO_ACTIONS = np.zeros(0, np.int64)
+NO_ENDED = (NO_ACTIONS, np.zeros((0, 0), np.uint8))  # the last step's games, and their last rows
 
 
 class BatchRunner(RowOwner):
@@ -37,6 +38,7 @@ class BatchRunner(RowOwner):
         self._seeded = seed is not None
         self._rows: Bytes | None = None
         self._spare: Bytes | None = None
+        self._ended = NO_ENDED
         # The rows' legal sets again. Side by side they are quick to check, which one thread does.
         self._legal = np.zeros((len(self.everyone), ActionSet.dtype.itemsize), np.uint8)
         self._no_endings = Endings.none(engine.seats, engine.observation_size)
@@ -57,6 +59,11 @@ class BatchRunner(RowOwner):
         """Return the memory of the game with a number that a user gave."""
         row: Bytes = self.rows[whole_number(game, "game", 0, len(self.everyone) - 1)]
         return row
+
+    def stepped_row(self, game: int) -> Bytes:
+        """As `row` but, if the game ended in the last step, as it was before it restarted."""
+        row, (games, rows) = self.row(game), self._ended
+        return next(iter(rows[games == game]), row)
 
     def new_step(self) -> Step:
         """Return a step of the right size, yet to be written."""
@@ -81,7 +88,7 @@ class BatchRunner(RowOwner):
 
         def start() -> None:
             self.engine.start(rows, games)
-            self._rows, self._seeded = rows, self._seeded or seeded
+            self._rows, self._seeded, self._ended = rows, self._seeded or seeded, NO_ENDED
 
         transact(self, self.engine.listener, start)
 
@@ -155,13 +162,15 @@ class BatchRunner(RowOwner):
             ended = games[(step.seat if games is self.everyone else step.seat[games]) == NOBODY]
             step.record_endings(self._endings(ended))
         else:
+            self._ended = NO_ENDED
             step.record_endings(self._no_endings)
         return over
 
     def _endings(self, games: Integers) -> Endings:
         engine, rows = self.engine, self.rows
         views, results = engine.observe_all_seats(rows, games), engine.results(rows, games)
-        statistics = partial(engine.rules.statistics, engine.setup, rows[games, engine.state])
+        self._ended = games, (ended := rows[games])
+        statistics = partial(engine.rules.statistics, engine.setup, ended[:, engine.state])
         seats, seating = engine.last_seating(rows, games)
         return Endings(games, seats, views, results, seating, statistics)
 

@@ -8,7 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from catan_diplo_env.core.compiler import view
 from catan_diplo_env.core.rules import Rules, Setup
+from catan_diplo_env.core.state import State, Status
 from catan_diplo_env.io.json_files import read_json
 
 MAX_POSITIONS = 2**16
@@ -40,11 +42,18 @@ def setup_from(rules: Rules[Any], options: Mapping[str, Any], position: Any) -> 
     return dataclasses.replace(first, other_starts=starts)
 
 
+def running(setup: Setup) -> Setup:
+    """Return a setup, unless its game is over before it begins."""
+    if view(State, setup.start).status != Status.RUNNING:
+        raise ValueError("The position is of a game that is over, so nothing is left to play")
+    return setup
+
+
 def _listed(rules: Rules[Any], options: Mapping[str, Any], position: Any, number: int) -> Setup:
     if position is None:
         raise ValueError(f"Position {number} of the list is None")
     try:
-        return rules.setup(options, position)
+        return running(rules.setup(options, position))
     except ValueError as error:
         raise ValueError(f"In position {number} of the list: {error}") from error
 

@@ -106,7 +106,8 @@ def test_the_command_reads_positions_from_a_file(positions, command, tmp_path, e
     (tmp_path / "p.json").write_text(json.dumps(positions, indent=1), encoding)
     printed = command("arena catan greedy planner --games 12 --json --position p.json")
     expected = arena.play("catan", ["greedy", "planner"], 12, position=positions)
-    assert json.loads(printed) == json.loads(json.dumps(expected.as_dict()))
+    assert json.loads(printed)["agents"] == json.loads(json.dumps(expected.as_dict()["agents"]))
+    assert json.loads(printed)["options"]["position"] == "p.json"
 
 
 def test_an_environment_draws_a_position_for_each_episode(positions):
@@ -162,3 +163,12 @@ def test_the_command_prints_and_plots_the_matrix(command, tmp_path):
     assert len((tmp_path / "m.csv").read_text().splitlines()) == 1 + 48
     with pytest.raises(SystemExit, match="greedy is repeated"):
         command("crossplay catan greedy GREEDY")
+
+
+def test_a_finished_game_is_no_position_to_start_from(positions):
+    game = catan_v0.game(0, position=positions[0])
+    while not game.over:
+        game.apply(game.expert_action("greedy"))
+    for position in (game.position(), [positions[0], game.position()]):
+        with pytest.raises(ValueError, match="game that is over"):
+            arena.play("catan", ["greedy", "random"], 4, position=position)

@@ -105,6 +105,7 @@ def test_threads_change_nothing_and_the_files_are_plain_arrays(tmp_path):
     one, many = (datasets.write("catan", TABLE, tmp_path / str(n), 9, threads=n) for n in (1, 4))
     for name in ARRAYS:
         assert np.array_equal(np.load(tmp_path / "4" / f"{name}.npy"), getattr(one, name))
+    assert one.spec_names == ["planner", "planner+avenger", "planner+proud"]
     assert isinstance(many.observations, np.memmap)
     assert not many.observations.flags.writeable
 

@@ -121,6 +121,20 @@ def test_a_copy_in_mid_game_goes_on_alike(duplicate):
     assert np.array_equal(played(batch, 20), played(twin, 20))
 
 
+def test_in_a_copy_two_advisers_of_one_class_keep_their_own_memories():
+    early, late, batch = Counter(), Counter(), catan_v0.batch(2, seed=0, opponents="greedy")
+    batch.reset()
+    for number in range(3):
+        step = batch.step([batch.expert_actions(each) for each in (early, late)[: 1 + number]][-1])
+    twin = copy.deepcopy(batch)
+    assert np.array_equal(twin.expert_actions(late), nth_legal(step.action_mask, 2))
+    assert np.array_equal(twin.expert_actions(early), nth_legal(step.action_mask, 3))
+    twin, own = pickle.loads(pickle.dumps((batch, late)))
+    assert np.array_equal(twin.expert_actions(own), nth_legal(step.action_mask, 2))
+    with pytest.raises(ValueError, match="several agents called Counter"):
+        twin.expert_actions(late)
+
+
 def test_a_failed_step_leaves_the_memories_as_they_were():
     class Moody(Counter):
         calls_left = np.inf
@@ -255,7 +269,7 @@ def test_a_search_keeps_a_memory_and_sees_the_events_that_its_seat_has():
     told = []
 
     @diplomacy_v0.searcher
-    def diarist(game, rng, memory):
+    def diarist(game, rng, memory=None):
         memory.setdefault("days", []).append(game.seat)
         told.append((len(memory["days"]), game.events()))
         return rng.choice(game.legal_actions())

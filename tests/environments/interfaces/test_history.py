@@ -144,7 +144,7 @@ def test_a_step_may_have_more_events_than_the_games_own_ring():
     step, longest = batch.reset(), 0
     for _ in range(150):
         step = batch.step(step.action_mask.argmax(axis=1))
-        for game in range(16):
+        for game in set(range(16)) - set(step.ended):
             events = as_seen(batch.events(game, 0), 0, 4, catan_v0.RULES)[-200:]
             assert (
                 not events
@@ -196,3 +196,16 @@ def test_every_interface_describes_actions_and_gives_events_alike():
     assert len(happened) > 25
     with pytest.raises(ValueError, match="game must be from 0 to 0"):
         batch.events(1)
+
+
+def test_a_game_that_restarts_has_the_events_of_its_last_step():
+    options = {"opponents": "dumbbot", "seat": "random", "last_year": 1901, "press": False}
+    gym, batch = diplomacy_v0.gym_env(**options), diplomacy_v0.batch(1, **options)
+    vector, over = diplomacy_v0.vector_env(1, **options), False
+    (seen, _), *_ = [env.reset(seed=4) for env in (gym, batch, vector)]
+    while not over:
+        action = seen["action_mask"].argmax()
+        (seen, _, over, *_), *_ = gym.step(action), batch.step([action]), vector.step([action])
+        assert gym.events() == batch.events(0, gym.seat) == vector.events(0)
+    assert gym.events()
+    assert batch.reset().seat.size > len(batch.events(0))

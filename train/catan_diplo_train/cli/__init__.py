@@ -136,7 +136,8 @@ def exploit(
     from catan_diplo_train.exploit import exploit
 
     changes, console = _changes(config, flags, options, position), plain_console(stderr=json)
-    print_report(exploit(game, agent, *changes, out=out, resume=resume, console=console), json)
+    if found := exploit(game, agent, *changes, out=out, resume=resume, console=console):
+        print_report(found, json)
 
 
 @app.command

@@ -8,14 +8,15 @@ from torch import Tensor
 
 from catan_diplo_env.core.engine.agent import PythonAgent
 from catan_diplo_train.devices.cuda_graphs import GraphedByRow
-from catan_diplo_train.networks import Policy, PolicyAgent
+from catan_diplo_train.inference.agent import PolicyAgent
+from catan_diplo_train.networks import Policy
 
 
 class DeviceAgent(PolicyAgent):
-    """An agent that replays CUDA graphs, so its weights may only change in place."""
+    """An agent whose weights never change. On a GPU it replays CUDA graphs."""
 
     def __init__(self, policy: Policy, name: str) -> None:
-        super().__init__(policy)
+        super().__init__(policy, frozen=True)
         self.__name__ = name
         self._best = GraphedByRow(policy.best_actions, policy.capturable)
 

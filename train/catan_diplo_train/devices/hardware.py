@@ -78,13 +78,20 @@ def joined_world() -> Iterator[World]:
 
 @dataclass(frozen=True)
 class Hardware:
-    """What a trainer runs on."""
+    """What a trainer runs on.
+
+    Attributes:
+        lanes: The groups of games that take turns between the network and the engine.
+        threads: All that this process may use.
+        overlap: Whether it plays the next rollout while it learns from the last.
+    """
 
     device: torch.device
     bf16: bool = False
-    overlap: bool = False
+    lanes: int = 1
     world: World = World()
-    threads: int = 1  # that step the games
+    threads: int = 1
+    overlap: bool = False
 
     @classmethod
     def chosen(cls, settings: Settings, world: World) -> "Hardware":
@@ -92,8 +99,18 @@ class Hardware:
         device = choose_device(settings.device)
         auto = settings.precision == "auto" and settings.network in OUR_NETWORKS
         bf16 = bf16_pays(device) if auto else settings.precision == "bf16"
-        overlap = settings.lanes == 2 if settings.lanes else device.type != "cpu"
-        return cls(device, bf16, overlap, world, settings.threads or _free_threads(device))
+        on_cpu, threads = device.type == "cpu", settings.threads or _free_threads(device)
+        if settings.overlap == "yes" and not on_cpu:
+            raise ValueError("overlap is for a CPU: on a GPU, the lanes keep both sides busy")
+        # A lookahead's advantages hardly depend on the policy that played. GAE's do.
+        pays = on_cpu and threads > 1 and settings.lookahead > 0
+        overlap = pays if settings.overlap == "auto" else settings.overlap == "yes"
+        return cls(device, bf16, settings.lanes or (1 if on_cpu else 2), world, threads, overlap)
+
+    @property
+    def learning_threads(self) -> int:
+        """Those that torch gets."""
+        return max(1, self.threads // 2) if self.overlap else self.threads
 
     def __str__(self) -> str:
         processes = f", in {self.world.size} processes" if self.world.size > 1 else ""
@@ -106,10 +123,21 @@ class Hardware:
 
 
 def _free_threads(device: torch.device) -> int:
-    """On a CPU the games take turns with torch. Beside a GPU they get this process's cores."""
-    if device.type == "cpu":
+    """`torchrun` sets torch's number to 1, so there each process takes its share of the cores."""
+    if device.type == "cpu" and "LOCAL_WORLD_SIZE" not in os.environ:
         return torch.get_num_threads()
     return max(1, available_cores() // int(os.environ.get("LOCAL_WORLD_SIZE", "1")))
+
+
+@contextmanager
+def torch_threads(count: int) -> Iterator[None]:
+    """Give torch so many threads for a while."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
 
 
 def names_gpu(name: str) -> bool:
@@ -120,7 +148,7 @@ def names_gpu(name: str) -> bool:
 def choose_device(name: str) -> torch.device:
     """Return the named device or, for "auto", any GPU. Under `torchrun` each takes its own."""
     if name == "auto":
-        name = "cuda" if names_gpu(name) else "cpu"
+        name = "cuda" if names_gpu(name) else "mps" if torch.backends.mps.is_available() else "cpu"
     if name == "cuda":
         name = f"cuda:{os.environ.get('LOCAL_RANK', '0')}"
     try:

@@ -3,7 +3,6 @@
 from typing import Any
 
 from catan_diplo_env.core.rules import Rules
-from catan_diplo_train.networks.agent import PolicyAgent
 from catan_diplo_train.networks.base import Policy
 from catan_diplo_train.networks.graph import GraphNetwork
 from catan_diplo_train.networks.layers import Inputs, centre
@@ -16,7 +15,6 @@ __all__ = [
     "Inputs",
     "Perceptron",
     "Policy",
-    "PolicyAgent",
     "Shape",
     "TwinPerceptron",
     "centre",

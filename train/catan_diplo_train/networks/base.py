@@ -39,6 +39,8 @@ class Policy(nn.Module):
     Attributes:
         shape: Its kind and sizes.
         state_size: The floats in a seat's memory, or 0 if it has none.
+        trained_against: If it comes from a file, the agents that it has met.
+        trained_with: Likewise, the options of its games.
     """
 
     kinds: Tensor  # (actions, kinds), one-hot
@@ -48,7 +50,8 @@ class Policy(nn.Module):
     def __init__(self, rules: Rules[Any], shape: Shape) -> None:
         super().__init__()
         self.shape, self.state_size, self.hidden_size = shape, 0, shape.width
-        self._observation_size = with_history(rules.observation, shape.history).dtype.itemsize
+        self.trained_against, self.trained_with = list[str](), dict[str, Any]()
+        self.observation_size = with_history(rules.observation, shape.history).dtype.itemsize
         kinds = torch.tensor(np.unique(rules.action_kinds, return_inverse=True)[1])
         self.register_buffer("kinds", nn.functional.one_hot(kinds).float(), persistent=False)
 
@@ -66,13 +69,17 @@ class Policy(nn.Module):
         self, observations: Tensor, masks: Tensor, states: Tensor, continues: Tensor | None = None
     ) -> Outputs:
         """As `logits`, which are then log-probabilities, and in full precision like the values."""
-        if observations.shape[1] != self._observation_size:
-            raise ValueError(
-                f"This network reads observations of {self._observation_size:,} bytes, with "
-                f"history={self.shape.history}, and not of {observations.shape[1]:,}"
-            )
+        self.require_size(observations.shape[1])
         logits, values, states, hidden = self.logits(observations, masks, states, continues)
         return Outputs(logits.float().log_softmax(dim=1), values.float(), states, hidden)
+
+    def require_size(self, size: int) -> None:
+        """Raise a ValueError unless it reads observations of so many bytes."""
+        if size != self.observation_size:
+            raise ValueError(
+                f"This network reads observations of {self.observation_size:,} bytes, with "
+                f"history={self.shape.history}, and not of {size:,}"
+            )
 
     def among_kinds(self, logits: Tensor, masks: Tensor) -> Tensor:
         """Mask logits, and lower each by the log of the number of legal actions of its kind."""
@@ -97,8 +104,10 @@ class Policy(nn.Module):
         Uniform means first a legal kind of action, and then a legal action of that kind. Unlike an
         entropy bonus, its gradient does not vanish as an action's probability goes to 0.
         """
-        even = self.among_kinds(torch.zeros_like(log_probs), masks).softmax(dim=1)
-        return -(even * log_probs).sum(dim=1).mean()
+        legal = masks.float()
+        counts = legal @ self.kinds
+        by_kind = (log_probs * legal) @ self.kinds / counts.clamp(min=1)
+        return -(by_kind.sum(dim=1) / counts.count_nonzero(dim=1)).mean()
 
     def best_actions(
         self, observations: Tensor, masks: Tensor, states: Tensor

@@ -39,7 +39,7 @@ class GraphNetwork(Policy):
         scales = np.where(upper_bounds(rules.observation) > 1, COUNT_SCALE, 1.0)
         self.features = Features(rules.observation, torch.tensor(graph.overall))
         self.board = Board(graph, scales, shape)
-        inputs = len(graph.overall) + self.board.summary_size
+        inputs = len(graph.overall) + self.board.summary_size * (shape.board == "everywhere")
         self.trunk = stack(
             inputs, shape, lambda: nn.Sequential(nn.LayerNorm(shape.width), nn.ReLU())
         )
@@ -55,16 +55,25 @@ class GraphNetwork(Policy):
         self, observations: Tensor, masks: Tensor, states: Tensor, continues: Tensor | None
     ) -> Outputs:
         """Add up what each head makes of each action."""
+        inputs, aiming = [self.features(observations)], self._games_to_describe(masks)
         with torch.autocast("cpu", enabled=False):  # where its thin products are quicker in fp32
-            nodes, summary = self.board(observations)
-        hidden = self.trunk(torch.cat([self.features(observations), summary.float()], dim=1))
+            nodes, by_byte = self.board(observations[aiming])
+            if self.shape.board == "everywhere":
+                inputs.append(self.board.summary(nodes, by_byte).float())
+        hidden = self.trunk(torch.cat(inputs, dim=1))
         hidden, states = self.recall(hidden, observations, states, continues)
-        pairs = self.scorer.pairs(masks)
+        pairs = self.scorer.pairs(masks, aiming)
         scores = self.scorer(observations, pairs, hidden, nodes)
         logits = pairs.add(self.actions(hidden).float(), scores)
         logits = logits.index_add_(1, self.parties.actions, self.parties(observations, hidden))
         values = self.value(hidden).squeeze(1)
         return Outputs(self.among_kinds(logits, masks), values, states, hidden)
+
+    def _games_to_describe(self, masks: Tensor) -> Tensor | slice:
+        """Return those whose nodes are needed, if it pays to pick them out."""
+        if self.shape.board == "everywhere" or fixed_shapes(masks):
+            return slice(None)
+        return masks.index_select(1, self.scorer.actions).any(dim=1).nonzero()[:, 0]
 
 
 class Board(nn.Module):
@@ -95,20 +104,23 @@ class Board(nn.Module):
         self.heard = nn.Parameter(torch.randn(len(fadings), width, width) / (2 * width) ** 0.5)
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
-        """Return (nodes, games, width), and for each game the mean node and those in focus."""
+        """Return (nodes, games, width), and the observations with a row for each byte."""
         by_byte, games = observations.T.contiguous(), len(observations)
         seen = by_byte.index_select(0, self.bytes).view(*self.scales.shape[:2], games)
         nodes = self.first(seen.float().mul_(self.scales).flatten(1).T)
         if self.places is not None:
-            nodes = (nodes.unflatten(0, (-1, games)) + self.places).flatten(0, 1)
+            nodes = (nodes.unflatten(0, (len(self.places), games)) + self.places).flatten(0, 1)
         nodes = nodes.relu()
         for reach, own, heard in zip(self.reach, self.own, self.heard, strict=True):
-            around = (reach @ nodes.view(len(reach), -1)).view_as(nodes)
+            around = (reach @ nodes.view(len(reach), games * nodes.shape[1])).view_as(nodes)
             nodes = own(nodes).addmm_(around, heard.to(around.dtype)).relu_()
-        nodes = nodes.unflatten(0, (-1, games))
+        return nodes.unflatten(0, (self.reach.shape[1], games)), by_byte
+
+    def summary(self, nodes: Tensor, by_byte: Tensor) -> Tensor:
+        """Return, for each game, the mean node and those in focus."""
         marked = sum_marked(nodes, by_byte[self.focus] != 0)
         mean = nodes.sum(dim=0) / len(nodes)  # whose gradient is cheaper than that of `mean`
-        return nodes, torch.cat([mean, marked.flatten(1)], dim=1)
+        return torch.cat([mean, marked.flatten(1)], dim=1)
 
 
 class Parties(nn.Module):
@@ -187,11 +199,11 @@ class Scorer(nn.Module):
         self.first = layer(inputs, SCORER_WIDTH, gain=1)
         self.last = layer(SCORER_WIDTH, self.traits.shape[1], gain=0)
 
-    def pairs(self, masks: Tensor) -> Pairs:
+    def pairs(self, masks: Tensor, described: Tensor | slice) -> Pairs:
         """Return the pairs of a game and an action to score: at least the legal ones that aim."""
         if fixed_shapes(masks):
             return AllPairs(self.actions, self.incidence)
-        return LegalPairs(masks * self.aimed, self.aims)
+        return LegalPairs(masks[described] * self.aimed, self.aims, described)
 
     def forward(self, observations: Tensor, pairs: Pairs, trunk: Tensor, nodes: Tensor) -> Tensor:
         """Return a logit for each pair."""

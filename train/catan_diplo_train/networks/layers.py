@@ -86,9 +86,13 @@ class ActionHead(nn.Module):
         self.shared = nn.Parameter(torch.zeros(traits.shape[1], width + 1))
         self.own = nn.Parameter(torch.zeros(len(traits), width + 1))
 
+    def weights(self) -> Tensor:
+        """Return each action's bias and weights. Only those that are `singular` have own ones."""
+        return torch.addmm(self.own * self.singular, self.traits, self.shared)
+
     def forward(self, hidden: Tensor) -> Tensor:
-        """Return a logit for every action. Only those that are `singular` have own weights."""
-        weights = torch.addmm(self.own * self.singular, self.traits, self.shared)
+        """Return a logit for every action."""
+        weights = self.weights()
         return nn.functional.linear(hidden, weights[:, 1:].contiguous(), weights[:, 0].contiguous())
 
 

@@ -94,13 +94,13 @@ class HistoryEncoder(nn.Module):
         }
         for name, constant in constants.items():
             self.register_buffer(name, constant, persistent=False)
-        self._start, self._one_hot = rules.observation.dtype.itemsize, int(sizes.sum())
+        self.start, self._one_hot = rules.observation.dtype.itemsize, int(sizes.sum())
         self.embedding = layer(self._one_hot + len(_NUMBERS) + 1, EVENT_WIDTH)
         self.output = layer(EVENT_WIDTH, shape.width, gain=0)
 
     def forward(self, observations: Tensor) -> Tensor:
         """Return what it adds to the trunk's output."""
-        events = observations[:, self._start :].unflatten(1, (len(self.places), len(_FIELDS)))
+        events = observations[:, self.start :].unflatten(1, (len(self.places), len(_FIELDS)))
         numbers = events.index_select(2, self.numbers).float().log1p()
         chosen = events.index_select(2, self.categories).long().minimum(self.highest) + self.firsts
         one_hot = numbers.new_zeros(*events.shape[:2], self._one_hot).scatter_(2, chosen, 1)

@@ -3,7 +3,7 @@
 import importlib.metadata
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
@@ -17,6 +17,7 @@ from catan_diplo_train.runs.settings import OUR_NETWORKS, Shape
 
 Factory = Callable[[Rules[Any], Shape], nn.Module]
 
+MAX_WHOLE = 2**24  # which a float32 holds exactly
 GROUP = "catan_diplo.networks"
 _REGISTERED: dict[str, Factory] = {}
 
@@ -113,6 +114,14 @@ class OwnNetwork(Policy):
             self.state_size = sum(math.prod(shape) for shape, _ in self._leaves.values())
         self.hidden_size = self.state_size
 
+    def train(self, mode: bool = True) -> Self:
+        """In evaluation mode, leave recurrent layers able to learn, as cuDNN's would not be."""
+        super().train(mode)
+        for layer in self.modules():
+            if isinstance(layer, nn.RNNBase) and not mode:
+                layer.train().dropout = 0.0
+        return self
+
     def initial_state(self, n: int) -> Tensor:
         """Return the module's own, as one tensor."""
         if not self.state_size:
@@ -158,5 +167,9 @@ class OwnNetwork(Policy):
             raise ValueError(
                 f"The network {self.shape.network} has the state {found}, not {wanted}"
             )
-        parts = (torch.as_tensor(leaves[path], device=self.kinds.device) for path in self._leaves)
+        parts = [torch.as_tensor(leaves[path], device=self.kinds.device) for path in self._leaves]
+        if any(
+            not own.is_floating_point() and (own.long().abs() > MAX_WHOLE).any() for own in parts
+        ):
+            raise ValueError(f"The whole numbers in a network's state are at most {MAX_WHOLE:,}")
         return torch.cat([part.float().reshape(n, -1) for part in parts], dim=1)

@@ -31,10 +31,14 @@ class Pairs(Protocol):
 
 
 class LegalPairs:
-    """A list of the pairs that a mask allows. `aims` has each action's nodes."""
+    """A list of the pairs that a mask allows. `aims` has each action's nodes.
 
-    def __init__(self, masks: Tensor, aims: Tensor) -> None:
-        self._games, self._actions = masks.nonzero(as_tuple=True)
+    The masks and the nodes are those of the `described` games.
+    """
+
+    def __init__(self, masks: Tensor, aims: Tensor, described: Tensor | slice) -> None:
+        self._places, self._actions = masks.nonzero(as_tuple=True)
+        self._games = self._places if isinstance(described, slice) else described[self._places]
         self._aims = self.by_action(aims)
 
     def by_action(self, table: Tensor) -> Tensor:
@@ -48,7 +52,7 @@ class LegalPairs:
 
     def aimed_at(self, nodes: Tensor) -> Tensor:
         pair, slot = (self._aims != ABSENT).nonzero(as_tuple=True)
-        picked = _pick(nodes, self._aims[pair, slot], self._games[pair])
+        picked = _pick(nodes, self._aims[pair, slot], self._places[pair])
         return nodes.new_zeros(len(self._aims), nodes.shape[2]).index_add_(0, pair, picked)
 
     def add(self, logits: Tensor, scores: Tensor) -> Tensor:

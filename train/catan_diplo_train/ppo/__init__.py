@@ -3,7 +3,7 @@
 Read it in this order:
 
 - `trainer`: one update, from collecting a rollout to the gradient steps.
-- `collector`, `env_group`, `rollout`: playing the games, and the buffer that they fill.
+- `collector`, `actors`, `env_group`, `rollout`: playing the games, and the buffer that they fill.
 - `advantages`: generalised advantage estimation (GAE).
 - `lookahead`: advantages from simulating several actions with common random numbers.
 - `losses`: every term of every loss.

@@ -1,5 +1,6 @@
 """Collecting rollouts: the policy plays the league's games."""
 
+import copy
 import math
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -13,11 +14,11 @@ from catan_diplo_env.core.engine.agent import AnyAgent
 from catan_diplo_env.core.engine.engine import Preview
 from catan_diplo_env.core.engine.kernels import Integers
 from catan_diplo_env.core.engine.label_table import LabelTable
-from catan_diplo_train.devices.cuda_graphs import GraphedByRow
 from catan_diplo_train.devices.hardware import Hardware
 from catan_diplo_train.networks import Policy
 from catan_diplo_train.networks.base import FORBIDDEN
 from catan_diplo_train.ppo import lookahead
+from catan_diplo_train.ppo.actors import actor_for
 from catan_diplo_train.ppo.env_group import EnvGroup, Reward
 from catan_diplo_train.ppo.league import EpisodeStats, League, allocate_games
 from catan_diplo_train.ppo.rollout import Floats, Rollout, Sizes
@@ -56,10 +57,11 @@ class Collector:
         seed: int,
         reward: Reward | None = None,
     ) -> None:
-        self._engine, self._policy, self._critic = league.engine, policy, critic
+        self._engine, self._policy, self._learning_critic = league.engine, policy, critic
+        self._critic = copy.deepcopy(critic) if hardware.overlap else critic
         self._settings, self._hardware = settings, hardware
         half = settings.games // 2
-        sizes = [half, settings.games - half] if hardware.overlap else [settings.games]
+        sizes = [half, settings.games - half] if hardware.lanes > 1 else [settings.games]
         counts = [allocate_games(size, league.members) for size in sizes]
         self.env_groups = [
             EnvGroup(league.engine, own, number * half, seed, hardware, reward)
@@ -68,7 +70,10 @@ class Collector:
         self.episode_stats = EpisodeStats()
         self._branches = min(max(1, settings.lookahead), league.engine.action_count)
         self._labels = math.prod(LabelTable(league.engine.lineup, league.engine.seats).shape)
-        self._graphed_act = GraphedByRow(self._act, policy.capturable)
+        self.actor, self._threads = (
+            actor_for(policy, self._branches, hardware, seed),
+            hardware.threads,
+        )
         self._states = self._initial_states(settings.games)  # by game and seat
         self._last: Rollout | None = None
 
@@ -78,6 +83,18 @@ class Collector:
         games, actions = np.arange(len(group.batch)), group.last_step.action_mask.argmax(axis=1)
         summaries = group.batch.preview(games, actions).summary
         return torch.as_tensor(summaries, device=self._hardware.device)
+
+    def refresh(self) -> None:
+        """Play with the networks' present weights from now on."""
+        self.actor.refresh()
+        if self._critic and self._learning_critic and self._critic is not self._learning_critic:
+            self._critic.load_state_dict(self._learning_critic.state_dict())
+
+    def share_among(self, threads: int) -> None:
+        """Play on so many threads from now on. Another thread may call it during a rollout."""
+        self._threads = threads
+        for group in self.env_groups:
+            group.batch.share_among(threads)
 
     @torch.no_grad()
     def collect(self, dagger: Dagger | None = None, compare: bool = True) -> Rollout:
@@ -97,19 +114,13 @@ class Collector:
                     if dagger:
                         labels = rollout.actions[t, group.games, 0]
                         self._label_with_teacher(group, dagger, actions[:, 0], labels)
-                    if self._hardware.overlap:
+                    if self._hardware.lanes > 1:
                         stepping[group] = workers.submit(_step, group, actions, rollout, t)
                     else:
                         self._store_outcomes(group, rollout, t, _step(group, actions, rollout, t))
             for group, last in stepping.items():
                 self._store_outcomes(group, rollout, rollout.timesteps[-1], last.result())
         return rollout
-
-    def _act(self, observations: Tensor, masks: Tensor, states: Tensor) -> tuple[Tensor, ...]:
-        with self._hardware.autocast():
-            log_probs, values, states, _ = self._policy.outputs(observations, masks, states)
-        drawn = gumbel_top_k(log_probs, self._branches)
-        return drawn, log_probs.gather(1, drawn), values, states
 
     def _initial_states(self, games: int) -> Tensor:
         seats = self._engine.seats
@@ -134,10 +145,11 @@ class Collector:
             movers = np.c_[group.games.start : group.games.stop, group.last_step.seat][games]
             own = rollout.to_device(movers).unbind(1)
             states = rollout.states[at][rows] = self._states[own]
-            *acted, states = self._graphed_act(observations[rows], masks[rows], states)
+            drawn, log_probs, values, states = self.actor.sample(
+                observations[rows], masks[rows], states, self._threads
+            )
             if played:  # or the next rollout makes this decision again
                 self._states[own] = states
-            drawn, log_probs, values = (each.cpu().numpy() for each in acted)
             if np.isnan(log_probs).any():
                 raise ValueError(DIVERGED)
             branches = slice(rollout.actions.shape[2])
@@ -183,9 +195,11 @@ class Collector:
 
     def _values(self, views: NDArray[np.uint8], states: Tensor) -> NDArray[np.float32]:
         observations = torch.as_tensor(views, device=self._hardware.device).flatten(0, 1)
-        masks = observations.new_zeros(len(observations), len(self._policy.kinds), dtype=torch.int8)
-        values = self._graphed_act(observations, masks, states.flatten(0, 1))[2]
-        return values.view(views.shape[:2]).cpu().numpy()
+        masks = observations.new_zeros(
+            len(observations), self._engine.action_count, dtype=torch.int8
+        )
+        sample = self.actor.sample(observations, masks, states.flatten(0, 1), self._threads)
+        return sample.values.reshape(views.shape[:2])
 
     def _new_rollout(self, branches: int) -> Rollout:
         """Nothing carries over from imitation into a lookahead: it has too few branches."""
@@ -204,12 +218,3 @@ def _step(group: EnvGroup, actions: Integers, rollout: Rollout, t: int) -> Leave
     if t < rollout.timesteps[-1]:
         group.step(actions[:, 0])
     return leaves
-
-
-def gumbel_top_k(log_probs: Tensor, count: int) -> Tensor:
-    """Sample `count` actions for each row without replacement, by the Gumbel top-k trick.
-
-    The first is an ordinary sample from the policy. Masked actions come last.
-    """
-    exponentials = torch.rand_like(log_probs).clamp_(min=torch.finfo().tiny).log_().neg_()
-    return (log_probs - exponentials.log_()).topk(count, dim=1).indices

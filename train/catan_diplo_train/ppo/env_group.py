@@ -49,6 +49,10 @@ class LeagueBatch(Batch):
         """By game and seat, the number in the lineup of the agent there."""
         return self._engine.seat_states(self._runner.rows)["drawn"].copy()
 
+    def share_among(self, threads: int) -> None:
+        """Step on so many threads from now on. The games do not depend on it."""
+        self._runner.threads = threads
+
     def fill_in(self, deciding: Integers, actions: Integers) -> None:
         """Write in the actions of those agents, given who decides in each game."""
         for number in self._engine.lineup.by_caller:

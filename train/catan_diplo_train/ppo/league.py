@@ -53,7 +53,12 @@ def league_of(rules: Rules[Any], settings: Settings, past: PolicySnapshots, agen
         name: _pool_of(name, settings, agents) for name, own in settings.opponents.items() if own
     }
     comrades = settings.options.get("comrades", SELF)
-    names = [*dict.fromkeys([SELF, *(name for pool in pools.values() for name in pool), comrades])]
+    # A teacher in Python takes no seat, but is listed so that the games keep its history.
+    teacher = (
+        SELF if not settings.teacher or _is_bot(settings.teacher, agents) else settings.teacher
+    )
+    members = (name for pool in pools.values() for name in pool)
+    names = [*dict.fromkeys([SELF, *members, comrades, teacher])]
     seated = [_agent_of(name, past, agents) for name in names]
     by_caller = tuple(n for n, agent in enumerate(seated) if isinstance(agent, PythonAgent))
     lineup = Lineup(
@@ -87,7 +92,7 @@ def _pool_of(name: str, settings: Settings, agents: Cast) -> dict[str, float]:
 
 def _agent_of(name: str, past: PolicySnapshots, agents: Cast) -> AnyAgent | None:
     if name in (SELF, PAST):
-        return None if name == SELF else PythonAgent(PAST, past.agent)
+        return None if name == SELF else PythonAgent(PAST, past)
     agent = agents[name]
     return on_device(agent, past.weights.device) if isinstance(agent, PythonAgent) else agent
 

@@ -15,6 +15,7 @@ from catan_diplo_train.runs.settings import Settings
 
 Metrics = dict[str, Tensor]  # scalars, by the names under which they are logged
 
+DUAL_CLIP = 2.0  # times the clip range: beyond it, a ratio that has grown teaches nothing more
 MAX_LOG_RATIO = 10.0  # so that the probability ratio of a rare branch does not overflow
 
 
@@ -116,7 +117,11 @@ class Losses:
 def clipped_surrogate(
     log_probs: Tensor, minibatch: Minibatch, clip: float
 ) -> tuple[Tensor, Metrics]:
-    """Return PPO's policy loss, summed over branches, with the approximate KL and clip fraction."""
+    """Return PPO's policy loss, summed over branches, with the approximate KL and clip fraction.
+
+    It is dual-clip PPO (Ye et al., 2020). The plain kind has no bound for a bad action that has
+    become much likelier, and with rollouts by older weights such terms drown the rest.
+    """
     old_log_probs, advantages = minibatch.log_probs, minibatch.advantages
     assert old_log_probs is not None
     assert advantages is not None
@@ -124,7 +129,8 @@ def clipped_surrogate(
     log_ratio = (log_probs.gather(1, minibatch.actions) - old_log_probs) * legal
     ratio = log_ratio.clamp(max=MAX_LOG_RATIO).exp()
     clipped = ratio.clamp(1 - clip, 1 + clip)
-    loss = -torch.min(ratio * advantages, clipped * advantages).sum(dim=1).mean()
+    bounded = ratio.clamp(max=1 + DUAL_CLIP * clip)
+    loss = -torch.min(bounded * advantages, clipped * advantages).sum(dim=1).mean()
     return loss, {
         "policy/loss": loss,
         "policy/kl": (ratio - 1 - log_ratio)[:, 0].mean(),

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
-from torch.nn.utils import parameters_to_vector
+from torch.nn.utils import parameters_to_vector, vector_to_parameters
 
 from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.engine.kernels import Integers
@@ -20,10 +20,14 @@ UPDATES_PER_DRAW = 32  # with a memory: longer than most games, so that few snap
 
 
 class PolicySnapshots(nn.Module):
-    """The snapshots, and an agent that plays as one of them, drawn uniformly.
+    """The snapshots, as an agent with memory that plays as one of them, drawn uniformly.
 
     Without a memory, all its seats change to the new one before each rollout. A memory means
-    something only to the weights that wrote it, so a seat then keeps its snapshot for an episode.
+    something only to the weights that wrote it, so a seat's state then also says which it is.
+
+    Attributes:
+        players: By number, the snapshots so far, ready to play.
+        drawn: The number of the one that takes new seats.
     """
 
     weights: Tensor
@@ -31,64 +35,46 @@ class PolicySnapshots(nn.Module):
 
     def __init__(self, policy: Policy) -> None:
         super().__init__()
-        self.player = DeviceAgent(copy.deepcopy(policy).eval(), PAST)
         blank = torch.zeros(SNAPSHOTS, sum(each.numel() for each in policy.parameters()))
         self.register_buffer("weights", blank.to(policy.kinds.device))
         self.register_buffer("latest", torch.tensor(-1))
-        self.drawn: int | None = None  # until there is one, it plays as the current policy
-        self._updates = 0
-
-    @property
-    def agent(self) -> "DeviceAgent | PastSelves":
-        """Who takes the seats."""
-        return PastSelves(self) if self.player.policy.state_size else self.player
+        self.takes_history, self._recurrent = policy.shape.history, policy.state_size > 0
+        self.players, self.drawn, self._updates = dict[int, DeviceAgent](), 0, 0
+        self.copy_from(policy)
 
     def copy_from(self, policy: Policy) -> None:
-        """Let `player` play as the current policy."""
-        self.player.policy.load_state_dict(policy.state_dict())
+        """Play as the current policy, until there are snapshots."""
+        self.players = {0: DeviceAgent(copy.deepcopy(policy).eval(), PAST)}
 
     @torch.no_grad()
     def save_and_sample(self, policy: Policy, done: float) -> None:
-        """Take a snapshot if one is due at this share of PPO, and let `player` be a random one."""
+        """Take a snapshot if one is due at this share of PPO, and draw one if that is due."""
+        if not self._updates:
+            self.players = {}
         if (due := int(done * SNAPSHOTS)) != self.latest or not self.weights[due].any():
             self.weights[due] = parameters_to_vector(policy.parameters())
             self.latest.fill_(due)
-        self.copy_from(policy)  # for its buffers
-        if self.drawn is None or not (policy.state_size and self._updates % UPDATES_PER_DRAW):
-            kept = self.weights.any(dim=1).nonzero()
-            self.drawn = int(kept[int(torch.randint(len(kept), ()))])
+            self.players.pop(due, None)
+        kept = self.weights.any(dim=1).nonzero()[:, 0].tolist()
+        for number in set(kept) - self.players.keys():
+            earlier = copy.deepcopy(policy).eval()
+            vector_to_parameters(self.weights[number].clone(), earlier.parameters())
+            self.players[number] = DeviceAgent(earlier, PAST)
+        if not (self._recurrent and self._updates % UPDATES_PER_DRAW):
+            self.drawn = kept[int(torch.randint(len(kept), ()))]
         self._updates += 1
-        self.load(self.drawn)
 
-    @torch.no_grad()
-    def load(self, number: int) -> None:
-        """Let `player` be one of the snapshots."""
-        own = list(self.player.policy.parameters())
-        parts = self.weights[number].split([each.numel() for each in own])
-        for weights, part in zip(own, parts, strict=True):
-            weights.copy_(part.view_as(weights))
+    def initial_state(self, n: int) -> Any:
+        """Return that of seats that begin now."""
+        memories = self.players[self.drawn].initial_state(n)
+        return (np.full(n, self.drawn), memories) if self._recurrent else memories
 
-
-class PastSelves:
-    """An agent with memory, whose state also says which snapshot a seat is."""
-
-    def __init__(self, snapshots: PolicySnapshots) -> None:
-        self._snapshots, self.takes_history = snapshots, snapshots.player.takes_history
-
-    def initial_state(self, n: int) -> tuple[Integers, Any]:
-        """Seats that begin before the first snapshot get its number."""
-        return np.full(n, self._snapshots.drawn or 0), self._snapshots.player.initial_state(n)
-
-    def act(
-        self, observations: Bytes, masks: NDArray[np.int8], state: tuple[Integers, Any]
-    ) -> tuple[Integers, tuple[Integers, Any]]:
+    def act(self, observations: Bytes, masks: NDArray[np.int8], state: Any) -> tuple[Integers, Any]:
         """Let each snapshot decide for its own seats."""
-        snapshots, (numbers, memories) = self._snapshots, state
-        actions = np.empty(len(masks), np.int64)
+        if not self._recurrent:
+            return self.players[self.drawn].act(observations, masks, state)
+        (numbers, memories), actions = state, np.empty(len(masks), np.int64)
         for number in np.unique(numbers).tolist():
-            if snapshots.drawn is not None:
-                snapshots.load(number if snapshots.weights[number].any() else snapshots.drawn)
-            own = numbers == number
-            answer = snapshots.player.act(observations[own], masks[own], memories[own])
-            actions[own], memories[own] = answer
+            own, player = numbers == number, self.players.get(number, self.players[self.drawn])
+            actions[own], memories[own] = player.act(observations[own], masks[own], memories[own])
         return actions, (numbers, memories)

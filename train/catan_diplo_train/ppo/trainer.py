@@ -4,9 +4,13 @@ It imitates a teacher by DAgger, or recorded games by behaviour cloning. PPO's a
 GAE or, with the setting `lookahead`, from simulating several actions at each decision.
 """
 
+import enum
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import torch
@@ -17,7 +21,7 @@ from catan_diplo_env.core.engine.label_table import LabelTable
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_train.checkpoint import Checkpoint
 from catan_diplo_train.devices.device_agent import on_device
-from catan_diplo_train.devices.hardware import Hardware
+from catan_diplo_train.devices.hardware import Hardware, torch_threads
 from catan_diplo_train.networks import centre, network_for
 from catan_diplo_train.ppo import lookahead
 from catan_diplo_train.ppo.advantages import explained_variance, gae, normalised_advantages
@@ -36,6 +40,14 @@ from catan_diplo_train.runs.settings import PAST, Settings
 
 WARM_UP = 0.01  # the share of PPO in which the learning rate rises, while Adam's moments adapt
 MIN_RATE = 0.1  # of the full learning rate: the policy's in its warm-up, the critic's at the end
+
+
+class Stage(enum.Enum):
+    """What a rollout is for."""
+
+    IMITATION = enum.auto()
+    WARM_UP = enum.auto()  # of the critic alone
+    PPO = enum.auto()
 
 
 class Trainer(Learner):
@@ -88,6 +100,10 @@ class Trainer(Learner):
         for networks in (learned_together, of_critic):
             hardware.world.broadcast(networks)
 
+        self._ahead: tuple[Rollout, Stage] | None = None  # under `overlap`, the next to learn from
+        self._shuffling = torch.Generator().manual_seed(seed)  # apart from the collector's chance
+        self.collector.refresh()
+
         # What changes from update to update is a tensor, since a CUDA graph would fix a number.
         self._entropy_scale = torch.zeros((), device=device)
         groups = [
@@ -106,26 +122,50 @@ class Trainer(Learner):
         self._critic_step = self._gradient_step(of_critic, losses.critic_loss)
 
     def update(self, imitation_progress: float, ppo_progress: float) -> UpdateResult:
-        """Collect one rollout and learn from it, given the share of each stage that is done."""
-        settings, device, imitating = self.settings, self.hardware.device, imitation_progress < 1
-        warm_up = settings.critic_warm_up if self.critic else 0.0
-        frozen = not imitating and ppo_progress < warm_up
-        ppo_progress = max(0.0, ppo_progress - warm_up) / (1 - warm_up)
-        learning_rate = self._anneal(imitating, ppo_progress)
-        if imitating and self.recordings:
-            batch = self.recordings.draw(settings.games * settings.rollout, self.policy)
-            rows, metrics = torch.arange(len(batch.actions), device=device), list[Metrics]()
-        else:
-            rollout = self._collect(imitation_progress, ppo_progress, frozen)
+        """Collect one rollout and learn from one, given the share of each stage that is done.
+
+        Under `overlap` it learns from the rollout of the update before, so by weights that are one
+        update old, and both happen at once.
+        """
+        warm_up = self.settings.critic_warm_up if self.critic else 0.0
+        stage = Stage.WARM_UP if ppo_progress < warm_up else Stage.PPO
+        stage = Stage.IMITATION if imitation_progress < 1 else stage
+        progress = imitation_progress, max(0.0, ppo_progress - warm_up) / (1 - warm_up)
+        with torch_threads(self.hardware.learning_threads):
+            if stage is Stage.IMITATION and self.recordings:
+                return self._learn(None, stage, progress[1])
+            if not self.hardware.overlap:
+                result = self._learn(self._collecting(stage, *progress)(), stage, progress[1])
+            else:
+                last = self._ahead or (self._collecting(stage, *progress)(), stage)
+                with self._meanwhile(self._collecting(stage, *progress)) as coming:
+                    result = self._learn(*last, progress[1])
+                self._ahead = coming.result(), stage
+        return result._replace(values=result.values | self.collector.episode_stats.drain())
+
+    @contextmanager
+    def _meanwhile(self, collect: Callable[[], Rollout]) -> Iterator[Future[Rollout]]:
+        """Collect on the threads that torch leaves free, and on all once the block is over."""
+        self.collector.share_among(max(1, self.hardware.threads - self.hardware.learning_threads))
+        with ThreadPoolExecutor(1) as worker:
+            yield worker.submit(collect)
+            self.collector.share_among(self.hardware.threads)
+
+    def _learn(self, rollout: Rollout | None, stage: Stage, ppo_progress: float) -> UpdateResult:
+        """Without a rollout, it learns from the recorded games."""
+        settings, device = self.settings, self.hardware.device
+        learning_rate = self._anneal(stage is Stage.IMITATION, ppo_progress)
+        if rollout:
             batch, rows, metrics = self._process_rollout(rollout)
-        if not frozen:
-            step = self._imitation_step if imitating else self._ppo_step
+        else:
+            assert self.recordings
+            batch = self.recordings.draw(settings.games * settings.rollout, self.policy)
+            rows, metrics = torch.arange(len(batch.actions), device=device), []
+        if stage is not Stage.WARM_UP:
+            step = self._imitation_step if stage is Stage.IMITATION else self._ppo_step
             columns = [each for each in batch if each is not None]
-            self.policy.train()
             metrics += self._run_epochs(step, columns, rows, self._sequence)
-            self.policy.eval()
-        logged = _by_name(metrics) | self.collector.episode_stats.drain()
-        return UpdateResult(len(rows), logged | {"run/learning_rate": [learning_rate]})
+        return UpdateResult(len(rows), _by_name(metrics) | {"run/learning_rate": [learning_rate]})
 
     def _anneal(self, imitating: bool, ppo_progress: float) -> float:
         """Set the learning rates and the entropy bonus, and return the policy's learning rate."""
@@ -138,14 +178,20 @@ class Trainer(Learner):
         self._entropy_scale.fill_(0.0 if settings.lookahead else left)
         return rate
 
-    def _collect(self, imitation_progress: float, ppo_progress: float, frozen: bool) -> Rollout:
-        """DAgger's beta falls from 1 to 0, so the policy also learns to recover from its errors."""
-        if imitation_progress < 1 and self._teacher:
+    def _collecting(
+        self, stage: Stage, imitation_progress: float, ppo_progress: float
+    ) -> Callable[[], Rollout]:
+        """Hand the present weights to all who play, and return what collects a rollout with them.
+
+        DAgger's beta falls from 1 to 0, so the policy also learns to recover from its errors.
+        """
+        self.collector.refresh()
+        if stage is Stage.IMITATION and self._teacher:
             self.past.copy_from(self.policy)
-            return self.collector.collect(Dagger(self._teacher, beta=1 - imitation_progress))
+            return partial(self.collector.collect, Dagger(self._teacher, 1 - imitation_progress))
         if PAST in self.aux_modules:
             self.past.save_and_sample(self.policy, ppo_progress)
-        return self.collector.collect(compare=not frozen)
+        return partial(self.collector.collect, compare=stage is Stage.PPO)
 
     def _process_rollout(self, rollout: Rollout) -> tuple[Minibatch, Tensor, list[Metrics]]:
         """Compute returns and advantages, and train any critic.
@@ -159,7 +205,8 @@ class Trainer(Learner):
         if branches := rollout.branches:
             targets = lookahead.critic_targets(rollout, *estimates)
             rows = torch.arange(len(targets[0]), device=valid.device)
-            metrics += self._run_epochs(self._critic_step, targets, rows)
+            for _ in range(settings.critic_epochs):
+                metrics += self._run_epochs(self._critic_step, targets, rows)
             log_probs, q_values = map(rollout.to_device, (rollout.log_probs, branches.q_values))
             advantages = lookahead.branch_advantages(
                 log_probs, q_values, valid, settings.temperature
@@ -186,7 +233,8 @@ class Trainer(Learner):
         size = min(settings.minibatch, settings.games * settings.rollout) // sequence * sequence
         steps, within = math.ceil(max(counts) / size), torch.arange(sequence, device=rows.device)
         for _ in range(settings.epochs if min(counts) else 0):
-            starts = sequence * torch.randperm(math.ceil(len(rows) / sequence), device=rows.device)
+            runs = torch.randperm(math.ceil(len(rows) / sequence), generator=self._shuffling)
+            starts = sequence * runs.to(rows.device)
             order = rows[(starts[:, None] + within).flatten() % len(rows)]
             for part in order.repeat(math.ceil(steps * size / len(order))).split(size)[:steps]:
                 yield step(*(column.index_select(0, part) for column in columns))

@@ -1,5 +1,7 @@
 """Putting settings together: the game's defaults, then a TOML file, then the flags."""
 
+import hashlib
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -8,7 +10,7 @@ from catan_diplo_env.agents.pools import choices_of, text_of
 from catan_diplo_env.core.engine.agent import PythonAgent
 from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.core.validation import require_known, validated
-from catan_diplo_env.interfaces.runners.positions import setup_from
+from catan_diplo_env.interfaces.runners.positions import loaded, setup_from
 from catan_diplo_env.io.text_files import read_toml
 from catan_diplo_train.checkpoint import Checkpoint
 from catan_diplo_train.devices.hardware import names_gpu
@@ -29,7 +31,7 @@ Changes = Mapping[str, Any]
 
 DEFAULTS = Path(__file__).parents[1] / "configs"
 FREE_ON_RESUMING = {
-    *("minutes", "steps", "device", "precision", "lanes", "threads"),
+    *("minutes", "steps", "device", "precision", "lanes", "overlap", "threads"),
     *("learning_rate", "imitation_rate", "critic_rate"),
     *("checkpoint_seconds", "yardsticks", "evaluation_games", "evaluation_replays"),
 }
@@ -42,6 +44,7 @@ _IN_SB3: Mapping[str, tuple[Any, ...]] = {
     **dict.fromkeys(("teacher", "init", "reward"), (None,)),
     "records": ([],),
     "lanes": (None, 1),
+    "overlap": ("no", "auto"),
     **dict.fromkeys(("imitation", "lookahead", "barrier", "decision_cost"), (0,)),
     **dict.fromkeys(("history", "auxiliary_weight"), (0,)),
 }
@@ -82,32 +85,53 @@ def settings_for(
     values = _merged(before.model_dump() if before else defaults, given)
     if values.get("algo") == "sb3":
         values = _for_sb3(values, given)
-    settings = _tidied(rules, validated(Settings, values, "settings"), agents)
+    settings = _with_positions(validated(Settings, values, "settings"))
+    if lacking := sorted({*settings.objects} - {*agents.names}):
+        raise ValueError(
+            f"The run to resume was given the agent {lacking[0]}: pass it to train again"
+        )
+    settings = _tidied(rules, settings, agents)
     _require_room(settings)
-    if before and (changed := differences(_fixed(rules, before), _fixed(rules, settings))):
+    if before and before.position_digest != settings.position_digest:
+        raise ValueError("The run to resume has other positions")
+    then = before and _fixed(rules, before.model_copy(update={"position": settings.position}))
+    if then and (changed := differences(then, _fixed(rules, settings))):
         raise ValueError(f"The run to resume has {changed}")
     return settings
 
 
 def setup_of(rules: Rules[Any], settings: Settings) -> Setup:
-    """Return that of a run's games."""
-    return setup_from(rules, settings.game_options, settings.position)
+    """Return that of a run's games. Of a list, only the first position is read."""
+    position = settings.position[:1] if isinstance(settings.position, list) else settings.position
+    return setup_from(rules, settings.game_options, position)
+
+
+def _with_positions(settings: Settings) -> Settings:
+    if (position := loaded(settings.position)) is None:
+        return settings.model_copy(update={"position_digest": None})
+    digest = hashlib.sha256(json.dumps(position, sort_keys=True).encode()).hexdigest()
+    return settings.model_copy(update={"position": position, "position_digest": digest})
 
 
 def _fine_tuning(rules: Rules[Any], given: Changes, defaults: Changes) -> dict[str, Any]:
-    """Return the defaults for a run from a policy. It may gain a memory or a history."""
+    """Return the defaults for a run from a policy."""
     earlier = Checkpoint.read(given["init"], rules).header.settings
-    then = earlier.shape.model_dump()
-    free = {"history"} if earlier.history and given.get("history") else set[str]()
-    if earlier.network in OUR_NETWORKS:
-        free |= {"history"} if not earlier.history else set()
-        free |= {"memory", "memory_width"} if not earlier.recurrent else set()
-    fixed = {name: given.get(name, then[name]) for name in Shape.model_fields.keys() - free}
-    if changed := differences(then, then | fixed):
+    shape = earlier.shape.model_dump()
+    kept = {name: given[name] for name in (shape.keys() - _free_in(earlier, given)) & given.keys()}
+    if changed := differences(shape, shape | kept):
         raise ValueError(f"A run keeps the network of its init, and {given['init']} has {changed}")
-    teaching = {"imitation": defaults.get("imitation", Settings().imitation)}
-    taught = teaching if given.get("teacher") or given.get("records") else {}
-    return then | FINE_TUNING | taught | {"met_before": earlier.trained_against}
+    tuning = shape | FINE_TUNING | {"met_before": earlier.trained_against}
+    if given.get("teacher") or given.get("records"):
+        tuning["imitation"] = defaults.get("imitation", Settings().imitation)
+    return tuning
+
+
+def _free_in(shape: Shape, given: Changes) -> set[str]:
+    """One of our networks may gain a memory, and may read any number of events but none."""
+    if shape.network not in OUR_NETWORKS:
+        return set()
+    history = {"history"} if given.get("history") else set()
+    return history if shape.recurrent else history | {"memory", "memory_width"}
 
 
 def _defaults(name: str) -> dict[str, Any]:
@@ -175,8 +199,11 @@ def _tidied(rules: Rules[Any], settings: Settings, agents: Cast) -> Settings:
     for policy in (agent for agent in measures if isinstance(agent, PythonAgent)):
         policy.require_fit(setup, settings.autopilot is not None)
     tidy = {"options": options, "opponents": opponents, "teacher": teacher}
+    parts = {spec for name in opponents for spec, _ in choices_of(name)}
+    parts |= {teacher, *(options.get(name) for name in STAND_INS)}
+    in_play = [name for name in agents.names if name in parts]
     yardsticks = [_spelled(name, agents) for name in settings.yardsticks]
-    return settings.model_copy(update=tidy | {"yardsticks": yardsticks})
+    return settings.model_copy(update=tidy | {"yardsticks": yardsticks, "objects": in_play})
 
 
 def _spelled(name: str, agents: Cast, words: tuple[str, ...] = ()) -> str:
@@ -192,5 +219,5 @@ def _spelled(name: str, agents: Cast, words: tuple[str, ...] = ()) -> str:
 def _fixed(rules: Rules[Any], settings: Settings) -> dict[str, Any]:
     """What has to stay the same through a run."""
     options = setup_of(rules, settings).options.model_dump()
-    own = settings.model_dump(mode="json", exclude={*FREE_ON_RESUMING, "options"})
+    own = settings.model_dump(mode="json", exclude={*FREE_ON_RESUMING, "options", "position"})
     return {**own, **options, **{name: settings.options.get(name) for name in STAND_INS}}

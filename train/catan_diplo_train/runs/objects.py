@@ -37,6 +37,11 @@ class Cast(Experts):
             named["opponents"] = self._league_of(league)
         return named
 
+    @property
+    def names(self) -> list[str]:
+        """Those of the objects."""
+        return sorted(self._objects)
+
     def given(self, name: str) -> Any:
         """Return what the arena takes for a name: the object, the pool, or else the name."""
         if is_pool(name):

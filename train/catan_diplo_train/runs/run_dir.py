@@ -15,6 +15,7 @@ RUNS = Path("runs")
 POLICY_FILE, CHECKPOINT_FILE = "policy.safetensors", "checkpoint.safetensors"
 SETTINGS_FILE, EVALUATION_FILE = "settings.json", "evaluation.json"
 REPLAY_FILE, EXPLOITABILITY_FILE = "evaluation.replay", "exploitability.json"
+POSITIONS_FILE = "positions.json"
 _LEFT_BY_AN_EARLY_KILL = (LOCK_FILE, HOLDER_FILE, CHECKPOINT_FILE + PARTIAL)
 
 

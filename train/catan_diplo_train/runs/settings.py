@@ -9,6 +9,7 @@ MIXED, SELF, PAST = "mixed", "self", "past"  # the members of a league that have
 STAND_INS = ("autopilot", "comrades")  # the options that are specs, and not the game's
 DIVERGED = "Training has diverged. The last checkpoint is sound: resume with lower step sizes"
 POLICY_ALONE = "A policy cannot be resumed, but a new run can start from it with --init"
+NOTED = ("position_digest", "objects", "reward", "met_before")  # by a run, and not set by its user
 OUR_NETWORKS = ("graph", "mlp", "sb3")
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
@@ -51,6 +52,8 @@ class Shape(BaseModel):
     """Units for each node of the graph."""
     node_depth: int = Field(2, ge=1, le=16)
     """Rounds of message passing in the graph network."""
+    board: Literal["everywhere", "aims"] = "everywhere"
+    """With `aims` only the actions on the board read its nodes, and other decisions skip them."""
     memory: Literal["none", "gru", "lstm"] = "none"
     """A recurrent layer after the trunk, with a state for each seat."""
     memory_width: int = Field(128, ge=1, le=4096)
@@ -129,6 +132,8 @@ class Tuning(Shape):
     """With a lookahead, the entropy temperature: the target policy is softmax(Q / this)."""
     critic_rate: Step = 1e-3
     """The initial learning rate of the lookahead's critic."""
+    critic_epochs: int = Field(1, ge=1)
+    """That critic's passes over each rollout, for each of the policy's."""
     critic_warm_up: float = Field(0.0, ge=0, lt=1)
     """The share of PPO in which only that critic learns. With `init` it is 0.1 by default."""
     clip: Step = 0.2
@@ -154,8 +159,10 @@ class Tuning(Shape):
     """`auto` takes bf16 on a GPU that has it, and on a CPU where it measures faster."""
     lanes: int | None = Field(None, ge=1, le=2)
     """2 steps half of the games while the network runs on the rest. The default on a GPU."""
+    overlap: Literal["auto", "yes", "no"] = "auto"
+    """Play the next rollout while learning. `auto` does with a lookahead and several CPU cores."""
     threads: int | None = Field(None, ge=1, le=1024)
-    """Threads per process. By default torch's number or, with a GPU, a share of the cores."""
+    """The cores for each process. By default all, or as many as `OMP_NUM_THREADS` says."""
     checkpoint_seconds: Positive = 30.0
     """The time between checkpoints."""
     yardsticks: list[str] = Field(["random"], fail_fast=True)
@@ -175,6 +182,10 @@ class Settings(Tuning):
     """The league: specs, pools, `mixed`, `self` and `past`, each with its share of the games."""
     position: Path | dict[str, Any] | list[dict[str, Any]] | None = None
     """Where the games begin: a position, a list of them, or a JSON file with either."""
+    position_digest: str | None = None
+    """What is stored in place of `position`, which a run keeps in a file of its own."""
+    objects: list[str] = Field([], fail_fast=True)
+    """The names of the agents that `train` was given as objects."""
     reward: str | None = None
     """The name of a reward function that `train` was given."""
     met_before: list[str] = Field([], fail_fast=True)
@@ -184,6 +195,11 @@ class Settings(Tuning):
     def shape(self) -> Shape:
         """The network's part of the settings."""
         return Shape(**self.model_dump(include=set(Shape.model_fields)))
+
+    @property
+    def stored(self) -> dict[str, Any]:
+        """The settings as JSON data, for a file."""
+        return self.model_dump(mode="json", exclude={"position"})
 
     @property
     def priors(self) -> dict[str, float]:

@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import Any, NamedTuple, Self, TypeVar
@@ -33,7 +34,7 @@ from catan_diplo_env.core.rules import Rules
 from catan_diplo_env.core.validation import require_known, seed_or_entropy, validated, whole_number
 from catan_diplo_env.games import rules_of
 from catan_diplo_env.interfaces.replay import PathLike, ReplayFile
-from catan_diplo_env.interfaces.runners.positions import loaded, setup_from
+from catan_diplo_env.interfaces.runners.positions import running, setup_from
 
 MAX_GAMES = 100_000_000
 STAND_INS = ("autopilot", "comrades")  # the options that name who helps a policy
@@ -93,9 +94,10 @@ class MatchRunner:
         self._settings = validated(Settings, {"history": own.pop("history", 0)}, "options")
         if position is not None and own.get("position") is not None:
             raise ValueError("The position is given twice: as a keyword, and among the options")
-        self._position = loaded(own.pop("position", None) if position is None else position)
-        own.pop("position", None)
-        self._setup = setup_from(self._rules, own, self._position)
+        among_options = own.pop("position", None)
+        position = among_options if position is None else position
+        self._setup = running(setup_from(self._rules, own, position))
+        self._position = os.fspath(position) if isinstance(position, os.PathLike) else position
         self.pilot = None if autopilot is None else resolve(autopilot, self._rules)
         self.conduct_pilot = None if conduct_pilot is None else resolve(conduct_pilot, self._rules)
         self._comrades = None if comrades is None else resolve(comrades, self._rules)

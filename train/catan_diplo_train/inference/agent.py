@@ -12,6 +12,8 @@ from torch import Tensor
 
 from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.engine.seeds import Seeds
+from catan_diplo_train.inference.network import CompiledNetwork
+from catan_diplo_train.inference.plan import has_twin
 from catan_diplo_train.networks.base import Policy
 
 States = NDArray[np.float32]
@@ -22,14 +24,25 @@ class PolicyAgent:
 
     It has the methods of an agent with memory. If the network has none, it is a callable too.
 
+    Args:
+        policy: The network.
+        frozen: Whether its weights never change. On a CPU, one of ours then plays as compiled code.
+
     Attributes:
         temperature: None until `at_temperature` or the arena gives it one. It then plays as at 0.
     """
 
     temperature: float | None = None
 
-    def __init__(self, policy: Policy) -> None:
-        self.policy = policy
+    def __init__(self, policy: Policy, frozen: bool = False) -> None:
+        self._policy = policy
+        self._twins = [CompiledNetwork(policy)] if frozen and has_twin(policy) else []  # shared
+
+    @property
+    def policy(self) -> Policy:
+        """The network. You may change it, so from then on the agent plays by torch, and slower."""
+        self._twins.clear()
+        return self._policy
 
     @property
     def takes_seeds(self) -> bool:
@@ -39,7 +52,7 @@ class PolicyAgent:
     @property
     def takes_history(self) -> int:
         """The number of events with which its observations end."""
-        return self.policy.shape.history
+        return self._policy.shape.history
 
     def at_temperature(self, temperature: float) -> Self:
         """Return an agent with the same network that draws its actions.
@@ -63,7 +76,7 @@ class PolicyAgent:
 
     def initial_state(self, n: int) -> States:
         """Return the memories with which `n` seats begin an episode."""
-        return self.policy.initial_state(n).cpu().numpy()
+        return self._policy.initial_state(n).cpu().numpy()
 
     def act(
         self,
@@ -73,16 +86,18 @@ class PolicyAgent:
         seeds: Seeds | None = None,
     ) -> tuple[NDArray[np.int64], States]:
         """Return one action for each observation, and the new state. To draw, it needs seeds."""
-        tensors = self._tensors(observations, masks, state)
         if not self.temperature:
-            actions, after = self._best_actions(*tensors)
-        elif seeds is None:
+            if self._twins:
+                return self._twins[0].best_actions(
+                    observations, masks, state, torch.get_num_threads()
+                )
+            actions, after = self._best_actions(*self._tensors(observations, masks, state))
+            return actions.cpu().numpy(), after.cpu().numpy()
+        if seeds is None:
             raise TypeError("A policy with a temperature needs a 64-bit seed for each observation")
-        else:
-            with torch.inference_mode():
-                log_probs, _, after, _ = self.policy.outputs(*tensors)
-                own = np.asarray(seeds, np.uint64)
-                actions = self.policy.drawn_actions(log_probs, tensors[1], own, self.temperature)
+        log_probs, _, after = self._outputs(observations, masks, state)
+        own, [legal] = np.asarray(seeds, np.uint64), self._tensors(masks)
+        actions = self._policy.drawn_actions(log_probs, legal, own, self.temperature)
         return actions.cpu().numpy(), after.cpu().numpy()
 
     def __call__(
@@ -96,18 +111,27 @@ class PolicyAgent:
     ) -> tuple[Any, Any]:
         """Return each action's chance and the value, for a replay."""
         state = self._no_state(len(masks)) if state is None else state
-        with torch.inference_mode():
-            log_probs, values, *_ = self.policy.outputs(*self._tensors(observations, masks, state))
+        log_probs, values, _ = self._outputs(observations, masks, state)
         return log_probs.exp().cpu().numpy(), values.cpu().numpy()
 
     def _no_state(self, count: int) -> States:
-        if self.policy.state_size:
+        if self._policy.state_size:
             raise TypeError("This policy has a memory: call its act(observations, masks, state)")
         return np.zeros((count, 0), np.float32)
 
+    def _outputs(
+        self, observations: Bytes, masks: NDArray[np.int8], state: States
+    ) -> Sequence[Tensor]:
+        if self._twins:
+            return self._tensors(
+                *self._twins[0].outputs(observations, masks, state, torch.get_num_threads())
+            )
+        with torch.inference_mode():
+            return self._policy.outputs(*self._tensors(observations, masks, state))[:3]
+
     def _best_actions(self, *tensors: Tensor) -> Sequence[Tensor]:
         with torch.inference_mode():
-            return self.policy.best_actions(*tensors)
+            return self._policy.best_actions(*tensors)
 
     def _tensors(self, *arrays: NDArray[Any]) -> list[Tensor]:
-        return [torch.as_tensor(array, device=self.policy.kinds.device) for array in arrays]
+        return [torch.as_tensor(array, device=self._policy.kinds.device) for array in arrays]

@@ -1,0 +1,268 @@
+"""The forward pass for one decision. Each function is the twin of a module in `networks/`."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from catan_diplo_env.core.compiler import Bytes, clear, compiled, compiled_apart, copy
+from catan_diplo_env.core.compiler.vectors import Floats, add_rows
+from catan_diplo_env.core.engine.history import SeenEvent
+from catan_diplo_env.core.graph import ABSENT
+from catan_diplo_train.inference.layers import (
+    ONE,
+    ROOTS,
+    ZERO,
+    Weights,
+    add,
+    add_product,
+    indexes_of,
+    linear,
+    normalise,
+    rectify,
+    row_of,
+    sigmoid,
+    tanh,
+)
+from catan_diplo_train.inference.plan import BoardPlan, PartiesPlan, Plan, RecallPlan, ScorerPlan
+from catan_diplo_train.networks.base import FORBIDDEN
+
+Mask = NDArray[np.int8]
+
+EVENT_BYTES = SeenEvent.dtype.itemsize
+CATEGORY, HIGHEST, FIRST = range(3)  # in a row of `RecallPlan.columns`
+
+
+class Buffers(NamedTuple):
+    """Room for the activations. The first three are anybody's, between calls."""
+
+    inputs: Floats
+    outputs: Floats
+    spare: Floats
+    nodes: Floats
+    hidden: Floats
+    logits: Floats
+
+
+BUFFERS = len(Buffers._fields)
+
+
+@compiled_apart
+def forward(
+    plan: Plan, weights: Weights, room: Buffers, seen: Bytes, mask: Mask, state: Floats
+) -> float:
+    """Write the log-probabilities into `room.logits`, update the state, and return the value."""
+    aiming = plan.scorer.aimed.rows > 0 and _aims_at_board(plan.scorer, weights, mask)
+    if plan.sees_board or aiming:
+        _board(plan.board, weights, room, seen)
+    _trunk(plan, weights, room, seen)
+    if plan.recall.events:
+        _history(plan.recall, weights, room, seen)
+    if plan.recall.units:
+        _memory(plan.recall, weights, room, state)
+    linear(weights, plan.heads, room.hidden, room.logits)
+    if aiming:
+        _scorer(plan.scorer, plan.board.places.width, weights, room, seen, mask)
+    if plan.parties.bytes.rows and _addresses_anyone(plan.parties, weights, mask):
+        _parties(plan.parties, weights, room, seen, mask)
+    _log_softmax_among_kinds(indexes_of(weights, plan.kinds, 0), room, mask)
+    return float(room.logits[len(mask)])
+
+
+@compiled
+def _aims_at_board(plan: ScorerPlan, weights: Weights, mask: Mask) -> bool:
+    aimed, count = indexes_of(weights, plan.aimed, 0), 0
+    for action in range(len(mask)):
+        count += aimed[action] * mask[action]
+    return count > 0
+
+
+@compiled
+def _addresses_anyone(plan: PartiesPlan, weights: Weights, mask: Mask) -> bool:
+    for action in indexes_of(weights, plan.actions, 0):
+        if mask[action]:
+            return True
+    return False
+
+
+@compiled
+def _gather(inputs: Floats, seen: Bytes, places: Any, scales: Floats) -> None:
+    for number in range(len(places)):
+        inputs[number] = np.float32(seen[np.uint32(places[number])]) * scales[number]
+
+
+@compiled
+def _board(plan: BoardPlan, weights: Weights, room: Buffers, seen: Bytes) -> None:
+    count, width, inputs = plan.places.rows, plan.places.width, room.inputs
+    for node in range(count):
+        own = room.nodes[node * width : (node + 1) * width]
+        _gather(
+            inputs, seen, indexes_of(weights, plan.bytes, node), row_of(weights, plan.scales, node)
+        )
+        linear(weights, plan.first, inputs, own)
+        add(own, row_of(weights, plan.places, node))
+    rectify(room.nodes[: count * width])
+    for number in range(plan.depth):
+        before, heard = room.spare[: count * width], inputs[width : 2 * width]
+        copy(before, room.nodes[: count * width])
+        for node in range(count):
+            copy(inputs, before[node * width : (node + 1) * width])
+            clear(heard)
+            others = indexes_of(weights, plan.heard[number], node)
+            loudness = row_of(weights, plan.loudness[number], node)
+            add_rows(heard, before, others[1 : 1 + others[0]], loudness)
+            linear(weights, plan.rounds[number], inputs, room.nodes[node * width :])
+        rectify(room.nodes[: count * width])
+
+
+@compiled
+def _summarise(plan: BoardPlan, weights: Weights, room: Buffers, seen: Bytes) -> int:
+    """Begin the inputs with the mean node and the marked ones. Return how many that fills."""
+    count, width = plan.places.rows, plan.places.width
+    clear(room.inputs[: (1 + plan.focus.rows) * width])
+    for node in range(count):
+        room.spare[node] = ONE / np.float32(count)
+    add_product(weights, room.inputs[:width], room.spare[:count], room.nodes)
+    for mark in range(plan.focus.rows):
+        for node, place in enumerate(indexes_of(weights, plan.focus, mark)):
+            room.spare[node] = seen[place] != 0
+        marked = room.inputs[(1 + mark) * width : (2 + mark) * width]
+        add_product(weights, marked, room.spare[:count], room.nodes)
+    return (1 + plan.focus.rows) * width
+
+
+@compiled
+def _trunk(plan: Plan, weights: Weights, room: Buffers, seen: Bytes) -> None:
+    overall = room.inputs[_summarise(plan.board, weights, room, seen) if plan.sees_board else 0 :]
+    for number, place in enumerate(indexes_of(weights, plan.overall, 0)):
+        overall[number] = ROOTS[seen[np.uint32(place)]]
+    for number in range(plan.depth):
+        linear(weights, plan.trunk[number], room.inputs, room.hidden)
+        if plan.norms[number].rows:
+            normalise(weights, plan.norms[number], room.hidden[: plan.width])
+        rectify(room.hidden[: plan.width])
+        copy(room.inputs, room.hidden[: plan.width])
+
+
+@compiled
+def _history(plan: RecallPlan, weights: Weights, room: Buffers, seen: Bytes) -> None:
+    inputs, embedded = room.inputs[: plan.embedding.rows - 1], room.outputs[: plan.embedding.width]
+    total, first_number = room.spare[: len(embedded)], len(inputs) - plan.numbers.width - 1
+    clear(total)
+    for place in range(plan.events):
+        event = seen[plan.history_start + place * EVENT_BYTES :]
+        if event[0]:
+            clear(inputs)
+            for row in range(plan.columns.rows):
+                column = indexes_of(weights, plan.columns, row)
+                inputs[column[FIRST] + min(event[column[CATEGORY]], column[HIGHEST])] = ONE
+            for number, byte in enumerate(indexes_of(weights, plan.numbers, 0)):
+                inputs[first_number + number] = np.log(ONE + np.float32(event[byte]))
+            inputs[-1] = row_of(weights, plan.places, 0)[place]
+            linear(weights, plan.embedding, inputs, embedded)
+            rectify(embedded)
+            add(total, embedded)
+    linear(weights, plan.from_history, total, room.outputs)
+    add(room.hidden, room.outputs[: plan.from_history.width])
+
+
+@compiled
+def _memory(plan: RecallPlan, weights: Weights, room: Buffers, state: Floats) -> None:
+    """The gates are in torch's order."""
+    units, new, old = plan.units, room.inputs, room.spare
+    linear(weights, plan.of_input, room.hidden, new)
+    linear(weights, plan.of_state, state, old)
+    for unit in range(units):
+        second, third, fourth = unit + units, unit + 2 * units, unit + 3 * units
+        admitted, kept = sigmoid(new[unit] + old[unit]), sigmoid(new[second] + old[second])
+        if plan.lstm:
+            state[second] = kept * state[second] + admitted * tanh(new[third] + old[third])
+            state[unit] = sigmoid(new[fourth] + old[fourth]) * tanh(state[second])
+        else:
+            state[unit] = kept * state[unit] + (ONE - kept) * tanh(
+                new[third] + admitted * old[third]
+            )
+    linear(weights, plan.from_memory, state, room.outputs)
+    add(room.hidden, room.outputs[: plan.from_memory.width])
+
+
+@compiled
+def _scorer(
+    plan: ScorerPlan, width: int, weights: Weights, room: Buffers, seen: Bytes, mask: Mask
+) -> None:
+    context, hidden = room.spare[: plan.context.width], room.outputs[: plan.context.width]
+    linear(weights, plan.context, room.hidden, context)
+    for action, aimed in enumerate(indexes_of(weights, plan.aimed, 0)):
+        if not aimed * mask[action]:
+            continue
+        clear(room.inputs[:width])
+        for node in indexes_of(weights, plan.aims, action):
+            if node != ABSENT:
+                add(room.inputs, room.nodes[node * width : (node + 1) * width])
+        details, scales = (
+            indexes_of(weights, plan.details, action),
+            row_of(weights, plan.scales, action),
+        )
+        _gather(room.inputs[width:], seen, details, scales)
+        linear(weights, plan.first, room.inputs, hidden)
+        add(hidden, context)
+        add(hidden, row_of(weights, plan.biases, action))
+        rectify(hidden)
+        last = row_of(weights, plan.last, action)
+        score = last[len(hidden)]
+        for unit in range(len(hidden)):
+            score += hidden[unit] * last[unit]
+        room.logits[action] += score
+
+
+@compiled
+def _parties(plan: PartiesPlan, weights: Weights, room: Buffers, seen: Bytes, mask: Mask) -> None:
+    """The nodes have been used by now, so their buffer holds how much each party likes what."""
+    count, width, likings = plan.bytes.width, plan.first.width, room.nodes
+    if plan.context.rows:
+        linear(weights, plan.context, room.hidden, room.spare)
+    for party in range(plan.bytes.rows):
+        scales, hidden = row_of(weights, plan.scales, party), room.outputs[:width]
+        for number, place in enumerate(indexes_of(weights, plan.bytes, party)):
+            byte = seen[np.uint32(place)]
+            room.inputs[number] = ROOTS[byte] * scales[number]
+            room.inputs[count + number], room.inputs[2 * count + number] = byte > 0, byte > 1
+        linear(weights, plan.first, room.inputs, hidden)
+        add(hidden, row_of(weights, plan.origins, party))
+        if plan.context.rows:
+            add(hidden, room.spare[party * width : (party + 1) * width])
+        rectify(hidden)
+        linear(weights, plan.second, hidden, room.inputs)
+        rectify(room.inputs[:width])
+        linear(weights, plan.last, room.inputs, likings[party * plan.last.width :])
+        add(likings[party * plan.last.width :], row_of(weights, plan.left_out, party))
+    for number, action in enumerate(indexes_of(weights, plan.actions, 0)):
+        if mask[action]:
+            own = likings[number : plan.bytes.rows * plan.last.width : plan.last.width]
+            room.logits[action] += _log_sum_exp(own)
+
+
+@compiled
+def _log_sum_exp(levels: Floats) -> np.float32:
+    most, total = levels[0], ZERO
+    for level in levels:
+        most = max(most, level)
+    for level in levels:
+        total += np.exp(level - most)
+    return np.float32(most + np.log(total))
+
+
+@compiled
+def _log_softmax_among_kinds(kinds: Any, room: Buffers, mask: Mask) -> None:
+    logits, counts, legal, count = room.logits, room.spare[: len(mask)], room.inputs, 0
+    clear(counts)
+    for action in range(len(mask)):
+        if mask[action]:
+            counts[kinds[action]] += ONE
+    for action in range(len(mask)):
+        if mask[action]:
+            legal[count] = logits[action] = logits[action] - np.log(counts[kinds[action]])
+            count += 1
+    total = _log_sum_exp(legal[:count]) if count else ZERO
+    for action in range(len(mask)):
+        logits[action] = logits[action] - total if mask[action] else np.float32(FORBIDDEN)
