@@ -18,11 +18,11 @@ import safetensors
 HERE = Path(__file__).parent
 RELEASE, RELEASED = "b516af9", HERE / ".peers" / "released"
 YARDSTICKS = {"catan": "planner", "diplomacy": "dumbbot"}
-RATE_MINUTES = 0.5
+RATE_MINUTES = 0.3
 GOALS = [("catan", 3, 0.40), ("catan", 10, 0.52), ("diplomacy", 10, 10.0)]  # wins, or centres
 SIZES = (64, 16_384)
 
-Part = Literal["speed", "ceiling", "opponents", "strength", "sb3"]
+Part = Literal["speed", "memory", "ceiling", "opponents", "strength", "sb3"]
 
 
 class Line(NamedTuple):
@@ -68,10 +68,12 @@ def trained(game: str, *flags: object, cores: int, released: bool = False) -> tu
     return clock["steps"] / clock["seconds"], results
 
 
-def rate(game: str, cores: int, released: bool = False) -> float:
+def rate(game: str, cores: int, *flags: object, released: bool = False) -> float:
     """Return the decisions a second of a short run with the defaults, after one that compiles."""
     for length in (("--steps", 40_000), ("--minutes", RATE_MINUTES)):
-        own, _ = trained(game, *length, "--evaluation-games", 0, cores=cores, released=released)
+        own, _ = trained(
+            game, *length, *flags, "--evaluation-games", 0, cores=cores, released=released
+        )
     return own
 
 
@@ -83,6 +85,13 @@ def speed() -> Iterator[Line]:
         yield Line(f"{game}: decisions/s on two cores", two)
         yield Line(f"{game}: times 0.2.0", two / old, 3)
         yield Line(f"{game}: two cores against one", two / one, 1.7)
+
+
+def memory() -> Iterator[Line]:
+    for cores in (1, 2):
+        plain, recurrent = rate("catan", cores), rate("catan", cores, "--memory", "gru")
+        yield Line(f"catan: decisions/s with a GRU, on {cores} of the cores", recurrent)
+        yield Line("catan: that against the same without", recurrent / plain, 2 / 3)
 
 
 def ceiling() -> Iterator[Line]:
@@ -125,7 +134,7 @@ def main(*parts: Part) -> None:
         parts: By default all. `strength` takes 80 minutes, `sb3` 15, and the others under 5 each.
     """
     missed = False
-    for part in (speed, ceiling, opponents, strength, sb3):
+    for part in (speed, memory, ceiling, opponents, strength, sb3):
         for name, value, target in part() if part.__name__ in parts or not parts else ():
             verdict = f" (target {target:,g}{': MISSED' * (value < target)})" if target else ""
             print(f"{name}: {value:,.{0 if value >= 100 else 3}f}{verdict}", flush=True)

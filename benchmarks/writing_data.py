@@ -17,11 +17,11 @@ MATCHES = [
 
 
 def measure(game: str, agents: list[str], games: int, options: dict) -> tuple[int, float, float]:
-    """Return the decisions, the seconds and the peak resident megabytes, on one thread."""
+    """Return the decisions, the seconds and the peak resident megabytes."""
     with tempfile.TemporaryDirectory() as folder:
         datasets.write(game, agents, f"{folder}/warm", 1, options=options)
         began = time.perf_counter()
-        count = len(datasets.write(game, agents, f"{folder}/timed", games, 1, options, threads=1))
+        count = len(datasets.write(game, agents, f"{folder}/timed", games, 1, options))
         seconds = time.perf_counter() - began
     return count, seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 

@@ -24,7 +24,14 @@ SPEED_TARGET, TIME_TARGET, WIN_RATE, NEARLY = 2, 5, 0.9, 0.87
 FIRST_GLANCE, GLANCE_STEP = 2.0, 1.15  # seconds, and their growth from one glance to the next
 GLANCE, PROOF, EVALUATION_SEED = 200, 2000, 2**63
 SAME_LAYERS = {"network": "mlp", "width": WIDTH, "depth": DEPTH, "opponents": {"random": 1}}
-PLAIN_PPO = {**SAME_LAYERS, "lookahead": 0, "imitation": 0, "teacher": None, "minibatch": 512}
+PLAIN_PPO = {
+    **SAME_LAYERS,
+    "lookahead": 0,
+    "imitation": 0,
+    "teacher": None,
+    "minibatch": 512,
+    "games": 512,
+}
 
 Updates = Iterator[tuple[int, Policy]]  # the decisions of each update, and the policy after it
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from catan_diplo_env.games import face_of
 
-GYM_STEPS, BATCH_STEPS, FEWEST_TIMED = 300, 10, 1024
+GYM_STEPS, BATCH_STEPS, FEWEST_TIMED = 300, 3, 2048
 CHANCE = np.random.default_rng(0)
 
 

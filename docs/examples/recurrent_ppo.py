@@ -3,8 +3,9 @@
     python docs/examples/recurrent_ppo.py --decisions 3000000
 
 A GRU learns to negotiate and to move the robber, while `planner` makes its other moves. Each
-opponent's character is drawn anew for each game, so the policy has to find out whom it faces. At
-the end it plays the conduct track of the social benchmark.
+opponent's character is drawn anew for each game, so the policy has to find out whom it faces. A
+fading imitation loss gets it started (kickstarting). At the end it plays the conduct track of the
+social benchmark.
 """
 
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ from catan_diplo_env import catan_v0
 from catan_diplo_train.networks import Inputs, Shape
 
 CHARACTERS = ("pushover", "avenger", "enforcer", "proud", "bully", "patron")
+TEACHER = "planner+prober"  # as the autopilot, it follows each game and can advise from memory
 
 
 @dataclass
@@ -34,13 +36,13 @@ class Args:
     """Games played side by side."""
     steps: int = 32
     """Decisions in each game between updates. Gradients flow back through all of them."""
-    minibatches: int = 8
+    minibatches: int = 16
     """Each has the whole sequences of some games."""
     epochs: int = 1
     """Passes over each rollout."""
-    learning_rate: float = 1e-3
+    learning_rate: float = 3e-3
     """It falls linearly to zero."""
-    gamma: float = 0.997
+    gamma: float = 0.999
     """The discount for each decision."""
     gae_lambda: float = 0.95
     """GAE's trade between bias and variance."""
@@ -48,6 +50,8 @@ class Args:
     """PPO's clip range."""
     entropy_weight: float = 0.01
     """The weight of the entropy bonus."""
+    imitation_weight: float = 1.0
+    """The weight of the teacher's actions. It falls linearly to zero."""
     history: int = 8
     """The latest social events in each observation."""
     width: int = 128
@@ -102,13 +106,15 @@ def collect(agent, batch, step, state, start, args, wins):
         seen = torch.as_tensor(step.observation), torch.as_tensor(step.action_mask)
         policy, value, state = agent(seen[0][None], seen[1][None], state, start[None])
         action, seat = policy.sample(), step.seat
+        advice = torch.as_tensor(batch.expert_actions(TEACHER))
         step = batch.step(action[0].numpy())
         reward = torch.as_tensor(step.rewards[games, seat])
         if step.truncated.any():  # a game that was cut off is worth what its last view is
             last = torch.as_tensor(step.final_observation[games, seat])
             future = agent(last[None], seen[1][None], state, torch.zeros_like(start)[None])[1][0]
             reward += args.gamma * future * torch.as_tensor(step.truncated)
-        rows.append((*seen, start, action[0], policy.log_prob(action)[0], value[0], reward))
+        chosen = action[0], policy.log_prob(action)[0]
+        rows.append((*seen, start, advice, *chosen, value[0], reward))
         start = torch.as_tensor(step.terminated | step.truncated)
         wins += step.ended_result[np.arange(len(step.ended)), step.ended_seat].tolist()
     return [torch.stack(column) for column in zip(*rows, strict=True)], step, state, start
@@ -131,25 +137,26 @@ def train(args):
         args.seed,
         opponents={f"planner+{name}": 1 for name in CHARACTERS},
         seat="random",
-        autopilot="planner",
+        autopilot=TEACHER,
         keep_robber=True,
         history=args.history,
-        shaping=1.0,
-        shaping_gamma=args.gamma,
+        shaping=2.0,  # points count too, since at first it hardly ever wins
+        keep_shaping=True,
     )
     agent = Agent(args)
-    agent.trained_against = [f"planner+{name}" for name in CHARACTERS]
+    agent.trained_against = [TEACHER, *(f"planner+{name}" for name in CHARACTERS)]
     optimiser = torch.optim.Adam(agent.parameters(), args.learning_rate, eps=1e-5)
     step, state, wins = batch.reset(), agent.initial_state(args.games), []
     start = torch.ones(args.games, dtype=torch.bool)
     updates = max(1, args.decisions // (args.games * args.steps))
 
     for update in range(updates):
-        optimiser.param_groups[0]["lr"] = args.learning_rate * (1 - update / updates)
+        left = 1 - update / updates
+        optimiser.param_groups[0]["lr"] = args.learning_rate * left
         first_state = state
         with torch.no_grad():
             rollout, step, state, start = collect(agent, batch, step, state, start, args, wins)
-            observations, masks, starts, actions, old_log_probs, values, rewards = rollout
+            observations, masks, starts, advice, actions, old_log_probs, values, rewards = rollout
             seen = torch.as_tensor(step.observation)[None], torch.as_tensor(step.action_mask)[None]
             next_value = agent(*seen, state, start[None])[1][0]
             advantages = gae(rewards, values, starts, next_value, start, args)
@@ -166,6 +173,7 @@ def train(args):
                 gain = torch.min(ratio * advantages[:, own], clipped * advantages[:, own]).mean()
                 value_loss = (value - returns[:, own]).square().mean()
                 loss = value_loss - gain - args.entropy_weight * policy.entropy().mean()
+                loss -= args.imitation_weight * left * policy.log_prob(advice[:, own]).mean()
                 optimiser.zero_grad()
                 loss.backward()
                 nn.utils.clip_grad_norm_(agent.parameters(), 0.5)

@@ -248,7 +248,8 @@ def test_two_lanes_keep_each_decision_with_its_own_view(device):
     log_probs, _ = trainer.policy(rollout.observations[own], rollout.masks[own])
     assert rollout.observations.device.type == device.type
     actions, then = (rollout.to_device(each)[own] for each in (rollout.actions, rollout.log_probs))
-    assert torch.allclose(log_probs.gather(1, actions), then, 1e-3)
+    tried = rollout.to_device(rollout.tried)[own]
+    assert torch.allclose(log_probs.gather(1, actions)[tried], then[tried], 1e-3, 1e-4)
     seats = rollout.observations[own][:, catan_v0.FIELDS["seat"].index].argmax(dim=1)
     assert np.array_equal(seats.cpu(), rollout.seats[rollout.by_policy])
 

@@ -160,3 +160,12 @@ def test_the_auxiliary_task_learns_who_the_opponents_are():
 def test_the_auxiliary_task_needs_something_to_predict():
     with pytest.raises(ValueError, match="nothing to predict"):
         trainer_for(CATAN, auxiliary_weight=1)
+
+
+@pytest.mark.parametrize("kind", ["gru", "lstm"])
+def test_a_memory_computes_what_torchs_own_cell_does(kind):
+    memory = network_for(CATAN, Shape(memory=kind, width=5, memory_width=3)).recall.memory
+    hidden, states = torch.randn(4, 5), torch.randn(4, memory.state_size)
+    expected = memory.cell(hidden, states if kind == "gru" else states.chunk(2, dim=1))
+    expected = expected if kind == "gru" else torch.cat(expected, dim=1)
+    torch.testing.assert_close(memory(hidden, states, None)[1], expected)

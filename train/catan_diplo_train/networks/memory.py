@@ -63,14 +63,25 @@ class Memory(nn.Module):
         self, hidden: Tensor, states: Tensor, continues: Tensor | None
     ) -> tuple[Tensor, Tensor]:
         """Return what it adds to the trunk's output, and the new states."""
+        cell: Any = self.cell
+        inputs = nn.functional.linear(hidden, cell.weight_ih, cell.bias_ih)  # for all steps at once
         with torch.autocast(hidden.device.type, enabled=False):  # or rounding would build up
-            (states,) = unrolled(self._step, states, continues, hidden.float())
+            (states,) = unrolled(self._step, states, continues, inputs.float())
         return self.output(states[:, : self._width]), states
 
-    def _step(self, states: Tensor, hidden: Tensor) -> tuple[Tensor]:
+    def _step(self, states: Tensor, inputs: Tensor) -> tuple[Tensor]:
+        """The rest of torch's cell."""
+        cell: Any = self.cell
+        own = nn.functional.linear(states[:, : self._width], cell.weight_hh, cell.bias_hh)
         if self._lstm:
-            return (torch.cat(self.cell(hidden, states.chunk(2, dim=1)), dim=1),)
-        return (self.cell(hidden, states),)
+            admitted, kept, new, shown = (inputs + own).chunk(4, dim=1)
+            content = kept.sigmoid() * states[:, self._width :] + admitted.sigmoid() * new.tanh()
+            return (torch.cat([shown.sigmoid() * content.tanh(), content], dim=1),)
+        (gates, new), (own_gates, recalled) = (
+            each.split(2 * self._width, 1) for each in (inputs, own)
+        )
+        admitted, kept = (gates + own_gates).sigmoid().chunk(2, dim=1)
+        return (new.addcmul(admitted, recalled).tanh().lerp(states, kept),)
 
 
 class HistoryEncoder(nn.Module):
