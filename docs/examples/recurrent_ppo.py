@@ -1,11 +1,10 @@
 """Recurrent PPO in one file, in the style of CleanRL, on Catan's batch.
 
-    python docs/examples/recurrent_ppo.py --decisions 3000000
+    python docs/examples/recurrent_ppo.py --decisions 2000000
 
 A GRU learns to negotiate and to move the robber, while `planner` makes its other moves. Each
-opponent's character is drawn anew for each game, so the policy has to find out whom it faces. A
-fading imitation loss gets it started (kickstarting). At the end it plays the conduct track of the
-social benchmark.
+opponent's character is drawn anew for each game, so the policy has to find out whom it faces. At
+the end it plays the conduct track of the social benchmark.
 """
 
 from dataclasses import dataclass
@@ -20,15 +19,14 @@ from torch.distributions import Categorical
 
 from catan_diplo_baselines import suite
 from catan_diplo_env import catan_v0
-from catan_diplo_train.networks import Inputs, Shape
+from catan_diplo_train.networks import Inputs, Shape, centre
 
 CHARACTERS = ("pushover", "avenger", "enforcer", "proud", "bully", "patron")
-TEACHER = "planner+prober"  # as the autopilot, it follows each game and can advise from memory
 
 
 @dataclass
 class Args:
-    decisions: int = 3_000_000
+    decisions: int = 2_000_000
     """How long to train."""
     seed: int = 0
     """Seeds the games and the network."""
@@ -36,11 +34,11 @@ class Args:
     """Games played side by side."""
     steps: int = 32
     """Decisions in each game between updates. Gradients flow back through all of them."""
-    minibatches: int = 16
+    minibatches: int = 8
     """Each has the whole sequences of some games."""
     epochs: int = 1
     """Passes over each rollout."""
-    learning_rate: float = 3e-3
+    learning_rate: float = 1e-3
     """It falls linearly to zero."""
     gamma: float = 0.999
     """The discount for each decision."""
@@ -50,8 +48,6 @@ class Args:
     """PPO's clip range."""
     entropy_weight: float = 0.01
     """The weight of the entropy bonus."""
-    imitation_weight: float = 1.0
-    """The weight of the teacher's actions. It falls linearly to zero."""
     history: int = 8
     """The latest social events in each observation."""
     width: int = 128
@@ -69,12 +65,18 @@ class Agent(nn.Module):
         super().__init__()
         self.takes_history = args.history
         inputs = Inputs(catan_v0.RULES, Shape(history=args.history))
-        self.encoder = nn.Sequential(inputs, nn.Linear(inputs.size, args.width), nn.ReLU())
+        self.encoder = nn.Sequential(
+            *(inputs, nn.Linear(inputs.size, args.width), nn.LayerNorm(args.width), nn.ReLU()),
+            *(nn.Linear(args.width, args.width), nn.LayerNorm(args.width), nn.ReLU()),
+        )
         self.gru = nn.GRUCell(args.width, args.width)
         self.actor = nn.Linear(args.width, len(catan_v0.ACTIONS))
         self.critic = nn.Linear(args.width, 1)
         for head in (self.actor, self.critic):
             nn.init.orthogonal_(head.weight, 0.01)
+        # At first each kind of action is equally likely, or a hundred offers would drown "reject".
+        kinds = np.array(catan_v0.RULES.action_kinds)
+        self.actor.bias.data = -torch.tensor((kinds == kinds[:, None]).sum(axis=1)).log()
 
     def forward(self, observations, masks, state, starts):
         """Run along (steps, games, ...). The state is wiped where an episode `starts`."""
@@ -106,7 +108,6 @@ def collect(agent, batch, step, state, start, args, wins):
         seen = torch.as_tensor(step.observation), torch.as_tensor(step.action_mask)
         policy, value, state = agent(seen[0][None], seen[1][None], state, start[None])
         action, seat = policy.sample(), step.seat
-        advice = torch.as_tensor(batch.expert_actions(TEACHER))
         step = batch.step(action[0].numpy())
         reward = torch.as_tensor(step.rewards[games, seat])
         if step.truncated.any():  # a game that was cut off is worth what its last view is
@@ -114,7 +115,7 @@ def collect(agent, batch, step, state, start, args, wins):
             future = agent(last[None], seen[1][None], state, torch.zeros_like(start)[None])[1][0]
             reward += args.gamma * future * torch.as_tensor(step.truncated)
         chosen = action[0], policy.log_prob(action)[0]
-        rows.append((*seen, start, advice, *chosen, value[0], reward))
+        rows.append((*seen, start, *chosen, value[0], reward))
         start = torch.as_tensor(step.terminated | step.truncated)
         wins += step.ended_result[np.arange(len(step.ended)), step.ended_seat].tolist()
     return [torch.stack(column) for column in zip(*rows, strict=True)], step, state, start
@@ -137,16 +138,17 @@ def train(args):
         args.seed,
         opponents={f"planner+{name}": 1 for name in CHARACTERS},
         seat="random",
-        autopilot=TEACHER,
+        autopilot="planner",
         keep_robber=True,
         history=args.history,
         shaping=2.0,  # points count too, since at first it hardly ever wins
         keep_shaping=True,
     )
     agent = Agent(args)
-    agent.trained_against = [TEACHER, *(f"planner+{name}" for name in CHARACTERS)]
+    agent.trained_against = [f"planner+{name}" for name in CHARACTERS]
     optimiser = torch.optim.Adam(agent.parameters(), args.learning_rate, eps=1e-5)
     step, state, wins = batch.reset(), agent.initial_state(args.games), []
+    centre(agent, torch.as_tensor(step.observation))
     start = torch.ones(args.games, dtype=torch.bool)
     updates = max(1, args.decisions // (args.games * args.steps))
 
@@ -156,7 +158,7 @@ def train(args):
         first_state = state
         with torch.no_grad():
             rollout, step, state, start = collect(agent, batch, step, state, start, args, wins)
-            observations, masks, starts, advice, actions, old_log_probs, values, rewards = rollout
+            observations, masks, starts, actions, old_log_probs, values, rewards = rollout
             seen = torch.as_tensor(step.observation)[None], torch.as_tensor(step.action_mask)[None]
             next_value = agent(*seen, state, start[None])[1][0]
             advantages = gae(rewards, values, starts, next_value, start, args)
@@ -173,7 +175,6 @@ def train(args):
                 gain = torch.min(ratio * advantages[:, own], clipped * advantages[:, own]).mean()
                 value_loss = (value - returns[:, own]).square().mean()
                 loss = value_loss - gain - args.entropy_weight * policy.entropy().mean()
-                loss -= args.imitation_weight * left * policy.log_prob(advice[:, own]).mean()
                 optimiser.zero_grad()
                 loss.backward()
                 nn.utils.clip_grad_norm_(agent.parameters(), 0.5)
