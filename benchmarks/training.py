@@ -18,7 +18,7 @@ import safetensors
 HERE = Path(__file__).parent
 RELEASE, RELEASED = "b516af9", HERE / ".peers" / "released"
 YARDSTICKS = {"catan": "planner", "diplomacy": "dumbbot"}
-RATE_MINUTES = 0.3
+RATE_MINUTES = 0.4
 GOALS = [("catan", 3, 0.40), ("catan", 10, 0.52), ("diplomacy", 10, 10.0)]  # wins, or centres
 SIZES = (64, 16_384)
 
