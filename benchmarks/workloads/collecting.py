@@ -20,22 +20,26 @@ WARM_ROLLOUTS, SECONDS = 6, 5  # the first leave the opening behind
 
 
 class Free:
-    """In place of a network: the first legal action."""
+    """In place of the policy and its past self: the first legal action."""
 
-    def sample(self, observations, masks, states, threads):
-        actions = masks.numpy().view(bool).argmax(axis=1)[:, None]
-        zeros = np.zeros(len(actions), np.float32)
-        return Sample(actions, zeros[:, None], zeros, states)
+    def initial_state(self, n):
+        return np.zeros((n, 0), np.float32)
+
+    def act(self, observations, masks, state):
+        return masks.view(bool).argmax(axis=1), state
+
+    def sample(self, observations, masks, rows, states, threads):
+        actions, _ = self.act(observations, masks.numpy(), states)
+        zeros = np.zeros(len(rows), np.float32)
+        return Sample(actions[rows, None], zeros[:, None], zeros, states)
 
 
 def main(threads: int) -> None:
     torch.set_num_threads(1)
-    settings, hardware = (
-        settings_for(catan_v0.RULES, SETTINGS),
-        Hardware(torch.device("cpu"), threads=threads),
-    )
-    collector = Trainer(catan_v0.RULES, settings, hardware, 0).collector
-    collector.actor = Free()
+    hardware = Hardware(torch.device("cpu"), threads=threads)
+    trainer = Trainer(catan_v0.RULES, settings_for(catan_v0.RULES, SETTINGS), hardware, 0)
+    collector = trainer.collector
+    collector.actor = trainer.past.players[0] = Free()
     for _ in range(WARM_ROLLOUTS):
         collector.collect()
     decisions, began = 0, time.perf_counter()

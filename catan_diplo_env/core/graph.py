@@ -20,6 +20,7 @@ class Graph:
         links: bool (nodes, nodes), whether two nodes are neighbours.
         features: (nodes, features), the bytes that describe each node.
         focus: (nodes, marks), bytes that mark a node, such as that of the unit being ordered.
+        holdings: (nodes, marks), bytes that mark what the observer has, such as its units.
         overall: The bytes that describe the game as a whole.
         aims: (actions, most nodes), the nodes at which each action aims.
         details: (actions, details), the bytes that describe its aim beyond those nodes.
@@ -32,6 +33,7 @@ class Graph:
     links: NDArray[np.bool_]
     features: Index
     focus: Index
+    holdings: Index
     overall: Index
     aims: Index
     details: Index

@@ -42,7 +42,8 @@ def midgame(face, steps=150):
 
 def scrambled(face, network):
     torch.manual_seed(0)
-    policy = network_for(face.RULES, Shape(network=network, width=16, node_width=8))
+    kind = {"network": "graph", "board": network} if network == "local" else {"network": network}
+    policy = network_for(face.RULES, Shape(**kind, width=16, node_width=8))
     for parameter in policy.parameters():
         torch.nn.init.normal_(parameter, std=0.3)
     return policy

@@ -89,7 +89,10 @@ def test_a_checkpoint_restores_all_that_was_learned(tmp_path):
     for part in ("policy", "aux_modules"):
         torch.testing.assert_close(*(getattr(each, part).state_dict() for each in (trainer, fresh)))
     moments = [each.optimiser.state_dict()["state"] for each in (trainer, fresh)]
-    assert len(moments[0]) == len([*fresh.policy.parameters(), *fresh.critic.parameters()])
+    momenta = [*fresh.aux_modules["muon"].buffers()]
+    weights = [*fresh.policy.parameters(), *fresh.critic.parameters()]
+    assert len(moments[0]) + len(momenta) == len(weights)
+    assert momenta[0].any()
     assert trainer.past.weights.any()
     torch.testing.assert_close(*moments)
 

@@ -17,6 +17,8 @@ SHAPES = {
     "graph": Shape(network="graph", width=96),
     "aims": Shape(network="graph", board="aims", width=32, node_width=16, depth=1),
     "odd sizes, gru, history": Shape(network="graph", memory="gru", history=5, **ODD),
+    "local": Shape(network="graph", board="local", width=32, node_width=48, node_depth=1),
+    "local, odd sizes": Shape(network="graph", board="local", **ODD),
     "mlp": Shape(width=112),
     "mlp, lstm, history": Shape(memory="lstm", history=20, **ODD),
 }
@@ -72,13 +74,13 @@ def test_samples_follow_the_chances_without_replacement():
     entropies = -(np.exp(log_probs) * log_probs).sum(axis=1)
     rows = np.full(count, np.argmax(entropies * (masks.sum(axis=1) < 8)))
     seeds = np.random.PCG64(0).random_raw(count)
-    drawn, of_drawn, *_ = twin.sample(observations[rows], masks[rows], none[rows], seeds, 9, 2)
+    drawn, of_drawn, *_ = twin.sample(observations, masks, rows, none[rows], seeds, 9, 2)
     legal, chances = masks[rows[0]].nonzero()[0], np.exp(log_probs[rows[0]])
     assert (np.sort(drawn[:, : len(legal)]) == legal).all()
     assert np.array_equal(of_drawn[:, : len(legal)], log_probs[rows[0]][drawn[:, : len(legal)]])
     assert (of_drawn[:, len(legal) :] == FORBIDDEN).all()
     np.testing.assert_allclose(np.bincount(drawn[:, 0], minlength=399) / count, chances, atol=0.02)
-    fewer = twin.sample(observations[rows], masks[rows], none[rows], seeds, 2, 1)[0]
+    fewer = twin.sample(observations, masks, rows, none[rows], seeds, 2, 1)[0]
     assert np.array_equal(fewer, drawn[:, :2])
 
 

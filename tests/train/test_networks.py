@@ -18,7 +18,7 @@ from support.learners import chances_and_gradients, midgame, scrambled
 FACES = [catan_v0, diplomacy_v0]
 
 
-@pytest.mark.parametrize("network", ["graph", "mlp", "sb3"])
+@pytest.mark.parametrize("network", ["graph", "local", "mlp", "sb3"])
 @pytest.mark.parametrize("face", FACES, ids=lambda face: face.RULES.name)
 def test_chances_cover_just_the_legal_actions_whatever_else_is_in_the_batch(face, network):
     (_, observations, masks), policy = midgame(face), scrambled(face, network)
@@ -32,9 +32,10 @@ def test_chances_cover_just_the_legal_actions_whatever_else_is_in_the_batch(face
     assert masks[range(64), PolicyAgent(policy)(observations.numpy(), masks.numpy())].all()
 
 
+@pytest.mark.parametrize("network", ["graph", "local"])
 @pytest.mark.parametrize("face", FACES, ids=lambda face: face.RULES.name)
-def test_scoring_all_pairs_gives_what_scoring_the_legal_ones_does(face, monkeypatch):
-    (_, observations, masks), policy = midgame(face), scrambled(face, "graph")
+def test_scoring_all_pairs_gives_what_scoring_the_legal_ones_does(face, network, monkeypatch):
+    (_, observations, masks), policy = midgame(face), scrambled(face, network)
     legal = chances_and_gradients(policy, observations, masks)
     monkeypatch.setattr("catan_diplo_train.networks.graph.fixed_shapes", lambda _: True)
     monkeypatch.setattr("catan_diplo_train.networks.pairs.fixed_shapes", lambda _: True)
@@ -43,7 +44,7 @@ def test_scoring_all_pairs_gives_what_scoring_the_legal_ones_does(face, monkeypa
     torch.testing.assert_close(every, legal, rtol=1e-3, atol=1e-3)
 
 
-@pytest.mark.parametrize("network", ["graph", "mlp", "sb3"])
+@pytest.mark.parametrize("network", ["graph", "local", "mlp", "sb3"])
 @pytest.mark.parametrize("face", FACES, ids=lambda face: face.RULES.name)
 def test_off_the_cpu_a_network_never_waits_for_its_device(face, network, monkeypatch):
     """A meta tensor has no data, so whatever would wait for a GPU's raises."""

@@ -59,6 +59,7 @@ def graph() -> Graph:
             _rows(index["board.harbour"], HARBOUR_AT),
         ],
         focus=settlements[:, :1],
+        holdings=np.c_[settlements[:, 0], cities[:, 0]],
         overall=np.concatenate(
             [own.ravel() for name, own in index.items() if not name.startswith(_ON_THE_BOARD)]
         ),

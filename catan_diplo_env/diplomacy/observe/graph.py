@@ -19,6 +19,7 @@ from catan_diplo_env.diplomacy.map.tables import (
 from catan_diplo_env.diplomacy.observe.observation import Observation
 
 _MARKS = ("at_hand", "subject")
+_HOLDINGS = ("unit.power", "owner", "own_moves")  # the observer is the first power
 _OF_A_PROVINCE = (
     *_MARKS,
     *("aim", "center", "home", "dilemma", "owner", "unit.arm", "unit.power", "dislodged.arm"),
@@ -54,6 +55,9 @@ def graph() -> Graph:
             [index[f"provinces.{name}"].reshape(PROVINCES, -1) for name in _OF_A_PROVINCE]
         ),
         focus=np.column_stack([index[f"provinces.{name}"] for name in _MARKS]),
+        holdings=np.column_stack(
+            [index[f"provinces.{name}"].reshape(PROVINCES, -1)[:, 0] for name in _HOLDINGS]
+        ),
         overall=np.concatenate(
             [
                 own.ravel()

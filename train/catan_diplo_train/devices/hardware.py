@@ -1,9 +1,11 @@
 """Where training runs: the device, the precision, and the other processes under `torchrun`."""
 
+import ctypes
 import os
+import platform
 import timeit
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
@@ -102,8 +104,8 @@ class Hardware:
         on_cpu, threads = device.type == "cpu", settings.threads or _free_threads(device)
         if settings.overlap == "yes" and not on_cpu:
             raise ValueError("overlap is for a CPU: on a GPU, the lanes keep both sides busy")
-        # A lookahead's advantages hardly depend on the policy that played. GAE's do.
-        pays = on_cpu and threads > 1 and settings.lookahead > 0
+        # With GAE and Adam alone, rollouts by older weights teach clearly less.
+        pays = on_cpu and threads > 1 and bool(settings.lookahead or settings.muon_scale)
         overlap = pays if settings.overlap == "auto" else settings.overlap == "yes"
         return cls(device, bf16, settings.lanes or (1 if on_cpu else 2), world, threads, overlap)
 
@@ -135,9 +137,28 @@ def torch_threads(count: int) -> Iterator[None]:
     before = torch.get_num_threads()
     torch.set_num_threads(count)
     try:
-        yield
+        with _without_openmp() if count == 1 else nullcontext():
+            yield
     finally:
         torch.set_num_threads(before)
+
+
+@contextmanager
+def _without_openmp() -> Iterator[None]:
+    """On ARM, torch multiplies by the Arm Compute Library, which ignores `set_num_threads`.
+
+    Its second thread would wait for the core that plays, and hold up every product.
+    """
+    openmp = ctypes.CDLL(torch._C.__file__) if platform.machine() == "aarch64" else None
+    if openmp is None or not torch.backends.openmp.is_available():
+        yield
+        return
+    levels = openmp.omp_get_max_active_levels()
+    openmp.omp_set_max_active_levels(0)
+    try:
+        yield
+    finally:
+        openmp.omp_set_max_active_levels(levels)
 
 
 def names_gpu(name: str) -> bool:

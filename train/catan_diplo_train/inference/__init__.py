@@ -5,7 +5,7 @@ This takes one decision at a time, skips the zeros and the illegal actions, and 
 its results do not depend on the batch either. It is a twin of `networks/`, and is tested equal.
 
 - `plan`: the weights, laid out for it.
-- `layers`, `forward`: the network.
+- `forward`: the network.
 - `sampling`: drawing actions for the trainer.
 - `network`, `agent`: calling it from Python, and seating it.
 """

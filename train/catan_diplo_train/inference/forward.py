@@ -9,22 +9,26 @@ from catan_diplo_env.core.compiler import Bytes, clear, compiled, compiled_apart
 from catan_diplo_env.core.compiler.vectors import Floats, add_rows
 from catan_diplo_env.core.engine.history import SeenEvent
 from catan_diplo_env.core.graph import ABSENT
-from catan_diplo_train.inference.layers import (
+from catan_diplo_train.inference.plan import BoardPlan, PartiesPlan, Plan, RecallPlan, ScorerPlan
+from catan_diplo_train.kernels.layers import (
     ONE,
     ROOTS,
     ZERO,
     Weights,
     add,
     add_product,
+    gather,
     indexes_of,
     linear,
     normalise,
+    read_marks,
     rectify,
     row_of,
     sigmoid,
     tanh,
 )
-from catan_diplo_train.inference.plan import BoardPlan, PartiesPlan, Plan, RecallPlan, ScorerPlan
+from catan_diplo_train.kernels.neighbourhoods import read_board, sum_around, sum_holdings
+from catan_diplo_train.kernels.shelf import Matrix
 from catan_diplo_train.networks.base import FORBIDDEN
 
 Mask = NDArray[np.int8]
@@ -53,8 +57,13 @@ def forward(
 ) -> float:
     """Write the log-probabilities into `room.logits`, update the state, and return the value."""
     aiming = plan.scorer.aimed.rows > 0 and _aims_at_board(plan.scorer, weights, mask)
-    if plan.sees_board or aiming:
+    if plan.board.sums.bytes.rows:
+        _mark_wanted(plan, weights, room.logits, seen, mask)
+        _local_board(plan, weights, room, seen)
+    elif plan.summary or aiming:
         _board(plan.board, weights, room, seen)
+        if plan.summary:
+            _summarise(plan.board, weights, room, seen)
     _trunk(plan, weights, room, seen)
     if plan.recall.events:
         _history(plan.recall, weights, room, seen)
@@ -86,17 +95,11 @@ def _addresses_anyone(plan: PartiesPlan, weights: Weights, mask: Mask) -> bool:
 
 
 @compiled
-def _gather(inputs: Floats, seen: Bytes, places: Any, scales: Floats) -> None:
-    for number in range(len(places)):
-        inputs[number] = np.float32(seen[np.uint32(places[number])]) * scales[number]
-
-
-@compiled
 def _board(plan: BoardPlan, weights: Weights, room: Buffers, seen: Bytes) -> None:
     count, width, inputs = plan.places.rows, plan.places.width, room.inputs
     for node in range(count):
         own = room.nodes[node * width : (node + 1) * width]
-        _gather(
+        gather(
             inputs, seen, indexes_of(weights, plan.bytes, node), row_of(weights, plan.scales, node)
         )
         linear(weights, plan.first, inputs, own)
@@ -116,24 +119,65 @@ def _board(plan: BoardPlan, weights: Weights, room: Buffers, seen: Bytes) -> Non
 
 
 @compiled
-def _summarise(plan: BoardPlan, weights: Weights, room: Buffers, seen: Bytes) -> int:
-    """Begin the inputs with the mean node and the marked ones. Return how many that fills."""
+def _summarise(plan: BoardPlan, weights: Weights, room: Buffers, seen: Bytes) -> None:
+    """Begin the inputs with the mean node and the marked ones."""
     count, width = plan.places.rows, plan.places.width
     clear(room.inputs[: (1 + plan.focus.rows) * width])
     for node in range(count):
-        room.spare[node] = ONE / np.float32(count)
-    add_product(weights, room.inputs[:width], room.spare[:count], room.nodes)
-    for mark in range(plan.focus.rows):
-        for node, place in enumerate(indexes_of(weights, plan.focus, mark)):
-            room.spare[node] = seen[place] != 0
-        marked = room.inputs[(1 + mark) * width : (2 + mark) * width]
-        add_product(weights, marked, room.spare[:count], room.nodes)
-    return (1 + plan.focus.rows) * width
+        room.outputs[node] = ONE / np.float32(count)
+    add_product(weights, room.inputs[:width], room.outputs[:count], room.nodes)
+    _sum_marked(plan.focus, width, weights, room, seen, room.inputs[width:])
+
+
+@compiled
+def _sum_marked(
+    focus: Matrix, width: int, weights: Weights, room: Buffers, seen: Bytes, sums: Floats
+) -> None:
+    for mark in range(focus.rows):
+        read_marks(room.outputs, seen, indexes_of(weights, focus, mark))
+        add_product(weights, sums[mark * width :][:width], room.outputs[: focus.width], room.nodes)
+
+
+@compiled
+def _mark_wanted(plan: Plan, weights: Weights, wanted: Floats, seen: Bytes, mask: Mask) -> None:
+    """Mark the nodes that are in focus, or at which a legal action aims."""
+    focus = plan.board.sums.focus
+    clear(wanted[: focus.width])
+    for mark in range(focus.rows):
+        for node, place in enumerate(indexes_of(weights, focus, mark)):
+            wanted[node] += np.float32(seen[np.uint32(place)])
+    for action in range(len(mask)):
+        if mask[action]:
+            for node in indexes_of(weights, plan.scorer.aims, action):
+                if node != ABSENT:
+                    wanted[node] = ONE
+
+
+@compiled
+def _local_board(plan: Plan, weights: Weights, room: Buffers, seen: Bytes) -> None:
+    """Describe the nodes that are marked among the logits, and begin the inputs with a summary."""
+    board, sums, width = plan.board, plan.board.sums, plan.board.places.width
+    read_board(sums, weights, seen, room.spare)
+    for node in range(board.places.rows):
+        if not room.logits[node]:
+            continue
+        own = room.nodes[node * width :][:width]
+        sum_around(sums, weights, room.spare, node, room.inputs)
+        linear(weights, board.first, room.inputs, own)
+        add(own, row_of(weights, board.places, node))
+        rectify(own)
+        for number in range(board.depth):
+            copy(room.inputs, own)
+            linear(weights, board.rounds[number], room.inputs, own)
+            rectify(own)
+    clear(room.inputs[: plan.summary])
+    _sum_marked(sums.focus, width, weights, room, seen, room.inputs)
+    sum_holdings(sums, weights, room.spare, seen, room.inputs[sums.focus.rows * width :])
 
 
 @compiled
 def _trunk(plan: Plan, weights: Weights, room: Buffers, seen: Bytes) -> None:
-    overall = room.inputs[_summarise(plan.board, weights, room, seen) if plan.sees_board else 0 :]
+    overall = room.inputs[plan.summary :]
     for number, place in enumerate(indexes_of(weights, plan.overall, 0)):
         overall[number] = ROOTS[seen[np.uint32(place)]]
     for number in range(plan.depth):
@@ -203,7 +247,7 @@ def _scorer(
             indexes_of(weights, plan.details, action),
             row_of(weights, plan.scales, action),
         )
-        _gather(room.inputs[width:], seen, details, scales)
+        gather(room.inputs[width:], seen, details, scales)
         linear(weights, plan.first, room.inputs, hidden)
         add(hidden, context)
         add(hidden, row_of(weights, plan.biases, action))
@@ -259,9 +303,12 @@ def _log_softmax_among_kinds(kinds: Any, room: Buffers, mask: Mask) -> None:
     for action in range(len(mask)):
         if mask[action]:
             counts[kinds[action]] += ONE
+    for kind in range(len(counts)):
+        if counts[kind]:
+            counts[kind] = np.log(counts[kind])
     for action in range(len(mask)):
         if mask[action]:
-            legal[count] = logits[action] = logits[action] - np.log(counts[kinds[action]])
+            legal[count] = logits[action] = logits[action] - counts[kinds[action]]
             count += 1
     total = _log_sum_exp(legal[:count]) if count else ZERO
     for action in range(len(mask)):

@@ -1,5 +1,6 @@
 """A compiled copy of a policy, for Python to call on many decisions."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,9 @@ from catan_diplo_env.core.concurrency.threads import in_parts
 from catan_diplo_env.core.engine.kernels import INTS, MASKS, ROWS, Integers
 from catan_diplo_env.core.engine.seeds import Seeds
 from catan_diplo_train.inference.forward import BUFFERS, Buffers, forward
-from catan_diplo_train.inference.layers import Weights, indexes_of
 from catan_diplo_train.inference.plan import Plan, packed
 from catan_diplo_train.inference.sampling import best_action, draw_actions
+from catan_diplo_train.kernels.layers import Weights, indexes_of
 from catan_diplo_train.networks.base import Policy
 
 Masks = NDArray[np.int8]
@@ -38,7 +39,8 @@ class CompiledNetwork:
         self, observations: Bytes, masks: Masks, states: Floats, threads: int
     ) -> tuple[Integers, Floats]:
         """As the policy's own."""
-        inputs, actions = self._checked(observations, masks, states), np.empty(len(masks), np.int64)
+        inputs = self._checked(observations, masks, states, len(masks))
+        actions = np.empty(len(masks), np.int64)
         self._run(_choose, threads, *inputs, actions)
         return actions, inputs[2]
 
@@ -46,7 +48,7 @@ class CompiledNetwork:
         self, observations: Bytes, masks: Masks, states: Floats, threads: int
     ) -> tuple[Floats, Floats, Floats]:
         """Return the log-probabilities, the values and the new states."""
-        inputs = self._checked(observations, masks, states)
+        inputs = self._checked(observations, masks, states, len(masks))
         log_probs, values = np.empty(inputs[1].shape, np.float32), np.empty(len(masks), np.float32)
         self._run(_evaluate, threads, *inputs, log_probs, values)
         return log_probs, values, inputs[2]
@@ -55,39 +57,31 @@ class CompiledNetwork:
         self,
         observations: Bytes,
         masks: Masks,
+        rows: Integers,
         states: Floats,
         seeds: Seeds,
         count: int,
         threads: int,
     ) -> tuple[Integers, Floats, Floats, Floats]:
-        """Return so many different actions for each row, with their log-probabilities.
+        """Return so many different actions for each of some rows, with their log-probabilities.
 
-        The values and the new states follow.
+        The values and the new states follow. The states and the seeds are those of the rows.
         """
-        inputs, values = (
-            self._checked(observations, masks, states),
-            np.empty(len(masks), np.float32),
-        )
-        drawn, log_probs = (np.empty((len(masks), count), kind) for kind in (np.int64, np.float32))
-        self._run(_sample, threads, *inputs, seeds, drawn, log_probs, values)
-        return drawn, log_probs, values, inputs[2]
+        *inputs, own = self._checked(observations, masks, states, len(rows))
+        drawn, log_probs = (np.empty((len(rows), count), kind) for kind in (np.int64, np.float32))
+        values, listed = np.empty(len(rows), np.float32), np.arange(len(masks))[rows]
+        self._run(_sample, threads, listed, own, seeds, drawn, log_probs, values, whole=inputs)
+        return drawn, log_probs, values, own
 
-    def _checked(self, observations: Any, masks: Any, states: Any) -> tuple[Bytes, Masks, Floats]:
+    def _checked(
+        self, observations: Any, masks: Any, states: Any, deciding: int
+    ) -> tuple[Bytes, Masks, Floats]:
         """Return them as the kernels take them. The states are a copy, to be updated in place."""
-        seen, legal = (
-            np.ascontiguousarray(observations, np.uint8),
-            np.ascontiguousarray(masks, np.int8),
-        )
-        own, count, (size, actions, state) = (
-            np.array(states, np.float32, order="C"),
-            len(legal),
-            self._sizes,
-        )
-        if (seen.shape, legal.shape, own.shape) != (
-            (count, size),
-            (count, actions),
-            (count, state),
-        ):
+        seen = np.ascontiguousarray(observations, np.uint8)
+        legal, own = np.ascontiguousarray(masks, np.int8), np.array(states, np.float32, order="C")
+        count, (size, actions, state) = len(legal), self._sizes
+        expected = (count, size), (count, actions), (deciding, state)
+        if (seen.shape, legal.shape, own.shape) != expected:
             self._require_size(seen.shape[-1])
             raise ValueError(
                 f"Expected a row for each decision, of {size} bytes, {actions} actions and a state "
@@ -95,10 +89,18 @@ class CompiledNetwork:
             )
         return seen, legal, own
 
-    def _run(self, kernel: Kernel, threads: int, *arrays: NDArray[Any]) -> None:
+    def _run(
+        self,
+        kernel: Kernel,
+        threads: int,
+        *arrays: NDArray[Any],
+        whole: Sequence[NDArray[Any]] = (),
+    ) -> None:
+        """Share the arrays' rows among the threads. Each gets all of the `whole` ones."""
+
         def work(*own: NDArray[Any]) -> int:
             room = np.empty((BUFFERS + 1, self._room), np.float32), np.empty(self._room, np.int32)
-            return kernel.run(*self._packed, *room, *own)
+            return kernel.run(*self._packed, *room, *whole, *own)
 
         if threads == 1 or len(arrays[0]) < 2 * FEWEST_PER_THREAD:
             work(*arrays)
@@ -149,11 +151,11 @@ def _evaluate(
 
 
 @Kernel.taking(
-    *_NETWORK, ROWS, MASKS, MATRIX, types.uint64[::1], types.int64[:, ::1], MATRIX, FLOATS
+    *_NETWORK, ROWS, MASKS, INTS, MATRIX, types.uint64[::1], types.int64[:, ::1], MATRIX, FLOATS
 )
 def _sample(
     memory: Bytes, floats: Floats, integers: Starts, room: Any, starts: Starts,
-    observations: Bytes, masks: Masks, states: Floats,
+    observations: Bytes, masks: Masks, rows: Integers, states: Floats,
     seeds: Seeds, drawn: Integers, log_probs: Floats, values: Floats,
 ) -> int:  # fmt: skip
     plan, weights, own = (
@@ -161,7 +163,7 @@ def _sample(
         Weights(floats, integers, starts, room[-1]),
         _buffers(room),
     )
-    for row in range(len(masks)):
-        values[row] = forward(plan, weights, own, observations[row], masks[row], states[row])
-        draw_actions(own.logits, masks[row], seeds[row], drawn[row], log_probs[row], own.spare)
+    for at, row in enumerate(rows):
+        values[at] = forward(plan, weights, own, observations[row], masks[row], states[at])
+        draw_actions(own.logits, masks[row], seeds[at], drawn[at], log_probs[at], own.spare)
     return 0

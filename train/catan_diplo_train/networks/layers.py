@@ -3,16 +3,19 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from catan_diplo_env.core.compiler import Record
 from catan_diplo_env.core.engine.history import with_history
 from catan_diplo_env.core.fields import fields_of
+from catan_diplo_env.core.graph import ABSENT
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_train.runs.settings import Shape
 
 SMALL_FIELD = 20
+SMALL = 0.1  # the first size of learned vectors
 
 
 class Features(nn.Module):
@@ -115,3 +118,15 @@ def stack(
 def symlog(values: Tensor) -> Tensor:
     """Squash numbers of any size and sign, and leave small ones nearly as they are."""
     return values.sign() * values.abs().log1p()
+
+
+def scales_of(index: np.ndarray, scales: np.ndarray) -> np.ndarray:
+    """Return the scale of each byte that an index names, and 0 where it names none."""
+    return np.where(index == ABSENT, 0.0, scales[index])
+
+
+def add_constants(module: nn.Module, **arrays: np.ndarray) -> None:
+    """Give a module tensors that follow from the game, and so are not saved."""
+    for name, array in arrays.items():
+        tensor = torch.tensor(array, dtype=torch.float32 if array.dtype.kind == "f" else None)
+        module.register_buffer(name, tensor.contiguous(), persistent=False)

@@ -8,6 +8,7 @@ Read it in this order:
 - `lookahead`: advantages from simulating several actions with common random numbers.
 - `losses`: every term of every loss.
 - `gradient_step`: the backward pass, gradient clipping and the optimiser's step.
+- `muon`: the optimiser of the hidden layers.
 - `prediction`: the auxiliary task of predicting the opponents.
 - `league`, `snapshots`: the opponents, with fictitious self-play.
 - `recorded`: recorded games, for behaviour cloning.

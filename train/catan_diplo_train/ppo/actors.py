@@ -34,8 +34,10 @@ class Actor(Protocol):
     def refresh(self) -> None:
         """Take the policy's present weights."""
 
-    def sample(self, observations: Tensor, masks: Tensor, states: Tensor, threads: int) -> Sample:
-        """Decide."""
+    def sample(
+        self, observations: Tensor, masks: Tensor, rows: Integers, states: Tensor, threads: int
+    ) -> Sample:
+        """Decide for some rows of the observations and masks, given the states of those."""
 
 
 def actor_for(policy: Policy, branches: int, hardware: Hardware, seed: int) -> Actor:
@@ -55,9 +57,11 @@ class CompiledActor:
     def refresh(self) -> None:
         self._twin = CompiledNetwork(self._policy)
 
-    def sample(self, observations: Tensor, masks: Tensor, states: Tensor, threads: int) -> Sample:
-        inputs = observations.numpy(), masks.numpy(), states.numpy()
-        seeds = self._chance.random_raw(len(masks))
+    def sample(
+        self, observations: Tensor, masks: Tensor, rows: Integers, states: Tensor, threads: int
+    ) -> Sample:
+        inputs = observations.numpy(), masks.numpy(), rows, states.numpy()
+        seeds = self._chance.random_raw(len(rows))
         actions, log_probs, values, after = self._twin.sample(
             *inputs, seeds, self._branches, threads
         )
@@ -76,7 +80,12 @@ class TorchActor:
         if self._own is not self._policy:
             self._own.load_state_dict(self._policy.state_dict())
 
-    def sample(self, observations: Tensor, masks: Tensor, states: Tensor, threads: int) -> Sample:
+    def sample(
+        self, observations: Tensor, masks: Tensor, rows: Integers, states: Tensor, threads: int
+    ) -> Sample:
+        if len(rows) < len(masks):
+            own = torch.as_tensor(rows, device=masks.device)
+            observations, masks = observations.index_select(0, own), masks.index_select(0, own)
         *acted, states = self._graphed(observations, masks, states)
         actions, log_probs, values = (each.cpu().numpy() for each in acted)
         return Sample(actions, log_probs, values, states)

@@ -1,12 +1,14 @@
 """Generalised advantage estimation (GAE) for games in which several seats take turns."""
 
 import numpy as np
+import torch
 from torch import Tensor
 
 from catan_diplo_train.ppo.rollout import Flags, Floats, Rollout
 from catan_diplo_train.runs.settings import Settings
 
 EPSILON = 1e-8
+LEAST_PRIORITY = 0.1  # of the mean, added to each, so that no importance weight is huge
 
 
 def gae(
@@ -48,6 +50,19 @@ def normalised_advantages(rollout: Rollout, settings: Settings) -> Tensor:
     advantages, valid = map(rollout.to_device, estimates)
     std = _variance(advantages[valid]).sqrt()
     return ((advantages - advantages[valid].mean()) / (std + EPSILON))[..., None]
+
+
+def priority_sample(sizes: Tensor, count: int, chance: torch.Generator) -> tuple[Tensor, Tensor]:
+    """Draw fewer items than there are, the large ones more often, with their importance weights.
+
+    This is priority sampling (Duffield, Lund and Thorup, 2007). The weighted mean of anything over
+    the sample is an unbiased estimate of its mean over all the items.
+    """
+    priorities = sizes + LEAST_PRIORITY * sizes.mean() + EPSILON
+    uniform = 1 - torch.rand(len(sizes), generator=chance).to(sizes.device)
+    keys, drawn = (priorities / uniform).topk(count + 1)
+    inverse_chances = (keys[-1] / priorities[drawn[:-1]]).clamp(min=1)
+    return drawn[:-1], inverse_chances * count / len(sizes)
 
 
 def explained_variance(values: Tensor, value_errors: Tensor) -> Tensor:

@@ -76,6 +76,9 @@ class Collector:
         )
         self._states = self._initial_states(settings.games)  # by game and seat
         self._last: Rollout | None = None
+        # Two rollouts take turns with these, since fresh memory costs more to write than a step.
+        room = self._engine, settings.rollout, settings.games, hardware.device
+        self._inputs = [Rollout.blank_inputs(*room), Rollout.blank_inputs(*room)]
 
     def summaries(self) -> Tensor:
         """Return some games' summaries as they would be after this turn, to centre a critic on."""
@@ -101,7 +104,7 @@ class Collector:
         """Play one rollout. A lookahead has a single branch unless it is to `compare` actions.
 
         With two groups of games the sampling is double-buffered: a worker steps one group while the
-        network chooses the other's actions.
+        network chooses the other's actions. The rollout after the next overwrites this one.
         """
         rollout = self._new_rollout(self._branches if compare and not dagger else 1)
         stepping: dict[EnvGroup, Future[Leaves | None]] = {}
@@ -140,13 +143,12 @@ class Collector:
         if by_policy.any():
             observations = rollout.observations[at].copy_(group.observations, non_blocking=True)
             masks = rollout.masks[at].copy_(group.masks, non_blocking=True)
-            games = slice(None) if by_policy.all() else by_policy.nonzero()[0]
-            rows = games if isinstance(games, slice) else rollout.to_device(games)
-            movers = np.c_[group.games.start : group.games.stop, group.last_step.seat][games]
+            games = np.flatnonzero(by_policy)
+            movers = np.c_[games + group.games.start, group.last_step.seat[games]]
             own = rollout.to_device(movers).unbind(1)
-            states = rollout.states[at][rows] = self._states[own]
+            states = rollout.states[at][rollout.to_device(games)] = self._states[own]
             drawn, log_probs, values, states = self.actor.sample(
-                observations[rows], masks[rows], states, self._threads
+                observations, masks, games, states, self._threads
             )
             if played:  # or the next rollout makes this decision again
                 self._states[own] = states
@@ -198,15 +200,17 @@ class Collector:
         masks = observations.new_zeros(
             len(observations), self._engine.action_count, dtype=torch.int8
         )
-        sample = self.actor.sample(observations, masks, states.flatten(0, 1), self._threads)
+        rows = np.arange(len(masks))
+        sample = self.actor.sample(observations, masks, rows, states.flatten(0, 1), self._threads)
         return sample.values.reshape(views.shape[:2])
 
     def _new_rollout(self, branches: int) -> Rollout:
         """Nothing carries over from imitation into a lookahead: it has too few branches."""
         settings, before = self._settings, self._last
         labels = self._labels, self._labels if settings.auxiliary_weight else 0
-        sizes = Sizes(settings.rollout, settings.games, branches, self._policy.state_size, *labels)
-        self._last = Rollout.blank(self._engine, sizes, bool(self._critic), self._hardware.device)
+        sizes = Sizes(branches, self._policy.state_size, *labels)
+        self._inputs.reverse()
+        self._last = Rollout.blank(self._engine, sizes, bool(self._critic), *self._inputs[0])
         if before and before.tried.shape == self._last.tried.shape:
             self._last.carry_over(before)
         return self._last
@@ -216,5 +220,6 @@ def _step(group: EnvGroup, actions: Integers, rollout: Rollout, t: int) -> Leave
     """Simulate the branches, and play the first. At the rollout's last timestep, only simulate."""
     leaves = group.preview(actions, rollout.tried[t, group.games]) if rollout.branches else None
     if t < rollout.timesteps[-1]:
-        group.step(actions[:, 0])
+        following = t + 1, group.games
+        group.step(actions[:, 0], rollout.observations[following], rollout.masks[following])
     return leaves

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from numpy.typing import ArrayLike
+from torch import Tensor
 
 from catan_diplo_env.core.agent_state import on_host
 from catan_diplo_env.core.compiler import Bytes
@@ -125,10 +126,13 @@ class EnvGroup:
         """Return where the actions that are tried lead, by game and then by branch."""
         return self.batch.look_ahead(tried.nonzero()[0], actions[tried])
 
-    def step(self, actions: Integers) -> None:
-        """Play one action in each game."""
+    def step(self, actions: Integers, observations: Tensor, masks: Tensor) -> None:
+        """Play one action in each game. A CPU's tensors are written at once, which saves a copy."""
         step = self.last_step
         before = (step.observation.copy(), step.seat.copy()) if self._reward else None
+        if observations.is_cpu:
+            self.observations, self.masks = observations, masks
+            step.observation, step.action_mask = observations.numpy(), masks.numpy()
         self.batch.step(actions, out=step)
         self.ended_seats = self._drawn[step.ended] == LEARNER
         self.turns, self._drawn = self.batch.turns, self.batch.drawn

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from catan_diplo_train.devices.cuda_graphs import Graphed
 from catan_diplo_train.devices.hardware import World
 from catan_diplo_train.ppo.losses import Metrics
+from catan_diplo_train.ppo.muon import Muon
 
 LossFunction = Callable[..., tuple[Tensor, Metrics]]  # of a minibatch's tensors
 
@@ -26,12 +27,13 @@ class GradientStep:
         network: nn.Module,
         loss: LossFunction,
         optimiser: torch.optim.Optimizer,
+        muon: Muon | None,
         max_norm: float,
         world: World,
         capturable: bool = True,
     ) -> None:
         self._weights = [each for each in network.parameters() if each.requires_grad]
-        self._loss = loss
+        self._loss, self._muon = loss, muon
         self._optimiser, self._max_norm, self._world = optimiser, max_norm, world
         self._graphed_gradient = Graphed(self._gradient, capturable)
         self._graphed_apply = Graphed(self._apply)
@@ -55,6 +57,8 @@ class GradientStep:
         parts = gradient.split([each.numel() for each in self._weights])
         for weights, part in zip(self._weights, parts, strict=True):
             weights.grad = part.view_as(weights)
+        if self._muon:
+            self._muon.step()
         self._optimiser.step()
         self._optimiser.zero_grad()
         return ()

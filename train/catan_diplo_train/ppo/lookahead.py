@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.engine.engine import Preview
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_train.networks.layers import Features, layer, symlog
@@ -27,7 +28,7 @@ class Critic(nn.Module):
 
     Its input is the game's summary for that seat, hidden information included, and so many `labels`
     of the opponents. Without those it could not value a grudge, which outlasts the turn. It serves
-    only in training, and needs full precision: branches differ by less than bf16 can tell.
+    only in training. It may learn in bf16, but values branches in fp32: they differ so little.
     """
 
     def __init__(self, rules: Rules[Any], labels: int) -> None:
@@ -71,15 +72,23 @@ def store_q_values(
     """
     assert rollout.branches is not None
     branches, tried = rollout.branches, rollout.tried[at]
-    leaf_values = (
-        critic(rollout.to_device(preview.summary), rollout.to_device(labels)).cpu().numpy()
-    )
+    leaf_values = _leaf_values(rollout, critic, preview.summary, labels)
     q_values = preview.reward + leaf_values * ~preview.terminated
     branches.q_values[at][tried] = q_values - cost * preview.decisions
     games, first = tried[:, 0], np.flatnonzero(tried.nonzero()[1] == 0)
     rollout.values[at][games], branches.leaf_values[at][games] = q_values[first], leaf_values[first]
     branches.summaries[at][games] = preview.summary[first]
     branches.leaf_labels[at][games] = labels[first]
+
+
+def _leaf_values(rollout: Rollout, critic: Critic, summaries: Bytes, labels: Floats) -> Floats:
+    """Many branches end where the one before did, as refused offers do, and share its value."""
+    new = np.ones(len(summaries), np.bool_)
+    new[1:] = (summaries[1:] != summaries[:-1]).any(axis=1)
+    bits = labels.view(np.int32)  # by which NaN equals itself
+    new[1:] |= (bits[1:] != bits[:-1]).any(axis=1)
+    values: Tensor = critic(rollout.to_device(summaries[new]), rollout.to_device(labels[new]))
+    return values.cpu().numpy()[new.cumsum() - 1]
 
 
 def branch_advantages(

@@ -24,6 +24,7 @@ class Minibatch(NamedTuple):
 
     `actions`, `log_probs` and `advantages` are by branch too. Without a lookahead there is one.
     With a memory the rows are sequences, and `networks.memory.unrolled` explains `continues`.
+    `weights` undo the bias of a priority sample, in the policy's loss and the value's.
     """
 
     observations: Tensor
@@ -35,6 +36,7 @@ class Minibatch(NamedTuple):
     advantages: Tensor | None = None
     returns: Tensor | None = None
     labels: Tensor | None = None
+    weights: Tensor | None = None
 
 
 def minibatch_of(
@@ -44,7 +46,7 @@ def minibatch_of(
     drawn = rollout.to_device(rollout.actions), rollout.to_device(rollout.log_probs)
     returns = rollout.to_device(rollout.values) + value_errors
     memory = rollout.states, rollout.to_device(continues).view_as(returns)
-    targets = advantages, returns, rollout.to_device(rollout.labels)
+    targets = advantages, returns, rollout.to_device(rollout.labels), torch.ones_like(returns)
     columns = (rollout.observations, rollout.masks, *memory, *drawn, *targets)
     return Minibatch._make(column.flatten(0, 1) for column in columns)
 
@@ -97,7 +99,9 @@ class Losses:
     ) -> tuple[Tensor, Metrics]:
         """The mean squared error of the lookahead's critic."""
         assert self.critic
-        loss = (self.critic(summaries, labels) - returns).square().mean()
+        with self.hardware.autocast():
+            values = self.critic(summaries, labels)
+        loss = (values.float() - returns).square().mean()
         return loss, {"value/critic_loss": loss}
 
     def _log_probs_and_shared_loss(self, minibatch: Minibatch) -> tuple[Tensor, Tensor, Metrics]:
@@ -106,7 +110,8 @@ class Losses:
         with self.hardware.autocast():
             log_probs, values, _, hidden = self.policy.outputs(*minibatch[:3], continues)
         returns = values.detach() if minibatch.returns is None else minibatch.returns
-        metrics = {"value/loss": (values - returns).square().mean()}
+        weights = 1.0 if minibatch.weights is None else minibatch.weights
+        metrics = {"value/loss": (weights * (values - returns).square()).mean()}
         loss = self.settings.value_weight * metrics["value/loss"]
         if self.predictor and minibatch.labels is not None:
             auxiliary_loss, more = self.predictor(hidden, minibatch.labels)
@@ -125,6 +130,8 @@ def clipped_surrogate(
     old_log_probs, advantages = minibatch.log_probs, minibatch.advantages
     assert old_log_probs is not None
     assert advantages is not None
+    if minibatch.weights is not None:
+        advantages = advantages * minibatch.weights[:, None]
     legal = old_log_probs > FORBIDDEN / 2
     log_ratio = (log_probs.gather(1, minibatch.actions) - old_log_probs) * legal
     ratio = log_ratio.clamp(max=MAX_LOG_RATIO).exp()

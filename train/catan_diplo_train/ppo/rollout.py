@@ -25,8 +25,6 @@ class Sizes(NamedTuple):
         predicted: The same if the policy learns to predict them, or else 0.
     """
 
-    timesteps: int
-    games: int
     branches: int
     state: int
     labels: int
@@ -98,17 +96,28 @@ class Rollout:
     ended: Flags
     branches: Branches | None
 
-    @classmethod
-    def blank(
-        cls, engine: Engine, sizes: Sizes, lookahead: bool, device: torch.device
-    ) -> "Rollout":
-        """Return room for a rollout."""
-        shape = (engine.seats + sizes.timesteps + 1, sizes.games)
-        by_branch = (*shape, sizes.branches)
-        return cls(
+    @staticmethod
+    def blank_inputs(
+        engine: Engine, timesteps: int, games: int, device: torch.device
+    ) -> tuple[Tensor, Tensor]:
+        """Return room for a rollout's observations and masks."""
+        shape = (engine.seats + timesteps + 1, games)
+        return (
             torch.empty(*shape, engine.observation_size, dtype=torch.uint8, device=device),
             torch.empty(*shape, engine.action_count, dtype=torch.int8, device=device),
-            torch.zeros(*shape, sizes.state, device=device),
+        )
+
+    @classmethod
+    def blank(
+        cls, engine: Engine, sizes: Sizes, lookahead: bool, observations: Tensor, masks: Tensor
+    ) -> "Rollout":
+        """Return room for a rollout, given that for its inputs."""
+        shape = tuple(masks.shape[:2])
+        by_branch = (*shape, sizes.branches)
+        return cls(
+            observations,
+            masks,
+            torch.zeros(*shape, sizes.state, device=masks.device),
             np.zeros((*shape, sizes.predicted), np.float32),
             np.zeros(by_branch, np.int64),
             np.zeros(by_branch, np.float32),

@@ -24,12 +24,18 @@ from catan_diplo_train.devices.device_agent import on_device
 from catan_diplo_train.devices.hardware import Hardware, torch_threads
 from catan_diplo_train.networks import centre, network_for
 from catan_diplo_train.ppo import lookahead
-from catan_diplo_train.ppo.advantages import explained_variance, gae, normalised_advantages
+from catan_diplo_train.ppo.advantages import (
+    explained_variance,
+    gae,
+    normalised_advantages,
+    priority_sample,
+)
 from catan_diplo_train.ppo.collector import Collector, Dagger
 from catan_diplo_train.ppo.env_group import Reward
 from catan_diplo_train.ppo.gradient_step import GradientStep, LossFunction
 from catan_diplo_train.ppo.league import league_of
 from catan_diplo_train.ppo.losses import Losses, Metrics, Minibatch, minibatch_of
+from catan_diplo_train.ppo.muon import Muon
 from catan_diplo_train.ppo.prediction import Predictor
 from catan_diplo_train.ppo.recorded import Recordings
 from catan_diplo_train.ppo.rollout import Rollout
@@ -70,6 +76,8 @@ class Trainer(Learner):
         if isinstance(self._teacher, PythonAgent):
             self._teacher = on_device(self._teacher, device)
         self.policy = network_for(rules, settings.shape).to(device).eval()
+        scale = settings.muon_scale
+        self._muon = Muon(self.policy, scale, hardware.bf16) if scale else None
         if init:
             init.start_off(self.policy)
         self.past = PolicySnapshots(self.policy)
@@ -81,7 +89,7 @@ class Trainer(Learner):
         )
         predictor = Predictor(self.policy, labels) if settings.auxiliary_weight else None
         past = self.past if any(own and own.spec == PAST for own in lineup.agents) else None
-        parts = {PAST: past, "critic": self.critic, "predictor": predictor}
+        parts = {PAST: past, "critic": self.critic, "predictor": predictor, "muon": self._muon}
         self.aux_modules: nn.ModuleDict = nn.ModuleDict(
             {name: own for name, own in parts.items() if own}
         )
@@ -113,7 +121,7 @@ class Trainer(Learner):
         self.optimiser = torch.optim.Adam(
             groups, eps=1e-5, fused=True, capturable=device.type == "cuda"
         )
-        size = min(settings.minibatch, settings.games * settings.rollout)
+        self._minibatch = size = min(settings.minibatch, settings.games * settings.rollout)
         self._sequence = min(settings.sequence, size) if self.policy.state_size else 1
         heads = self.policy, self.critic, predictor
         losses = Losses(*heads, settings, hardware, self._entropy_scale, self._sequence)
@@ -163,9 +171,27 @@ class Trainer(Learner):
             rows, metrics = torch.arange(len(batch.actions), device=device), []
         if stage is not Stage.WARM_UP:
             step = self._imitation_step if stage is Stage.IMITATION else self._ppo_step
+            chosen = self._sample(batch, rows) if stage is Stage.PPO else rows
             columns = [each for each in batch if each is not None]
-            metrics += self._run_epochs(step, columns, rows, self._sequence)
+            metrics += self._run_epochs(step, columns, chosen, self._sequence)
         return UpdateResult(len(rows), _by_name(metrics) | {"run/learning_rate": [learning_rate]})
+
+    def _sample(self, batch: Minibatch, rows: Tensor) -> Tensor:
+        """Draw the share of rows that PPO learns from, in whole minibatches, and set their weights.
+
+        A decision at which all actions are as good teaches little. Sequences stay whole.
+        """
+        assert batch.advantages is not None
+        assert batch.weights is not None
+        sequence, share = self._sequence, self.settings.sample_share
+        steps = max(1, round(share * len(rows) / self._minibatch))
+        count, runs = steps * (self._minibatch // sequence), _in_runs(rows, sequence)
+        if share == 1 or count >= len(runs):
+            return rows
+        sizes = batch.advantages.abs().sum(dim=1)[runs].sum(dim=1)
+        drawn, weights = priority_sample(sizes, count, self._shuffling)
+        batch.weights[runs[drawn]] = weights[:, None]
+        return runs[drawn].flatten()
 
     def _anneal(self, imitating: bool, ppo_progress: float) -> float:
         """Set the learning rates and the entropy bonus, and return the policy's learning rate."""
@@ -174,6 +200,8 @@ class Trainer(Learner):
         rate = settings.imitation_rate if imitating else rate
         of_policy, of_critic = self.optimiser.param_groups
         of_policy["lr"].fill_(rate)
+        if self._muon:
+            self._muon.rate.fill_(rate)
         of_critic["lr"].fill_(settings.critic_rate * max(left, MIN_RATE))
         self._entropy_scale.fill_(0.0 if settings.lookahead else left)
         return rate
@@ -229,19 +257,25 @@ class Trainer(Learner):
         The rows are shuffled in runs of `sequence`, for truncated backpropagation through time from
         stored states. Every process has to take the same number of steps.
         """
-        settings, counts = self.settings, self.hardware.world.gather(len(rows))
-        size = min(settings.minibatch, settings.games * settings.rollout) // sequence * sequence
-        steps, within = math.ceil(max(counts) / size), torch.arange(sequence, device=rows.device)
-        for _ in range(settings.epochs if min(counts) else 0):
-            runs = torch.randperm(math.ceil(len(rows) / sequence), generator=self._shuffling)
-            starts = sequence * runs.to(rows.device)
-            order = rows[(starts[:, None] + within).flatten() % len(rows)]
+        counts, runs = self.hardware.world.gather(len(rows)), _in_runs(rows, sequence)
+        size = self._minibatch // sequence * sequence
+        steps = math.ceil(max(counts) / size)
+        for _ in range(self.settings.epochs if min(counts) else 0):
+            shuffled = torch.randperm(len(runs), generator=self._shuffling)
+            order = runs[shuffled.to(rows.device)].flatten()
             for part in order.repeat(math.ceil(steps * size / len(order))).split(size)[:steps]:
                 yield step(*(column.index_select(0, part) for column in columns))
 
     def _gradient_step(self, network: nn.Module, loss: LossFunction) -> GradientStep:
         max_norm, world = self.settings.max_grad_norm, self.hardware.world
-        return GradientStep(network, loss, self.optimiser, max_norm, world, self.policy.capturable)
+        optimisers = self.optimiser, self._muon
+        return GradientStep(network, loss, *optimisers, max_norm, world, self.policy.capturable)
+
+
+def _in_runs(rows: Tensor, length: int) -> Tensor:
+    """Cut rows into runs of one length. The last is filled up from the first."""
+    places = torch.arange(math.ceil(len(rows) / length) * length, device=rows.device)
+    return rows[places % max(1, len(rows))].view(-1, length)
 
 
 def _by_name(metrics: Sequence[Metrics]) -> dict[str, list[float]]:

@@ -46,7 +46,8 @@ _IN_SB3: Mapping[str, tuple[Any, ...]] = {
     "lanes": (None, 1),
     "overlap": ("no", "auto"),
     **dict.fromkeys(("imitation", "lookahead", "barrier", "decision_cost"), (0,)),
-    **dict.fromkeys(("history", "auxiliary_weight"), (0,)),
+    **dict.fromkeys(("history", "auxiliary_weight", "muon_scale"), (0,)),
+    "sample_share": (1,),
 }
 FINE_TUNING = {"imitation": 0.0, "critic_warm_up": 0.1}  # the defaults with `init`
 
@@ -80,6 +81,8 @@ def settings_for(
         defaults = _merged(defaults, _defaults(f"{rules.name}-gpu"))
     if given.get("init") and not before:
         defaults = _merged(defaults, _fine_tuning(rules, given, defaults))
+    if _merged(defaults, given).get("network", "mlp") not in OUR_NETWORKS:
+        defaults = _merged(defaults, {"muon_scale": 0})  # since its hidden layers are unknown
     if given.get("reward") and not before:
         defaults = _merged(defaults, {"lookahead": 0})
     values = _merged(before.model_dump() if before else defaults, given)

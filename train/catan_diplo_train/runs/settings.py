@@ -52,8 +52,8 @@ class Shape(BaseModel):
     """Units for each node of the graph."""
     node_depth: int = Field(2, ge=1, le=16)
     """Rounds of message passing in the graph network."""
-    board: Literal["everywhere", "aims"] = "everywhere"
-    """With `aims` only the actions on the board read its nodes, and other decisions skip them."""
+    board: Literal["everywhere", "aims", "local"] = "everywhere"
+    """With `aims` only actions read the nodes. `local` passes no messages, but sums neighbours."""
     memory: Literal["none", "gru", "lstm"] = "none"
     """A recurrent layer after the trunk, with a state for each seat."""
     memory_width: int = Field(128, ge=1, le=4096)
@@ -116,10 +116,14 @@ class Tuning(Shape):
     """With a memory, the decisions of a seat through which a gradient flows back."""
     epochs: int = Field(1, ge=1)
     """Passes over each rollout."""
+    sample_share: float = Field(1.0, gt=0, le=1)
+    """The share of each rollout that PPO's gradient uses, drawn by the size of the advantages."""
     learning_rate: Step = 1e-3
     """PPO's peak learning rate. After a short warm-up it falls linearly to zero."""
     imitation_rate: Step = 2e-3
     """The learning rate during imitation."""
+    muon_scale: float = Field(0.0, ge=0, le=1000)
+    """Hidden layers learn by Muon, with steps so many times Adam's. 0 leaves them to Adam."""
     gamma: float = Field(1.0, gt=0, le=1)
     """The discount from one turn to the next."""
     gae_lambda: Fraction = 0.92
@@ -160,7 +164,7 @@ class Tuning(Shape):
     lanes: int | None = Field(None, ge=1, le=2)
     """2 steps half of the games while the network runs on the rest. The default on a GPU."""
     overlap: Literal["auto", "yes", "no"] = "auto"
-    """Play the next rollout while learning. `auto` does with a lookahead and several CPU cores."""
+    """Play a rollout while learning. `auto` does on several cores, with a lookahead or Muon."""
     threads: int | None = Field(None, ge=1, le=1024)
     """The cores for each process. By default all, or as many as `OMP_NUM_THREADS` says."""
     checkpoint_seconds: Positive = 30.0

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from catan_diplo_env.core.compiler import compiled, compiled_apart, compiled_view, copy
+from catan_diplo_env.core.compiler import Bytes, compiled, compiled_apart, compiled_view, copy
 from catan_diplo_env.core.compiler.vectors import Floats, Starts, add_rows
-from catan_diplo_train.inference.plan import Matrix
+from catan_diplo_train.kernels.shelf import Matrix
 
 ZERO, ONE = np.float32(0), np.float32(1)
 ROOTS = np.sqrt(np.arange(256, dtype=np.float32))  # by byte
@@ -35,6 +35,20 @@ def indexes_of(weights: Weights, matrix: Matrix, row: int) -> Starts:
     """Return a row of integers."""
     start = matrix.start + row * matrix.width
     return weights.integers[start : start + matrix.width]
+
+
+@compiled
+def gather(inputs: Floats, seen: Bytes, places: Starts, scales: Floats) -> None:
+    """Write some bytes of an observation, scaled."""
+    for number in range(len(places)):
+        inputs[number] = np.float32(seen[np.uint32(places[number])]) * scales[number]
+
+
+@compiled
+def read_marks(marks: Floats, seen: Bytes, places: Starts) -> None:
+    """Write 1 for each of some bytes that is set, and 0 for the others."""
+    for number in range(len(places)):
+        marks[number] = seen[np.uint32(places[number])] != 0
 
 
 @compiled
