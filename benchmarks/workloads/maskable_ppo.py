@@ -27,6 +27,8 @@ SAME_LAYERS = {"network": "mlp", "width": WIDTH, "depth": DEPTH, "opponents": {"
 PLAIN_PPO = {
     **SAME_LAYERS,
     "lookahead": 0,
+    "sample_share": 1,
+    "muon_scale": 0,
     "imitation": 0,
     "teacher": None,
     "minibatch": 512,

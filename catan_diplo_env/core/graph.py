@@ -20,7 +20,6 @@ class Graph:
         links: bool (nodes, nodes), whether two nodes are neighbours.
         features: (nodes, features), the bytes that describe each node.
         focus: (nodes, marks), bytes that mark a node, such as that of the unit being ordered.
-        holdings: (nodes, marks), bytes that mark what the observer has, such as its units.
         overall: The bytes that describe the game as a whole.
         aims: (actions, most nodes), the nodes at which each action aims.
         details: (actions, details), the bytes that describe its aim beyond those nodes.
@@ -28,12 +27,13 @@ class Graph:
         addressees: bool (actions, other players), the players to whom each action is addressed.
         traits: (actions, traits), action features, through which similar actions share weights.
         fixed: Whether a node is the same place in every game, and so gets a learned embedding.
+        holdings: (nodes, marks), bytes that mark what the observer has, such as its units. By
+            default, those of the focus.
     """
 
     links: NDArray[np.bool_]
     features: Index
     focus: Index
-    holdings: Index
     overall: Index
     aims: Index
     details: Index
@@ -41,6 +41,7 @@ class Graph:
     addressees: NDArray[np.bool_]
     traits: Index
     fixed: bool
+    holdings: Index | None = None
 
 
 def by_action(actions: int, groups: Mapping[Any, ArrayLike], blank: int = ABSENT) -> Index:

@@ -71,7 +71,7 @@ def test_advantages_follow_each_seats_own_decisions(seed):
 def test_a_cut_off_game_is_bootstrapped_for_every_seat_and_a_finished_one_is_not(options, extra):
     trainer = trainer_for(commons.RULES, options={"players": 3, **options})
     trainer.policy.value.bias.data[:] = 100  # the value of every view
-    trainer.collector.refresh()
+    trainer.collector.actor.refresh()
     rollout = trainer.collector.collect()
     assert rollout.ended.any()
     assert np.abs(rollout.rewards[rollout.ended] - extra).max() <= 2
@@ -242,7 +242,7 @@ def test_a_number_of_steps_and_a_seed_give_the_same_policy_again(rules, device, 
 def test_two_lanes_keep_each_decision_with_its_own_view(device):
     trainer = trainer_for(CATAN, device, lanes=2)
     trainer.update(0, 0)
-    trainer.collector.refresh()
+    trainer.collector.actor.refresh()
     rollout = trainer.collector.collect()
     own = torch.from_numpy(rollout.by_policy).to(device)
     log_probs, _ = trainer.policy(rollout.observations[own], rollout.masks[own])

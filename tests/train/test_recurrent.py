@@ -54,7 +54,7 @@ def test_only_a_policy_with_memory_solves_the_toy_game(settings, solved, tmp_pat
 def scrambled(trainer):
     for parameter in trainer.policy.parameters():
         torch.nn.init.normal_(parameter, std=0.2)
-    trainer.collector.refresh()
+    trainer.collector.actor.refresh()
     return trainer
 
 

@@ -97,7 +97,8 @@ class LocalBoard(nn.Module):
     def __init__(self, graph: Graph, scales: np.ndarray, shape: Shape) -> None:
         super().__init__()
         (nodes, features), width = graph.features.shape, shape.node_width
-        held = SUMS_BY_HOLDING * graph.holdings.shape[1] * features
+        holdings = graph.focus if graph.holdings is None else graph.holdings
+        held = SUMS_BY_HOLDING * holdings.shape[1] * features
         self.summary_parts = [*[width] * graph.focus.shape[1], held]
         steps = distances(graph.links)
         far = (steps > 1) * FADING**steps
@@ -108,7 +109,7 @@ class LocalBoard(nn.Module):
             near=NEAR_SCALE * (steps == 1),
             far=FAR_SCALE * far / far.sum(axis=1, keepdims=True),
             focus=graph.focus.T,
-            holdings=graph.holdings.T,
+            holdings=holdings.T,
         )
         self._compiled_sums = CompiledSums(self)
         self.first = layer(SUMS_BY_NODE * features, width)

@@ -1,6 +1,5 @@
 """Collecting rollouts: the policy plays the league's games."""
 
-import copy
 import math
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -11,20 +10,16 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from catan_diplo_env.core.engine.agent import AnyAgent
-from catan_diplo_env.core.engine.engine import Preview
 from catan_diplo_env.core.engine.kernels import Integers
 from catan_diplo_env.core.engine.label_table import LabelTable
 from catan_diplo_train.devices.hardware import Hardware
 from catan_diplo_train.networks import Policy
 from catan_diplo_train.networks.base import FORBIDDEN
-from catan_diplo_train.ppo import lookahead
 from catan_diplo_train.ppo.actors import actor_for
 from catan_diplo_train.ppo.env_group import EnvGroup, Reward
 from catan_diplo_train.ppo.league import EpisodeStats, League, allocate_games
-from catan_diplo_train.ppo.rollout import Floats, Rollout, Sizes
+from catan_diplo_train.ppo.rollout import Rollout, Sizes
 from catan_diplo_train.runs.settings import DIVERGED, Settings
-
-Leaves = tuple[Preview, Floats]  # where some branches end, with the opponents' labels
 
 
 @dataclass(frozen=True)
@@ -51,14 +46,12 @@ class Collector:
         self,
         league: League,
         policy: Policy,
-        critic: lookahead.Critic | None,
         settings: Settings,
         hardware: Hardware,
         seed: int,
         reward: Reward | None = None,
     ) -> None:
-        self._engine, self._policy, self._learning_critic = league.engine, policy, critic
-        self._critic = copy.deepcopy(critic) if hardware.overlap else critic
+        self._engine, self._policy = league.engine, policy
         self._settings, self._hardware = settings, hardware
         half = settings.games // 2
         sizes = [half, settings.games - half] if hardware.lanes > 1 else [settings.games]
@@ -87,12 +80,6 @@ class Collector:
         summaries = group.batch.preview(games, actions).summary
         return torch.as_tensor(summaries, device=self._hardware.device)
 
-    def refresh(self) -> None:
-        """Play with the networks' present weights from now on."""
-        self.actor.refresh()
-        if self._critic and self._learning_critic and self._critic is not self._learning_critic:
-            self._critic.load_state_dict(self._learning_critic.state_dict())
-
     def share_among(self, threads: int) -> None:
         """Play on so many threads from now on. Another thread may call it during a rollout."""
         self._threads = threads
@@ -107,12 +94,14 @@ class Collector:
         network chooses the other's actions. The rollout after the next overwrites this one.
         """
         rollout = self._new_rollout(self._branches if compare and not dagger else 1)
-        stepping: dict[EnvGroup, Future[Leaves | None]] = {}
+        stepping: dict[EnvGroup, Future[None]] = {}
         with ThreadPoolExecutor(len(self.env_groups)) as workers:
             for t in rollout.timesteps:
                 for group in self.env_groups:
                     if group in stepping:
-                        self._store_outcomes(group, rollout, t - 1, stepping.pop(group).result())
+                        stepping.pop(group).result()
+                    if t > rollout.timesteps[0]:
+                        self._store_outcomes(group, rollout, t - 1)
                     actions = self._select_actions(group, rollout, t)
                     if dagger:
                         labels = rollout.actions[t, group.games, 0]
@@ -120,9 +109,9 @@ class Collector:
                     if self._hardware.lanes > 1:
                         stepping[group] = workers.submit(_step, group, actions, rollout, t)
                     else:
-                        self._store_outcomes(group, rollout, t, _step(group, actions, rollout, t))
-            for group, last in stepping.items():
-                self._store_outcomes(group, rollout, rollout.timesteps[-1], last.result())
+                        _step(group, actions, rollout, t)
+            for last in stepping.values():
+                last.result()
         return rollout
 
     def _initial_states(self, games: int) -> Tensor:
@@ -170,20 +159,13 @@ class Collector:
         followed = torch.rand(len(labels)).numpy() < dagger.beta
         np.copyto(played, labels, where=group.policy_to_act() & followed)
 
-    def _store_outcomes(
-        self, group: EnvGroup, rollout: Rollout, t: int, leaves: Leaves | None
-    ) -> None:
-        """Store the rewards and ends that followed timestep `t`, and its branches' Q-values.
+    def _store_outcomes(self, group: EnvGroup, rollout: Rollout, t: int) -> None:
+        """Store the rewards and ends that followed timestep `t`.
 
         A truncated game is bootstrapped: the value of each seat's last observation is added to its
         reward. A terminated game is not.
         """
         at, step = (t, group.games), group.last_step
-        if self._critic and leaves:
-            cost = self._settings.decision_cost
-            lookahead.store_q_values(rollout, at, *leaves, self._critic, cost)
-        if t == rollout.timesteps[-1]:
-            return
         rollout.rewards[at], rollout.ended[at] = step.rewards, step.terminated | step.truncated
         rollout.last_in_turn[at] = rollout.ended[at] | (group.turns != rollout.turns[at])
         if len(step.ended):
@@ -210,16 +192,20 @@ class Collector:
         labels = self._labels, self._labels if settings.auxiliary_weight else 0
         sizes = Sizes(branches, self._policy.state_size, *labels)
         self._inputs.reverse()
-        self._last = Rollout.blank(self._engine, sizes, bool(self._critic), *self._inputs[0])
+        self._last = Rollout.blank(self._engine, sizes, settings.lookahead > 0, *self._inputs[0])
         if before and before.tried.shape == self._last.tried.shape:
             self._last.carry_over(before)
         return self._last
 
 
-def _step(group: EnvGroup, actions: Integers, rollout: Rollout, t: int) -> Leaves | None:
+def _step(group: EnvGroup, actions: Integers, rollout: Rollout, t: int) -> None:
     """Simulate the branches, and play the first. At the rollout's last timestep, only simulate."""
-    leaves = group.preview(actions, rollout.tried[t, group.games]) if rollout.branches else None
+    at, following = (t, group.games), (t + 1, group.games)
+    if rollout.leaves:
+        leaves, labels = group.preview(actions, rollout.tried[at])
+        for kept, own in zip(
+            (*rollout.leaves, rollout.leaf_labels), (*leaves, labels), strict=True
+        ):
+            kept[at][rollout.tried[at]] = own
     if t < rollout.timesteps[-1]:
-        following = t + 1, group.games
         group.step(actions[:, 0], rollout.observations[following], rollout.masks[following])
-    return leaves

@@ -45,10 +45,9 @@ Reward = Callable[[Transition], ArrayLike]
 class LeagueBatch(Batch):
     """A batch whose agents in Python take one step at a time, together with the policy."""
 
-    @property
-    def drawn(self) -> Integers:
-        """By game and seat, the number in the lineup of the agent there."""
-        return self._engine.seat_states(self._runner.rows)["drawn"].copy()
+    def drawn(self, games: Integers) -> Integers:
+        """Return, for some games and by seat, the number in the lineup of the agent there."""
+        return np.asarray(self._engine.seat_states(self._runner.rows)["drawn"][games])
 
     def share_among(self, threads: int) -> None:
         """Step on so many threads from now on. The games do not depend on it."""
@@ -111,7 +110,7 @@ class EnvGroup:
             buffers = [buffer.pin_memory() for buffer in buffers]
         self.observations, self.masks, *_ = buffers
         self.last_step = self.batch.reset(out=Step(*(buffer.numpy() for buffer in buffers)))
-        self.turns, self._drawn = self.batch.turns, self.batch.drawn
+        self.turns, self._drawn = self.batch.turns, self.batch.drawn(np.arange(len(members)))
         self.ended_seats = self._drawn[:0] == LEARNER
 
     def policy_to_act(self) -> Flags:
@@ -135,7 +134,7 @@ class EnvGroup:
             step.observation, step.action_mask = observations.numpy(), masks.numpy()
         self.batch.step(actions, out=step)
         self.ended_seats = self._drawn[step.ended] == LEARNER
-        self.turns, self._drawn = self.batch.turns, self.batch.drawn
+        self.turns, self._drawn[step.ended] = self.batch.turns, self.batch.drawn(step.ended)
         if self._reward and before:
             rewards = self._reward(Transition(*before, actions, step, self.batch))
             step.rewards[:] = _checked(np.asarray(on_host(rewards), np.float32), step.rewards.shape)

@@ -12,13 +12,13 @@ import torch
 from torch import Tensor, nn
 
 from catan_diplo_env.core.compiler import Bytes
-from catan_diplo_env.core.engine.engine import Preview
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_train.networks.layers import Features, layer, symlog
 from catan_diplo_train.ppo.advantages import EPSILON
 from catan_diplo_train.ppo.rollout import Flags, Floats, Rollout
 
 CRITIC_WIDTH = 128
+LEAVES_AT_ONCE = 2048  # whose activations fit in the cache
 WEIGHT_EXPONENT = 0.5  # of a branch's probability: below 1, so a rare good action can catch up
 MIN_LOG_PROB = -20.0  # below it, the entropy bonus grows no further
 
@@ -56,39 +56,28 @@ class Critic(nn.Module):
         return values
 
 
-@torch.no_grad()
-def store_q_values(
-    rollout: Rollout,
-    at: tuple[int, slice],
-    preview: Preview,
-    labels: Floats,
-    critic: Critic,
-    cost: float,
-) -> None:
-    """Store the Q-value of each branch that some games tried at one timestep.
+def value_branches(rollout: Rollout, critic: Critic, cost: float) -> tuple[Floats, Floats]:
+    """Return the Q-value of each branch, and the critic's value of the first one's end.
 
-    It is the branch's reward, plus the critic's value of its end, less a `cost` for each further
-    decision. That of the action played becomes the decision's value.
+    A Q-value is the branch's reward, plus the value of its end, less a `cost` for each further
+    decision. That of the action played, without the cost, becomes the decision's value.
     """
-    assert rollout.branches is not None
-    branches, tried = rollout.branches, rollout.tried[at]
-    leaf_values = _leaf_values(rollout, critic, preview.summary, labels)
-    q_values = preview.reward + leaf_values * ~preview.terminated
-    branches.q_values[at][tried] = q_values - cost * preview.decisions
-    games, first = tried[:, 0], np.flatnonzero(tried.nonzero()[1] == 0)
-    rollout.values[at][games], branches.leaf_values[at][games] = q_values[first], leaf_values[first]
-    branches.summaries[at][games] = preview.summary[first]
-    branches.leaf_labels[at][games] = labels[first]
+    assert rollout.leaves is not None
+    leaves, tried = rollout.leaves, rollout.tried
+    leaf_values = np.zeros(tried.shape, np.float32)
+    leaf_values[tried] = _values(rollout, critic, leaves.summary[tried], rollout.leaf_labels[tried])
+    q_values = leaves.reward + leaf_values * ~leaves.terminated
+    rollout.values[:] = q_values[..., 0]
+    return (q_values - cost * leaves.decisions).astype(np.float32), leaf_values[..., 0]
 
 
-def _leaf_values(rollout: Rollout, critic: Critic, summaries: Bytes, labels: Floats) -> Floats:
+@torch.no_grad()
+def _values(rollout: Rollout, critic: Critic, summaries: Bytes, labels: Floats) -> Floats:
     """Many branches end where the one before did, as refused offers do, and share its value."""
-    new = np.ones(len(summaries), np.bool_)
-    new[1:] = (summaries[1:] != summaries[:-1]).any(axis=1)
-    bits = labels.view(np.int32)  # by which NaN equals itself
-    new[1:] |= (bits[1:] != bits[:-1]).any(axis=1)
-    values: Tensor = critic(rollout.to_device(summaries[new]), rollout.to_device(labels[new]))
-    return values.cpu().numpy()[new.cumsum() - 1]
+    new, bits = np.ones(len(summaries), np.bool_), labels.view(np.int32)  # so NaN equals itself
+    new[1:] = (summaries[1:] != summaries[:-1]).any(axis=1) | (bits[1:] != bits[:-1]).any(axis=1)
+    parts = (rollout.to_device(each[new]).split(LEAVES_AT_ONCE) for each in (summaries, labels))
+    return torch.cat([*map(critic, *parts)]).cpu().numpy()[new.cumsum() - 1]
 
 
 def branch_advantages(
@@ -106,13 +95,12 @@ def branch_advantages(
     return weights * advantages / (std + EPSILON)
 
 
-def critic_targets(rollout: Rollout, value_errors: Floats, valid: Flags) -> list[Tensor]:
+def critic_targets(rollout: Rollout, returns: Floats, valid: Flags) -> list[Tensor]:
     """Return the critic's training data: summaries and labels that play reached, and the returns.
 
     The first branch is what happened, if no learner had more to decide in its turn.
     """
-    assert rollout.branches is not None
-    branches, real = rollout.branches, valid & rollout.last_in_turn
-    returns = branches.leaf_values[real] + value_errors[real]
-    columns = branches.summaries[real], branches.leaf_labels[real], returns
+    assert rollout.leaves is not None
+    real = valid & rollout.last_in_turn
+    columns = rollout.leaves.summary[real, 0], rollout.leaf_labels[real, 0], returns[real]
     return [rollout.to_device(column) for column in columns]

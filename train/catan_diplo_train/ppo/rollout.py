@@ -8,8 +8,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from catan_diplo_env.core.compiler import Bytes
-from catan_diplo_env.core.engine.engine import Engine
+from catan_diplo_env.core.engine.engine import Engine, Preview
 from catan_diplo_env.core.engine.kernels import Integers
 
 Flags = NDArray[np.bool_]
@@ -31,30 +30,6 @@ class Sizes(NamedTuple):
     predicted: int
 
 
-class Branches(NamedTuple):
-    """What a lookahead found, by timestep and game.
-
-    Attributes:
-        q_values: By branch too: its estimated return, less the cost of its further decisions.
-        summaries: Where the first branch ended.
-        leaf_labels: The opponents' labels there.
-        leaf_values: The critic's value of that.
-    """
-
-    q_values: Floats
-    summaries: Bytes
-    leaf_labels: Floats
-    leaf_values: Floats
-
-    @classmethod
-    def blank(cls, engine: Engine, by_branch: tuple[int, ...], labels: int) -> "Branches":
-        """Return arrays of zeros."""
-        shape, size = by_branch[:-1], engine.rules.summary_record().dtype.itemsize
-        summaries = np.zeros((*shape, size), np.uint8)
-        q_values, values = np.zeros(by_branch, np.float32), np.zeros(shape, np.float32)
-        return cls(q_values, summaries, np.zeros((*shape, labels), np.float32), values)
-
-
 @dataclass(frozen=True)
 class Rollout:
     """Decisions, by timestep and game. The observations, masks and states stay on the device.
@@ -69,7 +44,7 @@ class Rollout:
         labels: For the auxiliary task, the opponents' characters and inner state then.
         actions: By branch too. The first was played or, during imitation, is the teacher's.
         log_probs: Of each of those, when it was drawn.
-        values: The policy's or, with a lookahead, the Q-value of the action that was played.
+        values: The policy's or, with a lookahead, once that is valued, the first branch's Q-value.
         seats: Whose decision it was.
         turns: The turn in which it fell.
         by_policy: Whether the policy made it, and not another network.
@@ -77,7 +52,8 @@ class Rollout:
         tried: By branch too: whether it is one of the policy's, and legal.
         rewards: By seat too: the reward that followed it.
         ended: Whether the game ended after it.
-        branches: With a lookahead, where each action that was tried led.
+        leaves: With a lookahead, by branch too: where each action that was tried led.
+        leaf_labels: The opponents' labels there.
     """
 
     observations: Tensor
@@ -94,7 +70,8 @@ class Rollout:
     tried: Flags
     rewards: Floats
     ended: Flags
-    branches: Branches | None
+    leaves: Preview | None
+    leaf_labels: Floats
 
     @staticmethod
     def blank_inputs(
@@ -129,7 +106,8 @@ class Rollout:
             np.zeros(by_branch, np.bool_),
             np.zeros((*shape, engine.seats), np.float32),
             np.zeros(shape, np.bool_),
-            Branches.blank(engine, by_branch, sizes.labels) if lookahead else None,
+            Preview.blank(engine.rules, by_branch) if lookahead else None,
+            np.zeros((*by_branch, sizes.labels * lookahead), np.float32),
         )
 
     @property
@@ -163,9 +141,10 @@ class Rollout:
             games = np.flatnonzero(waiting & before.by_policy[latest, np.arange(len(latest))])
             for now, then in zip(self._decisions(), before._decisions(), strict=True):
                 now[seat, games] = then[latest[games], games]
-            self.rewards[seat, :, seat] = (before.rewards[..., seat] * since).sum(axis=0)
+            self.rewards[seat, :, seat] = before.rewards[..., seat].sum(axis=0, where=since)
 
     def _decisions(self) -> list[Any]:
         inputs = [self.observations, self.masks, self.states, self.labels, self.turns]
-        outputs = [self.actions, self.log_probs, self.values, *(self.branches or ())]
-        return [*inputs, *outputs, self.by_policy, self.last_in_turn, self.tried]
+        outputs = [self.actions, self.log_probs, self.values, self.leaf_labels]
+        flags = [self.by_policy, self.last_in_turn, self.tried]
+        return [*inputs, *outputs, *flags, *(self.leaves or ())]

@@ -38,7 +38,7 @@ from catan_diplo_train.ppo.losses import Losses, Metrics, Minibatch, minibatch_o
 from catan_diplo_train.ppo.muon import Muon
 from catan_diplo_train.ppo.prediction import Predictor
 from catan_diplo_train.ppo.recorded import Recordings
-from catan_diplo_train.ppo.rollout import Rollout
+from catan_diplo_train.ppo.rollout import Flags, Floats, Rollout
 from catan_diplo_train.ppo.snapshots import PolicySnapshots
 from catan_diplo_train.runs.learner import Learner, UpdateResult
 from catan_diplo_train.runs.objects import Cast
@@ -95,9 +95,7 @@ class Trainer(Learner):
         )
         for module in filter(None, (self.critic, predictor)):
             module.to(device)
-        self.collector = Collector(
-            league, self.policy, self.critic, settings, hardware, seed, reward
-        )
+        self.collector = Collector(league, self.policy, settings, hardware, seed, reward)
         self.recordings = Recordings(rules, settings, seed) if settings.records else None
         if not init:
             centre(self.policy, self.collector.env_groups[0].observations.to(device))
@@ -110,7 +108,7 @@ class Trainer(Learner):
 
         self._ahead: tuple[Rollout, Stage] | None = None  # under `overlap`, the next to learn from
         self._shuffling = torch.Generator().manual_seed(seed)  # apart from the collector's chance
-        self.collector.refresh()
+        self.collector.actor.refresh()
 
         # What changes from update to update is a tensor, since a CUDA graph would fix a number.
         self._entropy_scale = torch.zeros((), device=device)
@@ -213,7 +211,7 @@ class Trainer(Learner):
 
         DAgger's beta falls from 1 to 0, so the policy also learns to recover from its errors.
         """
-        self.collector.refresh()
+        self.collector.actor.refresh()
         if stage is Stage.IMITATION and self._teacher:
             self.past.copy_from(self.policy)
             return partial(self.collector.collect, Dagger(self._teacher, 1 - imitation_progress))
@@ -227,20 +225,12 @@ class Trainer(Learner):
         Return the flattened rollout, its rows that have valid returns in sequences, and metrics.
         """
         settings, metrics = self.settings, list[Metrics]()
-        cost = 0.0 if rollout.branches else settings.decision_cost  # or the branches have paid it
-        estimates = gae(rollout, settings.gamma, settings.value_lambda, cost)
-        value_errors, valid = map(rollout.to_device, estimates)  # each lambda-return less its value
-        if branches := rollout.branches:
-            targets = lookahead.critic_targets(rollout, *estimates)
-            rows = torch.arange(len(targets[0]), device=valid.device)
-            for _ in range(settings.critic_epochs):
-                metrics += self._run_epochs(self._critic_step, targets, rows)
-            log_probs, q_values = map(rollout.to_device, (rollout.log_probs, branches.q_values))
-            advantages = lookahead.branch_advantages(
-                log_probs, q_values, valid, settings.temperature
-            )
+        if self.critic:
+            advantages, estimates, metrics = self._look_ahead(rollout, self.critic)
         else:
+            estimates = gae(rollout, settings.gamma, settings.value_lambda, settings.decision_cost)
             advantages = normalised_advantages(rollout, settings)
+        value_errors, valid = map(rollout.to_device, estimates)  # each lambda-return less its value
         values = rollout.to_device(rollout.values)[valid]
         metrics.append(
             {"value/explained_variance": explained_variance(values, value_errors[valid])}
@@ -248,6 +238,21 @@ class Trainer(Learner):
         in_order, continues = rollout.trajectories(estimates[1])
         batch = minibatch_of(rollout, continues, advantages, value_errors)
         return batch, rollout.to_device(in_order), metrics
+
+    def _look_ahead(
+        self, rollout: Rollout, critic: lookahead.Critic
+    ) -> tuple[Tensor, tuple[Floats, Flags], list[Metrics]]:
+        """Return the branches' advantages, GAE's estimates, and the critic's training metrics."""
+        settings, metrics = self.settings, list[Metrics]()
+        q_values, leaf_values = lookahead.value_branches(rollout, critic, settings.decision_cost)
+        value_errors, valid = gae(rollout, settings.gamma, settings.value_lambda)
+        targets = lookahead.critic_targets(rollout, leaf_values + value_errors, valid)
+        rows = torch.arange(len(targets[0]), device=self.hardware.device)
+        for _ in range(settings.critic_epochs):
+            metrics += self._run_epochs(self._critic_step, targets, rows)
+        compared = map(rollout.to_device, (rollout.log_probs, q_values, valid))
+        advantages = lookahead.branch_advantages(*compared, temperature=settings.temperature)
+        return advantages, (value_errors, valid), metrics
 
     def _run_epochs(
         self, step: GradientStep, columns: Sequence[Tensor], rows: Tensor, sequence: int = 1

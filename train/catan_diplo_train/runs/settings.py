@@ -23,9 +23,11 @@ class Shape(BaseModel):
 
     `network` is "mlp", "graph" for a graph neural network over the board, or "sb3" for separate
     actor and critic MLPs. The trunk has `depth` layers of `width` units. A graph network also has
-    `node_depth` rounds of message passing, with `node_width` units for each node. `network` may
-    also be a name that you have registered. With a `memory` of "gru" or "lstm" it is recurrent,
-    with `memory_width` units, and with `history` it reads so many of the latest events.
+    `node_depth` rounds of message passing, with `node_width` units for each node. Its `board` is
+    "everywhere", "aims" if only the actions read the nodes, or "local" for layers over sums of
+    neighbours' features in place of messages. `network` may also be a name that you have
+    registered. With a `memory` of "gru" or "lstm" it is recurrent, with `memory_width` units, and
+    with `history` it reads so many of the latest events.
 
     Raises:
         pydantic.ValidationError: A `ValueError`, if a keyword is unknown or a size is out of range.
@@ -51,7 +53,7 @@ class Shape(BaseModel):
     node_width: int = Field(32, ge=1, le=512)
     """Units for each node of the graph."""
     node_depth: int = Field(2, ge=1, le=16)
-    """Rounds of message passing in the graph network."""
+    """Rounds of message passing in the graph network, or a `local` board's layers."""
     board: Literal["everywhere", "aims", "local"] = "everywhere"
     """With `aims` only actions read the nodes. `local` passes no messages, but sums neighbours."""
     memory: Literal["none", "gru", "lstm"] = "none"
