@@ -17,7 +17,7 @@ from catan_diplo_env.core.engine.layout import LEARNER
 from catan_diplo_env.interfaces.batch import Batch
 from catan_diplo_env.interfaces.step import Step
 from catan_diplo_train.devices.hardware import Hardware
-from catan_diplo_train.ppo.league import Opponent, engine_for
+from catan_diplo_train.ppo.league import Opponent, engine_for, interleaved
 from catan_diplo_train.ppo.rollout import Flags, Floats
 
 
@@ -98,12 +98,12 @@ class EnvGroup:
         hardware: Hardware,
         reward: Reward | None,
     ) -> None:
-        members = np.repeat(np.arange(len(counts)), list(counts.values()))
+        members = interleaved(counts)
         self.games, self._reward = slice(first, first + len(members)), reward
-        self.opponents = np.array([opponent.name for opponent in counts], object)[members]
+        self.opponents = np.array([opponent.name for opponent in members], object)
         own_seed = int(np.random.default_rng([seed, first]).integers(2**63))
         self.batch = LeagueBatch(
-            engine_for(engine, counts), len(members), own_seed, hardware.threads
+            engine_for(engine, members), len(members), own_seed, hardware.threads
         )
         buffers = [torch.from_numpy(array) for array in Step.empty(engine, len(members)).arrays()]
         if hardware.device.type == "cuda":

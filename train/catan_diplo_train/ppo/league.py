@@ -97,9 +97,17 @@ def _agent_of(name: str, past: PolicySnapshots, agents: Cast) -> AnyAgent | None
     return on_device(agent, past.weights.device) if isinstance(agent, PythonAgent) else agent
 
 
-def engine_for(engine: Engine, counts: Mapping[Opponent, int]) -> Engine:
-    """Return the engine of a batch with so many games against each opponent, in this order."""
-    odds = np.concatenate([np.tile(each.odds, (count, 1)) for each, count in counts.items()])
+def interleaved(counts: Mapping[Opponent, int]) -> list[Opponent]:
+    """Return each game's opponent, spread evenly, so that each thread's games take as long."""
+    places = [
+        ((game + 0.5) / count, each) for each, count in counts.items() for game in range(count)
+    ]
+    return [each for _, each in sorted(places, key=lambda place: place[0])]
+
+
+def engine_for(engine: Engine, opponents: Sequence[Opponent]) -> Engine:
+    """Return the engine of a batch with a game against each of these opponents."""
+    odds = np.concatenate([each.odds for each in opponents])
     return engine.changed(dataclasses.replace(engine.lineup, odds=odds))
 
 
