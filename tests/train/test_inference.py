@@ -108,3 +108,13 @@ def test_arrays_of_other_shapes_never_reach_the_compiled_code():
     ]:
         with pytest.raises(ValueError, match=message):
             agent(*seen)
+
+
+def test_a_large_batch_is_served_in_blocks_and_plays_the_same_games(monkeypatch):
+    def played(block):
+        monkeypatch.setattr("catan_diplo_train.inference.agent.GAMES_PER_THREAD", block)
+        batch = catan_v0.batch(23, seed=0, opponents="learned", seat="random")
+        batch.reset()
+        return [batch.step(batch.expert_actions("greedy")).observation for _ in range(12)]
+
+    assert np.array_equal(played(2), played(256))

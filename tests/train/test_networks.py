@@ -59,6 +59,13 @@ def test_off_the_cpu_a_network_never_waits_for_its_device(face, network, monkeyp
     )
 
 
+def test_a_local_board_takes_observations_that_are_floats():
+    (_, observations, masks), policy = midgame(diplomacy_v0), scrambled(diplomacy_v0, "local")
+    floats = observations.float().requires_grad_()
+    values = policy(floats, masks)[1]
+    torch.testing.assert_close(values, policy(observations, masks)[1], rtol=1e-3, atol=1e-3)
+
+
 def test_the_log_barrier_lifts_a_dead_action_as_hard_as_an_even_choice_would_take_it():
     policy, masks = (
         scrambled(catan_v0, "mlp"),

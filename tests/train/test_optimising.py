@@ -9,6 +9,7 @@ from catan_diplo_env import catan_v0
 from catan_diplo_train.networks.layers import layer
 from catan_diplo_train.ppo.advantages import priority_sample
 from catan_diplo_train.ppo.muon import MOMENTUM, Muon, orthogonalised
+from catan_diplo_train.runs.config import settings_for
 from support.learners import trainer_for
 
 
@@ -72,3 +73,11 @@ def test_ppo_learns_from_its_share_in_whole_sequences_and_counts_all_decisions(m
     assert batch.weights[rows[20]] == pytest.approx(len(chosen) / len(rows), rel=0.02)
     result = trainer.update(1, 0.5)
     assert len(result.values["policy/kl"]) * 128 < 0.7 * result.decisions
+
+
+def test_a_resumed_run_may_change_the_size_of_muons_steps_but_not_its_optimiser():
+    before = settings_for(catan_v0.RULES)
+    assert settings_for(catan_v0.RULES, {"muon_scale": 1}, before=before).muon_scale == 1
+    with pytest.raises(ValueError, match="muon_scale=above 0, not 0"):
+        settings_for(catan_v0.RULES, {"muon_scale": 0}, before=before)
+    assert not settings_for(catan_v0.RULES, {"network": "sb3"}).muon_scale

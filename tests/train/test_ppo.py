@@ -10,7 +10,7 @@ import torch
 
 from catan_diplo_env import catan_v0, diplomacy_v0
 from catan_diplo_env.agents import resolve
-from catan_diplo_train.devices.hardware import bf16_pays
+from catan_diplo_train.devices.hardware import Hardware, World, bf16_pays
 from catan_diplo_train.inference.agent import PolicyAgent
 from catan_diplo_train.networks.base import FORBIDDEN
 from catan_diplo_train.ppo import lookahead
@@ -158,9 +158,29 @@ def test_the_teacher_names_every_move_and_makes_its_share_of_the_policys():
     trainer = trainer_for(CATAN, opponents={"planner": 1, "past": 1})
     rollout = trainer.collector.collect(Dagger(resolve("planner", CATAN), 1.0))
     assert rollout.masks.gather(2, rollout.to_device(rollout.actions))[4:].all()
-    against_bots, against_network = np.split(rollout.by_policy[4:], 2, axis=1)
-    assert against_bots.all()
-    assert 0.1 < against_network.mean() < 0.4
+    bots = trainer.collector.env_groups[0].opponents == "planner"
+    assert bots.reshape(4, -1).sum(axis=1).tolist() == [4] * 4  # spread evenly, for the threads
+    assert rollout.by_policy[4:, bots].all()
+    assert 0.1 < rollout.by_policy[4:, ~bots].mean() < 0.4
+
+
+def test_no_label_of_the_teacher_is_carried_into_ppo():
+    collector = trainer_for(CATAN, lookahead=0, opponents={"self": 1}).collector
+    dagger = Dagger(resolve("planner", CATAN), 0.5)
+    carried = [collector.collect(own).by_policy[:4].any() for own in (dagger, dagger, None, None)]
+    assert carried == [False, True, False, True]
+
+
+def test_overlap_is_for_our_own_code_and_only_if_every_process_can(monkeypatch):
+    def chosen(**changes):
+        settings = settings_for(CATAN, {"device": "cpu", "threads": 2, "precision": "bf16"})
+        hardware = Hardware.chosen(settings.model_copy(update=changes), World())
+        return hardware.overlap, hardware.bf16
+
+    assert chosen() == (True, True)
+    assert chosen(reward="honest") == chosen(objects=["mine"]) == (False, True)
+    monkeypatch.setattr(World, "gather", lambda _, own: [own, 0])
+    assert chosen() == (False, False)
 
 
 def test_a_longer_run_spreads_ppo_over_all_the_time_that_is_left():

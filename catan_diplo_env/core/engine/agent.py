@@ -160,6 +160,11 @@ class PythonAgent:
         """Whether the callable asks to be shown the board moves, though an autopilot makes them."""
         return getattr(self.policy, "plays_whole_game", False) is True
 
+    @property
+    def games_at_once(self) -> int | None:
+        """How many games it serves quickest together. By default all."""
+        return getattr(self.policy, "_games_at_once", None)
+
     @functools.cached_property
     def history(self) -> int | None:
         """The events with which it wants its observations to end, or None for the learners'."""

@@ -276,10 +276,17 @@ class Engine:
     def serve(self, rows: Bytes, games: Integers, play: Callable[..., int] | None = None) -> None:
         """Let Python agents play until each game is over or waits for a learner.
 
-        If given, `play` is called in place of `loops.play_games`.
+        If given, `play` is called in place of `loops.play_games`. If all the agents ask for it,
+        the games are taken a block at a time.
         """
+        agents: list[Any] = [self.lineup.agents[number] for number in self.python_agents]
+        block = max([1, *(agent.games_at_once or len(games) for agent in agents)])
+        for first in range(0, len(games) if agents else 0, block):
+            self._serve(rows, games[first : first + block], play)
+
+    def _serve(self, rows: Bytes, games: Integers, play: Callable[..., int] | None) -> None:
         waiting = np.empty(len(games), np.int64)
-        while self.python_agents and (count := kernels.waiting_games.run(rows, games, waiting)):
+        while count := kernels.waiting_games.run(rows, games, waiting):
             games = waiting[:count]
             for number, turns in self._by_agent(rows, games):
                 actions = self.decide(number, rows, turns)

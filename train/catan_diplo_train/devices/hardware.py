@@ -106,7 +106,10 @@ class Hardware:
             raise ValueError("overlap is for a CPU: on a GPU, the lanes keep both sides busy")
         # With GAE and Adam alone, rollouts by older weights teach clearly less.
         pays = on_cpu and threads > 1 and bool(settings.lookahead or settings.muon_scale)
-        overlap = pays if settings.overlap == "auto" else settings.overlap == "yes"
+        safe = not (settings.reward or settings.objects)  # a user's code may need its own thread
+        overlap = pays and safe if settings.overlap == "auto" else settings.overlap == "yes"
+        # The processes have to take the same steps, or their weights would drift apart.
+        bf16, overlap = (all(world.gather(own)) for own in (bf16, overlap))
         return cls(device, bf16, settings.lanes or (1 if on_cpu else 2), world, threads, overlap)
 
     @property

@@ -18,6 +18,8 @@ from catan_diplo_train.networks.base import Policy
 
 States = NDArray[np.float32]
 
+GAMES_PER_THREAD = 256
+
 
 class PolicyAgent:
     """A network as an agent. It takes its best action, or draws one by a seed, so games repeat.
@@ -53,6 +55,11 @@ class PolicyAgent:
     def takes_history(self) -> int:
         """The number of events with which its observations end."""
         return self._policy.shape.history
+
+    @property
+    def _games_at_once(self) -> int | None:
+        """Compiled code gains nothing from a batch whose observations overflow the cache."""
+        return GAMES_PER_THREAD * torch.get_num_threads() if self._twins else None
 
     def at_temperature(self, temperature: float) -> Self:
         """Return an agent with the same network that draws its actions.

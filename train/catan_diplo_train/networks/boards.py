@@ -120,7 +120,7 @@ class LocalBoard(nn.Module):
         """Return at least the nodes that the pairs need, and what the trunk reads."""
         focus = (observations[:, self.focus] != 0).permute(1, 2, 0)
         nodes: Nodes
-        if isinstance(pairs, LegalPairs):
+        if isinstance(pairs, LegalPairs) and observations.dtype == torch.uint8:
             wanted = pairs.mark_aims(focus.any(dim=0).T.contiguous())
             games, numbers = wanted.nonzero(as_tuple=True)
             around, held = self._compiled_sums(observations, games, numbers)

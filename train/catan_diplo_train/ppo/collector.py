@@ -69,6 +69,7 @@ class Collector:
         )
         self._states = self._initial_states(settings.games)  # by game and seat
         self._last: Rollout | None = None
+        self._last_kind = 0, False  # its branches, and whether a teacher labelled it
         # Two rollouts take turns with these, since fresh memory costs more to write than a step.
         room = self._engine, settings.rollout, settings.games, hardware.device
         self._inputs = [Rollout.blank_inputs(*room), Rollout.blank_inputs(*room)]
@@ -93,7 +94,11 @@ class Collector:
         With two groups of games the sampling is double-buffered: a worker steps one group while the
         network chooses the other's actions. The rollout after the next overwrites this one.
         """
-        rollout = self._new_rollout(self._branches if compare and not dagger else 1)
+        branches = self._branches if compare and not dagger else 1
+        rollout, kind = self._new_rollout(branches), (branches, dagger is not None)
+        if self._last and kind == self._last_kind:  # a teacher's label is not the policy's draw
+            rollout.carry_over(self._last)
+        self._last, self._last_kind = rollout, kind
         stepping: dict[EnvGroup, Future[None]] = {}
         with ThreadPoolExecutor(len(self.env_groups)) as workers:
             for t in rollout.timesteps:
@@ -187,15 +192,11 @@ class Collector:
         return sample.values.reshape(views.shape[:2])
 
     def _new_rollout(self, branches: int) -> Rollout:
-        """Nothing carries over from imitation into a lookahead: it has too few branches."""
-        settings, before = self._settings, self._last
+        settings = self._settings
         labels = self._labels, self._labels if settings.auxiliary_weight else 0
         sizes = Sizes(branches, self._policy.state_size, *labels)
         self._inputs.reverse()
-        self._last = Rollout.blank(self._engine, sizes, settings.lookahead > 0, *self._inputs[0])
-        if before and before.tried.shape == self._last.tried.shape:
-            self._last.carry_over(before)
-        return self._last
+        return Rollout.blank(self._engine, sizes, settings.lookahead > 0, *self._inputs[0])
 
 
 def _step(group: EnvGroup, actions: Integers, rollout: Rollout, t: int) -> None:

@@ -18,7 +18,7 @@ EPSILON = 1e-12
 class Muon(nn.Module):
     """Steps the hidden layers of a new network. It is a module, so a checkpoint has its momenta.
 
-    Our output layers start at zero, and that tells them from the hidden ones.
+    The output layers of `graph` and `mlp` are narrow or start at zero, which tells them apart.
 
     Args:
         network: Before it has learned or loaded anything.

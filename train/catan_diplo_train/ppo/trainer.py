@@ -130,8 +130,8 @@ class Trainer(Learner):
     def update(self, imitation_progress: float, ppo_progress: float) -> UpdateResult:
         """Collect one rollout and learn from one, given the share of each stage that is done.
 
-        Under `overlap` it learns from the rollout of the update before, so by weights that are one
-        update old, and both happen at once.
+        Under `overlap` both happen at once: it learns from the rollout that the update before
+        collected.
         """
         warm_up = self.settings.critic_warm_up if self.critic else 0.0
         stage = Stage.WARM_UP if ppo_progress < warm_up else Stage.PPO
@@ -250,8 +250,8 @@ class Trainer(Learner):
         rows = torch.arange(len(targets[0]), device=self.hardware.device)
         for _ in range(settings.critic_epochs):
             metrics += self._run_epochs(self._critic_step, targets, rows)
-        compared = map(rollout.to_device, (rollout.log_probs, q_values, valid))
-        advantages = lookahead.branch_advantages(*compared, temperature=settings.temperature)
+        log_probs, qs, known = map(rollout.to_device, (rollout.log_probs, q_values, valid))
+        advantages = lookahead.branch_advantages(log_probs, qs, known, settings.temperature)
         return advantages, (value_errors, valid), metrics
 
     def _run_epochs(

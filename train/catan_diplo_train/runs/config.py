@@ -81,8 +81,8 @@ def settings_for(
         defaults = _merged(defaults, _defaults(f"{rules.name}-gpu"))
     if given.get("init") and not before:
         defaults = _merged(defaults, _fine_tuning(rules, given, defaults))
-    if _merged(defaults, given).get("network", "mlp") not in OUR_NETWORKS:
-        defaults = _merged(defaults, {"muon_scale": 0})  # since its hidden layers are unknown
+    if _merged(defaults, given).get("network", "mlp") not in ("graph", "mlp"):
+        defaults = _merged(defaults, {"muon_scale": 0})  # which could not tell its output layers
     if given.get("reward") and not before:
         defaults = _merged(defaults, {"lookahead": 0})
     values = _merged(before.model_dump() if before else defaults, given)
@@ -223,4 +223,5 @@ def _fixed(rules: Rules[Any], settings: Settings) -> dict[str, Any]:
     """What has to stay the same through a run."""
     options = setup_of(rules, settings).options.model_dump()
     own = settings.model_dump(mode="json", exclude={*FREE_ON_RESUMING, "options", "position"})
+    own["muon_scale"] = "above 0" if settings.muon_scale else 0  # its size is a step size
     return {**own, **options, **{name: settings.options.get(name) for name in STAND_INS}}

@@ -168,7 +168,7 @@ class Tuning(Shape):
     overlap: Literal["auto", "yes", "no"] = "auto"
     """Play a rollout while learning. `auto` does on several cores, with a lookahead or Muon."""
     threads: int | None = Field(None, ge=1, le=1024)
-    """The cores for each process. By default all, or as many as `OMP_NUM_THREADS` says."""
+    """The cores for each process. By default all, or without a GPU as `OMP_NUM_THREADS` says."""
     checkpoint_seconds: Positive = 30.0
     """The time between checkpoints."""
     yardsticks: list[str] = Field(["random"], fail_fast=True)
