@@ -77,8 +77,8 @@ def _values(rollout: Rollout, critic: Critic, summaries: Bytes, labels: Floats) 
     new, bits = np.ones(len(summaries), np.bool_), labels.view(np.int32)  # so NaN equals itself
     new[1:] = (summaries[1:] != summaries[:-1]).any(axis=1) | (bits[1:] != bits[:-1]).any(axis=1)
     parts = (rollout.to_device(each[new]).split(LEAVES_AT_ONCE) for each in (summaries, labels))
-    values: Floats = torch.cat([*map(critic, *parts)]).cpu().numpy()
-    return values[new.cumsum() - 1]
+    values: Floats = torch.cat([*map(critic, *parts)]).cpu().numpy()[new.cumsum() - 1]
+    return values
 
 
 def branch_advantages(
