@@ -56,8 +56,9 @@ def seated(face, players):
 
 def bot_names(face):
     """Return a spec for each bot. `search` gets a small budget, to keep the tests quick."""
-    quick = {"search": "search(worlds=2, budget=20)"}
-    return [quick.get(name, name) for name in bots_for(face.rules.name)]
+    quick = {"catan": "search(worlds=2, budget=20)", "diplomacy": "search(budget=100)"}
+    game = face.rules.name
+    return [quick[game] if name == "search" else name for name in bots_for(game)]
 
 
 def run_python(*arguments, **options):

@@ -1,15 +1,16 @@
-"""Training the value network of `search`."""
+"""Training the value network of Catan's `search`."""
 
 import numpy as np
 import pytest
 import torch
 
 from catan_diplo_baselines.catan.search.features import Features
-from catan_diplo_baselines.catan.search.network import Network, as_floats, read_network, strength_of
-from catan_diplo_baselines.catan.search.self_play import engine_for, play_games
+from catan_diplo_baselines.catan.search.network import Network, strength_of
+from catan_diplo_baselines.catan.search.self_play import SELF_PLAY
+from catan_diplo_baselines.value_networks.files import as_floats, read_network
 from catan_diplo_env.core.compiler import Kernel, view
 from catan_diplo_env.core.compiler.memory import BYTES
-from catan_diplo_train import search_value_net
+from catan_diplo_train.value_networks import catan, training
 
 
 @Kernel.taking(BYTES, BYTES)
@@ -19,17 +20,17 @@ def millionths_of(network, features):
 
 @pytest.fixture(scope="module")
 def games():
-    return play_games(engine_for({"greedy": 1}, {"players": 3}), 6, seed=0)
+    return SELF_PLAY.play(SELF_PLAY.engine({"greedy": 1}, {"players": 3}), 6, seed=0)
 
 
 @pytest.fixture
 def network(games):
     torch.manual_seed(0)
-    return search_value_net.Strengths(torch.from_numpy(games.features))
+    return catan.Strengths(torch.from_numpy(games.positions))
 
 
 def test_the_compiled_network_is_the_one_that_was_trained(games, network):
-    weights, sample = as_floats(network.exported()).view(np.uint8), games.features[::20]
+    weights, sample = as_floats(network.exported()).view(np.uint8), games.positions[::20]
     strengths = [[millionths_of.run(weights, own) / 1e6 for own in seats] for seats in sample]
     expected = network(torch.from_numpy(sample)).detach()
     assert torch.allclose(torch.tensor(strengths).log_softmax(dim=1), expected, atol=1e-5)
@@ -37,27 +38,30 @@ def test_the_compiled_network_is_the_one_that_was_trained(games, network):
 
 
 def test_a_return_mixes_the_later_values_of_its_own_game_with_its_result(games, network):
-    features, returns = search_value_net.minibatch_of(network, games)
+    features, returns = training.examples_of(catan.RECIPE, network, games)
     chances, owners = network(features).exp().detach().numpy(), np.concatenate(games.running)
     assert not chances[:, 3].any()
-    for game, wins in enumerate(games.wins):
+    for game, wins in enumerate(games.results):
         rows = np.flatnonzero(owners == game)
         later = np.vstack([chances[rows[1:], :3], wins])
-        weights = search_value_net.DECAY ** np.arange(len(later))
-        weights[:-1] *= 1 - search_value_net.DECAY
+        weights = catan.RECIPE.decay ** np.arange(len(later))
+        weights[:-1] *= 1 - catan.RECIPE.decay
         np.testing.assert_allclose(returns[rows[0], :3], weights @ later, atol=1e-5)
         np.testing.assert_allclose(returns[rows[-1], :3], wins)
 
 
 @pytest.mark.slow
 def test_the_command_learns_repeats_and_never_overwrites(command, monkeypatch):
-    monkeypatch.setattr(search_value_net, "TABLES", [({"trading": False}, 20), ({"players": 2}, 4)])
+    tables = [({"trading": False, "turn_limit": 300}, 20), ({"players": 2, "turn_limit": 300}, 4)]
+    monkeypatch.setattr(catan, "RECIPE", catan.RECIPE._replace(tables=tables))
     printed = command("train-search first.npy --rounds 8")
     losses = [float(line.split()[-1]) for line in printed.splitlines()[:-1]]
     assert len(losses) == 8
     assert losses[-1] < losses[0]
     command("train-search second.npy --rounds 8")
-    assert read_network("first.npy") == read_network("second.npy")
+    assert read_network("first.npy", Network, "catan") == read_network(
+        "second.npy", Network, "catan"
+    )
     with pytest.raises(SystemExit, match="never overwritten"):
         command("train-search first.npy")
     with pytest.raises(SystemExit, match="rounds"):

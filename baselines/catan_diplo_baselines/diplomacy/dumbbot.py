@@ -67,7 +67,7 @@ def choose(game: Diplomacy, seat: int, legal: ActionSet, mind: DumbMind) -> int:
         return _retreat_or_adjust(game, seat, legal, mind.rng)
     if mind.planned_for != game.year * SEASONS + game.season:
         mind.planned_for = game.year * SEASONS + game.season
-        _plan_moves(game, seat, mind)
+        plan_moves(game, seat, mind)
     at_hand = game.powers[seat].at_hand
     order = mind.orders[at_hand]
     if needs_target(game.provinces[at_hand].order):
@@ -113,7 +113,7 @@ def _draw(choices: _Choices, stream: rng.Stream) -> int:
 
 
 @compiled
-def _plan_moves(game: Diplomacy, seat: int, mind: DumbMind) -> None:
+def plan_moves(game: Diplomacy, seat: int, mind: DumbMind) -> None:
     """Units choose in random order, around any orders that have been given already."""
     plan, count = local(_Plan), 0
     appraise(game, seat, plan.values)

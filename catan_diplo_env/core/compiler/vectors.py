@@ -27,26 +27,51 @@ def _type_add_scaled(totals: Any, factor: Any, terms: Any) -> Any:
     return types.none(totals, totals.dtype, terms) if alike and not totals.nitems % LANES else None
 
 
-def _lower_add_scaled(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    kind, factor = signature.args[0], values[1]
-    target, size = extent(context, builder, kind, values[0])
-    source, room = extent(context, builder, signature.args[2], values[2])
+def _add_by_lanes(context: Any, builder: Any, kinds: Any, values: Any, change: Any) -> Any:
+    """Emit code that adds `change` of each vector of the last array to that of the first."""
+    target, size = extent(context, builder, kinds[0], values[0])
+    source, room = extent(context, builder, kinds[-1], values[-1])
     check_room(context, builder, size, room)
-    vector = ir.VectorType(factor.type, LANES)
-    first = builder.insert_element(vector(ir.Undefined), factor, cgutils.int32_t(0))
-    factors = builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, LANES)(0))
+    vector = ir.VectorType(context.get_value_type(kinds[0].dtype), LANES)
     arrays = [builder.bitcast(each, vector.as_pointer()) for each in (target, source)]
-    for number in range(kind.nitems // LANES):
+    for number in range(kinds[0].nitems // LANES):
         totals, terms = (builder.gep(each, [cgutils.intp_t(number)]) for each in arrays)
-        scaled = builder.fmul(factors, builder.load(terms, align=1))
-        builder.store(builder.fadd(builder.load(totals, align=1), scaled), totals, align=1)
+        changed = change(builder.load(terms, align=1))
+        builder.store(builder.fadd(builder.load(totals, align=1), changed), totals, align=1)
     return context.get_dummy_value()
+
+
+def _lower_add_scaled(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    vector = ir.VectorType(values[1].type, LANES)
+    first = builder.insert_element(vector(ir.Undefined), values[1], cgutils.int32_t(0))
+    factors = builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, LANES)(0))
+    return _add_by_lanes(
+        context, builder, signature.args, values, lambda terms: builder.fmul(factors, terms)
+    )
 
 
 @primitive(_type_add_scaled, _lower_add_scaled)
 def add_scaled(totals: Array[float], factor: float, terms: Array[float]) -> None:
     """Add `factor` times each of the terms to a record's array of floats, a multiple of 8."""
     raise TypeError("add_scaled() is for compiled code")
+
+
+def _type_add_rectified(totals: Any, terms: Any) -> Any:
+    return _type_add_scaled(totals, None, terms) and types.none(totals, terms)
+
+
+def _lower_add_rectified(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def rectified(terms: Any) -> Any:
+        zeros = terms.type(None)
+        return builder.select(builder.fcmp_ordered(">", terms, zeros), terms, zeros)
+
+    return _add_by_lanes(context, builder, signature.args, values, rectified)
+
+
+@primitive(_type_add_rectified, _lower_add_rectified)
+def add_rectified(totals: Array[float], terms: Array[float]) -> None:
+    """As `add_scaled`, but add only the terms that are above zero: the sum of ReLUs."""
+    raise TypeError("add_rectified() is for compiled code")
 
 
 def _row_adder(columns: int) -> Callable[..., None]:

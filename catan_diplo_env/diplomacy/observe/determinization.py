@@ -16,9 +16,7 @@ from catan_diplo_env.diplomacy.state import Diplomacy, Reply, Stage, author_of, 
 @compiled
 def resample_hidden(game: Diplomacy, observer: int) -> None:
     """Redraw the others' pending orders, and forget the press that the observer has not heard."""
-    for seat in range(POWERS):
-        if seat != observer:
-            _forget_press(game, observer, seat)
+    forget_press(game, observer)
     if game.status != Status.RUNNING:
         return
     if game.stage == Stage.ORDER:
@@ -40,7 +38,15 @@ def _redraw_messages(game: Diplomacy, observer: int) -> None:
 
 
 @compiled
-def _forget_press(game: Diplomacy, observer: int, seat: int) -> None:
+def forget_press(game: Diplomacy, observer: int) -> None:
+    """Forget the messages and the dealings of which one power has not heard."""
+    for seat in range(POWERS):
+        if seat != observer:
+            _forget_press_of(game, observer, seat)
+
+
+@compiled
+def _forget_press_of(game: Diplomacy, observer: int, seat: int) -> None:
     power = game.powers[seat]
     power.silent = False
     for other in range(POWERS):

@@ -1,17 +1,14 @@
 """Caeneus in whole games, and what modifiers can do to it there."""
 
 import os
-from collections import Counter, defaultdict
+from collections import Counter
 from itertools import pairwise
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from catan_diplo_baselines import arena
-from catan_diplo_baselines.diplomacy.caeneus import operations
 from catan_diplo_env import diplomacy_v0
-from catan_diplo_env.core.compiler import members
 from catan_diplo_env.core.events import Kind
 from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.diplomacy.map.tables import NOWHERE, PROVINCE
@@ -20,56 +17,15 @@ from catan_diplo_env.diplomacy_v0 import Action
 from support.caeneus_scenes import (
     HOOKS,
     MEDDLED,
+    Watcher,
+    at_random,
+    check_marks,
+    weighing,
 )
 
 pytestmark = pytest.mark.usefixtures("meddling")
 
 SCALE = int(os.environ.get("CATAN_DIPLO_TEST_SCALE", "1"))
-
-
-class Watcher:
-    """Plays seven of them, and keeps each movement phase's candidates, reports and events."""
-
-    def __init__(self, games, meddle=lambda candidates: None, agent=MEDDLED, **options):
-        self.meddle, self.lists, self.deeds, self.plans = meddle, {}, defaultdict(list), []
-        HOOKS.update(reweigh=self.reweigh, notice=self.notice, tick=self.tick)
-        for seed in range(games):
-            self.lists.clear()
-            arena.play("diplomacy", [agent] * 7, 1, seed, {"last_year": 1905} | options, threads=1)
-
-    def reweigh(self, game, seat, candidates):
-        ordering = game.stage == Stage.ORDER and game.season in (Season.SPRING, Season.FALL)
-        if ordering and seat not in self.lists:
-            self.meddle(candidates)
-            self.lists[seat], self.deeds[seat] = {int(c.detail): c for c in candidates}, []
-
-    def notice(self, event):
-        self.deeds[int(event.actor)].append(event)
-
-    def tick(self, game, seat):
-        if candidates := self.lists.pop(seat, None):
-            moves = {p: m for p, m in enumerate(game.last_moves) if m.unit.power == seat}
-            played = [
-                candidates[operations.operation_of(origin, *move.order.tolist())]
-                for origin, move in moves.items()
-            ]
-            plan = SimpleNamespace(listed=list(candidates.values()), moves=moves, played=played)
-            plan.events = list(self.deeds[seat])
-            self.plans.append(plan)
-
-    def share(self, mark):
-        return np.mean([c[mark] != 0 for plan in self.plans for c in plan.played])
-
-
-def at_random(seed):
-    chance = np.random.default_rng(seed)
-
-    def meddle(candidates):
-        candidates["weight"] = 4 ** chance.uniform(-1, 1, len(candidates))
-        touching = (candidates["harms"] | candidates["helps"] | candidates["defects"]) != 0
-        candidates["vetoed"] = touching & (chance.random(len(candidates)) < 0.3)
-
-    return meddle
 
 
 def check_consistency(plan):
@@ -84,20 +40,6 @@ def check_consistency(plan):
             assert move.result != Result.VOID
         if move.result == Result.NO_CONVOY:
             assert any(m.dislodger != NOWHERE for m in plan.moves.values())
-
-
-def check_marks(plan):
-    told, marked = Counter(), Counter()
-    for event in plan.events:
-        if event.kind in (Kind.ATTACK, Kind.HELP, Kind.DEFECT):
-            told[Kind(event.kind), int(event.target)] += int(event.amount)
-    for candidate, move in zip(plan.played, plan.moves.values(), strict=True):
-        marked.update((Kind.ATTACK, seat) for seat in members(candidate.harms))
-        if move.result != Result.VOID:
-            marked.update((Kind.HELP, seat) for seat in members(candidate.helps))
-    for _, defects in {(c.dilemma, c.defects) for c in plan.played}:
-        marked.update((Kind.DEFECT, seat) for seat in members(defects))
-    assert told == marked
 
 
 @pytest.mark.slow
@@ -118,13 +60,6 @@ def test_its_orders_fit_together_heed_vetoes_and_are_judged_as_marked(agent, med
         assert all(0 < c.factual <= c.potential for c in plan.listed)
         assert not any(c.vetoed for c in plan.played)
     assert min(map(watcher.share, ("harms", "helps", "defects"))) > 0
-
-
-def weighing(mark, weight):
-    def meddle(candidates):
-        candidates["weight"][candidates[mark] != 0] = weight
-
-    return meddle
 
 
 @pytest.mark.slow

@@ -7,7 +7,7 @@ import sys
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from cyclopts import App, Parameter
 from rich.table import Table
@@ -381,20 +381,29 @@ def play(
 
 
 @app.command
-def train_search(out: Path, /, *, rounds: Whole = 80, seed: Whole = 0) -> None:
-    """Train a value network for Catan's `search`, and save it after each round.
+def train_search(
+    out: Path,
+    /,
+    *,
+    game: Literal["catan", "diplomacy"] = "catan",
+    rounds: Whole = 80,
+    seed: Whole = 0,
+) -> None:
+    """Train a value network for `search`, and save it after each round.
 
     Args:
-        out: A new .npy file, for `search_with` in Python.
-        rounds: In each it learns from 4,000 games.
+        out: A new .npy file, for that game's `search_with` in Python.
+        game: The game whose `search` it is for.
+        rounds: In each it learns from 4,000 games of Catan, or 900 of Diplomacy.
         seed: Seeds the games and the network.
     """
-    from catan_diplo_train.search_value_net import write_network
+    from catan_diplo_train.value_networks import catan, diplomacy, training
 
     if (out := expanded(out)).exists():
         raise FileExistsError(f"{out} is there already, and a network is never overwritten")
     check_writable(out)
-    write_network(out, rounds, seed, plain_console())
+    recipe = catan.RECIPE if game == "catan" else diplomacy.RECIPE
+    training.write_network(recipe, out, rounds, seed, plain_console())
 
 
 @app.command

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from catan_diplo_baselines.catan.search.decision import Parameters, SearchMind, decide
-from catan_diplo_baselines.catan.search.network import as_floats, read_network
+from catan_diplo_baselines.catan.search.network import Network
+from catan_diplo_baselines.value_networks.files import as_floats, read_network
 from catan_diplo_env.agents import Bot
 from catan_diplo_env.catan.state import Catan
 from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.compiler import compiled
 
-_SHIPPED: Any = as_floats(read_network(Path(__file__).with_name("network.npy")))
+_SHIPPED: Any = as_floats(read_network(Path(__file__).with_name("network.npy"), Network, "catan"))
 
 
 @compiled
@@ -33,7 +34,7 @@ SEARCH = Bot(
 
 def search_with(path: str | os.PathLike[str], name: str = "own_search") -> Bot:
     """Return the same bot with a network from `catan-diplo train-search`."""
-    weights: Any = as_floats(read_network(path))
+    weights: Any = as_floats(read_network(path, Network, "catan"))
 
     @compiled
     def choose(game: Catan, seat: int, legal: ActionSet, mind: SearchMind) -> int:

@@ -3,10 +3,7 @@
 The same weights serve every seat, and the win probabilities are the softmax of the strengths.
 """
 
-import os
-
 import numpy as np
-from numpy.typing import NDArray
 
 from catan_diplo_baselines.catan.search.features import Features
 from catan_diplo_env.core.compiler import (
@@ -24,8 +21,6 @@ from catan_diplo_env.core.compiler import (
 INPUTS, FIRST_WIDTH, SECOND_WIDTH = Features.dtype.itemsize, 96, 32
 ROOTS = np.sqrt(np.arange(256, dtype=np.float32))  # each byte goes in as its square root
 
-Weights = NDArray[np.void]  # one `Network`, of shape ()
-
 
 class Network(Record):
     """An MLP with two ReLU layers. Each row of weights is for one input."""
@@ -40,25 +35,6 @@ class Network(Record):
 class _Units(Record):
     first: Array[Float32] = field(FIRST_WIDTH)
     second: Array[Float32] = field(SECOND_WIDTH)
-
-
-def read_network(path: str | os.PathLike[str]) -> Weights:
-    """Return the weights in a file that `catan-diplo train-search` wrote."""
-    with open(path, "rb") as file:  # noqa: PTH123
-        try:
-            weights: Weights = np.lib.format.read_array(file)
-        except ValueError as error:
-            raise ValueError(f"{path} is cut off, or is not a .npy file ({error})") from None
-    if (weights.dtype, weights.shape) != (Network.dtype, ()):
-        raise ValueError(f"{path} was not written by `catan-diplo train-search`")
-    if not np.isfinite(as_floats(weights)).all():
-        raise ValueError(f"{path} has weights that are not finite")
-    return weights
-
-
-def as_floats(weights: Weights) -> NDArray[np.float32]:
-    """Return a copy of all the weights, one after another."""
-    return weights.reshape(1).view(np.float32).copy()
 
 
 @compiled_apart

@@ -12,7 +12,7 @@ from catan_diplo_baselines.diplomacy.caeneus.valuation import BASE, Survey, surv
 from catan_diplo_env.agents import Bot
 from catan_diplo_env.core.action_set import ActionSet
 from catan_diplo_env.core.candidates import Candidates, add, best
-from catan_diplo_env.core.compiler import compiled, compiled_apart, scratch
+from catan_diplo_env.core.compiler import Array, compiled, compiled_apart, scratch
 from catan_diplo_env.core.outlook import Outlook
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.diplomacy.map.tables import NOWHERE
@@ -42,8 +42,8 @@ def propose(
     """List what there is to decide, or else the next step of what has been decided."""
     if not mind.briefed:
         _review(game, seat, mind)
-    if _gives_orders(game, seat) and _has_plan(game, mind):
-        add(candidates, _next_order(game, seat, mind), BASE).settled = True
+    if gives_orders(game, seat) and _has_plan(game, mind):
+        add(candidates, next_order(game, seat, mind.plan), BASE).settled = True
     elif game.stage == Stage.SPEAK and _is_asking(game, seat, mind):
         next_step = add(candidates, press.next_step(game, seat, mind.request), BASE)
         next_step.detail, next_step.settled = mind.request, True
@@ -63,7 +63,7 @@ def _propose_afresh(
         press.propose_messages(game, legal, survey, candidates, mind)
     elif game.stage == Stage.ANSWER:
         press.propose_answers(game, survey, candidates, mind)
-    elif _gives_orders(game, seat):
+    elif gives_orders(game, seat):
         list_operations(game, legal, survey, candidates)
     else:
         propose_adjustments(game, legal, survey, candidates, mind)
@@ -74,7 +74,7 @@ def choose(
     game: Diplomacy, seat: int, legal: ActionSet, candidates: Candidates, mind: CaeneusMind
 ) -> int:
     """Combine the orders into a plan, and begin on it. Of anything else, take the best."""
-    if not _gives_orders(game, seat) or _has_plan(game, mind):
+    if not gives_orders(game, seat) or _has_plan(game, mind):
         chosen = best(candidates)
         mind.request = chosen.detail
         return chosen.action
@@ -83,11 +83,12 @@ def choose(
     gather(game, candidates, options)
     make_plan(options, mind)
     mind.planned_for = 1 + game.phases
-    return _next_order(game, seat, mind)
+    return next_order(game, seat, mind.plan)
 
 
 @compiled
-def _gives_orders(game: Diplomacy, seat: int) -> bool:
+def gives_orders(game: Diplomacy, seat: int) -> bool:
+    """Say whether a power is to order its units in a movement phase."""
     return game.stage == Stage.ORDER and moving(game) and game.powers[seat].at_hand != NOWHERE
 
 
@@ -102,9 +103,10 @@ def _is_asking(game: Diplomacy, seat: int, mind: CaeneusMind) -> bool:
 
 
 @compiled
-def _next_order(game: Diplomacy, seat: int, mind: CaeneusMind) -> int:
+def next_order(game: Diplomacy, seat: int, plan: Array[int]) -> int:
+    """Return the next action of a plan, which has an operation for each unit's province."""
     origin = game.powers[seat].at_hand
-    operation = mind.plan[origin]
+    operation = plan[origin]
     return second_step(operation) if is_half_given(game, seat, origin) else first_step(operation)
 
 

@@ -114,12 +114,26 @@ def second_step(operation: int) -> int:
 @compiled
 def mark(game: Diplomacy, seat: int, operation: int, candidate: Candidate) -> None:
     """Say whom an order harms, helps and defects against, as the rules will judge it."""
-    subject, friend, candidate.dilemma = subject_of(operation), seat, NOWHERE
-    if subject != NOWHERE:
-        friend = game.provinces[subject].unit.power
-        candidate.helps = bit(friend) & ~bit(seat)
-    if verb_of(operation) != Verb.CONVOY and target_of(operation) != NOWHERE:
-        candidate.dilemma = aim = aim_of(operation)
-        foe = claimant_of(game, aim)
-        candidate.harms = 0 if foe in (NOBODY, seat, friend) else bit(foe)
-        candidate.defects = defects_against(game, seat, aim)
+    candidate.helps, candidate.dilemma = bit(_served(game, seat, operation)) & ~bit(seat), NOWHERE
+    if _presses(operation):
+        candidate.dilemma, candidate.harms = aim_of(operation), harms(game, seat, operation)
+        candidate.defects = defects_against(game, seat, aim_of(operation))
+
+
+@compiled
+def harms(game: Diplomacy, seat: int, operation: int) -> int:
+    """Return the power that an order attacks, if any, as a set."""
+    foe = claimant_of(game, aim_of(operation)) if _presses(operation) else NOBODY
+    return 0 if foe in (NOBODY, seat, _served(game, seat, operation)) else bit(foe)
+
+
+@compiled
+def _presses(operation: int) -> bool:
+    """Say whether an order is a move, or a support of one."""
+    return verb_of(operation) != Verb.CONVOY and target_of(operation) != NOWHERE
+
+
+@compiled
+def _served(game: Diplomacy, seat: int, operation: int) -> int:
+    subject = subject_of(operation)
+    return seat if subject == NOWHERE else game.provinces[subject].unit.power

@@ -80,7 +80,7 @@ def _enter(game: Diplomacy, candidate: Candidate, number: int, options: Options)
     option.operation, option.unit, option.need_count = operation, options.unit_at[origin], 0
     piece = options.units[option.unit]
     option.next, piece.first = piece.first, number
-    option.worth, option.favoured = _tempered_worth(candidate), candidate.weight > 1
+    option.worth, option.favoured = candidate.factual + sway_of(candidate), candidate.weight > 1
     option.vetoed = candidate.vetoed
     option.strength = strength_of(game, options.survey, operation)
     option.chance = odds(options.survey, end_of(operation), option.strength)
@@ -94,13 +94,13 @@ def _enter(game: Diplomacy, candidate: Candidate, number: int, options: Options)
 
 
 @compiled
-def _tempered_worth(candidate: Candidate) -> float:
-    """Return the factual value, moved by the weight.
+def sway_of(candidate: Candidate) -> float:
+    """Return what an order's weight adds to its value.
 
     A unit's orders are so close in value that the plain product would turn a weight of 0.7 into a
     veto, and one of 1.3 into a command.
     """
-    return candidate.factual + SWAY * math.log2(max(candidate.weight, LEAST_WEIGHT))
+    return SWAY * math.log2(max(candidate.weight, LEAST_WEIGHT))
 
 
 @compiled

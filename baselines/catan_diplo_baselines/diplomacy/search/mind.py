@@ -1,0 +1,83 @@
+"""What a spec can set, and what the agent remembers."""
+
+from pydantic import Field
+
+from catan_diplo_env.agents import Mind
+from catan_diplo_env.core.compiler import Array, Float64, Int32, Int64, Named, Record, field
+from catan_diplo_env.core.outlook import CIRCLE
+from catan_diplo_env.core.validation import Model
+from catan_diplo_env.diplomacy.map.tables import POWERS, PROVINCES
+
+MAX_BUDGET, MAX_FORECASTS = 10_000_000, 12
+
+
+class Parameters(Model):
+    """What a spec can set. A decision's work grows with it, and never with the clock."""
+
+    budget: int = Field(
+        12_000,
+        ge=100,
+        le=MAX_BUDGET,
+        description="Sets of orders that it adjudicates to choose those of a movement phase",
+    )
+    k0: float = 0
+    k1: float = 0
+    k2: float = 0
+    k3: float = 0
+    k4: float = 0
+    k5: float = 0
+
+
+class Predictor(Named):
+    """The ways in which it guesses another power's orders."""
+
+    TACTICS = 0  # as `caeneus` plans them
+    UPHILL = 1  # as `dumbbot` does
+    HABIT = 2  # as in the last phase
+    EQUILIBRIUM = 3  # as the search would
+
+
+PREDICTORS = len(Predictor)
+
+
+class Plan(Record):
+    """By province, the operation of its unit: for one power's units, or for all."""
+
+    at: Array[Int32] = field(PROVINCES)
+
+
+class Forecast(Record):
+    """What the predictors expect of the other powers in one movement phase, before any press."""
+
+    turn: Int64  # 1 + the game's
+    count: Int64
+    tactics: Array[Plan] = field(MAX_FORECASTS)
+    uphill: Array[Plan] = field(MAX_FORECASTS)
+    habits: Plan  # 0 for a unit that has moved
+    menacing: Int64  # the powers that are forecast to attack it
+
+
+class SearchMind(Mind):
+    """Its model of the others, and what it is in the middle of saying or ordering."""
+
+    budget: Int64
+    k0: Float64
+    k1: Float64
+    k2: Float64
+    k3: Float64
+    k4: Float64
+    k5: Float64
+    forecast: Forecast
+    credit: Array[Array[Float64]] = field(POWERS, PREDICTORS)  # the orders that each foretold
+    attackers: Int64  # the powers that have attacked it in this turn
+    pacts_kept: Array[Float64] = field(POWERS)  # phases in which one spared it, as an ally
+    pacts_broken: Array[Float64] = field(POWERS)
+    predictability: Array[Float64] = field(
+        CIRCLE, doc="The chance that it gives that power of playing as forecast"
+    )
+    trust: Array[Float64] = field(
+        CIRCLE, doc="The chance that it gives that power of keeping a pact"
+    )
+    request: Int64  # the one that it is spelling out, or 0
+    planned_for: Int64  # 1 + the number of the phase
+    plan: Plan

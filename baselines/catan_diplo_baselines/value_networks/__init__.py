@@ -1,0 +1,1 @@
+"""What the `search` bots share: their networks' files, and the games from which those learn."""
