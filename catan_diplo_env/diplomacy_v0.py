@@ -1,4 +1,4 @@
-"""Diplomacy on the standard map, with press.
+"""Diplomacy on the standard map, for seven powers or two, with press.
 
     from catan_diplo_env import diplomacy_v0
 

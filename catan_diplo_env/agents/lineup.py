@@ -138,13 +138,13 @@ def _sharing_seats(lineup: Lineup, agent: AnyAgent, holders: tuple[int, ...]) ->
 
 
 def _seats_called(name: object, rules: Rules[Any], setup: Setup) -> range:
-    size, seats = setup.team_size, range(setup.seats)
+    size, seats, roles = setup.team_size, range(setup.seats), rules.roles_in(setup)
     known = {seat_name(seat): seats[seat : seat + 1] for seat in seats}
-    known |= {role: seats[team * size : (team + 1) * size] for team, role in enumerate(rules.roles)}
+    known |= {role: seats[team * size : (team + 1) * size] for team, role in enumerate(roles)}
     for each, own in known.items():
         if str(name).strip().lower() == each.lower():
             return own
-    names = [f"{seat_name(0)} to {seat_name(seats[-1])}", *rules.roles]
+    names = [f"{seat_name(0)} to {seat_name(seats[-1])}", *roles]
     raise ValueError(f"Unknown seat {brief(name)} (choose from: {', '.join(names)})")
 
 

@@ -38,6 +38,7 @@ class Setup:
         team_size: So many seats in a row win or lose together.
         handover: One of them, never legal beside a board move, that gives the autopilot a move.
         other_starts: Given a list of positions, the states of all but the first.
+        roles: Those of `Rules.roles` that the teams play, if the options choose among them.
     """
 
     options: Model
@@ -50,6 +51,7 @@ class Setup:
     handover: int = NO_ACTION
     team_size: int = 1
     other_starts: Sequence[Bytes] = ()
+    roles: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         self.start.flags.writeable = False  # games with the same options share a setup
@@ -92,7 +94,8 @@ class Rules(Generic[G]):
         actions: The name of each action.
         action_kinds: For each action, a number that it shares with those of the same kind.
         causes: The game's own causes of events.
-        roles: The teams' names, if they differ by more than the order of play.
+        roles: The teams' names, if they differ by more than the order of play. A `Setup` may
+            have only some of them.
         graph: If given, return the board as a graph, for networks.
         summary: If given, a record like `observation`: a position in brief, secrets included.
         local: Whether a seat sees only what is near it. A policy then plays at a table of any size,
@@ -172,6 +175,10 @@ class Rules(Generic[G]):
     def title(self) -> str:
         """The name with its version, such as "catan_v0"."""
         return f"{self.name}_v{self.version}"
+
+    def roles_in(self, setup: Setup) -> tuple[str, ...]:
+        """Return the name of each of a setup's teams, or none if the game has no roles."""
+        return setup.roles or self.roles
 
     def summary_record(self) -> type[Record]:
         """Return `summary`, or raise if there is none."""

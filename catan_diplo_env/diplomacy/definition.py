@@ -12,15 +12,22 @@ from catan_diplo_env.core.state import Status
 from catan_diplo_env.diplomacy.actions import ACTION_NAMES, KIND
 from catan_diplo_env.diplomacy.display import describe, refusals, text
 from catan_diplo_env.diplomacy.display.presenter import PRESENTER
-from catan_diplo_env.diplomacy.map.tables import HOMES, POWER_NAMES, POWERS, VICTORY
+from catan_diplo_env.diplomacy.map.tables import POWER_NAMES, VICTORY
 from catan_diplo_env.diplomacy.observe import determinization, graph, observation, outlook
 from catan_diplo_env.diplomacy.options import Options
 from catan_diplo_env.diplomacy.positions import loading, saving
 from catan_diplo_env.diplomacy.rules import turn
-from catan_diplo_env.diplomacy.state import FIRST_YEAR, Cause, Diplomacy, Power, Scoring, Stage
+from catan_diplo_env.diplomacy.state import (
+    FIRST_YEAR,
+    Cause,
+    Diplomacy,
+    Power,
+    Scoring,
+    Stage,
+    homes_of,
+)
 
 SPEAKING_STEPS = 3  # of a request: its unit, its target, and whom to ask
-ROUND_STEPS = SPEAKING_STEPS + POWERS - 1  # since all the others may ask one power
 
 
 @compiled
@@ -59,22 +66,23 @@ def _result(game: Diplomacy, seat: int) -> float:
 
 @compiled
 def _potential(game: Diplomacy, seat: int) -> float:
-    return (popcount(game.powers[seat].centres) - popcount(HOMES[seat])) / VICTORY
+    return (popcount(game.powers[seat].centres) - popcount(homes_of(game, seat))) / VICTORY
 
 
 def _timetable(memory: Bytes) -> Timetable:
     """Press is secret. Orders are public before a power that waits for them decides again."""
     game = view(Diplomacy, memory)
-    turn, press = int(game.turn), ROUND_STEPS * int(game.press_rounds)
+    round_steps = SPEAKING_STEPS + int(game.seats) - 1  # since all the others may ask one power
+    turn, press = int(game.turn), round_steps * int(game.press_rounds)
     if game.stage == Stage.ORDER:
         return Timetable(turn, press, press)
-    opening = ROUND_STEPS * int(game.press_round)
+    opening = round_steps * int(game.press_round)
     return Timetable(turn, opening + SPEAKING_STEPS * int(game.stage == Stage.ANSWER), press)
 
 
 def _statistics(setup: Setup, memories: Bytes) -> dict[str, NDArray[Any]]:
     games = memories.view(Diplomacy.dtype)
-    powers = games["powers"][:, 0]
+    powers = games["powers"][:, 0, : setup.seats]
     centres = np.bitwise_count(powers["centres"])
     most = (centres == centres.max(axis=1, keepdims=True)) & (games["status"] == Status.TERMINATED)
     return {

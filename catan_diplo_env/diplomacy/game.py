@@ -13,7 +13,8 @@ from catan_diplo_env.diplomacy.actions import Action
 from catan_diplo_env.diplomacy.display import describe
 from catan_diplo_env.diplomacy.display.describe import Outcome
 from catan_diplo_env.diplomacy.display.refusals import order_refusal
-from catan_diplo_env.diplomacy.map.tables import POWER_NAMES, POWERS
+from catan_diplo_env.diplomacy.map.tables import POWERS
+from catan_diplo_env.diplomacy.map.variants import Variant
 from catan_diplo_env.diplomacy.orders_text import encoding, legal, submit, to_actions
 from catan_diplo_env.diplomacy.orders_text.parse import orders_in, read_order, read_power
 from catan_diplo_env.diplomacy.positions import loading
@@ -51,13 +52,19 @@ class DiplomacyGame(Game):
         """
         return describe.phase_name(view(Diplomacy, self.memory))
 
+    @property
+    def powers(self) -> tuple[str, ...]:
+        """The name of the power in each seat: all seven, or the two of a variant."""
+        return self._engine.setup.roles
+
     def board(self) -> dict[str, Any]:
         """Return the part of the position that every power can see.
 
         Returns:
             JSON data that `position=` accepts. It has the `phase` and, by power, the `units`,
             the supply `centers`, the `retreats` open to each dislodged unit, and the `influence`:
-            the provinces that the power was the last to stand in.
+            the provinces that the power was the last to stand in. A game for two has `options` as
+            well, which name its variant.
 
         Example:
             ```python
@@ -67,7 +74,10 @@ class DiplomacyGame(Game):
             assert board["units"]["FRANCE"] == ["A MAR", "A PAR", "F BRE"]
             ```
         """
-        return board_of(view(Diplomacy, self.memory))
+        game = view(Diplomacy, self.memory)
+        variant = Variant(game.variant)
+        options = {} if variant == Variant.STANDARD else {"options": {"variant": variant.label}}
+        return board_of(game) | options
 
     def legal_orders(self, power: str | None = None) -> dict[str, list[str]]:
         """Return this phase's legal orders.
@@ -90,7 +100,7 @@ class DiplomacyGame(Game):
             assert "A PAR - BUR" in orders["PAR"]
             ```
         """
-        seats = _EVERYONE if power is None else 1 << read_power(power)
+        seats = _EVERYONE if power is None else 1 << read_power(power, self.powers)
         return {} if self.over else legal.legal_orders(self.memory, seats)
 
     def play_orders(
@@ -131,7 +141,7 @@ class DiplomacyGame(Game):
             raise ValueError(f"illegal must be 'raise' or 'void', not {brief(illegal)}")
         if self.over:
             raise IllegalActionError("The game is over, so there are no orders to give")
-        given, encoded_orders, voided = _read(orders)
+        given, encoded_orders, voided = _read(orders, self.powers)
         memory = self.memory.copy()
         if any(refusals := submit.submit_orders(memory, encoded_orders, finish=True)):
             voided += self._explain(given, encoded_orders, refusals)
@@ -170,10 +180,11 @@ class DiplomacyGame(Game):
         """
         played = self.clone()
         played.play_orders(orders)
-        named = set(map(read_power, orders))
+        named = {read_power(power, self.powers) for power in orders}
         # As they were carried out, the orders leave no unit without one.
         spelled = [
-            encoding.encoded(read_power(each.power), each.order) for each in played.outcomes()
+            encoding.encoded(self.powers.index(each.power), each.order)
+            for each in played.outcomes()
         ]
         game, encoded_orders = self.clone(), np.frombuffer(bytearray().join(spelled), np.uint8)
         while game.phase == self.phase and (seat := game.seat) is not None:
@@ -216,20 +227,22 @@ class DiplomacyGame(Game):
         submit.submit_orders(memory, encoded_orders, finish=False)
         game = view(Diplomacy, memory)
         return [
-            _voided(seat, text, order_refusal(game, read_order(text), refusal))
+            _voided(self.powers[seat], text, order_refusal(game, read_order(text), refusal))
             for (seat, text), refusal in zip(given, refusals, strict=True)
             if refusal
         ]
 
 
-def _read(orders: Orders) -> tuple[list[tuple[int, str]], list[bytes], list[Outcome]]:
+def _read(
+    orders: Orders, powers: tuple[str, ...]
+) -> tuple[list[tuple[int, str]], list[bytes], list[Outcome]]:
     """Return the orders that can be read, the same encoded, and those that cannot."""
     if not isinstance(orders, Mapping):
         raise TypeError('Orders come by power, as in {"FRANCE": ["A PAR - BUR"]}')
     given, encoded_orders, voided = [], [], []
     for power, texts in orders.items():
-        seat = read_power(power)
-        for text in _listed(seat, texts):
+        seat = read_power(power, powers)
+        for text in _listed(powers[seat], texts):
             if not isinstance(text, str):
                 shown = brief(text)
                 raise TypeError(f"An order is a text, such as 'A PAR - BUR', not {shown}")
@@ -237,12 +250,11 @@ def _read(orders: Orders) -> tuple[list[tuple[int, str]], list[bytes], list[Outc
                 encoded_orders.append(encoding.encoded(seat, text))
                 given.append((seat, text))
             except ValueError as error:
-                voided.append(_voided(seat, text, str(error)))
+                voided.append(_voided(powers[seat], text, str(error)))
     return given, encoded_orders, voided
 
 
-def _listed(seat: int, texts: object) -> list[object]:
-    name = POWER_NAMES[seat]
+def _listed(name: str, texts: object) -> list[object]:
     if not isinstance(texts, list):
         texts = orders_in(texts) if isinstance(texts, str) else () if texts is None else texts
         if isinstance(texts, Mapping | bytes) or not isinstance(texts, Iterable):
@@ -254,5 +266,5 @@ def _listed(seat: int, texts: object) -> list[object]:
     return texts
 
 
-def _voided(seat: int, text: str, reason: str) -> Outcome:
-    return Outcome(POWER_NAMES[seat], text, "illegal", False, reason)
+def _voided(power: str, text: str, reason: str) -> Outcome:
+    return Outcome(power, text, "illegal", False, reason)

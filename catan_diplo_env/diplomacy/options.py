@@ -4,10 +4,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from catan_diplo_env.core.validation import TIDIED, Model
+from catan_diplo_env.core.validation import TIDIED, Model, validated
+from catan_diplo_env.diplomacy.map.variants import Variant
 from catan_diplo_env.diplomacy.state import FIRST_YEAR, MAX_PRESS_ROUNDS
 
 MAX_YEAR = 9999
+_ADDED_SINCE = ("earliest_last_year", "variant")  # 0.2.0
 
 
 class Options(Model):
@@ -54,6 +56,11 @@ class Options(Model):
         description="Which contested empty provinces count as prisoner's dilemmas, in the measures "
         "of cooperation: those beside a supply centre (`borders`), or the centres (`centers`)",
     )
+    variant: Annotated[Literal["standard", "france_austria", "germany_italy"], TIDIED] = Field(
+        "standard",
+        description="Who plays: all seven powers (`standard`), or only two (`france_austria`, "
+        "`germany_italy`)",
+    )
 
     @model_validator(mode="after")
     def _check_years(self) -> Self:
@@ -64,5 +71,12 @@ class Options(Model):
         return self
 
     def for_position(self) -> dict[str, Any]:
-        """Return what a position carries. Without a random end, 0.2.0 can read it."""
-        return self.model_dump(exclude=None if self.earliest_last_year else {"earliest_last_year"})
+        """Return what a position carries. 0.2.0 can read it, unless it uses a later option."""
+        fields = type(self).model_fields
+        unused = {name for name in _ADDED_SINCE if getattr(self, name) == fields[name].default}
+        return self.model_dump(exclude=unused)
+
+
+def read_variant(name: object) -> Variant:
+    """Return the variant that a value of the option names."""
+    return Variant[validated(Options, {"variant": name}, "options").variant.upper()]

@@ -19,12 +19,12 @@ from catan_diplo_env.core.events import MAX_TALLY
 from catan_diplo_env.core.state import State
 from catan_diplo_env.diplomacy.map.tables import (
     CENTRE_COUNT,
-    HOME_OF,
     NOWHERE,
     POWERS,
     PROVINCE,
     PROVINCES,
 )
+from catan_diplo_env.diplomacy.map.variants import COUNTRY, HOME_SEAT, POWERS_OF, SEAT_HOMES
 
 FIRST_YEAR = 1901
 MAX_PRESS_ROUNDS = 4
@@ -202,6 +202,8 @@ class Power(Record):
 class Diplomacy(State):
     """One game, with its options."""
 
+    variant: Int8
+    seats: Int8  # the `powers` after these are empty
     press_rounds: Int8  # 0 when press is off
     scoring: Int8
     dilemmas: Int8
@@ -233,6 +235,29 @@ class Diplomacy(State):
     log: Array[events.Event] = field(LOG_SIZE)
 
 
+def power_names(game: Diplomacy) -> tuple[str, ...]:
+    """Return the name of the power in each seat."""
+    return POWERS_OF[game.variant]
+
+
+@compiled_or_plain
+def country_of(game: Diplomacy, seat: int) -> int:
+    """Return the number, among all seven, of the power that a seat plays."""
+    return int(COUNTRY[game.variant, seat])
+
+
+@compiled_or_plain
+def homes_of(game: Diplomacy, seat: int) -> int:
+    """Return a seat's home centres, as a set of provinces. An empty seat has none."""
+    return int(SEAT_HOMES[game.variant, seat])
+
+
+@compiled_or_plain
+def home_power(game: Diplomacy, province: int) -> int:
+    """Return the seat of which a province is a home centre, or NOBODY."""
+    return int(HOME_SEAT[game.variant, province])
+
+
 @compiled_or_plain
 def moving(game: Diplomacy) -> bool:
     """Say whether this is a movement phase."""
@@ -251,7 +276,7 @@ def unit_to_order(game: Diplomacy, province: int) -> Unit:
 def author_of(game: Diplomacy, province: int) -> int:
     """Return the power whose order a province holds, if it holds one."""
     built = int(game.provinces[province].order.verb) == Verb.BUILD
-    return int(HOME_OF[province]) if built else unit_to_order(game, province).power
+    return home_power(game, province) if built else unit_to_order(game, province).power
 
 
 @compiled
@@ -267,12 +292,12 @@ def is_request(message: Message) -> bool:
 
 
 @compiled_or_plain
-def seat_after(seat: int, steps: int) -> int:
+def seat_after(game: Diplomacy, seat: int, steps: int) -> int:
     """Return the power that comes `steps` after another, in alphabetical order and round again."""
-    return seat + steps if seat + steps < POWERS else seat + steps - POWERS
+    return seat + steps if seat + steps < game.seats else seat + steps - game.seats
 
 
 @compiled_or_plain
-def steps_to(seat: int, other: int) -> int:
+def steps_to(game: Diplomacy, seat: int, other: int) -> int:
     """Return how many steps after `seat` the `other` power comes."""
-    return other - seat if other >= seat else other - seat + POWERS
+    return other - seat if other >= seat else other - seat + game.seats

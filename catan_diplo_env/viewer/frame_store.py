@@ -7,7 +7,7 @@ from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.display.picture import Layer, Shape, ink_on
 from catan_diplo_env.core.display.presenter import Remark
 from catan_diplo_env.core.engine.engine import names_of
-from catan_diplo_env.core.rules import Rules
+from catan_diplo_env.core.rules import Rules, Setup
 
 Data = dict[str, Any]
 
@@ -25,23 +25,33 @@ class Album:
     """
 
     def __init__(
-        self, rules: Rules[Any], title: str, agents: Sequence[str], viewers: Sequence[int | None]
+        self,
+        rules: Rules[Any],
+        setup: Setup,
+        title: str,
+        agents: Sequence[str],
+        viewers: Sequence[int | None],
     ) -> None:
         self._presenter, self._viewers = rules.presenting(), viewers
         self._shapes: dict[Shape, int] = {}
         self._layers: dict[Layer, int] = {}
         self.frames: list[Data] = []
-        names, colours = names_of(rules, len(agents)), self._presenter.colours
-        size = len(agents) // len(rules.roles or agents)
+        names, roles, palette = (
+            names_of(rules, setup),
+            rules.roles_in(setup),
+            self._presenter.colours,
+        )
+        size = len(agents) // len(roles or agents)
+        places = [rules.roles.index(role) for role in roles] or range(len(agents))  # by team
         seats = [
             {"name": name, "agent": agent, "colour": colour, "ink": ink_on(colour)}
             for seat, (name, agent) in enumerate(zip(names, agents, strict=True))
-            for colour in [colours[seat // size % len(colours)]]
+            for colour in [palette[places[seat // size] % len(palette)]]
         ]
         self._cover: Data = {
             "title": title,
             "seats": seats,
-            "teams": list(rules.roles or names),
+            "teams": list(roles or names),
             "teamSize": size,
             "viewers": viewers,
         }

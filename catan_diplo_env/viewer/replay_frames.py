@@ -26,6 +26,7 @@ def story_of(replay: Replay, title: str, rules: Rules[Any] | None) -> Data:
     agents = [player.spec or LEARNER for player in replay.players]
     album = Album(
         before.rules,
+        before._engine.setup,
         title,
         agents,
         [None, *range(0, before.seats, 1 + (before.seats - 1) // MOST_VIEWS)],

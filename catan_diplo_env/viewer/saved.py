@@ -11,7 +11,6 @@ from catan_diplo_env.core.validation import validated
 from catan_diplo_env.diplomacy.definition import RULES
 from catan_diplo_env.diplomacy.display.narration import of_orders, of_phase
 from catan_diplo_env.diplomacy.game import DiplomacyGame, Orders
-from catan_diplo_env.diplomacy.map.tables import POWER_NAMES
 from catan_diplo_env.diplomacy.positions.saving import board_of
 from catan_diplo_env.diplomacy.saved_games.replaying import replay_in_full
 from catan_diplo_env.diplomacy.state import Diplomacy
@@ -26,13 +25,12 @@ class _Message(BaseModel, defer_build=True):
     recipient: str
     message: str
 
-    @property
-    def remark(self) -> Remark:
+    def remark(self, powers: tuple[str, ...]) -> Remark:
         """One to anyone but a power, such as GLOBAL, is for all to read."""
         names = self.sender.upper(), self.recipient.upper()
-        parties = tuple(seat for seat, power in enumerate(POWER_NAMES) if power in names)
+        parties = tuple(seat for seat, power in enumerate(powers) if power in names)
         text = f"{self.sender} to {self.recipient}: {self.message}"
-        return Remark(text, parties if names[1] in POWER_NAMES else None)
+        return Remark(text, parties if names[1] in powers else None)
 
 
 class _Phase(BaseModel, defer_build=True):
@@ -50,8 +48,11 @@ def story_of_saved(saved: dict[str, Any]) -> Data:
     phases = list(replay_in_full(saved, False, {}, keep_trapped=True))
     talk = validated(_Talk, saved, "saved game")
     title = "Saved game" if talk.id is None else f"Saved game {talk.id}"
-    album = Album(RULES, title, [""] * len(POWER_NAMES), [None, *range(len(POWER_NAMES))])
-    unread, shown = talk.phases, phases[0][0].memory
+    first = phases[0][0]
+    album = Album(
+        RULES, first._engine.setup, title, [""] * first.seats, [None, *range(first.seats)]
+    )
+    unread, shown = talk.phases, first.memory
     album.add(shown)
     for number, (game, orders, recorded) in enumerate(phases, 1):
         if _board(game.memory) != _board(shown):
@@ -59,7 +60,7 @@ def story_of_saved(saved: dict[str, Any]) -> Data:
         names = [phase.name.strip().upper() for phase in unread]
         due = names.index(game.phase) + 1 if game.phase in names else 0
         due = len(unread) if number == len(phases) else due
-        if press := list(_press(unread[:due])):
+        if press := list(_press(unread[:due], game.powers)):
             album.add(game.memory, press)
         unread, shown = unread[due:], game.memory
         if number < len(phases) and not _called_off(game, following := phases[number][0]):
@@ -101,7 +102,7 @@ def _called_off(game: DiplomacyGame, after: DiplomacyGame) -> bool:
     return after.over and _board(game.memory)[1:] == _board(after.memory)[1:]
 
 
-def _press(phases: list[_Phase]) -> Iterator[Remark]:
+def _press(phases: list[_Phase], powers: tuple[str, ...]) -> Iterator[Remark]:
     for phase in phases:
         messages = phase.messages.values() if isinstance(phase.messages, dict) else phase.messages
-        yield from (message.remark for message in messages or ())
+        yield from (message.remark(powers) for message in messages or ())

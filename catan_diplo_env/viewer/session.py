@@ -71,7 +71,7 @@ class Session:
         self._runner.engine.close()
 
     def _begin(self, seed: int | None) -> None:
-        runner, rules = self._runner, self._runner.engine.rules
+        runner, rules, setup = self._runner, self._runner.engine.rules, self._runner.engine.setup
         runner.reset(seed)
         self._seat, self._recording = (
             runner.seat,
@@ -79,11 +79,11 @@ class Session:
         )
         self._follower = self._recorder.replay_of(self._recording, "unfinished").start(rules)
         self._followed, self._steps_back = 0, []
-        title = f"{rules.title}: you are {names_of(rules, self._follower.seats)[self._seat]}"
-        if runner.engine.setup.team_size > 1:
-            title += f", of {rules.roles[self._seat // runner.engine.setup.team_size]}"
+        title = f"{rules.title}: you are {names_of(rules, setup)[self._seat]}"
+        if setup.team_size > 1:
+            title += f", of {rules.roles_in(setup)[self._seat // setup.team_size]}"
         agents = [spec or PERSON for spec in runner.specs()]
-        self._album = Album(rules, title, agents, [self._seat])
+        self._album = Album(rules, setup, title, agents, [self._seat])
         self._album.add(self._follower.memory)
         self._follow()
 

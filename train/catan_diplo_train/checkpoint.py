@@ -318,7 +318,8 @@ class SavedAgent(PolicyAgent):
             return
         then, now = (each.options.model_dump() for each in (trained, setup))
         misfit = f"{self._path} was trained with {differences(then, now)}"
-        if setup.teams != trained.teams or (setup.has_negotiation and not trained.has_negotiation):
+        other_sides = (setup.teams, setup.roles) != (trained.teams, trained.roles)
+        if other_sides or (setup.has_negotiation and not trained.has_negotiation):
             raise ValueError(misfit)
         if self._autopilot and (unmet := set(setup.talk) - set(trained.talk)):
             raise ValueError(

@@ -63,7 +63,7 @@ class Presenter:
     """A game's looks. Its functions are plain Python, on a game's memory.
 
     Attributes:
-        colours: One for each team, round and round.
+        colours: One for each of the game's roles or, without roles, its seats, round and round.
         picture: Draw the game as one seat sees it or, given None, with all secrets.
         narrate: Given the game before and after a seat's action, say what happened. A step that
             nobody could notice, such as part of a draft, has no remark.

@@ -53,9 +53,10 @@ def seat_name(seat: int) -> str:
     return f"player_{seat}"
 
 
-def names_of(rules: Rules[Any], seats: int) -> Sequence[str]:
+def names_of(rules: Rules[Any], setup: Setup) -> Sequence[str]:
     """Return what a person calls each seat."""
-    return rules.roles if len(rules.roles) == seats else list(map(seat_name, range(seats)))
+    roles = rules.roles_in(setup)
+    return roles if len(roles) == setup.seats else list(map(seat_name, range(setup.seats)))
 
 
 class Preview(NamedTuple):

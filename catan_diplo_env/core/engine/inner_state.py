@@ -43,7 +43,7 @@ def _by_seat(minds: NDArray[np.void], name: str, seats: int) -> NDArray[Any]:
 def text_of(engine: Engine, row: Bytes, seat: int | None) -> str:
     """Draw a game as one seat sees it, or with every secret, the bots' feelings included."""
     names, said = (
-        names_of(engine.rules, engine.seats),
+        names_of(engine.rules, engine.setup),
         captions(engine, row) if seat is None else {},
     )
     lines = [f"{names[each]}: {words}" for each in sorted(said) for words in said[each] if words]
@@ -52,7 +52,7 @@ def text_of(engine: Engine, row: Bytes, seat: int | None) -> str:
 
 def captions(engine: Engine, row: Bytes) -> dict[int, list[str]]:
     """Return, by seat, what each part of its bot has to say of its state, which may be nothing."""
-    names, said = names_of(engine.rules, engine.seats), dict[int, list[str]]()
+    names, said = names_of(engine.rules, engine.setup), dict[int, list[str]]()
     for part, held, minds in _minds(engine, row[None]):
         for seat in np.flatnonzero(held).tolist():
             if part.code.caption:

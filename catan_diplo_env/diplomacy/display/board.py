@@ -22,27 +22,26 @@ from catan_diplo_env.core.display.picture import (
     placed,
 )
 from catan_diplo_env.core.state import NOBODY
-from catan_diplo_env.diplomacy.display.europe import COLOURS, RADIUS, europe
+from catan_diplo_env.diplomacy.display.europe import COLOURS, RADIUS, Countries, europe
 from catan_diplo_env.diplomacy.display.marks import CONVOY_DASH, SUPPORT_DASH, cross
 from catan_diplo_env.diplomacy.map.tables import (
     CENTRES,
     FIRST_SEA,
     PLACE_NAMES,
     POWER_NAMES,
-    POWERS,
     PROVINCES,
     Arm,
 )
 
 SEA, SEA_LINE, SEA_INK = "#e3edf2", "#9db7c8", "#44677f"
 LAND, BORDER, IMPASSABLE = "#f6f0df", "#6f6a5e", "#cfcbc0"
-TINTS = ("#efb78c", "#8fa9d6", "#a5daf7", "#b3b0ab", "#96d3b8", "#efcde0", "#f5eda0")  # by power
+TINTS = ("#efb78c", "#8fa9d6", "#a5daf7", "#b3b0ab", "#96d3b8", "#efcde0", "#f5eda0")  # by country
 ASIDE = (22, -19)  # where a dislodged unit stands, from its place
-LEGEND = (8, 62)
+LEGEND, LEGEND_ROW = (8, 62), 25
 _HULL = [(-16, -5), (-3, -5), (-3, -14), (7, -5), (16, -5), (11, 10), (-11, 10)]
 
 
-def territories(game: Any, centres: tuple[int, ...]) -> Iterator[Layer]:
+def territories(game: Any, countries: Countries, centres: tuple[int, ...]) -> Iterator[Layer]:
     """Yield the map. A centre has its owner's tint, and other land that of its last holder."""
     holders = game.provinces["holder"][:FIRST_SEA].tolist()
     owners = {centre: seat for seat, own in enumerate(centres) for centre in members(own)}
@@ -51,18 +50,18 @@ def territories(game: Any, centres: tuple[int, ...]) -> Iterator[Layer]:
         for province, holder in enumerate(holders)
     ]
     yield _ground()
-    for seat in range(POWERS):
-        yield _territory(seat, *(each for each, holder in enumerate(holders) if holder == seat))
+    for seat, country in enumerate(countries):
+        yield _territory(country, *(each for each, holder in enumerate(holders) if holder == seat))
     yield _names()
-    yield from (_centres(seat, own) for seat, own in enumerate(centres))
+    yield from map(_centres, countries, centres)
 
 
-def units(game: Any) -> Iterator[Layer]:
+def units(game: Any, countries: Countries) -> Iterator[Layer]:
     """Yield each power's units, and then the dislodged ones."""
     standing, dislodged = (game.provinces[key].tolist() for key in ("unit", "dislodged"))
-    for seat in range(POWERS):
-        yield _units(*(unit for unit in standing if unit[0] == seat))
-    yield _dislodged(*(unit for unit in dislodged if unit[0] != NOBODY))
+    for seat, country in enumerate(countries):
+        yield _units(country, *(unit[1:] for unit in standing if unit[0] == seat))
+    yield _dislodged(*((countries[unit[0]], *unit[1:]) for unit in dislodged if unit[0] != NOBODY))
 
 
 @layer
@@ -75,8 +74,8 @@ def _ground() -> Iterator[Shape]:
 
 
 @layer
-def _territory(seat: int, *provinces: int) -> Iterator[Shape]:
-    return (Polygon(europe().outlines[province], TINTS[seat], BORDER) for province in provinces)
+def _territory(country: int, *provinces: int) -> Iterator[Shape]:
+    return (Polygon(europe().outlines[province], TINTS[country], BORDER) for province in provinces)
 
 
 @layer
@@ -101,8 +100,8 @@ def _centre(place: Point, colour: str) -> Disc:
 
 
 @layer
-def _centres(seat: int, centres: int) -> Iterator[Shape]:
-    return (_centre(_dot(province), COLOURS[seat]) for province in members(centres))
+def _centres(country: int, centres: int) -> Iterator[Shape]:
+    return (_centre(_dot(province), COLOURS[country]) for province in members(centres))
 
 
 def _unit(arm: int, place: Point, colour: str, letters: str = "") -> Iterator[Shape]:
@@ -113,34 +112,36 @@ def _unit(arm: int, place: Point, colour: str, letters: str = "") -> Iterator[Sh
     yield Text(beside(place, 0, 2.5 * arm), letters, 11, ink_on(colour), bold=True)
 
 
-def _unit_of(seat: int, arm: int, place: Point) -> Iterator[Shape]:
-    return _unit(arm, place, COLOURS[seat], POWER_NAMES[seat][:2].title())
+def _unit_of(country: int, arm: int, place: Point) -> Iterator[Shape]:
+    return _unit(arm, place, COLOURS[country], POWER_NAMES[country][:2].title())
 
 
 @layer
-def _units(*own: tuple[int, int, int]) -> Iterator[Shape]:
-    for seat, arm, place in own:
-        yield from _unit_of(seat, arm, europe().stands[place])
+def _units(country: int, *own: tuple[int, int]) -> Iterator[Shape]:
+    for arm, place in own:
+        yield from _unit_of(country, arm, europe().stands[place])
 
 
 @layer
 def _dislodged(*all_: tuple[int, int, int]) -> Iterator[Shape]:
-    for seat, arm, place in all_:
+    for country, arm, place in all_:
         aside = beside(europe().stands[place], *ASIDE)
         yield Disc(aside, RADIUS + 6, WHITE, INK, 2.5)
-        yield from _unit_of(seat, arm, aside)
+        yield from _unit_of(country, arm, aside)
 
 
 @layer
-def legend(caption: str, note: str, centres: tuple[int, ...]) -> Iterator[Shape]:
+def legend(
+    caption: str, note: str, countries: Countries, centres: tuple[int, ...]
+) -> Iterator[Shape]:
     """Return the phase, whose orders are drawn, each power's count of centres, and the key."""
     yield Text((12, 22), caption, 20, bold=True, anchor="start")
     yield Text((12, 45), note, 12.5, SEA_INK, anchor="start")
-    yield box(LEGEND, 124, 182, WHITE, SEA_LINE)
-    for seat, own in enumerate(centres):
-        row = beside(LEGEND, 17, 16 + 25 * seat)
-        yield from _unit_of(seat, Arm.ARMY, row)
-        yield Text(beside(row, 17, 0), POWER_NAMES[seat].title(), 12.5, anchor="start")
+    yield box(LEGEND, 124, 7 + LEGEND_ROW * len(countries), WHITE, SEA_LINE)
+    for seat, (country, own) in enumerate(zip(countries, centres, strict=True)):
+        row = beside(LEGEND, 17, 16 + LEGEND_ROW * seat)
+        yield from _unit_of(country, Arm.ARMY, row)
+        yield Text(beside(row, 17, 0), POWER_NAMES[country].title(), 12.5, anchor="start")
         yield Text(beside(row, 101, 0), str(own.bit_count()), 14, bold=True, anchor="end")
     yield from _key((330, 22))
 

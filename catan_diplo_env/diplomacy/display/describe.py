@@ -13,11 +13,9 @@ from catan_diplo_env.diplomacy.map.tables import (
     FIRST_COASTAL,
     NOWHERE,
     PLACE_NAMES,
-    POWER_NAMES,
-    POWERS,
 )
 from catan_diplo_env.diplomacy.orders_text.parse import ParsedOrder, unit_text
-from catan_diplo_env.diplomacy.rules.press import asker_of
+from catan_diplo_env.diplomacy.rules.press import addressee_of, asker_of
 from catan_diplo_env.diplomacy.state import (
     RETREATS,
     Diplomacy,
@@ -32,7 +30,8 @@ from catan_diplo_env.diplomacy.state import (
     author_of,
     is_request,
     moving,
-    seat_after,
+    power_names,
+    steps_to,
     unit_to_order,
 )
 
@@ -142,11 +141,11 @@ def outcomes(game: Any) -> list[Outcome]:
     """Return what came of each order of the last phase."""
     if game.last_season == NOWHERE:
         return []
-    reports = last_reports(game)
+    reports, powers = last_reports(game), power_names(game)
     given = [reports[number] for number in (reports["unit"]["power"] != NOBODY).nonzero()[0]]
     return [
         Outcome(
-            POWER_NAMES[report.unit.power],
+            powers[report.unit.power],
             order_text(report.unit, report.order, reports, game.last_season in RETREATS),
             Result(report.result).label,
             bool(report.dislodger != NOWHERE),
@@ -184,7 +183,7 @@ def request_text(game: Diplomacy, subject: int, target: int) -> str:
 
 def message_text(game: Diplomacy, sender: int, message: Message) -> str:
     """Return a message that has been sent, without its reply."""
-    speaker, hearer = POWER_NAMES[sender], POWER_NAMES[message.addressee]
+    speaker, hearer = power_names(game)[sender], power_names(game)[message.addressee]
     if not is_request(message):
         return f"{speaker} declares {Stance(message.stance).label} to {hearer}"
     return (
@@ -197,8 +196,9 @@ def describe(memory: Bytes, seat: int, action: int) -> str:
     game, name, kind = view(Diplomacy, memory), ACTION_NAMES[action], Action(KIND[action])
     choice = action - kind
     if kind in (Action.ASK, Action.DECLARE):
-        steps = choice % (POWERS - 1) + 1
-        return name.replace(f"power {steps}", POWER_NAMES[seat_after(seat, steps)])
+        if (other := addressee_of(game, seat, choice)) == NOBODY:
+            return name
+        return name.replace(f"power {steps_to(game, seat, other)}", power_names(game)[other])
     if kind == Action.BUILD:
         return str(ParsedOrder(Verb.BUILD, *BUILDS[choice]))
     if game.stage == Stage.ANSWER and kind in (Action.ACCEPT, Action.DECLINE):

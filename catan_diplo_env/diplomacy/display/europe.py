@@ -18,10 +18,11 @@ from catan_diplo_env.core.display.picture import (
 )
 from catan_diplo_env.diplomacy.map.tables import PLACE_NAMES, PROVINCES
 
-COLOURS = (VERMILION, BLUE, SKY, BLACK, GREEN, PINK, YELLOW)  # by power
+COLOURS = (VERMILION, BLUE, SKY, BLACK, GREEN, PINK, YELLOW)  # by country
 RADIUS = 11  # of a unit
 
 Outline = tuple[Point, ...]
+Countries = tuple[int, ...]  # by seat
 
 
 class Europe(NamedTuple):

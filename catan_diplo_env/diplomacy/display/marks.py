@@ -21,9 +21,9 @@ from catan_diplo_env.core.display.picture import (
 )
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.diplomacy.display.describe import last_reports
-from catan_diplo_env.diplomacy.display.europe import COLOURS, RADIUS, europe
-from catan_diplo_env.diplomacy.map.tables import HOME_OF, NOWHERE
-from catan_diplo_env.diplomacy.state import RETREATS, Result, Season, Verb
+from catan_diplo_env.diplomacy.display.europe import COLOURS, RADIUS, Countries, europe
+from catan_diplo_env.diplomacy.map.tables import NOWHERE
+from catan_diplo_env.diplomacy.state import RETREATS, Result, Season, Verb, home_power
 
 SUPPORT_DASH, CONVOY_DASH, RETREAT_DASH = 5, 2.5, 7
 HEAD, SWERVE = 11, 2.5  # pixels: an arrow's head, and how far it keeps to the right
@@ -48,7 +48,7 @@ def orders_seen(game: Any, viewer: int | None) -> tuple[str, tuple[Mark, ...]]:
         units = provinces["unit"].tolist()
         own = provinces["dislodged"].tolist() if int(game.season) in RETREATS else units
         for number, order in zip(ordered, provinces["order"][ordered].tolist(), strict=True):
-            unit = (int(HOME_OF[number]), *order[1:]) if order[0] == Verb.BUILD else own[number]
+            unit = (home_power(game, number), *order[1:]) if order[0] == Verb.BUILD else own[number]
             pending.append(_mark(unit, order, units))
     if seen := tuple(mark for mark in pending if viewer in (None, mark.power)):
         return "Arrows: orders so far", seen
@@ -86,10 +86,10 @@ def _course(mark: Mark) -> tuple[Point, Point]:
 
 
 @layer
-def arrows(marks: tuple[Mark, ...]) -> Iterator[Shape]:
+def arrows(marks: tuple[Mark, ...], countries: Countries) -> Iterator[Shape]:
     """Return what goes under the units."""
     for mark in sorted(marks, key=lambda mark: mark.other == NOWHERE):
-        colour, place = COLOURS[mark.power], europe().stands[mark.place]
+        colour, place = COLOURS[countries[mark.power]], europe().stands[mark.place]
         if mark.verb in (Verb.MOVE, Verb.VIA):
             yield from _arrow(*_course(mark), colour, RETREAT_DASH * mark.retreat)
         elif mark.other != NOWHERE:
@@ -109,11 +109,11 @@ def _arrow(start: Point, end: Point, colour: str, dash: float) -> Iterator[Shape
 
 
 @layer
-def verdicts(marks: tuple[Mark, ...]) -> Iterator[Shape]:
+def verdicts(marks: tuple[Mark, ...], countries: Countries) -> Iterator[Shape]:
     """Return a cross on each order that failed, and on each unit that is disbanded."""
     for mark in marks:
         if mark.verb == Verb.DISBAND:
-            yield from cross(europe().stands[mark.place], COLOURS[mark.power])
+            yield from cross(europe().stands[mark.place], COLOURS[countries[mark.power]])
         elif mark.failed:
             start, end = _course(mark)
             yield from cross(along(start, end, max(RADIUS + 5, math.dist(start, end) - HEAD - 7)))

@@ -9,8 +9,8 @@ from catan_diplo_env.core.display.presenter import PROMISES, Remark, listing, wr
 from catan_diplo_env.core.events import Kind
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.diplomacy.display.describe import Outcome, message_text, outcomes, request_text
-from catan_diplo_env.diplomacy.map.tables import PLACE_NAMES, POWER_NAMES, VICTORY
-from catan_diplo_env.diplomacy.state import Cause, Diplomacy, Reply, Stage
+from catan_diplo_env.diplomacy.map.tables import PLACE_NAMES, VICTORY
+from catan_diplo_env.diplomacy.state import Cause, Diplomacy, Reply, Stage, power_names
 
 
 def narrate(earlier: Bytes, later: Bytes, seat: int, action: int) -> Iterator[Remark]:
@@ -23,6 +23,7 @@ def narrate(earlier: Bytes, later: Bytes, seat: int, action: int) -> Iterator[Re
 
 
 def _press(game: Diplomacy, stage: Stage, round_: int) -> Iterator[Remark]:
+    names = power_names(game)
     for sender, power in enumerate(game.powers):
         message = power.messages[round_]
         parties = sender, int(message.addressee)
@@ -30,8 +31,8 @@ def _press(game: Diplomacy, stage: Stage, round_: int) -> Iterator[Remark]:
             yield Remark(f"{message_text(game, sender, message)}.", parties)
         elif message.reply:
             verb = "agrees" if message.reply == Reply.ACCEPTED else "declines"
-            wish = f"{POWER_NAMES[sender]}'s {request_text(game, message.subject, message.target)}"
-            yield Remark(f"{POWER_NAMES[message.addressee]} {verb} to support {wish}.", parties)
+            wish = f"{names[sender]}'s {request_text(game, message.subject, message.target)}"
+            yield Remark(f"{names[message.addressee]} {verb} to support {wish}.", parties)
 
 
 def of_orders(memory: Bytes) -> Iterator[Remark]:
@@ -44,13 +45,14 @@ def of_orders(memory: Bytes) -> Iterator[Remark]:
 def of_phase(earlier: Bytes, later: Bytes) -> Iterator[Remark]:
     """Tell each power's orders, the promises, the centres that changed hands, and any ending."""
     before, after = view(Diplomacy, earlier), view(Diplomacy, later)
+    names = power_names(after)
     yield from of_orders(later)
     for event in written_since(before, after, after.log):
         if verb := PROMISES.get(Kind(event.kind)):
-            actor, target = POWER_NAMES[event.actor], POWER_NAMES[event.target]
+            actor, target = names[event.actor], names[event.target]
             words = f"{actor} {verb} its promise to {target} to {Cause(event.cause).label}."
             yield Remark(words, (int(event.actor), int(event.target)))
-    for name, then, now in zip(POWER_NAMES, before.powers, after.powers, strict=True):
+    for name, then, now in zip(names, before.powers, after.powers, strict=False):
         if taken := sorted(PLACE_NAMES[centre] for centre in members(now.centres & ~then.centres)):
             yield Remark(f"{name} takes {listing(taken)}.")
     if after.status == Status.TERMINATED:
@@ -68,9 +70,7 @@ def _order(outcome: Outcome) -> str:
 def _ending(game: Any) -> str:
     counts = [centres.bit_count() for centres in game.powers["centres"].tolist()]
     most = max(counts)
-    leaders = listing(
-        name for name, count in zip(POWER_NAMES, counts, strict=True) if count == most
-    )
+    leaders = listing(name for seat, name in enumerate(power_names(game)) if counts[seat] == most)
     if most >= VICTORY:
         return f"{leaders} has won, with {most} centres."
     return f"The game ends with {leaders} ahead, at {most} centres."

@@ -8,21 +8,22 @@ from catan_diplo_env.core.display.presenter import Presenter
 from catan_diplo_env.diplomacy.display import board, marks, narration, prompts
 from catan_diplo_env.diplomacy.display.describe import phase_in_words
 from catan_diplo_env.diplomacy.display.europe import COLOURS, europe
-from catan_diplo_env.diplomacy.state import Diplomacy
+from catan_diplo_env.diplomacy.state import Diplomacy, country_of
 
 
 def picture(memory: Bytes, viewer: int | None) -> Picture:
     """Draw the map, with the pending orders that the viewer knows of, or else the last phase's."""
     game = view(Diplomacy, memory)
     caption = phase_in_words(game)
-    centres = tuple(np.asarray(game.powers)["centres"].tolist())
+    countries = tuple(country_of(game, seat) for seat in range(game.seats))
+    centres = tuple(np.asarray(game.powers)["centres"][: game.seats].tolist())
     note, orders = marks.orders_seen(game, viewer)
     layers = (
-        *board.territories(game, centres),
-        marks.arrows(orders),
-        *board.units(game),
-        marks.verdicts(orders),
-        board.legend(caption, note, centres),
+        *board.territories(game, countries, centres),
+        marks.arrows(orders, countries),
+        *board.units(game, countries),
+        marks.verdicts(orders, countries),
+        board.legend(caption, note, countries, centres),
     )
     return Picture(europe().size, layers, caption, tuple(own.bit_count() for own in centres))
 

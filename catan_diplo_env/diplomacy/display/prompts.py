@@ -20,16 +20,16 @@ from catan_diplo_env.diplomacy.map.tables import (
     BUILDS,
     FIRST_COASTAL,
     NOWHERE,
-    POWER_NAMES,
     POWERS,
     PROVINCE,
 )
+from catan_diplo_env.diplomacy.rules.press import addressee_of
 from catan_diplo_env.diplomacy.state import (
     RETREATS,
     Diplomacy,
     Season,
     Stage,
-    seat_after,
+    power_names,
     unit_to_order,
 )
 
@@ -91,11 +91,11 @@ def _ring(game: Diplomacy, province: int) -> tuple[Shape, ...]:
 
 def _choice(memory: Bytes, seat: int, action: int, at_hand: int) -> Choice:
     kind, words = Action(KIND[action]), describe(memory, seat, action)
-    choice = action - kind
+    game, choice = view(Diplomacy, memory), action - kind
     if kind in (Action.DECLARE, Action.ASK):
-        stance, steps = divmod(choice, POWERS - 1)
+        stance = choice // (POWERS - 1)
         group = "Ask" if kind == Action.ASK else f"Declare {Stance(stance).label} to"
-        return Choice(action, POWER_NAMES[seat_after(seat, steps + 1)], group)
+        return Choice(action, power_names(game)[addressee_of(game, seat, choice)], group)
     if kind == Action.BUILD:
         return Choice(action, words, "Build", _spot(BUILDS[choice, 1]))
     if kind == Action.DISBAND:
@@ -105,7 +105,6 @@ def _choice(memory: Bytes, seat: int, action: int, at_hand: int) -> Choice:
     if kind == Action.HOLD:
         return Choice(action, words, "Hold")
     if kind == Action.IN_PLACE:
-        game = view(Diplomacy, memory)
         helped = game.provinces[at_hand].order.subject if game.stage == Stage.ORDER else None
         return Choice(action, words, "To hold", None if helped is None else _spot(helped))
     return Choice(action, kind.label if kind in (Action.ACCEPT, Action.DECLINE) else words)

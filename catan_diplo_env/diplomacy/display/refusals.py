@@ -15,7 +15,6 @@ from catan_diplo_env.diplomacy.map.tables import (
     FIRST_SEA,
     NOWHERE,
     PLACE_NAMES,
-    POWER_NAMES,
     POWERS,
     PROVINCE,
     REACHES,
@@ -23,7 +22,7 @@ from catan_diplo_env.diplomacy.map.tables import (
 )
 from catan_diplo_env.diplomacy.orders_text.parse import UNSAID, ParsedOrder
 from catan_diplo_env.diplomacy.positions.saving import retreats_of
-from catan_diplo_env.diplomacy.rules import permissions
+from catan_diplo_env.diplomacy.rules import permissions, press
 from catan_diplo_env.diplomacy.rules.permissions import Refusal
 from catan_diplo_env.diplomacy.state import (
     RETREATS,
@@ -32,7 +31,7 @@ from catan_diplo_env.diplomacy.state import (
     Stage,
     Unit,
     Verb,
-    seat_after,
+    power_names,
     unit_to_order,
 )
 
@@ -68,7 +67,7 @@ def order_refusal(game: Diplomacy, parsed: ParsedOrder, refusal: int) -> str:
     if refusal == Refusal.NO_SUCH_SUBJECT:
         return _no_unit(parsed.other_arm, parsed.other_place)
     if refusal == Refusal.FOREIGN_UNIT:
-        return f"that unit belongs to {POWER_NAMES[unit.power]}"
+        return f"that unit belongs to {power_names(game)[unit.power]}"
     if refusal == Refusal.NO_SUCH_BUILD:
         coast = "a fleet needs a coast, and has to name it where there are two"
         return "a build has to say A or F" if parsed.arm == UNSAID else coast
@@ -166,9 +165,11 @@ def _refuse_adjustment(game: Diplomacy, seat: int, kind: Action, choice: int) ->
 
 def _refuse_message(game: Diplomacy, seat: int, kind: Action, choice: int) -> str:
     message = game.powers[seat].messages[game.press_round]
+    other = press.addressee_of(game, seat, choice)
+    if kind in (Action.ASK, Action.DECLARE) and other == NOBODY:
+        return "this variant has no such power"
     if message.subject == NOWHERE and kind == Action.DECLARE:
-        stance, steps = divmod(choice, POWERS - 1)
-        return _REASONS[permissions.on_declaring(game, seat, seat_after(seat, steps + 1), stance)]
+        return _REASONS[permissions.on_declaring(game, seat, other, choice // (POWERS - 1))]
     if message.subject == NOWHERE:
         unsupportable = "it has no unit there that another power could support"
         return unsupportable if kind == Action.SUPPORT else "it has to send a message or pass"

@@ -6,9 +6,8 @@ from typing import Any
 from catan_diplo_env.core.compiler import Bytes, view
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.diplomacy.display.describe import message_text, pending_orders
-from catan_diplo_env.diplomacy.map.tables import POWER_NAMES
 from catan_diplo_env.diplomacy.positions.saving import board_of
-from catan_diplo_env.diplomacy.state import Diplomacy, Reply, Stage
+from catan_diplo_env.diplomacy.state import Diplomacy, Reply, Stage, power_names
 
 _TASKS = ("messages", "answers", "orders")  # by stage
 
@@ -18,7 +17,7 @@ def render(memory: Bytes, viewer: int | None) -> str:
     game: Any = view(Diplomacy, memory)
     board, running = board_of(game), game.status == Status.RUNNING
     lines = [f"{board['phase']}: {_TASKS[game.stage]}" if running else board["phase"]]
-    for seat, name in enumerate(POWER_NAMES):
+    for seat, name in enumerate(power_names(game)):
         centres, units = board["centers"][name], board["units"][name]
         lines += [f"{name}, {len(centres)}: {' '.join(centres)}", f"    {', '.join(units) or '-'}"]
         for unit, places in board["retreats"][name].items():

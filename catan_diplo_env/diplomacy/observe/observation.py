@@ -51,6 +51,8 @@ from catan_diplo_env.diplomacy.state import (
     Verb,
     aim_of,
     author_of,
+    country_of,
+    homes_of,
     is_request,
     moving,
     seat_after,
@@ -178,10 +180,10 @@ def observe(game: Diplomacy, seat: int, memory: Bytes) -> None:
     clear(seen)
     for centre in members(CENTRES):
         seen.provinces[centre].center = 1
-    for centre in members(HOMES[seat]):
+    for centre in members(homes_of(game, seat)):
         seen.provinces[centre].home = 1
     _write_board(game, seat, seen)
-    for steps in range(POWERS):
+    for steps in range(game.seats):
         _write_power(game, seat, steps, seen)
     _write_phase(game, seat, seen)
     if game.stage == Stage.ORDER:
@@ -191,8 +193,8 @@ def observe(game: Diplomacy, seat: int, memory: Bytes) -> None:
 
 
 @compiled
-def _write_unit(unit: Unit, seat: int, shown: UnitView) -> None:
-    shown.arm[unit.arm] = shown.power[steps_to(seat, unit.power)] = 1
+def _write_unit(game: Diplomacy, unit: Unit, seat: int, shown: UnitView) -> None:
+    shown.arm[unit.arm] = shown.power[steps_to(game, seat, unit.power)] = 1
     shown.south = _SOUTH[unit.place]
 
 
@@ -205,9 +207,9 @@ def _write_order(order: Order, shown: OrderView) -> None:
 def _write_board(game: Diplomacy, seat: int, seen: Observation) -> None:
     """Going by sets of provinces spares the processor a guess at each."""
     for number in all_members(game.occupied):
-        _write_unit(game.provinces[number].unit, seat, seen.provinces[number].unit)
+        _write_unit(game, game.provinces[number].unit, seat, seen.provinces[number].unit)
     for number in all_members(game.reported):
-        _write_last_move(game.last_moves[number], seat, seen.provinces[number])
+        _write_last_move(game, game.last_moves[number], seat, seen.provinces[number])
     for number in range(PROVINCES):
         seen.provinces[number].dilemma = has(game.parties[number], seat)
     if moving(game):
@@ -218,14 +220,14 @@ def _write_board(game: Diplomacy, seat: int, seen: Observation) -> None:
         return
     for number, province in enumerate(game.provinces):
         if province.dislodged.power != NOBODY:
-            _write_unit(province.dislodged, seat, seen.provinces[number].dislodged)
+            _write_unit(game, province.dislodged, seat, seen.provinces[number].dislodged)
         if province.order.verb != Verb.NONE and author_of(game, number) == seat:
             _write_own_order(game, seat, number, seen)
 
 
 @compiled
-def _write_last_move(last: Report, seat: int, shown: ProvinceView) -> None:
-    _write_unit(last.unit, seat, shown.last_unit)
+def _write_last_move(game: Diplomacy, last: Report, seat: int, shown: ProvinceView) -> None:
+    _write_unit(game, last.unit, seat, shown.last_unit)
     _write_order(last.order, shown.last_order)
     shown.last_failed = last.result != Result.SUCCEEDED
     shown.last_dislodged = last.dislodger != NOWHERE
@@ -244,17 +246,17 @@ def _write_own_order(game: Diplomacy, seat: int, number: int, seen: Observation)
 
 @compiled
 def _write_power(game: Diplomacy, seat: int, steps: int, seen: Observation) -> None:
-    power, shown = game.powers[seat_after(seat, steps)], seen.powers[steps]
+    power, shown = game.powers[seat_after(game, seat, steps)], seen.powers[steps]
     shown.centers, shown.units = popcount(power.centres), power.units
     for centre in members(power.centres):
         seen.provinces[centre].owner[steps] = 1
-    for further in range(POWERS):
-        copy(shown.toward[further], power.toward[seat_after(seat, further)])
+    for further in range(game.seats):
+        copy(shown.toward[further], power.toward[seat_after(game, seat, further)])
 
 
 @compiled
 def _write_phase(game: Diplomacy, seat: int, seen: Observation) -> None:
-    seen.seat[seat] = seen.season[game.season] = seen.stage[game.stage] = 1
+    seen.seat[country_of(game, seat)] = seen.season[game.season] = seen.stage[game.stage] = 1
     seen.scoring[game.scoring] = 1
     seen.year = min(game.year - FIRST_YEAR, MAX_BYTE)
     seen.years_left = max(0, min(game.last_year - game.year, MAX_BYTE))
@@ -273,8 +275,8 @@ def _write_task(game: Diplomacy, seat: int, seen: Observation) -> None:
 
 @compiled
 def _write_press(game: Diplomacy, seat: int, seen: Observation) -> None:
-    for steps in range(1, POWERS):
-        other, shown = seat_after(seat, steps), seen.powers[steps]
+    for steps in range(1, game.seats):
+        other, shown = seat_after(game, seat, steps), seen.powers[steps]
         _write_dealings(game.powers[other].dealings[seat], shown.to_me)
         _write_dealings(game.powers[seat].dealings[other], shown.from_me)
         for number in range(game.press_round + 1):
@@ -289,7 +291,7 @@ def _write_press(game: Diplomacy, seat: int, seen: Observation) -> None:
         seen.rounds_left = game.press_rounds - game.press_round
         speaker = seat if game.stage == Stage.SPEAK else press.asker_of(game, seat)
         if speaker != NOBODY:
-            seen.powers[steps_to(seat, speaker)].asking = speaker != seat
+            seen.powers[steps_to(game, seat, speaker)].asking = speaker != seat
             _write_topic(game.powers[speaker].messages[game.press_round], seen)
 
 

@@ -24,7 +24,6 @@ from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.diplomacy.actions import KIND, Action
 from catan_diplo_env.diplomacy.map.tables import (
     BUILDS,
-    HOME_OF,
     NOWHERE,
     PLACE_NAMES,
     PROVINCE,
@@ -40,6 +39,7 @@ from catan_diplo_env.diplomacy.state import (
     Season,
     Unit,
     Verb,
+    home_power,
     moving,
     unit_to_order,
 )
@@ -80,7 +80,7 @@ def _list_provinces(memory: Bytes, seats: int, listed: Bytes) -> int:
     for number in range(PROVINCES):
         start, unit = listing.count, unit_to_order(game, number)
         may_build = unit.power == NOBODY and game.season == Season.WINTER
-        seat = HOME_OF[number] if may_build else unit.power
+        seat = home_power(game, number) if may_build else unit.power
         if seat != NOBODY and has(seats, seat):
             if game.season == Season.WINTER:
                 _list_adjustments(game, seat, number, listing)

@@ -46,7 +46,6 @@ _ORDER = re.compile(
 _HELP_WITHOUT_UNIT = re.compile(rf"\b[SC] (?:[AF] )?- {PLACE_WORD}$")
 _WORDS = frozenset([*"AFHSCRBD-", "VIA", "OVERLAND", "FROM", "WAIVE", *PLACE_NAMES])
 _VERBS = {"H": Verb.HOLD, "B": Verb.BUILD, "D": Verb.DISBAND, "S": Verb.SUPPORT, "C": Verb.CONVOY}
-_SEATS = {name: seat for seat, name in enumerate(POWER_NAMES)}
 _LETTERS = {verb: letter for letter, verb in _VERBS.items()}
 
 
@@ -203,10 +202,11 @@ def read_unit(text: str) -> tuple[int, int]:
     return _arm(letter), _place(name)
 
 
-def read_power(name: str) -> int:
-    """Return the seat of a power."""
-    seat = _SEATS.get(name.strip().upper()) if isinstance(name, str) else None
-    if seat is None:
-        choices = ", ".join(POWER_NAMES)
-        raise ValueError(f"Unknown power {brief(name)} (choose from: {choices})")
-    return seat
+def read_power(name: str, powers: tuple[str, ...]) -> int:
+    """Return the seat of a power among those that play."""
+    power = name.strip().upper() if isinstance(name, str) else None
+    if power is not None and power in powers:
+        return powers.index(power)
+    absent = f"{power} does not play in this variant"
+    fault = absent if power in POWER_NAMES else f"Unknown power {brief(name)}"
+    raise ValueError(f"{fault} (choose from: {', '.join(powers)})")

@@ -22,22 +22,21 @@ from catan_diplo_env.diplomacy.map.tables import (
     CENTRES,
     FIRST_COASTAL,
     FIRST_SEA,
-    HOMES,
     NOWHERE,
     PLACE,
     PLACE_NAMES,
-    POWER_NAMES,
-    POWERS,
     PROVINCE,
     Arm,
 )
-from catan_diplo_env.diplomacy.options import Options
+from catan_diplo_env.diplomacy.map.variants import POWERS_OF, SEAT_HOMES
+from catan_diplo_env.diplomacy.options import Options, read_variant
 from catan_diplo_env.diplomacy.orders_text import encoding, submit
 from catan_diplo_env.diplomacy.orders_text.parse import (
     UNSAID,
     ParsedOrder,
     read_order,
     read_place,
+    read_power,
     read_unit,
     unit_text,
 )
@@ -56,27 +55,35 @@ from catan_diplo_env.diplomacy.state import (
     Stage,
     Verb,
     moving,
+    power_names,
+    steps_to,
 )
 
 T = TypeVar("T")
 
 
 def setup(keywords: Mapping[str, Any], data: Any) -> Setup:
-    """Return the starting state. Keyword options override those that a position carries."""
+    """Return the starting state. Keyword options override a position's, but for its variant."""
     if data is None:
         return _opening(validated(Options, keywords, "options"))
     position = validated(Position, data, "position")
-    return _built(validated(Options, {**position.options, **keywords}, "options"), position)
+    options = validated(Options, {**position.options, **keywords}, "options")
+    own = read_variant(position.options.get("variant", options.variant)).label
+    _require(own == options.variant, f"The position has variant={own}, not {options.variant}")
+    return _built(options, position)
 
 
 @functools.lru_cache(OPENINGS_KEPT)
 def _opening(options: Options) -> Setup:
-    return _built(options, validated(Position, {"units": FIRST_UNITS}, "position"))
+    units = {power: FIRST_UNITS[power] for power in POWERS_OF[read_variant(options.variant)]}
+    return _built(options, validated(Position, {"units": units}, "position"))
 
 
 def _built(options: Options, position: Position) -> Setup:
     memory = _blank().copy()
     game: Any = view(Diplomacy, memory)
+    game.variant = read_variant(options.variant)
+    game.seats = len(powers := power_names(game))
     game.press_rounds, game.last_year = options.press_rounds * options.press, options.last_year
     game.earliest_last_year = options.earliest_last_year or options.last_year
     game.turn_limit = options.turn_limit or 0
@@ -87,7 +94,9 @@ def _built(options: Options, position: Position) -> Setup:
     except ValueError as error:
         raise ValueError(f"Bad position: {error}") from error
     talk = TALK if options.press else ()
-    return Setup(options, POWERS, memory, LOG_SIZE, True, talk=talk, handover=Action.PASS)
+    return Setup(
+        options, len(powers), memory, LOG_SIZE, True, talk=talk, handover=Action.PASS, roles=powers
+    )
 
 
 @functools.cache
@@ -114,8 +123,12 @@ def _read(order: str) -> ParsedOrder:
         raise ValueError(f"{brief(order)}: {error}") from error
 
 
-def _by_seat(by_name: Mapping[str, T]) -> Iterator[tuple[int, T]]:
-    return ((POWER_NAMES.index(name), value) for name, value in by_name.items())
+def _seat_of(game: Diplomacy, name: str) -> int:
+    return read_power(name, power_names(game))
+
+
+def _by_seat(game: Diplomacy, by_name: Mapping[str, T]) -> Iterator[tuple[int, T]]:
+    return ((_seat_of(game, name), value) for name, value in by_name.items())
 
 
 def _load(memory: Bytes, position: Position) -> None:
@@ -142,17 +155,17 @@ def _load(memory: Bytes, position: Position) -> None:
 
 def _load_centres(game: Any, position: Position) -> None:
     if position.centers is None:
-        game.powers["centres"] = HOMES
-    for seat, names in _by_seat(position.centers or {}):
+        game.powers["centres"] = SEAT_HOMES[game.variant]
+    for seat, names in _by_seat(game, position.centers or {}):
         for name in names:
             _require(CENTRES >> PLACE[name] & 1, f"{name} is not a supply centre")
             _require(
                 not (game.powers["centres"] & bit(PLACE[name])).any(), f"{name} is owned twice"
             )
             game.powers[seat].centres |= bit(PLACE[name])
-    for seat in range(POWERS):
+    for seat in range(game.seats):
         game.provinces["holder"][list(members(game.powers[seat].centres))] = seat
-    for seat, names in _by_seat(position.influence):
+    for seat, names in _by_seat(game, position.influence):
         game.provinces["holder"][[PLACE[name] for name in names]] = seat
 
 
@@ -169,11 +182,11 @@ def _put(board: Any, seat: int, text: str) -> int:
 
 def _load_units(game: Any, position: Position) -> None:
     provinces = game.provinces
-    for seat, units in _by_seat(position.units):
+    for seat, units in _by_seat(game, position.units):
         for text in units:
             _require(not text.lstrip().startswith("*"), f"{text} is dislodged: list it in retreats")
             provinces["holder"][_put(provinces["unit"], seat, text)] = seat
-    for seat, dislodged in _by_seat(position.retreats):
+    for seat, dislodged in _by_seat(game, position.retreats):
         for text, names in dislodged.items():
             _require(game.season in RETREATS, f"{text} is dislodged outside a retreat phase")
             _load_retreats(game, _put(provinces["dislodged"], seat, text), names)
@@ -192,7 +205,7 @@ def add_trapped(memory: Bytes, units: Iterable[tuple[str, str]]) -> None:
     """
     game: Any = view(Diplomacy, memory)
     for power, unit in units:
-        province = _put(game.provinces["dislodged"], POWER_NAMES.index(power), unit)
+        province = _put(game.provinces["dislodged"], _seat_of(game, power), unit)
         game.open_land[province] = game.open_water[province] = 0
     _require_few_units(game.provinces)
     submit.submit_orders(memory, (), finish=False)
@@ -215,14 +228,14 @@ def _load_retreats(game: Any, province: int, names: list[str]) -> None:
 
 
 def _load_history(game: Any, position: Position) -> None:
-    for seat, relations in _by_seat(position.relations):
+    for seat, relations in _by_seat(game, position.relations):
         power = game.powers[seat]
-        for other, data in _by_seat(relations):
-            _require(other != seat, f"{POWER_NAMES[seat]} has relations with itself")
+        for other, data in _by_seat(game, relations):
+            _require(other != seat, f"{power_names(game)[seat]} has relations with itself")
             power.toward[other] = tuple(getattr(data, name) for name in Conduct.fields)
             power.dealings[other] = tuple(getattr(data, name) for name in Dealings.fields)
     reports, subjects = game.last_moves, []
-    for seat, moves in _by_seat(position.last_moves):
+    for seat, moves in _by_seat(game, position.last_moves):
         for move in moves:
             parsed = _read(move.order)
             fits = Verb.HOLD <= parsed.verb <= Verb.CONVOY and parsed.arm != UNSAID
@@ -239,7 +252,7 @@ def _load_history(game: Any, position: Position) -> None:
 
 def _load_orders(memory: Bytes, position: Position) -> None:
     game = view(Diplomacy, memory)
-    given = [(seat, text) for seat, texts in _by_seat(position.orders) for text in texts]
+    given = [(seat, text) for seat, texts in _by_seat(game, position.orders) for text in texts]
     for _, text in given:
         _read(text)
     refusals = submit.submit_orders(
@@ -248,7 +261,7 @@ def _load_orders(memory: Bytes, position: Position) -> None:
     for (_, text), refusal in zip(given, refusals, strict=True):
         if refusal:
             raise ValueError(f"{text}: {order_refusal(game, read_order(text), refusal)}")
-    for seat, text in _by_seat(position.drafts):
+    for seat, text in _by_seat(game, position.drafts):
         parsed = _read(text)
         begun = parsed.verb in (Verb.SUPPORT, Verb.CONVOY) and parsed.target == NOWHERE
         first = Action.SUPPORT if parsed.verb == Verb.SUPPORT else Action.CONVOY - FIRST_COASTAL
@@ -265,19 +278,21 @@ def _load_press(memory: Bytes, position: Position, stage: Stage) -> None:
     last = game.press_rounds - 1 if stage == Stage.ORDER else position.press_round
     _require(last < game.press_rounds, f"there are only {game.press_rounds} rounds of press")
     game.stage = Stage.SPEAK
-    for seat, messages in _by_seat(position.messages):
-        _require(len(messages) <= last + 1, f"{POWER_NAMES[seat]} has more messages than rounds")
+    for seat, messages in _by_seat(game, position.messages):
+        _require(
+            len(messages) <= last + 1, f"{power_names(game)[seat]} has more messages than rounds"
+        )
         for game.press_round, data in enumerate(messages):
             _load_message(memory, seat, data, stage == Stage.SPEAK and game.press_round == last)
     game.press_round = last
-    game.powers["silent"][[POWER_NAMES.index(name) for name in position.silent]] = True
+    game.powers["silent"][[_seat_of(game, name) for name in position.silent]] = True
 
 
 def _load_message(memory: Bytes, seat: int, data: MessageData, on_its_way: bool) -> None:
     game = view(Diplomacy, memory)
     message = game.powers[seat].messages[game.press_round]
-    fault = f"{POWER_NAMES[seat]} cannot have sent its message of round {game.press_round}"
-    other = NOBODY if data.to is None else POWER_NAMES.index(data.to)
+    fault = f"{power_names(game)[seat]} cannot have sent its message of round {game.press_round}"
+    other = NOBODY if data.to is None else _seat_of(game, data.to)
     _require(other != seat and not (data.reply and (on_its_way or not data.support)), fault)
     if data.support is None:
         _require((data.to is None) == (data.declare is None) and data.into is None, fault)
@@ -292,7 +307,7 @@ def _load_message(memory: Bytes, seat: int, data: MessageData, on_its_way: bool)
     if data.into:
         steps.append(Action.IN_PLACE if data.into == data.support else Action.TO + PLACE[data.into])
     if data.to:
-        steps.append(Action.ASK + (other - seat) % POWERS - 1)
+        steps.append(Action.ASK + steps_to(game, seat, other) - 1)
     _require(all(_take.run(memory, seat, step) for step in steps), fault)
     message.reply = data.reply
 
@@ -312,7 +327,7 @@ def _await_decisions(memory: Bytes) -> int:
     """If nobody has anything to do, the first power is waited for, so that the phase is shown."""
     game = view(Diplomacy, memory)
     game.waiting = turn.undecided(game)
-    for seat in range(POWERS if game.stage == Stage.SPEAK else 0):
+    for seat in range(game.seats if game.stage == Stage.SPEAK else 0):
         if game.powers[seat].messages[game.press_round].addressee != NOBODY:
             game.waiting &= ~bit(seat)
     game.waiting = game.waiting or 1

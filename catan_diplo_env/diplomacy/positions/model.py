@@ -64,23 +64,27 @@ def _phase(name: str) -> str:
     return COMPLETED if year is None else short_phase(year, season)
 
 
-def _seats(by_name: Any) -> Any:
+def _power(name: str) -> str:
+    return POWER_NAMES[read_power(name, POWER_NAMES)]
+
+
+def _by_power(by_name: Any) -> Any:
     if not isinstance(by_name, Mapping):
         return by_name
-    by_seat = {read_power(name): value for name, value in by_name.items()}
-    if len(by_seat) < len(by_name):
+    by_power = {_power(name): value for name, value in by_name.items()}
+    if len(by_power) < len(by_name):
         raise ValueError("a power is named twice")
-    return {POWER_NAMES[seat]: value for seat, value in by_seat.items() if value is not None}
+    return {power: value for power, value in by_power.items() if value is not None}
 
 
-BY_POWER = BeforeValidator(_seats)
+BY_POWER = BeforeValidator(_by_power)
 OR_ONE_TEXT = BeforeValidator(lambda texts: entries_in(texts) if isinstance(texts, str) else texts)
 OR_ORDERS_IN_ONE_TEXT = BeforeValidator(
     lambda texts: orders_in(texts) if isinstance(texts, str) else texts
 )
 FEW = Field(max_length=PROVINCES)
 PhaseName = Annotated[str, AfterValidator(_phase)]
-PowerName = Annotated[str, AfterValidator(lambda name: POWER_NAMES[read_power(name)])]
+PowerName = Annotated[str, AfterValidator(_power)]
 ProvinceName = Annotated[str, AfterValidator(lambda name: PLACE_NAMES[PROVINCE[read_place(name)]])]
 Texts = Annotated[list[str], FEW, OR_ONE_TEXT]
 OrderTexts = Annotated[list[str], FEW, OR_ORDERS_IN_ONE_TEXT]

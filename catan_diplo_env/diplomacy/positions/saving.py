@@ -1,5 +1,6 @@
 """Saving a position: from a game's state to JSON data."""
 
+import functools
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -8,7 +9,7 @@ from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.core.rules import Setup
 from catan_diplo_env.core.state import NOBODY, Status
 from catan_diplo_env.diplomacy.display.describe import order_text, pending_orders, phase_name
-from catan_diplo_env.diplomacy.map.tables import FIRST_SEA, NOWHERE, PLACE_NAMES, POWER_NAMES
+from catan_diplo_env.diplomacy.map.tables import FIRST_SEA, NOWHERE, PLACE_NAMES
 from catan_diplo_env.diplomacy.options import Options
 from catan_diplo_env.diplomacy.orders_text.parse import unit_text
 from catan_diplo_env.diplomacy.positions.model import FORMAT
@@ -22,14 +23,16 @@ from catan_diplo_env.diplomacy.state import (
     Result,
     Season,
     Stage,
+    power_names,
 )
 
 
 def position_of(setup: Setup, memory: Bytes) -> dict[str, Any]:
     """Return a game's state. Only the keys of the board itself list every power."""
     game: Any = view(Diplomacy, memory)
-    pending = [_pending(game, seat) for seat in range(len(POWER_NAMES))]
-    in_press = game.stage != Stage.ORDER
+    pending = [_pending(game, seat) for seat in range(game.seats)]
+    in_press, names = game.stage != Stage.ORDER, power_names(game)
+    some = functools.partial(_some, names)
     return {
         "format": FORMAT,
         "options": cast(Options, setup.options).for_position(),
@@ -37,40 +40,40 @@ def position_of(setup: Setup, memory: Bytes) -> dict[str, Any]:
         **({"year": int(game.year)} if game.status == Status.TERMINATED else {}),
         "stage": Stage(game.stage).label,
         "press_round": int(game.press_round) if in_press else 0,
-        "silent": [POWER_NAMES[seat] for seat in (game.powers["silent"] * in_press).nonzero()[0]],
-        "messages": _some(lambda seat: _messages(game.powers[seat].messages)),
-        "orders": _some(lambda seat: pending[seat][0]),
-        "drafts": _some(lambda seat: pending[seat][1]),
-        "relations": _some(lambda seat: _some(lambda other: _relation(game.powers[seat], other))),
-        "last_moves": _some(lambda seat: _last_moves(game.last_moves, seat)),
+        "silent": [names[seat] for seat in (game.powers["silent"] * in_press).nonzero()[0]],
+        "messages": some(lambda seat: _messages(game.powers[seat].messages, names)),
+        "orders": some(lambda seat: pending[seat][0]),
+        "drafts": some(lambda seat: pending[seat][1]),
+        "relations": some(lambda seat: some(lambda other: _relation(game.powers[seat], other))),
+        "last_moves": some(lambda seat: _last_moves(game.last_moves, seat)),
     }
 
 
 def board_of(game: Any) -> dict[str, Any]:
     """Return the phase, units, centres, retreats and influence."""
-    provinces = game.provinces
+    provinces, each = game.provinces, functools.partial(_all, power_names(game))
     units, dislodged = provinces["unit"].tolist(), provinces["dislodged"].tolist()
     return {
         "phase": phase_name(game),
-        "units": _all(lambda seat: sorted(unit_text(*u[1:]) for u in units if u[0] == seat)),
-        "centers": _all(lambda seat: _names(members(game.powers[seat].centres))),
-        "retreats": _all(
+        "units": each(lambda seat: sorted(unit_text(*u[1:]) for u in units if u[0] == seat)),
+        "centers": each(lambda seat: _names(members(game.powers[seat].centres))),
+        "retreats": each(
             lambda seat: {
                 unit_text(*unit[1:]): _names(retreats_of(game, province))
                 for province, unit in enumerate(dislodged)
                 if unit[0] == seat
             }
         ),
-        "influence": _all(lambda seat: _names((provinces["holder"] == seat).nonzero()[0])),
+        "influence": each(lambda seat: _names((provinces["holder"] == seat).nonzero()[0])),
     }
 
 
-def _all(of_power: Callable[[int], Any]) -> dict[str, Any]:
-    return {name: of_power(seat) for seat, name in enumerate(POWER_NAMES)}
+def _all(powers: tuple[str, ...], of_power: Callable[[int], Any]) -> dict[str, Any]:
+    return {name: of_power(seat) for seat, name in enumerate(powers)}
 
 
-def _some(of_power: Callable[[int], Any]) -> dict[str, Any]:
-    return {name: value for name, value in _all(of_power).items() if value}
+def _some(powers: tuple[str, ...], of_power: Callable[[int], Any]) -> dict[str, Any]:
+    return {name: value for name, value in _all(powers, of_power).items() if value}
 
 
 def _names(places: Any) -> list[str]:
@@ -91,15 +94,15 @@ def _pending(game: Any, seat: int) -> tuple[list[str], str | None]:
     return orders, draft
 
 
-def _messages(messages: Any) -> list[dict[str, str]]:
-    written = [_message(message) for message in messages]
+def _messages(messages: Any, powers: tuple[str, ...]) -> list[dict[str, str]]:
+    written = [_message(message, powers) for message in messages]
     while written and not written[-1]:
         written.pop()
     return written
 
 
-def _message(message: Message) -> dict[str, str]:
-    data = {} if message.addressee == NOBODY else {"to": POWER_NAMES[message.addressee]}
+def _message(message: Message, powers: tuple[str, ...]) -> dict[str, str]:
+    data = {} if message.addressee == NOBODY else {"to": powers[message.addressee]}
     if message.subject == NOWHERE:
         return data and data | {"declare": Stance(message.stance).label}
     data["support"] = PLACE_NAMES[message.subject]

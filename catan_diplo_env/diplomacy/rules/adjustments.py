@@ -20,7 +20,6 @@ from catan_diplo_env.diplomacy.map.tables import (
     CENTRES,
     DISTANCE,
     HOME_OF,
-    HOMES,
     NOWHERE,
     POWERS,
     PROVINCE,
@@ -36,11 +35,19 @@ from catan_diplo_env.diplomacy.rules.permissions import (
     on_waiving,
 )
 from catan_diplo_env.diplomacy.rules.retreats import report_change
-from catan_diplo_env.diplomacy.state import Cause, Diplomacy, Unit, Verb
+from catan_diplo_env.diplomacy.state import (
+    Cause,
+    Diplomacy,
+    Unit,
+    Verb,
+    country_of,
+    home_power,
+    homes_of,
+)
 
 _BUILDER = HOME_OF[PROVINCE[BUILDS[:, 1]]]
 _BUILDS_OF = np.array(
-    [sum(map(bit, np.flatnonzero(seat == _BUILDER).tolist())) for seat in range(POWERS)]
+    [sum(map(bit, np.flatnonzero(country == _BUILDER).tolist())) for country in range(POWERS)]
 )
 
 
@@ -60,7 +67,7 @@ def capture_centres(game: Diplomacy) -> None:
 @compiled_or_plain
 def free_homes(game: Diplomacy, seat: int) -> int:
     """Return the home centres that a power owns, and that have no unit."""
-    return int(HOMES[seat] & game.powers[seat].centres & ~game.land_units)
+    return int(homes_of(game, seat) & game.powers[seat].centres & ~game.land_units)
 
 
 @compiled_or_plain
@@ -79,7 +86,7 @@ def allow_adjustments(game: Diplomacy, seat: int, actions: ActionSet) -> None:
                 allow(actions, Action.DISBAND + province)
         return
     allow(actions, Action.WAIVE)
-    for build in members(_BUILDS_OF[seat]):
+    for build in members(_BUILDS_OF[country_of(game, seat)]):
         if on_building(game, seat, PROVINCE[BUILDS[build, 1]]) == Refusal.NONE:
             allow(actions, Action.BUILD + build)
 
@@ -107,7 +114,8 @@ def play_adjustments(game: Diplomacy) -> None:
     for number, province in enumerate(game.provinces):
         order = province.order
         if order.verb == Verb.BUILD:
-            built.power, built.arm, built.place = HOME_OF[number], order.subject, order.target
+            built.power = home_power(game, number)
+            built.arm, built.place = order.subject, order.target
             report_change(game, number, built)
             enter(game, built, order.target)
         elif order.verb == Verb.DISBAND:

@@ -6,8 +6,8 @@ are not here: `orders` works out their masks as whole bit sets, which is faster 
 
 from catan_diplo_env.core.compiler import Named, compiled_or_plain, has
 from catan_diplo_env.core.state import NOBODY
-from catan_diplo_env.diplomacy.map.tables import HOME_OF, PROVINCE
-from catan_diplo_env.diplomacy.state import Diplomacy, Result, Verb
+from catan_diplo_env.diplomacy.map.tables import PROVINCE
+from catan_diplo_env.diplomacy.state import Diplomacy, Result, Verb, home_power
 
 
 class Refusal(Named):
@@ -26,7 +26,7 @@ def on_building(game: Diplomacy, seat: int, province: int) -> int:
     """Return why a power may not build in a province."""
     if game.powers[seat].adjustments <= 0:
         return Refusal.NO_MORE_BUILDS
-    if HOME_OF[province] != seat or not has(game.powers[seat].centres, province):
+    if home_power(game, province) != seat or not has(game.powers[seat].centres, province):
         return Refusal.NOT_A_HOME
     if game.provinces[province].unit.power != NOBODY:
         return Refusal.OCCUPIED

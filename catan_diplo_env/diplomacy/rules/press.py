@@ -69,13 +69,13 @@ def allow_messages(game: Diplomacy, seat: int, actions: ActionSet) -> None:
         _allow_targets(game, message.subject, actions)
     else:
         for other in members(_helpers(game, message.subject, message.target)):
-            allow(actions, Action.ASK + steps_to(seat, other) - 1)
+            allow(actions, Action.ASK + steps_to(game, seat, other) - 1)
 
 
 @compiled
 def _allow_declarations(game: Diplomacy, seat: int, actions: ActionSet) -> None:
-    for steps in range(1, POWERS):
-        other = seat_after(seat, steps)
+    for steps in range(1, game.seats):
+        other = seat_after(game, seat, steps)
         for stance in range(_STANCES):
             if on_declaring(game, seat, other, stance) == Refusal.NONE:
                 allow(actions, Action.DECLARE + stance * (POWERS - 1) + steps - 1)
@@ -138,9 +138,15 @@ def speak(game: Diplomacy, seat: int, kind: int, choice: int) -> bool:
     elif kind in (Action.TO, Action.IN_PLACE):
         message.target = choice if kind == Action.TO else message.subject
     else:
-        message.stance, steps = divmod(choice, POWERS - 1)
-        message.addressee = seat_after(seat, steps + 1)
+        message.stance, message.addressee = choice // (POWERS - 1), addressee_of(game, seat, choice)
     return kind in (Action.PASS, Action.ASK, Action.DECLARE)
+
+
+@compiled_or_plain
+def addressee_of(game: Diplomacy, seat: int, choice: int) -> int:
+    """Return the power that an ASK or a DECLARE names, or NOBODY if there are not so many."""
+    steps = choice % (POWERS - 1) + 1
+    return seat_after(game, seat, steps) if steps < game.seats else NOBODY
 
 
 @compiled
@@ -171,10 +177,10 @@ def deliver_answers(game: Diplomacy) -> None:
 @compiled_or_plain
 def asker_of(game: Diplomacy, seat: int) -> int:
     """Return the next power whose request this one has yet to answer, or NOBODY."""
-    for steps in range(1, POWERS):
-        message = game.powers[seat_after(seat, steps)].messages[game.press_round]
+    for steps in range(1, game.seats):
+        message = game.powers[seat_after(game, seat, steps)].messages[game.press_round]
         if message.addressee == seat and is_request(message) and message.reply == Reply.NONE:
-            return seat_after(seat, steps)
+            return seat_after(game, seat, steps)
     return NOBODY
 
 

@@ -7,12 +7,13 @@ import os
 import re
 from collections.abc import Iterable, Mapping, Sized
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
 from catan_diplo_env.core.validation import brief, validated
-from catan_diplo_env.diplomacy.map.tables import PLACE_NAMES, POWER_NAMES
+from catan_diplo_env.diplomacy.map.tables import PLACE_NAMES
+from catan_diplo_env.diplomacy.map.variants import POWERS_OF, Variant
 from catan_diplo_env.diplomacy.options import MAX_YEAR
 from catan_diplo_env.diplomacy.orders_text.legal import MAX_LISTED
 from catan_diplo_env.diplomacy.orders_text.parse import DISLODGED, read_place, read_unit, unit_text
@@ -27,6 +28,8 @@ from catan_diplo_env.diplomacy.positions.model import (
 )
 from catan_diplo_env.diplomacy.state import Season
 from catan_diplo_env.io.text_files import read_bytes
+
+T = TypeVar("T")
 
 Saved = Mapping[str, Any] | str | os.PathLike[str]
 
@@ -50,6 +53,16 @@ _Orders = Annotated[list[str], Field(max_length=MAX_LISTED, fail_fast=True), OR_
 _StandardMap = Literal[
     "standard", "standard_fleet_rome", "standard_france_austria", "standard_germany_italy", "fva"
 ]
+MAP_OF = ("standard", "standard_france_austria", "standard_germany_italy")  # by variant
+_VARIANT_OF = {MAP_OF[variant]: variant for variant in Variant} | {"fva": Variant.FRANCE_AUSTRIA}
+
+
+def without_empty(by_power: Mapping[str, T]) -> dict[str, T]:
+    """Leave out the powers that have nothing. A record may list even those that do not play."""
+    return {power: own for power, own in by_power.items() if own}
+
+
+_IF_ANY = AfterValidator(without_empty)
 
 
 def pairs(by_power: Mapping[str, Iterable[str]]) -> set[tuple[str, str]]:
@@ -58,9 +71,9 @@ def pairs(by_power: Mapping[str, Iterable[str]]) -> set[tuple[str, str]]:
 
 
 class _State(BaseModel, defer_build=True):
-    units: Annotated[dict[str, _Units], BY_POWER]
-    centers: Annotated[dict[str, Provinces], BY_POWER]
-    retreats: Annotated[dict[str, _Retreats], BY_POWER] = Field(default_factory=dict)
+    units: Annotated[dict[str, _Units], BY_POWER, _IF_ANY]
+    centers: Annotated[dict[str, Provinces], BY_POWER, _IF_ANY]
+    retreats: Annotated[dict[str, _Retreats], BY_POWER, _IF_ANY] = Field(default_factory=dict)
 
     @property
     def standing(self) -> dict[str, list[str]]:
@@ -85,7 +98,7 @@ class Phase(BaseModel, defer_build=True):
 
     name: PhaseName
     state: _State
-    orders: Annotated[dict[str, _Orders], BY_POWER] = Field(default_factory=dict)
+    orders: Annotated[dict[str, _Orders], BY_POWER, _IF_ANY] = Field(default_factory=dict)
     original_orders: Annotated[dict[str, str], FEW] = Field(default_factory=dict)
 
     @model_validator(mode="after")
@@ -99,14 +112,20 @@ class Phase(BaseModel, defer_build=True):
     def open_retreats(self) -> dict[str, dict[str, list[str]]]:
         """Where each dislodged unit can go, if anywhere."""
         taken = {unit[2:5] for units in self.state.standing.values() for unit in units}
-        return {
+        retreats = {
             power: {
                 unit: free
-                for unit, places in self.state.retreats.get(power, {}).items()
+                for unit, places in dislodged.items()
                 if (free := sorted(place for place in places if place[:3] not in taken))
             }
-            for power in POWER_NAMES
+            for power, dislodged in self.state.retreats.items()
         }
+        return without_empty(retreats)
+
+    @property
+    def powers(self) -> set[str]:
+        """Those that have a unit, a centre or an order."""
+        return {*self.state.units, *self.state.centers, *self.state.retreats, *self.orders}
 
     @property
     def position(self) -> dict[str, Any]:
@@ -133,7 +152,9 @@ def _in_order(phases: list[Phase]) -> list[Phase]:
     return phases
 
 
-class _SavedGame(BaseModel, defer_build=True):
+class SavedGame(BaseModel, defer_build=True):
+    """A whole record."""
+
     map: _StandardMap = "standard"
     phases: Annotated[
         list[Phase],
@@ -142,12 +163,23 @@ class _SavedGame(BaseModel, defer_build=True):
         AfterValidator(_in_order),
     ]
 
+    @property
+    def variant(self) -> Variant:
+        """That of its map, unless more powers take part than play there."""
+        variant = _VARIANT_OF.get(self.map, Variant.STANDARD)
+        return Variant.STANDARD if self.strangers_to(variant) else variant
 
-def phases_of(saved: Saved) -> list[Phase]:
-    """Return the phases of a saved game, given as data or as a file's path."""
+    def strangers_to(self, variant: Variant) -> list[str]:
+        """Return the powers that take part, and that a variant lacks."""
+        powers = {power for phase in self.phases for power in phase.powers}
+        return sorted(powers.difference(POWERS_OF[variant]))
+
+
+def record_of(saved: Saved) -> SavedGame:
+    """Return a saved game, given as data or as a file's path."""
     if not isinstance(saved, Mapping):
         saved = _read(saved)
-    return validated(_SavedGame, saved, "saved game").phases
+    return validated(SavedGame, saved, "saved game")
 
 
 def _read(name: object) -> Any:

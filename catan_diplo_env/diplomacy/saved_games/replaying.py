@@ -8,9 +8,15 @@ from catan_diplo_env.core.engine.agent import Decision
 from catan_diplo_env.diplomacy.definition import RULES
 from catan_diplo_env.diplomacy.display.describe import COMPLETED, Outcome, orders_by_power
 from catan_diplo_env.diplomacy.game import DiplomacyGame, Orders
-from catan_diplo_env.diplomacy.options import MAX_YEAR
+from catan_diplo_env.diplomacy.options import MAX_YEAR, read_variant
 from catan_diplo_env.diplomacy.positions.model import phase_rank, read_phase
-from catan_diplo_env.diplomacy.saved_games.model import Phase, Saved, pairs, phases_of
+from catan_diplo_env.diplomacy.saved_games.model import (
+    Phase,
+    Saved,
+    pairs,
+    record_of,
+    without_empty,
+)
 from catan_diplo_env.diplomacy.saved_games.random_end import without_random_end
 
 Played = dict[str, list[str]]  # legal orders by power, as we write them
@@ -27,8 +33,9 @@ def replay(
         saved: The saved game as a dict, or the path of a JSON file that holds one.
         strict: Whether it is an error if a phase comes out otherwise than recorded. If not, play
             goes on from the record's board.
-        **options: The game's options. By default there is no press and no last year. The record
-            says when the game ended, so `earliest_last_year` has no effect.
+        **options: The game's options. By default there is no press and no last year, and the
+            `variant` is that of the record's map. The record says when the game ended, so
+            `earliest_last_year` has no effect.
 
     Yields:
         A game at the start of each phase, and the orders played in it by power. Illegal orders are
@@ -60,9 +67,12 @@ def replay_in_full(
     With `keep_trapped`, a unit with nowhere to go stays for a retreat phase if it does in the
     record. Such a game is only to be shown: its `position()` does not load as it is.
     """
-    phases = phases_of(saved)
-    options = {"press": False, "last_year": MAX_YEAR, **options}
-    options, _ = without_random_end(options)
+    record = record_of(saved)
+    defaults = {"press": False, "last_year": MAX_YEAR, "variant": record.variant.label}
+    phases, (options, _) = record.phases, without_random_end({**defaults, **options})
+    variant = read_variant(options["variant"])
+    if strangers := record.strangers_to(variant):
+        raise ValueError(f"The record has {strangers[0]}, which does not play in {variant.label}")
     game = DiplomacyGame(RULES, 0, position=phases[0].position, **options)
     for phase, after in itertools.pairwise(phases):
         if game.over and not phase.name.endswith("R"):
@@ -92,7 +102,8 @@ def demonstrations(saved: Saved, **options: Any) -> Iterator[Decision]:
     Args:
         saved: The saved game as a dict, or the path of a JSON file that holds one.
         **options: The options of the game that the learner will play, since observations show
-            them. The decisions stop where these options end the game.
+            them. The decisions stop where these options end the game. By default the `variant` is
+            that of the record's map.
 
     Yields:
         The observation, the action mask and the action of each step of each order.
@@ -110,12 +121,13 @@ def demonstrations(saved: Saved, **options: Any) -> Iterator[Decision]:
             assert mask[action]
         ```
     """
-    every_option = RULES.setup(options, None).options.model_dump()
+    left_to_the_record = {"variant"} - options.keys()
+    every_option = RULES.setup(options, None).options.model_dump(exclude=left_to_the_record)
     for game, orders, phase in replay_in_full(saved, False, every_option):
         if orders:
             voided = _with_trapped(game, phase, every_option).play_orders(phase.orders, "void")
             careless = {each.power for each in voided}
-            active = {power for power, own in phase.orders.items() if own} - careless
+            active = phase.orders.keys() - careless
             yield from game.decisions({power: orders.get(power) for power in active})
 
 
@@ -162,13 +174,14 @@ def _goes_its_own_way(game: DiplomacyGame, after: Phase) -> bool:
     """A record may end in a draw, or offer other retreats, as the package does after a convoy."""
     if after.name == COMPLETED:
         return game.phase != COMPLETED
-    return any(after.open_retreats.values()) and after.open_retreats != game.board()["retreats"]
+    offered = after.open_retreats
+    return bool(offered) and offered != without_empty(game.board()["retreats"])
 
 
 def _as_recorded(game: DiplomacyGame, phase: Phase, after: Phase) -> dict[str, Any]:
-    """Return the record's board after a phase, with the game's history."""
+    """Return the record's board after a phase, with the game's options and history."""
     position = game.position()
-    history = {key: position[key] for key in ("influence", "relations", "last_moves")}
+    history = {key: position[key] for key in ("options", "influence", "relations", "last_moves")}
     year = {"year": read_phase(phase.name)[0]} if after.name == COMPLETED else {}
     return after.position | history | year
 

@@ -11,9 +11,11 @@ from catan_diplo_env.diplomacy.definition import RULES
 from catan_diplo_env.diplomacy.display.describe import COMPLETED, Outcome, orders_by_power
 from catan_diplo_env.diplomacy.game import DiplomacyGame, Orders
 from catan_diplo_env.diplomacy.map.tables import HOMES, PLACE_NAMES, POWER_NAMES, VICTORY
+from catan_diplo_env.diplomacy.map.variants import POWERS_OF
 from catan_diplo_env.diplomacy.orders_text.parse import DISLODGED, read_order
 from catan_diplo_env.diplomacy.positions.model import read_phase
 from catan_diplo_env.diplomacy.saved_games.equivalent_orders import equivalent_outcomes
+from catan_diplo_env.diplomacy.saved_games.model import MAP_OF
 from catan_diplo_env.diplomacy.saved_games.random_end import without_random_end
 from catan_diplo_env.diplomacy.saved_games.zobrist import zobrist_hash
 
@@ -75,7 +77,8 @@ def saved_game(phases: Iterable[Orders], name: str = "game", **options: Any) -> 
     if isinstance(phases, Mapping | str) or not isinstance(phases, Iterable):
         raise TypeError('The phases are a list of orders by power: [{"FRANCE": ["A PAR - BUR"]}]')
     played = list(_with_trapped_units(_played(phases, options)))
-    header = {"map": "standard", "rules": _rules(played)}
+    variant = POWERS_OF.index(tuple(played[0].board["units"]))
+    header = {"map": MAP_OF[variant], "rules": _rules(played)}
     written = [
         _phase_data(phase, {"game_id": name, "timestamp": number, **header})
         for number, phase in enumerate(played)
@@ -197,7 +200,7 @@ def _phase_data(phase: _Phase, header: Mapping[str, Any]) -> dict[str, Any]:
     return {
         "name": phase.board["phase"],
         "state": {**state, **header, "zobrist_hash": zobrist_hash(state)},
-        "orders": {power: orders.get(power, []) for power in POWER_NAMES},
+        "orders": {power: orders.get(power, []) for power in phase.board["units"]},
         "results": {
             each.unit: _RESULTS[each.result] + ["dislodged"] * each.dislodged
             for each in phase.outcomes
@@ -208,7 +211,7 @@ def _phase_data(phase: _Phase, header: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _state_data(board: Board) -> dict[str, Any]:
-    winners = _winners(board)
+    winners, powers = _winners(board), list(board["units"])
     return {
         "name": board["phase"],
         "note": f"Victory by: {winners[0][:3]}" if winners and board["phase"] == COMPLETED else "",
@@ -217,9 +220,9 @@ def _state_data(board: Board) -> dict[str, Any]:
             for power, units in board["units"].items()
         },
         **{key: board[key] for key in ("retreats", "centers", "influence")},
-        "homes": {power: list(homes) for power, homes in _HOMES.items()},
-        "civil_disorder": dict.fromkeys(POWER_NAMES, 0),
-        "builds": {power: _builds(board, power) for power in POWER_NAMES},
+        "homes": {power: list(_HOMES[power]) for power in powers},
+        "civil_disorder": dict.fromkeys(powers, 0),
+        "builds": {power: _builds(board, power) for power in powers},
     }
 
 

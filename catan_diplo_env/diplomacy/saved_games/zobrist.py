@@ -12,28 +12,23 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from catan_diplo_env.core.compiler import members
-from catan_diplo_env.diplomacy.map.tables import CENTRES, PLACE_NAMES, PLACES, POWER_NAMES
+from catan_diplo_env.diplomacy.map.tables import CENTRES, PLACE_NAMES, PLACES
 from catan_diplo_env.diplomacy.orders_text.parse import DISLODGED
 
 Fact = tuple[str, str, str]  # a layer of the board, an arm or a power, and a place
 
-_LAYERS = {
-    "standing": ("A", "F", *POWER_NAMES),
-    "dislodged": ("A", "F", *POWER_NAMES),
-    "centers": POWER_NAMES,
-    "homes": POWER_NAMES,
-}
 _LARGEST_KEY = 2**63 - 1
 _SEED_OFFSET, _SEED_BASE, _SEEDS = 12345, 7, 2**32
 
 
 def zobrist_hash(state: Mapping[str, Any]) -> str:
     """Return the hash of a saved state's `units`, `centers` and `homes`, in decimal digits."""
-    return str(functools.reduce(operator.xor, (_keys()[fact] for fact in _facts(state)), 0))
+    keys = _keys(tuple(state["homes"]))
+    return str(functools.reduce(operator.xor, (keys[fact] for fact in _facts(state)), 0))
 
 
 def _facts(state: Mapping[str, Any]) -> Iterator[Fact]:
-    for power in POWER_NAMES:
+    for power in state["homes"]:
         for unit in state["units"][power]:
             layer = "dislodged" if unit.startswith(DISLODGED) else "standing"
             arm, place = unit.removeprefix(DISLODGED).split()
@@ -43,11 +38,13 @@ def _facts(state: Mapping[str, Any]) -> Iterator[Fact]:
 
 
 @functools.cache
-def _keys() -> dict[Fact, int]:
-    chance = random.Random(_seed())
+def _keys(powers: tuple[str, ...]) -> dict[Fact, int]:
+    """Only the powers that play have keys, so those of a variant are other ones."""
+    chance, of_units = random.Random(_seed()), ("A", "F", *powers)
+    layers = {"standing": of_units, "dislodged": of_units, "centers": powers, "homes": powers}
     return {
         (layer, row, place): chance.randint(1, _LARGEST_KEY)
-        for layer, rows in _LAYERS.items()
+        for layer, rows in layers.items()
         for row, place in itertools.product(rows, sorted(PLACE_NAMES))
     }
 

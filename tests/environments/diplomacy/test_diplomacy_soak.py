@@ -16,7 +16,7 @@ from support.catan.random_play import scaled
 from support.diplomacy.soak import broken_invariants
 from support.playing import run_python
 
-GAMES = {"press": 4, "no press": 8, "bots": 40, "crowded": 20}
+GAMES = {"press": 4, "no press": 8, "bots": 40, "two powers": 8, "crowded": 20}
 PAR, BUR, MUN, NTH = map(PLACES.index, ("PAR", "BUR", "MUN", "NTH"))
 
 

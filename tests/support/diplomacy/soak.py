@@ -25,6 +25,7 @@ TABLES = {
     "press": {"press_rounds": 4, "skip_forced": False},
     "no press": {"press": False},
     "bots": {**BOTS, "seat": "random", "last_year": 1930},
+    "two powers": {"variant": "germany_italy", "opponents": {"ITALY": {"caeneus": 1, "random": 3}}},
 }
 
 
@@ -69,7 +70,7 @@ def check_endings(step):
     """Check the games that have just ended, and count what came up in them."""
     views = step.ended_observation
     check(views.reshape(-1, len(HIGH)))
-    centres = views[:, 0, FIELDS["powers.centers"].index].astype(int)
+    centres = views[:, 0, FIELDS["powers.centers"].index[: views.shape[1]]].astype(int)
     solo = centres.max(axis=1) >= SOLO
     claims = np.where(solo[:, None], centres >= SOLO, centres**2)
     shares = claims / claims.sum(axis=1, keepdims=True)

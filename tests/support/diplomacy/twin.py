@@ -35,7 +35,7 @@ ANY_RETREAT = "a unit dislodged from a convoy may retreat to any neighbour"
 def uniform_orders(game, chance):
     """Each unit takes any of its orders, and each power builds or removes all that it may."""
     orders, board = {}, game.board()
-    for power in diplomacy_v0.POWERS:
+    for power in game.powers:
         own = [chance.choice(choices) for choices in game.legal_orders(power).values()]
         due = abs(len(board["centers"][power]) - len(board["units"][power]))
         orders[power] = chance.sample(own, min(due, len(own))) if game.phase[-1] == "A" else own
@@ -270,9 +270,10 @@ def play_phase(game, theirs, orders, cases):
     return their_game(game.board())
 
 
-def play_beside(seed, choose, cases):
+def play_beside(seed, choose, cases, variant="standard"):
     """Play one game to 1920 in both engines."""
-    chance, game, theirs = random.Random(seed), diplomacy_v0.game(press=False), diplomacy.Game()
+    chance, game = random.Random(seed), diplomacy_v0.game(press=False, variant=variant)
+    theirs = diplomacy.Game(map_name=variant if variant == "standard" else f"standard_{variant}")
     while not game.over:
         theirs = play_phase(game, theirs, choose(game, chance), cases)
 

@@ -22,6 +22,7 @@ from catan_diplo_env.io.writing import writing_to
 from catan_diplo_train.cli.parsing import expanded, plain_console
 from catan_diplo_train.networks import Policy
 from catan_diplo_train.ppo.losses import Minibatch
+from catan_diplo_train.runs.config import setup_of
 from catan_diplo_train.runs.settings import Settings
 
 SUFFIXES = (".json", ".jsonl", ".json.gz", ".jsonl.gz")  # of the files that are read in a folder
@@ -37,7 +38,8 @@ class Recordings:
     def __init__(self, rules: Rules[Any], settings: Settings, seed: int) -> None:
         if not hasattr(face := face_of(rules.name), "demonstrations"):
             raise ValueError(f"{rules.title} has no format for recorded games")
-        self._read, self._options = face.demonstrations, settings.game_options
+        # Every option is given, so that a record cannot choose another game than the learner's.
+        self._read, self._options = face.demonstrations, dict(setup_of(rules, settings).options)
         self._chance = np.random.default_rng(seed)
         self._store = tempfile.TemporaryFile()  # noqa: SIM115
         weakref.finalize(self, self._store.close)

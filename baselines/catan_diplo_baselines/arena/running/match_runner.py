@@ -225,8 +225,9 @@ class MatchRunner:
             jobs, progress, any(match.has_callables for match in matches), secret_order
         )
         return [
-            summarise(rules.title, options, job.schedule.seed, groups, records, rules.roles)
+            summarise(rules.title, options, job.schedule.seed, groups, records, roles)
             for (job, groups, options, _), records in zip(matches, played, strict=True)
+            for roles in [rules.roles_in(job.engine.setup)]
         ]
 
     def deliver(self, report: R) -> R:

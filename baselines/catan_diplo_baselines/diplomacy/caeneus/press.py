@@ -54,7 +54,7 @@ def propose_messages(
     for action in each(legal):
         if KIND[action] == Action.DECLARE:
             stance, steps = divmod(action - Action.DECLARE, POWERS - 1)
-            other = seat_after(survey.seat, steps + 1)
+            other = seat_after(game, survey.seat, steps + 1)
             value = CALLED_FOR if mind.relation[other] == stance else UNCALLED_FOR
             declaration = add(candidates, action, value)
             declaration.declares, declaration.addressee = stance, other
@@ -110,7 +110,7 @@ def next_step(game: Diplomacy, seat: int, request: int) -> int:
         return Action.SUPPORT + subject_of(request)
     if draft.target == NOWHERE:
         return second_step(request)
-    return Action.ASK + steps_to(seat, origin_of(request)) - 1
+    return Action.ASK + steps_to(game, seat, origin_of(request)) - 1
 
 
 @compiled
