@@ -51,8 +51,8 @@ def test_records_are_read_as_the_runs_variant(tmp_path):
 
     saved = diplomacy_v0.saved_game([{"FRANCE": ["A PAR - BUR"]}], **DUEL)
     (tmp_path / "game.json").write_text(json.dumps(saved))
-    for variant, austria in (("france_austria", 1), (None, 5)):
+    for variant, france in (("france_austria", 1), (None, 2)):
         observation, *_ = next(recordings(variant)._stream())
-        assert observation[FIELDS["powers.units"].index].nonzero()[0].tolist() == [0, austria]
+        assert observation[FIELDS["powers.units"].index].nonzero()[0].tolist() == [0, france]
     with pytest.raises(ValueError, match="has AUSTRIA, which does not play in germany_italy"):
         recordings("germany_italy")

@@ -6,14 +6,14 @@ import pytest
 
 from catan_diplo_baselines import arena, datasets
 from catan_diplo_env import diplomacy_v0
-from catan_diplo_env.agents import bots_for, modifiers_for
+from catan_diplo_env.agents import modifiers_for
 
 DUEL = {"variant": "france_austria", "last_year": 1906}
 FLAGS = "--option variant=france_austria --option last_year=1904 --games 8 --json"
 
 
 @pytest.mark.parametrize("variant", ["france_austria", "germany_italy"])
-@pytest.mark.parametrize("bot", sorted(set(bots_for("diplomacy")) - {"random"}))
+@pytest.mark.parametrize("bot", ["greedy", "dumbbot", "caeneus"])
 def test_each_bot_outgrows_random_play_from_both_sides(bot, variant):
     results = arena.play("diplomacy", [bot, "random"], 4, 0, DUEL | {"variant": variant})
     assert [(role.games, role.win_rate) for role in results.agents[0].roles.values()] == [

@@ -59,7 +59,7 @@ def test_the_option_makes_empty_centres_the_dilemmas_instead():
 def test_scores_and_events(french, german, scores, defectors):
     game = board(BURGUNDY)
     game.play_orders({"FRANCE": french, "GERMANY": german})
-    stats = RULES.statistics(None, game.memory[None])
+    stats = RULES.statistics(game._engine.setup, game.memory[None])
     assert stats["dilemma_score"][0, [FRANCE, GERMANY]].tolist() == scores
     told = [(e.kind, e.actor, e.target, e.amount) for e in game.events() if e.cause == "dilemma"]
     assert told == [
@@ -73,6 +73,6 @@ def test_the_statistics_go_on_where_the_observations_tallies_stop():
     game = board(BURGUNDY, last_year=2000, press=False)
     while not game.over:
         game.play_orders({})
-    stats = RULES.statistics(None, game.memory[None])
+    stats = RULES.statistics(game._engine.setup, game.memory[None])
     assert stats["cooperations"][0, FRANCE] == stats["dilemmas"][0, FRANCE] == 200
     assert game.position()["relations"]["FRANCE"]["GERMANY"]["cooperations"] == 127

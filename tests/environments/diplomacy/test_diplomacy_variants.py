@@ -169,7 +169,7 @@ def test_every_interface_has_two_seats(variant):
         diplomacy_v0.gym_env(**single).reset(seed=0)[0]["observation"],
         diplomacy_v0.vector_env(2, **single).reset(seed=0)[0]["observation"][0],
     ]
-    observations.append(diplomacy_v0.sb3_vec_env(2, **single).reset()[0])
+    observations.append(diplomacy_v0.sb3_vec_env(2, **single).reset()["observation"][0])
     assert all(each[FIELDS["seat"].index].argmax() == POWERS.index(second) for each in observations)
 
 
