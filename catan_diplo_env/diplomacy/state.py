@@ -294,10 +294,10 @@ def is_request(message: Message) -> bool:
 @compiled_or_plain
 def seat_after(game: Diplomacy, seat: int, steps: int) -> int:
     """Return the power that comes `steps` after another, in alphabetical order and round again."""
-    return seat + steps if seat + steps < game.seats else seat + steps - game.seats
+    return seat + steps - game.seats * (seat + steps >= game.seats)
 
 
 @compiled_or_plain
 def steps_to(game: Diplomacy, seat: int, other: int) -> int:
     """Return how many steps after `seat` the `other` power comes."""
-    return other - seat if other >= seat else other - seat + game.seats
+    return other - seat + game.seats * (other < seat)  # a branch here slows observations down

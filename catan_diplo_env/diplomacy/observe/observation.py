@@ -6,6 +6,7 @@ from catan_diplo_env.core.compiler import (
     Array,
     Byte,
     Bytes,
+    Int64,
     Record,
     all_members,
     clear,
@@ -15,6 +16,7 @@ from catan_diplo_env.core.compiler import (
     has,
     members,
     popcount,
+    scratch,
     view,
 )
 from catan_diplo_env.core.events import MAX_TALLY
@@ -173,6 +175,12 @@ class Observation(Record):
     years_left: Byte = field(high=MAX_BYTE, doc="Years after this one, up to 255")
 
 
+class _Rotation(Record):
+    """The seats from the observer on, and then the empty ones. Loops of a fixed length unroll."""
+
+    seats: Array[Int64] = field(POWERS)
+
+
 @compiled
 def observe(game: Diplomacy, seat: int, memory: Bytes) -> None:
     """Write a power's observation."""
@@ -183,8 +191,11 @@ def observe(game: Diplomacy, seat: int, memory: Bytes) -> None:
     for centre in members(homes_of(game, seat)):
         seen.provinces[centre].home = 1
     _write_board(game, seat, seen)
-    for steps in range(game.seats):
-        _write_power(game, seat, steps, seen)
+    rotation = scratch(_Rotation)
+    for steps in range(POWERS):
+        rotation.seats[steps] = seat_after(game, seat, steps) if steps < game.seats else steps
+    for steps in range(POWERS):
+        _write_power(game, rotation, steps, seen)
     _write_phase(game, seat, seen)
     if game.stage == Stage.ORDER:
         _write_task(game, seat, seen)
@@ -245,13 +256,13 @@ def _write_own_order(game: Diplomacy, seat: int, number: int, seen: Observation)
 
 
 @compiled
-def _write_power(game: Diplomacy, seat: int, steps: int, seen: Observation) -> None:
-    power, shown = game.powers[seat_after(game, seat, steps)], seen.powers[steps]
+def _write_power(game: Diplomacy, rotation: _Rotation, steps: int, seen: Observation) -> None:
+    power, shown = game.powers[rotation.seats[steps]], seen.powers[steps]
     shown.centers, shown.units = popcount(power.centres), power.units
     for centre in members(power.centres):
         seen.provinces[centre].owner[steps] = 1
-    for further in range(game.seats):
-        copy(shown.toward[further], power.toward[seat_after(game, seat, further)])
+    for further in range(POWERS):
+        copy(shown.toward[further], power.toward[rotation.seats[further]])
 
 
 @compiled
