@@ -73,6 +73,7 @@ DIPLOMACY = Suite(
     options={
         **{"press": True, "press_rounds": 2, "last_year": 1910, "turn_limit": None},
         **{"scoring": "sum_of_squares", "dilemmas": "borders", "earliest_last_year": None},
+        "variant": "standard",
     },
     scenarios=(
         _against("greedy", "plain", "greedy"),
