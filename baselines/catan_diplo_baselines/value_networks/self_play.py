@@ -47,7 +47,7 @@ class SelfPlay(NamedTuple):
 
     def agent(self, weights: Weights, **parameters: Any) -> CompiledAgent:
         """Return `search` with a network that is still changing."""
-        own = self.trainee.parameters(weights=as_floats(weights).tolist(), **parameters)
+        own = self.trainee.parameters(**parameters | {"weights": as_floats(weights).tolist()})
         return CompiledAgent((Configured(TRAINEE, self.trainee, own),))
 
     def engine(

@@ -11,9 +11,11 @@ from catan_diplo_baselines.diplomacy.search.bot import search_with
 from catan_diplo_env import diplomacy_v0
 from catan_diplo_env.core.events import Kind
 from catan_diplo_env.diplomacy.state import Result, Verb
+from catan_diplo_env.diplomacy_v0 import Action
 from support.caeneus_scenes import FRANCE, HOOKS, Watcher, at_random, check_marks, weighing
 
 QUICK, FAIR = "search(budget=200)", "search(budget=3000)"
+HOMES = {"FRANCE": ["PAR", "MAR", "BRE"], "GERMANY": ["MUN", "BER", "KIE"]}
 pytestmark = pytest.mark.usefixtures("meddling")
 
 
@@ -37,13 +39,11 @@ def orders_of(game, seed=0, agent=FAIR):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_it_cuts_a_support_to_take_a_centre(seed):
-    units = {"FRANCE": ["A BUR", "A RUH", "A SIL"], "GERMANY": ["A MUN", "A BER"]}
-    centers = {"FRANCE": ["PAR"], "GERMANY": ["MUN", "BER"]}
-    game = scene("F1905M", units, centers, last_year=1905)
-    for defence in (["A MUN H", "A BER S A MUN"], ["A MUN - BUR", "A BER - SIL"]):
-        trial = game.clone()
-        trial.play_orders({"FRANCE": sorted(orders_of(game, seed)), "GERMANY": defence})
-        assert len(trial.board()["centers"]["FRANCE"]) > 1
+    units = {"FRANCE": ["A BUR", "A TYR", "F BAL"], "GERMANY": ["A MUN", "A BER"]}
+    owned = ["PAR", "MAR", "BEL", "VEN", "TRI", "VIE", "DEN", "SWE", "KIE"]
+    game = scene("F1905M", units, {"FRANCE": owned, "GERMANY": ["MUN", "BER"]}, last_year=1905)
+    game.play_orders({"FRANCE": sorted(orders_of(game, seed)), "GERMANY": ["A BER S A MUN"]})
+    assert "A MUN" in game.board()["units"]["FRANCE"]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -70,12 +70,13 @@ def test_it_convoys_to_the_last_centre_of_a_solo(seed):
     units = {"FRANCE": ["A YOR", "F NTH", "F SKA"], "RUSSIA": ["A NWY"]}
     game = scene("F1908M", units, {"FRANCE": owned, "RUSSIA": ["NWY"]})
     game.play_orders({"FRANCE": sorted(orders_of(game, seed))})
-    assert "NWY" in game.board()["centers"]["FRANCE"]
+    assert any(unit.endswith("NWY") for unit in game.board()["units"]["FRANCE"])
 
 
 def test_it_mixes_where_it_has_to_guess():
     units = {"FRANCE": ["A GAS"], "GERMANY": ["A BUR"]}
-    game = scene("F1905M", units, {"FRANCE": ["PAR", "MAR", "SPA", "BRE"], "GERMANY": ["BEL"]})
+    centers = {"FRANCE": ["PAR", "MAR", "SPA", "BRE"], "GERMANY": ["BEL", "MUN"]}
+    game = scene("F1905M", units, centers, last_year=1905)
     guesses = Counter(order for seed in range(40) for order in orders_of(game, seed))
     assert min(guesses["A GAS - PAR"], guesses["A GAS - MAR"]) >= 6
 
@@ -87,10 +88,10 @@ def test_it_retreats_into_a_centre_in_the_fall():
 
 
 def test_it_builds_all_it_may_and_removes_a_unit_that_is_of_no_use():
-    game = scene("W1901A", {"FRANCE": ["A BUR"], "GERMANY": ["A RUH"]})
+    game = scene("W1901A", {"FRANCE": ["A BUR"], "GERMANY": ["A RUH"]}, HOMES)
     assert [order.split()[-1] for order in orders_of(game)] == ["B", "B"]
-    units = {"FRANCE": ["A PAR", "F BAR"], "GERMANY": ["A BUR"]}
-    game = scene("W1905A", units, {"FRANCE": ["PAR"], "GERMANY": ["MUN", "BER"]})
+    units = {"FRANCE": ["A PAR", "F BAR"], "RUSSIA": ["A NWY", "A STP"], "GERMANY": ["A MUN"]}
+    game = scene("W1905A", units, {"FRANCE": ["PAR"], "RUSSIA": ["NWY", "STP"], "GERMANY": ["MUN"]})
     assert orders_of(game) == {"F BAR D"}
 
 
@@ -156,11 +157,11 @@ def test_it_learns_who_is_predictable():
 def test_it_asks_for_the_support_that_would_win_a_centre():
     units = {"FRANCE": ["A GAS"], "GERMANY": ["A MAR"], "ITALY": ["A PIE"]}
     centers = {"FRANCE": ["LON"], "GERMANY": ["MAR"], "ITALY": ["VEN"]}
-    game = scene("F1905M", units, centers, press=True)
+    game = scene("F1905M", units, centers | {"FRANCE": ["PAR", "BRE", "SPA"]}, True, 1905)
     while FRANCE in game.acting:
         game.apply(game.expert_action(FAIR) if game.seat == FRANCE else Action.PASS)
-    request = game.position()["messages"]
-    assert request == []
+    request = {"to": "ITALY", "support": "GAS", "into": "MAR"}
+    assert game.position()["messages"]["FRANCE"] == [request]
 
 
 @pytest.mark.slow

@@ -10,7 +10,12 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from catan_diplo_baselines.diplomacy.search.features import CONTEST_TABLES, POWER_TABLES
-from catan_diplo_baselines.diplomacy.search.network import CONTEST_WIDTH, POWER_WIDTH, Network
+from catan_diplo_baselines.diplomacy.search.network import (
+    CONTEST_WIDTH,
+    DISCOUNT,
+    POWER_WIDTH,
+    Network,
+)
 from catan_diplo_baselines.diplomacy.search.self_play import (
     SELF_PLAY,
     Position,
@@ -102,7 +107,8 @@ class Strengths(ValueModel):
         )
         agents = torch.from_numpy(positions.numpy().view(Position.dtype)["agents"][:, 0]).long()
         strengths = (units.relu() @ self.last).view(agents.shape) + self.handicaps[agents]
-        return (strengths + self.standings(positions).log().clamp(min=FORBIDDEN)).log_softmax(dim=1)
+        logits: Tensor = strengths + self.standings(positions).log().clamp(min=FORBIDDEN)
+        return logits.log_softmax(dim=1)
 
     def standings(self, positions: Tensor) -> Tensor:
         """Return the sum-of-squares shares."""
@@ -127,15 +133,19 @@ def _listed(entries: NDArray[Any], counts: NDArray[Any]) -> tuple[Tensor, Tensor
     return torch.from_numpy(entries[used]).long(), torch.from_numpy(owners)
 
 
-_STANDARD = {"press": False, "earliest_last_year": 1910, "last_year": 1918}
+_OPTIONS = {"press": False, "earliest_last_year": 1910, "last_year": 1918}
 RECIPE = Recipe(
     SELF_PLAY,
     Strengths,
     quick_bots=QUICK_BOTS,
     league=LEAGUE,
     parameters={"budget": 600},
-    tables=[(_STANDARD, 24)] * 8,
+    tables=[
+        *[(_OPTIONS, 22)] * 8,
+        (_OPTIONS | {"variant": "france_austria"}, 40),
+        (_OPTIONS | {"variant": "germany_italy"}, 16),
+    ],
     rate=4e-3,
     decay=0.7,
-    discount=0.92,
+    discount=DISCOUNT,
 )

@@ -15,12 +15,11 @@ from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.diplomacy.map.tables import (
     CENTRES,
     FIRST_SEA,
-    HOMES,
     POWERS,
     PROVINCE,
     PROVINCES,
 )
-from catan_diplo_env.diplomacy.state import Diplomacy, Season, Unit
+from catan_diplo_env.diplomacy.state import Diplomacy, Season, Unit, homes_of
 
 
 class Board(Record):
@@ -38,7 +37,7 @@ def clear_units(game: Diplomacy, board: Board) -> None:
     """Make a board of a game's centres, as of the end of its phase, without any unit."""
     board.before_fall, board.count = game.season < Season.FALL, 0
     for power in range(POWERS):
-        board.centres[power], board.homes[power] = game.powers[power].centres, HOMES[power]
+        board.centres[power], board.homes[power] = game.powers[power].centres, homes_of(game, power)
 
 
 @compiled

@@ -12,7 +12,7 @@ from catan_diplo_baselines.diplomacy.search.board import (
     read_board,
 )
 from catan_diplo_baselines.diplomacy.search.mind import Plan
-from catan_diplo_baselines.diplomacy.search.network import Network, Shares, write_shares
+from catan_diplo_baselines.diplomacy.search.network import DISCOUNT, Network, Shares, write_shares
 from catan_diplo_env.core.compiler import (
     Array,
     Float64,
@@ -48,7 +48,7 @@ class Evaluator(Record):
 
     game: Diplomacy  # its orders are overwritten by each trial
     root: Board
-    ending: Float64  # the chance that the game ends after this phase
+    ending: Float64  # the chance that the game ends after this phase, or that the discount ends it
     slopes: Array[Float64] = field(POWERS)  # the share that a centre is worth to each power
     work: Int64  # the phases adjudicated so far
     cache: Array[_CacheEntry] = field(int(CACHE_SIZE))
@@ -62,8 +62,8 @@ def begin(evaluator: Evaluator, weights: Array[float]) -> None:
     copy(evaluator.network, weights)
     clear(evaluator.cache)
     read_board(game, evaluator.root)
-    evaluator.ending, evaluator.work = _chance_of_ending(game), 0
-    write_shares(evaluator.network, evaluator.root, 0.0, shares)
+    evaluator.ending, evaluator.work = max(1 - DISCOUNT, _chance_of_ending(game)), 0
+    write_shares(evaluator.network, evaluator.root, 1 - DISCOUNT, shares)
     for power, share in enumerate(shares.of):  # the derivative of a sum-of-squares share
         slope = 2 * share * (1 - share) / max(1, popcount(game.powers[power].centres))
         evaluator.slopes[power] = max(slope, LEAST_SLOPE)

@@ -6,8 +6,6 @@ the square of its centres, times the exponential of its strength.
 
 import math
 
-import numpy as np
-
 from catan_diplo_baselines.diplomacy.search.board import Board
 from catan_diplo_baselines.diplomacy.search.features import (
     CONTEST_ROWS,
@@ -33,7 +31,7 @@ from catan_diplo_env.core.compiler.vectors import add_rectified
 from catan_diplo_env.diplomacy.map.tables import POWERS, VICTORY
 
 CONTEST_WIDTH, POWER_WIDTH = 16, 32
-ONE = np.float32(1)
+DISCOUNT = 0.92  # the chance that a value looks past a movement phase, and not at the standings
 
 
 class Network(Record):
@@ -66,12 +64,12 @@ def strength_of(network: Network, features: Features) -> float:
     for number in range(features.contest_count):
         contest = local(_ContestUnits).levels
         for table in range(ROWS_OF_CONTEST):
-            add_scaled(contest, ONE, network.contests[features.contests[number][table]])
+            add_scaled(contest, 1.0, network.contests[features.contests[number][table]])
         add_rectified(pooled, contest)
     for number in range(CONTEST_WIDTH):
         add_scaled(units, pooled[number], network.mixing[number])
     for number in range(features.row_count):
-        add_scaled(units, ONE, network.powers[features.rows[number]])
+        add_scaled(units, 1.0, network.powers[features.rows[number]])
     for number in range(POWER_WIDTH):
         strength += max(0.0, units[number]) * network.last[number]
     return strength

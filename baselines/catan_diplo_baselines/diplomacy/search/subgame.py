@@ -138,7 +138,7 @@ def draw_orders(subgame: Subgame, mind: SearchMind, orders: Plan) -> None:
     """Draw every power's orders. The others keep their word as often as it trusts them to."""
     game, seat = subgame.evaluator.game, subgame.seat
     for power, player in enumerate(subgame.players):
-        predictor = Predictor.EQUILIBRIUM
+        predictor: int = Predictor.EQUILIBRIUM
         if power != seat:
             predictor = predictors.draw_predictor(mind, power)
         plan, sample = draw_plan(player, mind.rng), rng.below(mind.rng, mind.forecast.count)
