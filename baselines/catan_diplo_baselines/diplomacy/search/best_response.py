@@ -97,6 +97,6 @@ def _wins(subgame: Subgame, menu: Menu, trial: _Entrant, best: _Entrant, mind: S
         value = value_after(subgame.evaluator, menu.power, trial.plan, subgame.samples[number])
         trial.values[number] = value
         lead += value - best.values[number] + trial.bonus - best.bonus
-        if lead <= 0 and done >= min(count, FIRST_HURDLE + mind.k0):
+        if lead <= 0 and done >= FIRST_HURDLE:
             return False
     return True

@@ -37,7 +37,7 @@ from catan_diplo_env.core.compiler import (
 from catan_diplo_env.diplomacy.map.tables import POWERS
 
 # The rounds and the samples both grow with the square root of the budget.
-ROUNDS_PER_ROOT, SAMPLES_PER_ROOT, FEWEST_SAMPLES = 0.025, 0.25, 4
+ROUNDS_PER_ROOT, SAMPLES_PER_ROOT, FEWEST_SAMPLES = 0.02, 0.25, 4
 RIVALS_SHARE, MATCHING_SHARE = 0.3, 0.2  # of the budget. The rest is for the seat's own responses
 
 
@@ -53,15 +53,14 @@ class _Values(Record):
 def solve(subgame: Subgame, budget: int, mind: SearchMind, plan: Plan) -> None:
     """Search, and draw a plan from the seat's mix."""
     own = subgame.players[subgame.seat]
-    rounds = min(MAX_PLANS - OWN_SEEDS, 1 + int(ROUNDS_PER_ROOT * 2**mind.k1 * math.sqrt(budget)))
-    samples = samples_for(int(budget * 4**mind.k2))
-    share, matching = budget / rounds, MATCHING_SHARE + mind.k4
+    rounds = min(MAX_PLANS - OWN_SEEDS, 1 + int(ROUNDS_PER_ROOT * math.sqrt(budget)))
+    samples, share = samples_for(budget), budget / rounds
     count_bonuses(own)
     for done in range(1, rounds + 1):
         draw_samples(subgame, mind, samples // 2)
-        _answer_as_rivals(subgame, (RIVALS_SHARE + mind.k3) * share, mind)
+        _answer_as_rivals(subgame, RIVALS_SHARE * share, mind)
         draw_samples(subgame, mind, samples)
-        left = (done - matching) * share - subgame.evaluator.work
+        left = (done - MATCHING_SHARE) * share - subgame.evaluator.work
         _add_response(subgame, subgame.seat, int(left), mind)
         _match_regrets(subgame, int(done * share), mind)
     copy(plan, draw_plan(own, mind.rng))

@@ -20,12 +20,6 @@ class Parameters(Model):
         le=MAX_BUDGET,
         description="Sets of orders that it adjudicates to choose those of a movement phase",
     )
-    k0: float = 0
-    k1: float = 0
-    k2: float = 0
-    k3: float = 0
-    k4: float = 0
-    k5: float = 0
 
 
 class Predictor(Named):
@@ -61,12 +55,6 @@ class SearchMind(Mind):
     """Its model of the others, and what it is in the middle of saying or ordering."""
 
     budget: Int64
-    k0: Float64
-    k1: Float64
-    k2: Float64
-    k3: Float64
-    k4: Float64
-    k5: Float64
     forecast: Forecast
     credit: Array[Array[Float64]] = field(POWERS, PREDICTORS)  # the orders that each foretold
     attackers: Int64  # the powers that have attacked it in this turn

@@ -31,7 +31,7 @@ from catan_diplo_env.core.compiler.vectors import add_rectified
 from catan_diplo_env.diplomacy.map.tables import POWERS, VICTORY
 
 CONTEST_WIDTH, POWER_WIDTH = 16, 32
-DISCOUNT = 0.92  # the chance that a value looks past a movement phase, and not at the standings
+DISCOUNT = 0.9  # the chance that a value looks past a movement phase, and not at the standings
 
 
 class Network(Record):

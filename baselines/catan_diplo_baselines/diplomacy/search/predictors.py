@@ -201,7 +201,7 @@ def _credit(mind: SearchMind, power: int, origin: int, operation: int) -> None:
     habit = forecast.habits.at[origin]
     repeated = forecast.count * _is_alike(habit, operation)
     odds[Predictor.HABIT] = repeated if habit else odds[Predictor.TACTICS]
-    odds[Predictor.EQUILIBRIUM] = forecast.count * (CHANCE_OF_ANY + mind.k5)
+    odds[Predictor.EQUILIBRIUM] = forecast.count * CHANCE_OF_ANY
     for predictor in range(PREDICTORS):
         odds[predictor] *= _weight(mind, power, predictor)
         total += odds[predictor]
