@@ -70,6 +70,7 @@ nav:
           - reference/planner.md
           - reference/search.md
           - reference/caeneus.md
+          - reference/diplomacy-search.md
       - The package:
           - reference/interfaces.md
           - reference/arena.md

@@ -11,7 +11,18 @@ BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "script", ["bridge", "caeneus", "effects", "gpu", "haggling", "modifiers", "run", "training"]
+    "script",
+    [
+        "bridge",
+        "caeneus",
+        "diplomacy_search",
+        "effects",
+        "gpu",
+        "haggling",
+        "modifiers",
+        "run",
+        "training",
+    ],
 )
 def test_a_benchmark_loads_and_explains_itself(script):
     assert "Usage" in run_python(BENCHMARKS / f"{script}.py", "--help")

@@ -394,7 +394,7 @@ def train_search(
     Args:
         out: A new .npy file, for that game's `search_with` in Python.
         game: The game whose `search` it is for.
-        rounds: In each it learns from 4,000 games of Catan, or 900 of Diplomacy.
+        rounds: In each it learns from 4,000 games of Catan, or 930 of Diplomacy.
         seed: Seeds the games and the network.
     """
     from catan_diplo_train.value_networks import catan, diplomacy, training

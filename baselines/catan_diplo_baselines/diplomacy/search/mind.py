@@ -15,7 +15,7 @@ class Parameters(Model):
     """What a spec can set. A decision's work grows with it, and never with the clock."""
 
     budget: int = Field(
-        12_000,
+        6000,
         ge=100,
         le=MAX_BUDGET,
         description="Sets of orders that it adjudicates to choose those of a movement phase",
