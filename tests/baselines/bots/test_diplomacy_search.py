@@ -39,10 +39,12 @@ def orders_of(game, seed=0, agent=FAIR):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_it_cuts_a_support_to_take_a_centre(seed):
-    units = {"FRANCE": ["A BUR", "A TYR", "F BAL"], "GERMANY": ["A MUN", "A BER"]}
+    units = {"FRANCE": ["A BUR", "A TYR", "A WAR"], "GERMANY": ["A MUN", "A SIL"]}
     owned = ["PAR", "MAR", "BEL", "VEN", "TRI", "VIE", "DEN", "SWE", "KIE"]
-    game = scene("F1905M", units, {"FRANCE": owned, "GERMANY": ["MUN", "BER"]}, last_year=1905)
-    game.play_orders({"FRANCE": sorted(orders_of(game, seed)), "GERMANY": ["A BER S A MUN"]})
+    game = scene(
+        "F1905M", units, {"FRANCE": owned, "GERMANY": ["MUN", "BER", "KIE"]}, last_year=1905
+    )
+    game.play_orders({"FRANCE": sorted(orders_of(game, seed)), "GERMANY": ["A SIL S A MUN"]})
     assert "A MUN" in game.board()["units"]["FRANCE"]
 
 
