@@ -49,10 +49,16 @@ def judge_order(game: Diplomacy, province: int) -> int:
 
 
 @compiled
+def has_pact(game: Diplomacy, seat: int, other: int) -> bool:
+    """An alliance that both have declared is a peace pact."""
+    mine, theirs = game.powers[seat].dealings[other], game.powers[other].dealings[seat]
+    return relation_of(mine.stance, theirs.stance) == Stance.ALLIANCE
+
+
+@compiled
 def judge_pact(game: Diplomacy, attacker: int, victim: int) -> None:
-    """An alliance that both have declared is a peace pact, and an attack breaks it."""
-    mine, theirs = game.powers[attacker].dealings[victim], game.powers[victim].dealings[attacker]
-    if relation_of(mine.stance, theirs.stance) == Stance.ALLIANCE:
+    """An attack breaks a pact."""
+    if has_pact(game, attacker, victim):
         report(game, Kind.PACT_BROKEN, Cause.ALLIANCE, attacker, victim, 1).private = True
 
 

@@ -1,5 +1,6 @@
 """Diplomacy's `search`: its tactics, its opponent model, its press, and what it may know."""
 
+import pickle
 from collections import Counter
 from importlib.resources import files
 
@@ -16,6 +17,8 @@ from support.caeneus_scenes import FRANCE, HOOKS, Watcher, at_random, check_mark
 
 QUICK, FAIR = "search(budget=200)", "search(budget=3000)"
 HOMES = {"FRANCE": ["PAR", "MAR", "BRE"], "GERMANY": ["MUN", "BER", "KIE"]}
+WEST = "PAR MAR BRE SPA POR BEL HOL DEN SWE KIE BER MUN LON LVP EDI TUN ROM"
+ONE_SHORT = {"FRANCE": WEST.split(), "RUSSIA": ["NWY"]}
 pytestmark = pytest.mark.usefixtures("meddling")
 
 
@@ -40,7 +43,7 @@ def orders_of(game, seed=0, agent=FAIR):
 @pytest.mark.parametrize("seed", range(3))
 def test_it_cuts_a_support_to_take_a_centre(seed):
     units = {"FRANCE": ["A BUR", "A TYR", "A WAR"], "GERMANY": ["A MUN", "A SIL"]}
-    owned = ["PAR", "MAR", "BEL", "VEN", "TRI", "VIE", "DEN", "SWE", "KIE"]
+    owned = ["PAR", "MAR", "BEL", "VEN", "TRI", "VIE", "WAR", "MOS"]
     game = scene(
         "F1905M", units, {"FRANCE": owned, "GERMANY": ["MUN", "BER", "KIE"]}, last_year=1905
     )
@@ -49,30 +52,36 @@ def test_it_cuts_a_support_to_take_a_centre(seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_it_convoys_to_the_last_centre_of_a_solo(seed):
-    owned = [
-        "PAR",
-        "MAR",
-        "BRE",
-        "SPA",
-        "POR",
-        "BEL",
-        "HOL",
-        "DEN",
-        "SWE",
-        "KIE",
-        "BER",
-        "MUN",
-        "LON",
-        "LVP",
-        "EDI",
-        "TUN",
-        "ROM",
-    ]
+def test_it_forces_the_last_centre_of_a_solo(seed):
     units = {"FRANCE": ["A YOR", "F NTH", "F SKA"], "RUSSIA": ["A NWY"]}
-    game = scene("F1908M", units, {"FRANCE": owned, "RUSSIA": ["NWY"]})
+    game = scene("F1908M", units, ONE_SHORT)
     game.play_orders({"FRANCE": sorted(orders_of(game, seed))})
     assert any(unit.endswith("NWY") for unit in game.board()["units"]["FRANCE"])
+
+
+def test_it_convoys_an_army_off_its_island():
+    game = scene("F1902M", {"FRANCE": ["A YOR", "F NTH"]}, {"FRANCE": ["LON", "EDI", "LVP"]})
+    plans = [orders_of(game, seed) for seed in range(3)]
+    assert all(any(order.endswith("VIA") for order in plan) for plan in plans)
+
+
+def test_a_void_order_that_has_been_given_does_not_stop_the_search():
+    units = {"FRANCE": ["A BOH", "A GAL", "A YOR", "F NTH", "F SKA"], "RUSSIA": ["A NWY"]}
+    plans = []
+    for given in ("A BOH H", "A BOH S A GAL - VIE"):
+        game = scene("F1905M", units, orders={"FRANCE": [given, "A GAL H"]})
+        plans.append({frozenset(orders_of(game, seed) - {given}) for seed in range(3)})
+    assert plans[0] == plans[1]
+
+
+def test_an_environment_with_it_can_be_pickled():
+    batch = diplomacy_v0.batch(1, 0, opponents=QUICK, press=False)
+    step = batch.reset()
+    twin = pickle.loads(pickle.dumps(batch))
+    for _ in range(8):
+        actions = step.action_mask.argmax(axis=1)
+        step = batch.step(actions)
+        assert np.array_equal(twin.step(actions).observation, step.observation)
 
 
 def test_it_mixes_where_it_has_to_guess():

@@ -42,11 +42,10 @@ def propose(
     """List what there is to decide, or else the next step of what has been decided."""
     if not mind.briefed:
         _review(game, seat, mind)
-    if gives_orders(game, seat) and _has_plan(game, mind):
+    if gives_orders(game, seat) and has_plan(game, mind.planned_for):
         add(candidates, next_order(game, seat, mind.plan), BASE).settled = True
-    elif game.stage == Stage.SPEAK and _is_asking(game, seat, mind):
-        next_step = add(candidates, press.next_step(game, seat, mind.request), BASE)
-        next_step.detail, next_step.settled = mind.request, True
+    elif is_asking(game, seat, mind.request):
+        go_on_asking(game, seat, mind.request, candidates)
     else:
         _propose_afresh(game, seat, legal, candidates, mind)
 
@@ -74,7 +73,7 @@ def choose(
     game: Diplomacy, seat: int, legal: ActionSet, candidates: Candidates, mind: CaeneusMind
 ) -> int:
     """Combine the orders into a plan, and begin on it. Of anything else, take the best."""
-    if not gives_orders(game, seat) or _has_plan(game, mind):
+    if not gives_orders(game, seat) or has_plan(game, mind.planned_for):
         chosen = best(candidates)
         mind.request = chosen.detail
         return chosen.action
@@ -93,13 +92,23 @@ def gives_orders(game: Diplomacy, seat: int) -> bool:
 
 
 @compiled
-def _has_plan(game: Diplomacy, mind: CaeneusMind) -> bool:
-    return mind.planned_for == 1 + game.phases
+def has_plan(game: Diplomacy, planned_for: int) -> bool:
+    """Say whether a plan is for this phase, given one more than the number of its own."""
+    return planned_for == 1 + game.phases
 
 
 @compiled
-def _is_asking(game: Diplomacy, seat: int, mind: CaeneusMind) -> bool:
-    return mind.request != 0 and is_request(game.powers[seat].messages[game.press_round])
+def is_asking(game: Diplomacy, seat: int, request: int) -> bool:
+    """Say whether a power is in the middle of spelling out a request that it has chosen."""
+    speaking = game.stage == Stage.SPEAK and request != 0
+    return speaking and is_request(game.powers[seat].messages[game.press_round])
+
+
+@compiled
+def go_on_asking(game: Diplomacy, seat: int, request: int, candidates: Candidates) -> None:
+    """List the next step of a request."""
+    next_step = add(candidates, press.next_step(game, seat, request), BASE)
+    next_step.detail, next_step.settled = request, True
 
 
 @compiled

@@ -2,11 +2,17 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from catan_diplo_baselines.diplomacy.caeneus import press as spelling
-from catan_diplo_baselines.diplomacy.caeneus.bot import gives_orders, next_order
+from catan_diplo_baselines.diplomacy.caeneus.bot import (
+    gives_orders,
+    go_on_asking,
+    has_plan,
+    is_asking,
+    next_order,
+)
 from catan_diplo_baselines.diplomacy.caeneus.valuation import BASE
 from catan_diplo_baselines.diplomacy.search import predictors
 from catan_diplo_baselines.diplomacy.search.adjustments import propose_adjustments
@@ -31,8 +37,7 @@ from catan_diplo_env.core.compiler import (
 )
 from catan_diplo_env.core.events import Event, Kind
 from catan_diplo_env.core.outlook import Outlook
-from catan_diplo_env.core.validation import Model
-from catan_diplo_env.diplomacy.state import Diplomacy, Stage, Verb, is_request, moving
+from catan_diplo_env.diplomacy.state import Diplomacy, Stage, Verb, moving
 
 
 @compiled
@@ -57,16 +62,14 @@ def propose(
     mind: SearchMind,
 ) -> None:
     """List what there is to decide, or else the next step of what has been decided."""
-    speaking = game.stage == Stage.SPEAK
-    if gives_orders(game, seat) and mind.planned_for == 1 + game.phases:
+    if gives_orders(game, seat) and has_plan(game, mind.planned_for):
         add(candidates, next_order(game, seat, mind.plan.at), BASE).settled = True
     elif gives_orders(game, seat):
         predictors.list_orders(game, seat, legal, candidates)
     elif game.stage == Stage.ORDER:
         propose_adjustments(weights, game, seat, legal, candidates, mind.rng)
-    elif speaking and mind.request and is_request(game.powers[seat].messages[game.press_round]):
-        step = add(candidates, spelling.next_step(game, seat, mind.request), BASE)
-        step.detail, step.settled = mind.request, True
+    elif is_asking(game, seat, mind.request):
+        go_on_asking(game, seat, mind.request, candidates)
     else:
         predictors.update(game, seat, mind)
         propose_press(weights, game, seat, legal, candidates, mind)
@@ -82,7 +85,7 @@ def choose(
     mind: SearchMind,
 ) -> int:
     """Search for a plan, and begin on it. Of anything else, take the best."""
-    if not gives_orders(game, seat) or mind.planned_for == 1 + game.phases:
+    if not gives_orders(game, seat) or has_plan(game, mind.planned_for):
         chosen = best(candidates)
         mind.request = chosen.detail
         return chosen.action
@@ -108,7 +111,7 @@ def _plan(
     weigh_commitments(subgame, candidates)
     copy(plain.attitude, candidates.attitude)
     predictors.list_orders(game, seat, legal, plain)
-    for number in range(plain.count):
+    for number in range(plain.count):  # modifiers add candidates only at the end
         order, before = candidates.entries[number], plain.entries[number]
         add_bonus(subgame.players[seat].menu, order.detail, order.factual - before.factual)
     solve(subgame, int(mind.budget * _share_left(game, seat)), mind, mind.plan)
@@ -124,13 +127,41 @@ def _share_left(game: Diplomacy, seat: int) -> float:
     return left / game.powers[seat].units
 
 
-def search_of(
-    name: str,
-    weights_of: Callable[[Any], Array[float]],
-    mind_record: type[SearchMind] = SearchMind,
-    parameters: type[Model] = Parameters,
-) -> Bot:
-    """Return the bot, given a compiled function from its mind to its network's weights."""
+_SHIPPED: Any = as_floats(
+    read_network(Path(__file__).with_name("network.npy"), Network, "diplomacy")
+)
+
+
+@compiled
+def _propose(
+    game: Diplomacy, seat: int, legal: ActionSet, candidates: Candidates, mind: SearchMind
+) -> None:
+    propose(_SHIPPED, game, seat, legal, candidates, mind)
+
+
+@compiled
+def _choose(
+    game: Diplomacy, seat: int, legal: ActionSet, candidates: Candidates, mind: SearchMind
+) -> int:
+    return choose(_SHIPPED, game, seat, legal, candidates, mind)
+
+
+SEARCH = Bot(
+    "search",
+    1,
+    "Searches for an equilibrium with a value network, and learns what the others do.",
+    _choose,
+    SearchMind,
+    Parameters,
+    notice=_notice,
+    game="diplomacy",
+    propose=_propose,
+    tick=_tick,
+)
+
+
+def search_of(weights_of: Callable[[Any], Array[float]], **changes: Any) -> Bot:
+    """Return the bot with other weights, which a compiled function finds from its mind."""
 
     @compiled
     def own_propose(
@@ -144,9 +175,7 @@ def search_of(
     ) -> int:
         return choose(weights_of(mind), game, seat, legal, candidates, mind)
 
-    summary = "Searches for an equilibrium with a value network, and learns what the others do."
-    hooks = {"notice": _notice, "tick": _tick, "propose": own_propose}
-    return Bot(name, 1, summary, own_choose, mind_record, parameters, game="diplomacy", **hooks)  # type: ignore[arg-type]
+    return replace(SEARCH, propose=own_propose, choose=own_choose, **changes)
 
 
 def search_with(path: str | os.PathLike[str], name: str = "own_search") -> Bot:
@@ -165,7 +194,4 @@ def search_with(path: str | os.PathLike[str], name: str = "own_search") -> Bot:
     def weights_of(mind: SearchMind) -> Any:
         return weights
 
-    return search_of(name, weights_of)
-
-
-SEARCH = search_with(Path(__file__).with_name("network.npy"), "search")
+    return search_of(weights_of, name=name)

@@ -80,9 +80,9 @@ def _answer_as_rivals(subgame: Subgame, budget: float, mind: SearchMind) -> None
         units += _units_near(subgame, subgame.players[power])
     for power in members(subgame.rivals):
         share = _units_near(subgame, subgame.players[power]) / units
-        own = int(budget * share * min(1.0, 2 * (1 - mind.predictability[power])))
-        if own > 2 * subgame.sample_count:
-            _add_response(subgame, power, own, mind)
+        work = int(budget * share * min(1.0, 2 * (1 - mind.predictability[power])))
+        if work > 2 * subgame.sample_count:
+            _add_response(subgame, power, work, mind)
 
 
 @compiled

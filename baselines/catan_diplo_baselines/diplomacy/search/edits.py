@@ -13,7 +13,9 @@ from catan_diplo_baselines.diplomacy.caeneus.operations import (
 )
 from catan_diplo_baselines.diplomacy.search.menu import (
     NONE,
+    UNLISTED,
     Menu,
+    bonus_of,
     is_open,
     items_of,
     move_to,
@@ -22,7 +24,7 @@ from catan_diplo_baselines.diplomacy.search.menu import (
 )
 from catan_diplo_baselines.diplomacy.search.mind import Plan
 from catan_diplo_env.core import rng
-from catan_diplo_env.core.compiler import compiled, compiled_apart
+from catan_diplo_env.core.compiler import compiled, compiled_apart, copy, scratch
 from catan_diplo_env.diplomacy.map.tables import NOWHERE
 from catan_diplo_env.diplomacy.state import Verb
 
@@ -36,6 +38,8 @@ LONGEST_CHAIN = 3  # of units that make way for each other
 @compiled_apart
 def edit(menu: Menu, plan: Plan, operation: int, stream: rng.Stream) -> None:
     """Give an order and those that it needs, and by chance some that go well with it."""
+    before = scratch(Plan)
+    copy(before, plan)
     lead = impose(menu, plan, operation, stream)
     origin = origin_of(lead)
     if rng.uniform(stream) < RALLY:
@@ -46,6 +50,9 @@ def edit(menu: Menu, plan: Plan, operation: int, stream: rng.Stream) -> None:
     if is_move(lead) and rng.uniform(stream) < FOLLOW:
         _follow(menu, plan, lead, stream)
     repair(menu, plan)
+    for unit in origins_of(menu):  # an order that has been given stands, even a void one
+        if plan.at[unit] != before.at[unit] and bonus_of(menu, plan.at[unit]) == UNLISTED:
+            plan.at[unit] = before.at[unit]
 
 
 @compiled_apart

@@ -47,7 +47,7 @@ class Forecast(Record):
     count: Int64
     tactics: Array[Plan] = field(MAX_FORECASTS)
     uphill: Array[Plan] = field(MAX_FORECASTS)
-    habits: Plan  # 0 for a unit that has moved
+    habits: Plan  # the last order of such a unit in that place, or 0
     menacing: Int64  # the powers that are forecast to attack it
 
 

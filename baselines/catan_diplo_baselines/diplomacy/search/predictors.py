@@ -48,16 +48,16 @@ from catan_diplo_env.core.compiler import (
     local,
     scratch,
 )
-from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.core.state import NOBODY
 from catan_diplo_env.diplomacy.map.tables import POWERS, PROVINCE, PROVINCES
 from catan_diplo_env.diplomacy.observe.determinization import forget_press
+from catan_diplo_env.diplomacy.rules.conduct import has_pact
 from catan_diplo_env.diplomacy.state import Diplomacy, Report, Verb
 
 BUDGET_PER_FORECAST = 300
 BEAM, JITTER = 60, 0.2  # of a tactic: its search's width, and the noise on each order's value
 PRIOR = (1.5, 0.7, 0.5, 2.0)  # by predictor, in orders
-CHANCE_OF_ANY = 0.15  # the likelihood of an order under the equilibrium, which is not kept
+CHANCE_OF_ANY = 0.15  # stands in for the likelihood of any order under the equilibrium
 MEMORY = 0.85  # the share of the evidence that outlasts a movement phase
 
 
@@ -163,7 +163,8 @@ def _forecast(game: Diplomacy, seat: int, stream: rng.Stream, forecast: Forecast
                 _draw_uphill(game, power, stream, forecast.uphill[number])
     for origin in all_members(game.occupied):
         unit, report = game.provinces[origin].unit, game.last_moves[origin]
-        if (unit.power, unit.place) == (report.unit.power, report.unit.place):
+        last = report.unit
+        if (unit.power, unit.arm, unit.place) == (last.power, last.arm, last.place):
             forecast.habits.at[origin] = _as_operation(origin, report)
         if unit.power != seat and has(
             harms(game, unit.power, forecast.tactics[0].at[origin]), seat
@@ -181,8 +182,7 @@ def _learn(game: Diplomacy, seat: int, mind: SearchMind) -> None:
     for power in range(POWERS):
         for predictor in range(PREDICTORS):
             mind.credit[power][predictor] *= MEMORY
-        allied = game.powers[power].dealings[seat].stance == Stance.ALLIANCE
-        if allied and has(mind.forecast.menacing | mind.attackers, power):
+        if has_pact(game, seat, power) and has(mind.forecast.menacing | mind.attackers, power):
             broke = has(mind.attackers, power)
             mind.pacts_kept[power] = MEMORY * mind.pacts_kept[power] + (not broke)
             mind.pacts_broken[power] = MEMORY * mind.pacts_broken[power] + broke

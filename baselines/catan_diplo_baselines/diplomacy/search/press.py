@@ -31,7 +31,6 @@ from catan_diplo_baselines.diplomacy.search.subgame import (
     Subgame,
     draw_samples,
     give_support,
-    has_pact,
     make_move,
     reliability,
     set_up,
@@ -56,7 +55,9 @@ from catan_diplo_env.core.compiler import (
 )
 from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.core.state import NOBODY
+from catan_diplo_env.diplomacy.actions import Action
 from catan_diplo_env.diplomacy.map.tables import NOWHERE, POWERS
+from catan_diplo_env.diplomacy.rules.conduct import has_pact
 from catan_diplo_env.diplomacy.state import Diplomacy, Stage
 
 PLAN_SHARE, PACT_SHARE = 0.06, 0.015  # of the budget: for the plan without a deal, and with a pact
@@ -64,8 +65,9 @@ PLAN_SHARE, PACT_SHARE = 0.06, 0.015  # of the budget: for the plan without a de
 BREACH = 0.3  # the cost of an order that breaks a promise
 BETRAYAL = 0.15  # that of one that breaks a pact
 GOODWILL = 0.05  # the worth of granting a request, or of an alliance, beyond this phase
-BOTHER = 0.01
-LEAST = 0.1  # of a candidate's value
+ASKING = 0.01  # the cost of a request
+UNCALLED_FOR = -0.5  # the gain of any other declaration, which is left to modifiers
+LOWEST_VALUE = 0.1  # of a candidate
 
 
 class _Pacts(Record):
@@ -100,18 +102,16 @@ def propose_press(
     predictors.size_up(known, seat, candidates.attitude, model, survey)
     if game.stage == Stage.SPEAK:
         press.propose_messages(known, legal, survey, candidates, model)
-    else:
-        press.propose_answers(known, survey, candidates, model)
-    helper = NOWHERE
-    for candidate in listed(candidates):
-        if candidate.gives:
-            request = known.powers[candidate.partner].messages[game.press_round]
-            helper = cheapest_helper(known, survey, request)[0]
-    _plan_without_deals(subgame, weights, seat, candidates, mind, plan)
-    if game.stage == Stage.SPEAK:
+        _plan_without_deals(subgame, weights, seat, candidates, mind, plan)
         _value_messages(subgame, plan, candidates, mind)
-    elif helper != NOWHERE:
-        _value_acceptance(subgame, plan, helper, candidates.entries[candidates.count - 1], mind)
+        return
+    press.propose_answers(known, survey, candidates, model)
+    for answer in listed(candidates):
+        if answer.action == Action.ACCEPT:
+            request = known.powers[answer.partner].messages[game.press_round]
+            helper = cheapest_helper(known, survey, request)[0]
+            _plan_without_deals(subgame, weights, seat, candidates, mind, plan)
+            _value_acceptance(subgame, plan, helper, answer, mind)
 
 
 @compiled
@@ -146,7 +146,7 @@ def _mean_value(subgame: Subgame, plan: Plan) -> float:
 
 @compiled
 def _appraise(candidate: Candidate, gain: float, hope: float) -> None:
-    candidate.factual = max(LEAST, SILENCE + gain)
+    candidate.factual = max(LOWEST_VALUE, SILENCE + gain)
     candidate.potential = max(candidate.factual, SILENCE + hope)
 
 
@@ -163,7 +163,7 @@ def _value_messages(subgame: Subgame, plan: Plan, candidates: Candidates, mind: 
         elif candidate.proposes:
             candidate.gain = _value_with_support(subgame, plan, candidate, mind.rng) - without
             gain = _chance_of_support(game, seat, candidate.partner) * candidate.gain
-            _appraise(candidate, gain - BOTHER, candidate.gain - BOTHER)
+            _appraise(candidate, gain - ASKING, candidate.gain - ASKING)
 
 
 @compiled
@@ -176,7 +176,7 @@ def _gain_of_declaring(
         return mind.trust[other] * (pact + GOODWILL)
     allied = game.powers[seat].dealings[other].stance == Stance.ALLIANCE
     return (
-        -pact - BETRAYAL if allied and declaration.declares == Stance.NEUTRALITY else -SILENCE / 2
+        -pact - BETRAYAL if allied and declaration.declares == Stance.NEUTRALITY else UNCALLED_FOR
     )
 
 
@@ -232,9 +232,12 @@ def _value_with_support(
 def _value_acceptance(
     subgame: Subgame, plan: Plan, helper: int, acceptance: Candidate, mind: SearchMind
 ) -> None:
-    """The asker is taken to make its move either way. It accepts nothing that it would break."""
+    """The asker is taken to make its move either way."""
     game, seat, changed = subgame.evaluator.game, subgame.seat, scratch(Plan)
     request = game.powers[acceptance.partner].messages[game.press_round]
+    if helper == NOWHERE:  # only a hand-written position has such a request
+        _appraise(acceptance, -BREACH, -BREACH)
+        return
     for number in range(subgame.sample_count):
         make_move(subgame, acceptance.partner, request, subgame.samples[number])
     copy(changed, plan)

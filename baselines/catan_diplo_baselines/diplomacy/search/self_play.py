@@ -99,5 +99,7 @@ def _write_all_features(positions: Bytes, features: Bytes) -> int:
 
 
 SELF_PLAY = SelfPlay(
-    RULES, search_of(TRAINEE, _weights_of, _TraineeMind, _TraineeParameters), _describe
+    RULES,
+    search_of(_weights_of, name=TRAINEE, mind=_TraineeMind, parameters=_TraineeParameters),
+    _describe,
 )

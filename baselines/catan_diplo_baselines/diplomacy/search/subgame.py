@@ -38,8 +38,8 @@ from catan_diplo_env.core.compiler import (
     members,
     scratch,
 )
-from catan_diplo_env.core.outlook import Stance, relation_of
 from catan_diplo_env.diplomacy.map.tables import DISTANCE, FIRST_SEA, POWERS, PROVINCES
+from catan_diplo_env.diplomacy.rules.conduct import has_pact
 from catan_diplo_env.diplomacy.rules.press import could_support
 from catan_diplo_env.diplomacy.state import Diplomacy, Message, Reply
 
@@ -161,13 +161,6 @@ def draw_samples(subgame: Subgame, mind: SearchMind, count: int) -> None:
     subgame.sample_count = count
     for number in range(count):
         draw_orders(subgame, mind, subgame.samples[number])
-
-
-@compiled
-def has_pact(game: Diplomacy, seat: int, other: int) -> bool:
-    """Say whether two powers have both declared alliance."""
-    mine, theirs = game.powers[seat].dealings[other], game.powers[other].dealings[seat]
-    return relation_of(mine.stance, theirs.stance) == Stance.ALLIANCE
 
 
 @compiled
