@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,6 +10,20 @@ from numpy.typing import ArrayLike, NDArray
 ABSENT = -1  # as a byte or a node: pads a row that has fewer than the others
 
 Index = NDArray[np.int64]
+
+
+class Others(NamedTuple):
+    """The bytes that tell a network about each other player's conduct, and where it matters.
+
+    Attributes:
+        dealings: (other players, features), what each has done, and what was done to it.
+        marks: (other players, marks), bytes that mark a player, such as the one to be answered.
+        presence: (nodes, other players, marks), bytes that say that a player has a piece there.
+    """
+
+    dealings: Index
+    marks: Index
+    presence: Index
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +43,7 @@ class Graph:
         fixed: Whether a node is the same place in every game, and so gets a learned embedding.
         holdings: (nodes, marks), bytes that mark what the observer has, such as its units. By
             default, those of the focus.
+        others: What an opponent model needs.
     """
 
     links: NDArray[np.bool_]
@@ -42,6 +57,16 @@ class Graph:
     traits: Index
     fixed: bool
     holdings: Index | None = None
+    others: Others | None = None
+
+
+def by_other(table: Index) -> Index:
+    """Lay out a table by actor and target, whose first player is the observer, for each other one.
+
+    A row has that player toward the observer, the reverse, and that player toward each of the rest.
+    """
+    among_others = table[1:, 1:][~np.eye(len(table) - 1, dtype=np.bool_)]
+    return np.c_[table[1:, 0], table[0, 1:], among_others.reshape(len(table) - 1, -1)]
 
 
 def by_action(actions: int, groups: Mapping[Any, ArrayLike], blank: int = ABSENT) -> Index:

@@ -19,6 +19,12 @@ SHAPES = {
     "odd sizes, gru, history": Shape(network="graph", memory="gru", history=5, **ODD),
     "local": Shape(network="graph", board="local", width=32, node_width=48, node_depth=1),
     "local, odd sizes": Shape(network="graph", board="local", **ODD),
+    "opponents": Shape(network="graph", board="aims", opponent_width=32, hidden_fields=["seat"]),
+    "opponents, history": Shape(network="graph", opponent_width=9, history=7, **ODD),
+    "opponents, lstm": Shape(network="graph", opponent_width=19, memory="lstm", **ODD),
+    "opponents, gru, history": Shape(
+        network="graph", board="local", opponent_width=19, memory="gru", history=30, **ODD
+    ),
     "mlp": Shape(width=112),
     "mlp, lstm, history": Shape(memory="lstm", history=20, **ODD),
 }
@@ -38,6 +44,9 @@ def decisions(face, history=0):
 
 def assert_twins(policy, observations, masks):
     states, twin = torch.randn(len(masks), policy.state_size), CompiledNetwork(policy)
+    if policy.state_size and policy.shape.opponent_width and policy.shape.history:
+        unread = torch.arange(len(masks)) % 9  # which is none for some
+        states[:, -1] = (torch.tensor(observations[:, -1]) - unread) % 256
     inputs = torch.tensor(observations), torch.tensor(masks), states
     with torch.no_grad():
         expected, best = policy.outputs(*inputs), policy.best_actions(*inputs)[0]

@@ -223,7 +223,9 @@ def save_policy(
     named = [trained_against] if isinstance(trained_against, str) else trained_against
     met = [*module.trained_against, *(spec for each in named for spec, _ in choices_of(each))]
     own = module.trained_with if options is None else options
+    tasks = {name: task.model_dump(exclude={"opponents"}) for name, task in module.tasks.items()}
     about = {"options": dict(own), "opponents": {}, "met_before": met}
+    about |= {"tasks": tasks if options is None else {}}
     settings = validated(Settings, module.shape.model_dump() | about, "settings")
     with torch.random.fork_rng(devices=()):
         rebuilt = network_for(rules, module.shape).state_dict(prefix=POLICY)
@@ -301,28 +303,35 @@ class SavedAgent(PolicyAgent):
         settings = saved.header.settings
         helpers = {name: own for name, own in settings.options.items() if name in STAND_INS}
         policy.trained_against = self.trained_against = settings.trained_against
-        policy.trained_with = saved.header.options | helpers
+        policy.trained_with, policy.tasks = saved.header.options | helpers, settings.tasks
         super().__init__(policy, frozen=True)
         self._path, self._autopilot = path, saved.header.settings.autopilot
         self.plays_whole_game = not self._autopilot
         self._action_names = rules.actions
-        self._trained = None if rules.local else rules.setup(saved.header.options, None)
+        options = (saved.header.options | task.options for task in settings.tasks.values())
+        self._trained = [
+            rules.setup(own, None) for own in (saved.header.options, *options) if not rules.local
+        ]
 
     def require_fit(self, setup: Setup, piloted: bool) -> None:
-        """Refuse a game with other sides, or with kinds of decision that it has never made."""
+        """Refuse a game unless one of its tasks had those sides, and those kinds of decision."""
         if self._autopilot and not piloted:
             raise ValueError(
                 f"{self._path} was trained with autopilot={self._autopilot}, and needs that option"
             )
-        if (trained := self._trained) is None:
-            return
+        misfits = [self._misfit(trained, setup) for trained in self._trained]
+        if misfits and all(misfits):
+            raise ValueError(misfits[0])
+
+    def _misfit(self, trained: Setup, setup: Setup) -> str | None:
         then, now = (each.options.model_dump() for each in (trained, setup))
         misfit = f"{self._path} was trained with {differences(then, now)}"
         other_sides = (setup.teams, setup.roles) != (trained.teams, trained.roles)
         if other_sides or (setup.has_negotiation and not trained.has_negotiation):
-            raise ValueError(misfit)
+            return misfit
         if self._autopilot and (unmet := set(setup.talk) - set(trained.talk)):
-            raise ValueError(
+            return (
                 f"{misfit}. It would have to make decisions that its autopilot made in training, "
                 f'such as "{self._action_names[min(unmet)]}"'
             )
+        return None

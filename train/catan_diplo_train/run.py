@@ -25,7 +25,7 @@ from catan_diplo_train.networks import Policy
 from catan_diplo_train.ppo.env_group import Reward, Transition
 from catan_diplo_train.ppo.trainer import Trainer
 from catan_diplo_train.runs import run_dir
-from catan_diplo_train.runs.config import Changes, settings_for
+from catan_diplo_train.runs.config import Changes, config_of, settings_for
 from catan_diplo_train.runs.evaluation import FinishedRun, discard_evaluation, evaluate
 from catan_diplo_train.runs.learner import Clock, Learner
 from catan_diplo_train.runs.logs import RunLogger
@@ -64,7 +64,7 @@ T = TypeVar("T")
 
 def train(
     game: str | Rules[Any],
-    *changes: Changes,
+    *changes: Changes | Path | str,
     out: Path | str | None = None,
     resume: bool = False,
     console: Console | None = None,
@@ -83,7 +83,8 @@ def train(
         *changes: Mappings of settings by name, laid over the game's defaults in turn. The names are
             the flags of `catan-diplo train --help`, with underscores, and `options` is a dict.
             Wherever a setting names an agent, it may be an object of yours. `opponents` is a dict
-            of weights, or a list whose members, which may be pools, have equal shares.
+            of weights, or a list whose members, which may be pools, have equal shares. In place of
+            a mapping you may give the path of a config file, or "social" for ours of that name.
         out: The run's folder. By default a new one in runs/ or, to resume, the latest there.
         resume: Go on from the folder's checkpoint. If `out` is still unused, start the run there.
         console: A Rich console on which to show progress. By default nothing is shown.
@@ -114,13 +115,15 @@ def train(
         print(results["random"].agents[0].win_rate)
         ```
     """
-    changes += () if position is None else ({"position": position},)
-    return train_and(evaluate, game, changes, out, resume, console, reward, callback) or {}
+    rules = game if isinstance(game, Rules) else rules_of(game)
+    layers = [config_of(rules.name, own) if isinstance(own, Path | str) else own for own in changes]
+    layers += [] if position is None else [{"position": position}]
+    return train_and(evaluate, rules, layers, out, resume, console, reward, callback) or {}
 
 
 def train_and(
     measure: Callable[[FinishedRun], T],
-    game: str | Rules[Any],
+    rules: Rules[Any],
     changes: Sequence[Changes],
     out: Path | str | None,
     resume: bool,
@@ -129,7 +132,6 @@ def train_and(
     callback: Callback | None = None,
 ) -> T | None:
     """As `train`, with another closing measurement, which only the first process makes."""
-    rules = game if isinstance(game, Rules) else rules_of(game)
     require_joinable()
     for name, function in (("reward", reward), ("callback", callback)):
         if (function is not None and not callable(function)) or any(

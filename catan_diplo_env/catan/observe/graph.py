@@ -19,9 +19,10 @@ from catan_diplo_env.catan.board import (
 from catan_diplo_env.catan.constants import RESOURCES
 from catan_diplo_env.catan.observe.observation import Observation
 from catan_diplo_env.core.fields import fields_of
-from catan_diplo_env.core.graph import ABSENT, Graph, Index, by_action
+from catan_diplo_env.core.graph import ABSENT, Graph, Index, Others, by_action, by_other
 
 _ON_THE_BOARD = ("board.", "open_corners", "players.settlements", "players.cities", "players.roads")
+_BY_PAIR = ("players.toward.", "players.bound.embargo", "players.bound.pledge")
 _OF_A_PARTNER = (
     *("points", "production", "known", "unknown", "declined", "current", "addressed", "answer"),
     *("terms.give", "terms.get", "settlements_left", "cities_left", "roads_left"),
@@ -69,6 +70,22 @@ def graph() -> Graph:
         addressees=by_action(len(ACTION_NAMES), addressees, blank=0) > 0,
         traits=_traits(),
         fixed=False,
+        others=_others(index),
+    )
+
+
+def _others(index: dict[str, Index]) -> Others:
+    tables = [own for name, own in index.items() if name.startswith(_BY_PAIR)]
+    points, own_attacks = index["players.points"], index["players.toward.attacks"][0, 1:]
+    common = np.r_[points[0], index["turn"].ravel(), own_attacks]
+
+    def marks(*names: str) -> Index:
+        return np.stack([index[f"players.{name}"][1:].T for name in names], axis=-1)
+
+    return Others(
+        dealings=np.c_[*map(by_other, tables), points[1:], np.tile(common, (len(points) - 1, 1))],
+        marks=marks("seated", "current", "addressed"),
+        presence=marks("settlements", "cities"),
     )
 
 

@@ -78,7 +78,6 @@ def build_config(
             agents["fresh_mind"][number] = blocks.add(agent.fresh_mind)
             agents["second_mind"][number] = number in lineup.holders
             agents["mind_offset"][number] = lineup.mind_offset(number)
-    cumulative = lineup.odds.cumsum(axis=1)
     fields = {
         "reset": own.reset.address,
         "acting": own.acting.address,
@@ -115,12 +114,23 @@ def build_config(
         "starts": blocks.add(np.stack([setup.start, *setup.other_starts])),
         "shared": blocks.add(setup.shared),
         "agents": blocks.add(agents),
-        "odds": blocks.add(cumulative / cumulative[:, -1:]),
+        "odds": blocks.add(_cumulative(lineup.odds)),
         "event_types": blocks.add(np.array(list(event_types), EventType.dtype)),
         **_spans_of_a_row(setup, len(event_types), history, archive, lineup.memory_size),
     }
     head = np.array(tuple(fields[name] for name in BatchConfig.fields), BatchConfig.dtype)
     return np.frombuffer(head.tobytes() + blocks.data, np.uint8).copy()
+
+
+def set_odds(config: Bytes, games: NDArray[np.int64], odds: NDArray[np.float64]) -> None:
+    """Change some games' odds, by game, place and agent, in a config that has each game's own."""
+    stored = config[slice_of(view(BatchConfig, config).odds)].view(np.float64)
+    stored.reshape(-1, *odds.shape[1:])[games] = _cumulative(odds)
+
+
+def _cumulative(odds: NDArray[np.float64]) -> NDArray[np.float64]:
+    sums = odds.cumsum(axis=-1)
+    return sums / sums[..., -1:]
 
 
 def _spans_of_a_row(

@@ -27,6 +27,7 @@ from catan_diplo_env.core.state import NOBODY
 
 MAX_HISTORY = 1024
 TOP = 255  # of a byte
+NUMBERS = TOP + 1  # after so many events, their numbers repeat
 
 
 class SeenEvent(Record):
@@ -41,6 +42,7 @@ class SeenEvent(Record):
     private: Byte = field(doc="Whether only the actor and the target saw it")
     major: Byte = field(doc="Whether it is a gain or a loss of what wins the game")
     age: Byte = field(high=TOP, doc="How many turns ago it happened")
+    number: Byte = field(high=TOP, doc="Its count among those that the seat has seen, modulo 256")
 
 
 class DatedEvent(Record):
@@ -121,6 +123,7 @@ def observe_history(config: BatchConfig, header: GameHeader, seat: int, memory: 
         seen.amount, seen.negative = min(TOP, abs(event.amount)), event.amount < 0
         seen.private, seen.major = event.private, event.major
         seen.age = min(TOP, header.state.turn - entry.turn)
+        seen.number = (first + place + 1) % NUMBERS
 
 
 @compiled

@@ -3,7 +3,7 @@
 import numpy as np
 
 from catan_diplo_env.core.fields import fields_of
-from catan_diplo_env.core.graph import Graph, by_action
+from catan_diplo_env.core.graph import Graph, Index, Others, by_action, by_other
 from catan_diplo_env.core.outlook import Stance
 from catan_diplo_env.diplomacy.actions import ACTION_NAMES, Action
 from catan_diplo_env.diplomacy.map.tables import (
@@ -25,6 +25,7 @@ _OF_A_PROVINCE = (
     *("aim", "center", "home", "dilemma", "owner", "unit.arm", "unit.power", "dislodged.arm"),
     *("order.verb", "own_moves", "own_supports", "promised", "last_failed"),
 )
+_PRIVATE = ("stance", "kept", "broken", "refusals")
 _OF_A_POWER = ("centers", "units", "to_me.stance", "to_me.kept", "to_me.broken", "from_me.stance")
 
 
@@ -71,4 +72,20 @@ def graph() -> Graph:
         addressees=by_action(len(ACTION_NAMES), addressees, blank=0) > 0,
         traits=by_action(len(ACTION_NAMES), traits, blank=0),
         fixed=True,
+        others=_others(index),
+    )
+
+
+def _others(index: dict[str, Index]) -> Others:
+    tables = [own for name, own in index.items() if name.startswith("powers.toward.")]
+    private = [
+        index[f"powers.{way}.{name}"][1:] for way in ("to_me", "from_me") for name in _PRIVATE
+    ]
+    centres = index["powers.centers"]
+    common = np.tile(np.r_[centres[0], index["year"].ravel()], (POWERS - 1, 1))
+    pieces = index["provinces.unit.power"], index["provinces.owner"]
+    return Others(
+        dealings=np.c_[*map(by_other, tables), *private, centres[1:], common],
+        marks=np.c_[centres[1:], index["powers.asking"][1:]],
+        presence=np.stack([own[:, 1:] for own in pieces], axis=-1),
     )

@@ -70,9 +70,9 @@ def train(
 
     Args:
         game: A game, such as catan.
-        opponents: The league: agent specs, pools such as 'planner|greedy', mixed, self or past.
-            SPEC:3 gives one a weight.
-        config: A TOML file of settings.
+        opponents: The league: agent specs, pools such as 'planner|greedy', mixed, population, self
+            or past. SPEC:3 gives one a weight.
+        config: A TOML file of settings, or social for ours that teaches reading the opponents.
         out: A new folder for the run. By default, runs/GAME-DATE-TIME.
         resume: Go on with the run in that folder, or start it if the folder is unused. Without a
             folder, go on with the game's latest run in runs/.
@@ -82,7 +82,7 @@ def train(
     from catan_diplo_train import run
 
     league = {} if opponents is None else {"opponents": read_league(opponents)}
-    console, changes = plain_console(), _changes(config, flags, options, position)
+    console, changes = plain_console(), _changes(game, config, flags, options, position)
     results = run.train(game, *changes, league, out=out, resume=resume, console=console)
     for name, result in results.items():
         policy, others = result.agents
@@ -95,14 +95,15 @@ def train(
 
 
 def _changes(
-    config: Path | None, flags: Tuning | None, options: Options, position: Path | None
+    game: str, config: Path | None, flags: Tuning | None, options: Options, position: Path | None
 ) -> list[dict[str, Any]]:
-    from catan_diplo_train.runs.config import read_config
+    from catan_diplo_env.games import rules_of
+    from catan_diplo_train.runs.config import config_of
 
     given = flags.model_dump(exclude_unset=True) if flags else {}
     given |= {"options": read_options(options)}
     given |= {"position": expanded(position)} if position else {}
-    return [read_config(expanded(config)) if config else {}, given]
+    return [config_of(rules_of(game).name, expanded(config)) if config else {}, given]
 
 
 @app.command
@@ -135,7 +136,7 @@ def exploit(
     """
     from catan_diplo_train.exploit import exploit
 
-    changes, console = _changes(config, flags, options, position), plain_console(stderr=json)
+    console, changes = plain_console(stderr=json), _changes(game, config, flags, options, position)
     if found := exploit(game, agent, *changes, out=out, resume=resume, console=console):
         print_report(found, json)
 

@@ -1,6 +1,6 @@
 """The forward pass for one decision. Each function is the twin of a module in `networks/`."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,9 @@ from catan_diplo_env.core.compiler import Bytes, clear, compiled, compiled_apart
 from catan_diplo_env.core.compiler.vectors import Floats, add_rows
 from catan_diplo_env.core.engine.history import SeenEvent
 from catan_diplo_env.core.graph import ABSENT
-from catan_diplo_train.inference.plan import BoardPlan, PartiesPlan, Plan, RecallPlan, ScorerPlan
+from catan_diplo_train.inference import opponents
+from catan_diplo_train.inference.buffers import Buffers
+from catan_diplo_train.inference.plan import BoardPlan, HistoryPlan, PartiesPlan, Plan, ScorerPlan
 from catan_diplo_train.kernels.layers import (
     ONE,
     ROOTS,
@@ -24,8 +26,6 @@ from catan_diplo_train.kernels.layers import (
     read_marks,
     rectify,
     row_of,
-    sigmoid,
-    tanh,
 )
 from catan_diplo_train.kernels.neighbourhoods import read_board, sum_around, sum_holdings
 from catan_diplo_train.kernels.shelf import Matrix
@@ -34,21 +34,7 @@ from catan_diplo_train.networks.base import FORBIDDEN
 Mask = NDArray[np.int8]
 
 EVENT_BYTES = SeenEvent.dtype.itemsize
-CATEGORY, HIGHEST, FIRST = range(3)  # in a row of `RecallPlan.columns`
-
-
-class Buffers(NamedTuple):
-    """Room for the activations. The first three are anybody's, between calls."""
-
-    inputs: Floats
-    outputs: Floats
-    spare: Floats
-    nodes: Floats
-    hidden: Floats
-    logits: Floats
-
-
-BUFFERS = len(Buffers._fields)
+CATEGORY, HIGHEST, FIRST = range(3)  # in a row of `HistoryPlan.columns`
 
 
 @compiled_apart
@@ -57,6 +43,8 @@ def forward(
 ) -> float:
     """Write the log-probabilities into `room.logits`, update the state, and return the value."""
     aiming = plan.scorer.aimed.rows > 0 and _aims_at_board(plan.scorer, weights, mask)
+    if plan.opponents.dealings.rows:
+        opponents.describe(plan.opponents, weights, room, seen, state)
     if plan.board.sums.bytes.rows:
         _mark_wanted(plan, weights, room.logits, seen, mask)
         _local_board(plan, weights, room, seen)
@@ -64,11 +52,13 @@ def forward(
         _board(plan.board, weights, room, seen)
         if plan.summary:
             _summarise(plan.board, weights, room, seen)
+    opponents.summarise(plan.opponents, weights, room, seen, room.inputs[plan.summary :])
     _trunk(plan, weights, room, seen)
-    if plan.recall.events:
-        _history(plan.recall, weights, room, seen)
-    if plan.recall.units:
-        _memory(plan.recall, weights, room, state)
+    if plan.history.events:
+        _history(plan.history, weights, room, seen)
+    if plan.memory.state_size:
+        opponents.remember(plan.memory, weights, room, room.hidden, state)
+        opponents.recall(plan.memory, weights, room, room.hidden, state)
     linear(weights, plan.heads, room.hidden, room.logits)
     if aiming:
         _scorer(plan.scorer, plan.board.places.width, weights, room, seen, mask)
@@ -177,7 +167,7 @@ def _local_board(plan: Plan, weights: Weights, room: Buffers, seen: Bytes) -> No
 
 @compiled
 def _trunk(plan: Plan, weights: Weights, room: Buffers, seen: Bytes) -> None:
-    overall = room.inputs[plan.summary :]
+    overall = room.inputs[plan.first_overall :]
     for number, place in enumerate(indexes_of(weights, plan.overall, 0)):
         overall[number] = ROOTS[seen[np.uint32(place)]]
     for number in range(plan.depth):
@@ -189,7 +179,7 @@ def _trunk(plan: Plan, weights: Weights, room: Buffers, seen: Bytes) -> None:
 
 
 @compiled
-def _history(plan: RecallPlan, weights: Weights, room: Buffers, seen: Bytes) -> None:
+def _history(plan: HistoryPlan, weights: Weights, room: Buffers, seen: Bytes) -> None:
     inputs, embedded = room.inputs[: plan.embedding.rows - 1], room.outputs[: plan.embedding.width]
     total, first_number = room.spare[: len(embedded)], len(inputs) - plan.numbers.width - 1
     clear(total)
@@ -211,26 +201,6 @@ def _history(plan: RecallPlan, weights: Weights, room: Buffers, seen: Bytes) -> 
 
 
 @compiled
-def _memory(plan: RecallPlan, weights: Weights, room: Buffers, state: Floats) -> None:
-    """The gates are in torch's order."""
-    units, new, old = plan.units, room.inputs, room.spare
-    linear(weights, plan.of_input, room.hidden, new)
-    linear(weights, plan.of_state, state, old)
-    for unit in range(units):
-        second, third, fourth = unit + units, unit + 2 * units, unit + 3 * units
-        admitted, kept = sigmoid(new[unit] + old[unit]), sigmoid(new[second] + old[second])
-        if plan.lstm:
-            state[second] = kept * state[second] + admitted * tanh(new[third] + old[third])
-            state[unit] = sigmoid(new[fourth] + old[fourth]) * tanh(state[second])
-        else:
-            state[unit] = kept * state[unit] + (ONE - kept) * tanh(
-                new[third] + admitted * old[third]
-            )
-    linear(weights, plan.from_memory, state, room.outputs)
-    add(room.hidden, room.outputs[: plan.from_memory.width])
-
-
-@compiled
 def _scorer(
     plan: ScorerPlan, width: int, weights: Weights, room: Buffers, seen: Bytes, mask: Mask
 ) -> None:
@@ -247,7 +217,9 @@ def _scorer(
             indexes_of(weights, plan.details, action),
             row_of(weights, plan.scales, action),
         )
-        gather(room.inputs[width:], seen, details, scales)
+        gather(room.inputs[width + plan.opponent_width :], seen, details, scales)
+        if plan.players:
+            _sum_concerned(plan, weights, room, seen, action, room.inputs[width:])
         linear(weights, plan.first, room.inputs, hidden)
         add(hidden, context)
         add(hidden, row_of(weights, plan.biases, action))
@@ -257,6 +229,20 @@ def _scorer(
         for unit in range(len(hidden)):
             score += hidden[unit] * last[unit]
         room.logits[action] += score
+
+
+@compiled
+def _sum_concerned(
+    plan: ScorerPlan, weights: Weights, room: Buffers, seen: Bytes, action: int, total: Floats
+) -> None:
+    places, width = indexes_of(weights, plan.presence, action), plan.opponent_width
+    each = len(places) // plan.players
+    clear(total[:width])
+    for player in range(plan.players):
+        for place in places[player * each : (player + 1) * each]:
+            if seen[np.uint32(place)]:
+                add(total, room.opponents[player * width : (player + 1) * width])
+                break
 
 
 @compiled
@@ -275,6 +261,9 @@ def _parties(plan: PartiesPlan, weights: Weights, room: Buffers, seen: Bytes, ma
         add(hidden, row_of(weights, plan.origins, party))
         if plan.context.rows:
             add(hidden, room.spare[party * width : (party + 1) * width])
+        if plan.others.rows:
+            linear(weights, plan.others, room.opponents[party * plan.opponent_width :], room.inputs)
+            add(hidden, room.inputs[:width])
         rectify(hidden)
         linear(weights, plan.second, hidden, room.inputs)
         rectify(room.inputs[:width])

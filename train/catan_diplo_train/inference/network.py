@@ -7,13 +7,14 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from catan_diplo_env.core.compiler import Bytes, Kernel, compiled_view, copy, view
+from catan_diplo_env.core.compiler import Bytes, Kernel, copy, view
 from catan_diplo_env.core.compiler.memory import BYTES
 from catan_diplo_env.core.compiler.vectors import FLOATS, STARTS, Floats, Starts
 from catan_diplo_env.core.concurrency.threads import in_parts
 from catan_diplo_env.core.engine.kernels import INTS, MASKS, ROWS, Integers
 from catan_diplo_env.core.engine.seeds import Seeds
-from catan_diplo_train.inference.forward import BUFFERS, Buffers, forward
+from catan_diplo_train.inference.buffers import BUFFERS, buffers_in
+from catan_diplo_train.inference.forward import forward
 from catan_diplo_train.inference.plan import Plan, packed
 from catan_diplo_train.inference.sampling import best_action, draw_actions
 from catan_diplo_train.kernels.layers import Weights, indexes_of
@@ -34,6 +35,7 @@ class CompiledNetwork:
         self._room = int(view(Plan, self._packed.plan).room)
         self._sizes = policy.observation_size, len(policy.kinds), policy.state_size
         self._require_size = policy.require_size
+        self._visible = None if policy.visible is None else policy.visible.numpy()
 
     def best_actions(
         self, observations: Bytes, masks: Masks, states: Floats, threads: int
@@ -87,7 +89,7 @@ class CompiledNetwork:
                 f"Expected a row for each decision, of {size} bytes, {actions} actions and a state "
                 f"of {state}, and not the shapes {seen.shape}, {legal.shape} and {own.shape}"
             )
-        return seen, legal, own
+        return seen if self._visible is None else seen * self._visible, legal, own
 
     def _run(
         self,
@@ -111,11 +113,6 @@ class CompiledNetwork:
             )
 
 
-@compiled_view
-def _buffers(room: Any) -> Buffers:
-    return Buffers(room[0], room[1], room[2], room[3], room[4], room[5])
-
-
 @Kernel.taking(*_NETWORK, ROWS, MASKS, MATRIX, INTS)
 def _choose(
     memory: Bytes, floats: Floats, integers: Starts, room: Any, starts: Starts,
@@ -124,7 +121,7 @@ def _choose(
     plan, weights, own = (
         view(Plan, memory),
         Weights(floats, integers, starts, room[-1]),
-        _buffers(room),
+        buffers_in(room),
     )
     for row in range(len(masks)):
         forward(plan, weights, own, observations[row], masks[row], states[row])
@@ -142,7 +139,7 @@ def _evaluate(
     plan, weights, own = (
         view(Plan, memory),
         Weights(floats, integers, starts, room[-1]),
-        _buffers(room),
+        buffers_in(room),
     )
     for row in range(len(masks)):
         values[row] = forward(plan, weights, own, observations[row], masks[row], states[row])
@@ -161,7 +158,7 @@ def _sample(
     plan, weights, own = (
         view(Plan, memory),
         Weights(floats, integers, starts, room[-1]),
-        _buffers(room),
+        buffers_in(room),
     )
     for at, row in enumerate(rows):
         values[at] = forward(plan, weights, own, observations[row], masks[row], states[at])

@@ -18,7 +18,9 @@ from catan_diplo_train.networks.boards import Board, LocalBoard
 from catan_diplo_train.networks.graph import GraphNetwork, Parties, Scorer
 from catan_diplo_train.networks.layers import Features
 from catan_diplo_train.networks.memory import HistoryEncoder, Memory
+from catan_diplo_train.networks.opponents import DEALING_SCALE
 from catan_diplo_train.networks.perceptron import Perceptron
+from catan_diplo_train.runs.settings import Shape
 
 MAX_DEPTH = 16
 
@@ -39,7 +41,7 @@ class BoardPlan(Record):
 
 
 class ScorerPlan(Record):
-    """That of a `Scorer`. All but `aimed`, `context` and `first` have a row for each action."""
+    """That of a `Scorer`. Most have a row for each action."""
 
     aimed: Matrix
     aims: Matrix
@@ -49,6 +51,9 @@ class ScorerPlan(Record):
     last: Matrix  # its weights for that layer, and then a bias
     context: Matrix
     first: Matrix
+    presence: Matrix
+    players: Int64  # that an opponent model describes
+    opponent_width: Int64  # with its padding
 
 
 class PartiesPlan(Record):
@@ -63,10 +68,37 @@ class PartiesPlan(Record):
     first: Matrix
     second: Matrix
     last: Matrix  # to the actions
+    others: Matrix
+    opponent_width: Int64
 
 
-class RecallPlan(Record):
-    """That of a `Recall`. A part that it lacks has no rows."""
+class MemoryPlan(Record):
+    """That of a `Memory`."""
+
+    units: Int64
+    state_size: Int64
+    lstm: Bool
+    of_input: Matrix
+    of_state: Matrix
+    output: Matrix
+
+
+class OpponentsPlan(Record):
+    """That of an `OpponentModel`."""
+
+    dealings: Matrix
+    marks: Matrix
+    first: Matrix
+    last: Matrix
+    history_start: Int64
+    causes: Int64
+    starts: Matrix
+    embedding: Matrix  # without its bias
+    memory: MemoryPlan
+
+
+class HistoryPlan(Record):
+    """That of a `HistoryEncoder`."""
 
     events: Int64
     history_start: Int64
@@ -75,19 +107,15 @@ class RecallPlan(Record):
     places: Matrix
     embedding: Matrix
     from_history: Matrix
-    units: Int64
-    lstm: Bool
-    of_input: Matrix
-    of_state: Matrix
-    from_memory: Matrix
 
 
 class Plan(Record):
-    """That of a whole policy. A perceptron has no board, scorer, parties or norms."""
+    """That of a whole policy. A part that it lacks is all zeros."""
 
     width: Int64  # of the trunk, without padding
     depth: Int64
     summary: Int64  # the inputs that the trunk gets from the board, with their padding
+    first_overall: Int64  # the place of the input that follows those, and the opponents'
     room: Int64  # the floats that any one buffer needs
     overall: Matrix
     kinds: Matrix
@@ -97,7 +125,9 @@ class Plan(Record):
     board: BoardPlan
     scorer: ScorerPlan
     parties: PartiesPlan
-    recall: RecallPlan
+    history: HistoryPlan
+    memory: MemoryPlan
+    opponents: OpponentsPlan
 
 
 def has_twin(policy: Policy) -> bool:
@@ -116,8 +146,9 @@ def packed(policy: Any) -> Packed:
     features: Features = policy.features
     count = len(features.weights)
     overall, summary = first.weight.T[:count], first.weight.T[count:]
-    parts = [*map(whole_rows, summary.split(policy.board.summary_parts if graph else []))]
-    plan.summary = sum(map(len, parts))
+    parts = [*map(whole_rows, summary.split(policy.summary_parts if graph else []))]
+    plan.summary = sum(map(len, parts[: len(policy.board.summary_parts)])) if graph else 0
+    plan.first_overall = sum(map(len, parts))
     bias, scaled = first.bias - features.origin @ overall, features.weights[:, None] * overall
     shelf.put(plan.overall, torch.arange(count) if features.chosen is None else features.chosen)
     shelf.put_layer(plan.trunk[0], bias, *parts, scaled)
@@ -133,12 +164,14 @@ def packed(policy: Any) -> Packed:
     shelf.put(plan.kinds, policy.kinds.argmax(dim=1))
     if graph:
         plan.room = _pack_board(plan.board, policy.board, shelf)
-        _pack_scorer(plan.scorer, policy.scorer, policy.shape.node_width, shelf)
+        _pack_scorer(plan.scorer, policy.scorer, policy.shape, shelf)
         _pack_parties(plan.parties, policy.parties, shelf)
+    if graph and policy.opponents:
+        _pack_opponents(plan, policy, shelf)
     if policy.recall.history:
-        _pack_history(plan.recall, policy.recall.history, shelf)
+        _pack_history(plan.history, policy.recall.history, shelf)
     if policy.recall.memory:
-        _pack_memory(plan.recall, policy.recall.memory, shelf)
+        _pack_memory(plan.memory, policy.recall.memory, shelf)
     parties = plan.parties
     likings = parties.bytes.rows * max(parties.first.width, parties.last.width)
     plan.room = max(plan.room, shelf.longest, likings) + BLOCK
@@ -178,9 +211,14 @@ def _pack_messages(plan: BoardPlan, board: Board, shelf: Shelf) -> None:
         shelf.put_layer(plan.rounds[number], own.bias, whole_rows(own.weight.T), heard)
 
 
-def _pack_scorer(plan: ScorerPlan, scorer: Scorer, node_width: int, shelf: Shelf) -> None:
-    sizes = [node_width, scorer.details.shape[1], scorer.traits.shape[1]]
-    nodes, details, traits = scorer.first.weight.T.split(sizes)
+def _pack_scorer(plan: ScorerPlan, scorer: Scorer, shape: Shape, shelf: Shelf) -> None:
+    sizes = [
+        shape.node_width,
+        scorer.details.shape[1],
+        scorer.traits.shape[1],
+        shape.opponent_width,
+    ]
+    nodes, details, traits, others = scorer.first.weight.T.split(sizes)
     for name in ("aimed", "aims", "details", "scales"):
         shelf.put(getattr(plan, name), getattr(scorer, name))
     shelf.put(plan.biases, scorer.traits @ traits)
@@ -188,7 +226,7 @@ def _pack_scorer(plan: ScorerPlan, scorer: Scorer, node_width: int, shelf: Shelf
         plan.last, scorer.traits @ torch.cat([scorer.last.weight, scorer.last.bias[:, None]], 1)
     )
     shelf.put_linear(plan.context, scorer.context)
-    shelf.put_layer(plan.first, scorer.first.bias, whole_rows(nodes), details)
+    shelf.put_layer(plan.first, scorer.first.bias, whole_rows(nodes), whole_rows(others), details)
 
 
 def _pack_parties(plan: PartiesPlan, parties: Parties, shelf: Shelf) -> None:
@@ -206,7 +244,28 @@ def _pack_parties(plan: PartiesPlan, parties: Parties, shelf: Shelf) -> None:
         shelf.put_linear(plan.context, parties.context)
 
 
-def _pack_history(plan: RecallPlan, history: HistoryEncoder, shelf: Shelf) -> None:
+def _pack_opponents(whole: Plan, policy: Any, shelf: Shelf) -> None:
+    plan, model = whole.opponents, policy.opponents
+    shelf.put(plan.dealings, model.dealings)
+    shelf.put(plan.marks, model.marks)
+    bias = model.first.bias + (model.events.embedding.bias if model.events else 0)
+    shelf.put_layer(plan.first, bias, DEALING_SCALE * model.first.weight.T)
+    shelf.put_linear(plan.last, model.last)
+    plan.history_start = model.events.start if model.events else policy.observation_size
+    if model.events:
+        plan.causes = model.events.causes
+        shelf.put(plan.starts, model.events.starts)
+        shelf.put(plan.embedding, model.events.embedding.weight.T)
+    if model.memory:
+        _pack_memory(plan.memory, model.memory, shelf)
+    shelf.put(whole.scorer.presence, policy.scorer.presence)
+    shelf.put_linear(whole.parties.others, policy.parties.others)
+    whole.scorer.players, width = plan.dealings.rows, plan.last.width
+    whole.scorer.opponent_width = whole.parties.opponent_width = width
+    whole.room = max(whole.room, plan.dealings.rows * width)
+
+
+def _pack_history(plan: HistoryPlan, history: HistoryEncoder, shelf: Shelf) -> None:
     plan.events, plan.history_start = len(history.places), history.start
     shelf.put(plan.columns, torch.stack([history.categories, history.highest, history.firsts], 1))
     shelf.put(plan.numbers, history.numbers)
@@ -216,9 +275,10 @@ def _pack_history(plan: RecallPlan, history: HistoryEncoder, shelf: Shelf) -> No
     shelf.put_layer(plan.from_history, history.output.bias, weights)
 
 
-def _pack_memory(plan: RecallPlan, memory: Memory, shelf: Shelf) -> None:
+def _pack_memory(plan: MemoryPlan, memory: Memory, shelf: Shelf) -> None:
     cell: Any = memory.cell
-    plan.units, plan.lstm = cell.hidden_size, isinstance(cell, nn.LSTMCell)
+    plan.units, plan.state_size = cell.hidden_size, memory.state_size
+    plan.lstm = isinstance(cell, nn.LSTMCell)
     shelf.put_layer(plan.of_input, cell.bias_ih, cell.weight_ih.T)
     shelf.put_layer(plan.of_state, cell.bias_hh, cell.weight_hh.T)
-    shelf.put_linear(plan.from_memory, memory.output)
+    shelf.put_linear(plan.output, memory.output)

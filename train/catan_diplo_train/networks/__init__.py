@@ -56,5 +56,7 @@ def network_for(rules: Rules[Any], shape: Shape) -> Policy:
     """
     if shape.network not in _NETWORKS:
         return OwnNetwork(rules, shape, factory_of(shape.network)(rules, shape))
+    if shape.opponent_width and shape.network != "graph":
+        raise ValueError(f"The network {shape.network} has no opponent model: use graph")
     policy: Policy = _NETWORKS[shape.network](rules, shape)
     return policy

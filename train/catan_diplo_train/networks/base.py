@@ -1,16 +1,20 @@
 """What the networks share: their interface, and choosing first a kind of action."""
 
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from catan_diplo_env.core.compiler import Record
 from catan_diplo_env.core.engine.history import with_history
 from catan_diplo_env.core.engine.seeds import Seeds
+from catan_diplo_env.core.fields import fields_of
 from catan_diplo_env.core.rules import Rules
-from catan_diplo_train.runs.settings import Shape
+from catan_diplo_env.core.validation import brief
+from catan_diplo_train.runs.settings import Shape, Task
 
 FORBIDDEN = -1e9  # the logit of a masked action; finite, so that entropy stays defined
 HALF_SEED = 32  # bits
@@ -22,7 +26,7 @@ class Outputs(NamedTuple):
     Attributes:
         logits: `FORBIDDEN` for a masked action.
         states: The memory after the decision, which may have no columns.
-        hidden: The last hidden layer.
+        hidden: The last hidden layer or, by other player too, that of an opponent model.
     """
 
     logits: Tensor
@@ -41,9 +45,11 @@ class Policy(nn.Module):
         state_size: The floats in a seat's memory, or 0 if it has none.
         trained_against: If it comes from a file, the agents that it has met.
         trained_with: Likewise, the options of its games.
+        tasks: Likewise, those in which it had other options.
     """
 
     kinds: Tensor  # (actions, kinds), one-hot
+    visible: Tensor | None  # with `hidden_fields`, 1 for each byte that is in none of them
     by_kind = True  # whether, as an agent, it chooses a kind first
     capturable = True  # whether it never waits for a GPU, so that CUDA graphs apply
 
@@ -51,7 +57,11 @@ class Policy(nn.Module):
         super().__init__()
         self.shape, self.state_size, self.hidden_size = shape, 0, shape.width
         self.trained_against, self.trained_with = list[str](), dict[str, Any]()
-        self.observation_size = with_history(rules.observation, shape.history).dtype.itemsize
+        self.tasks = dict[str, Task]()
+        record = with_history(rules.observation, shape.history)
+        self.observation_size = record.dtype.itemsize
+        visible = _visible(record, shape.hidden_fields) if shape.hidden_fields else None
+        self.register_buffer("visible", visible, persistent=False)
         kinds = torch.tensor(np.unique(rules.action_kinds, return_inverse=True)[1])
         self.register_buffer("kinds", nn.functional.one_hot(kinds).float(), persistent=False)
 
@@ -70,6 +80,8 @@ class Policy(nn.Module):
     ) -> Outputs:
         """As `logits`, which are then log-probabilities, and in full precision like the values."""
         self.require_size(observations.shape[1])
+        if self.visible is not None:
+            observations = observations * self.visible
         logits, values, states, hidden = self.logits(observations, masks, states, continues)
         return Outputs(logits.float().log_softmax(dim=1), values.float(), states, hidden)
 
@@ -131,6 +143,17 @@ class Policy(nn.Module):
         upper_halves = seeds >> np.uint64(HALF_SEED)
         kind = draw(of_kinds, masks.float() @ self.kinds > 0, upper_halves, temperature)
         return draw(log_probs, legal & (self.kinds.T[kind] > 0), seeds, temperature)
+
+
+def _visible(record: type[Record], hidden: Sequence[str]) -> Tensor:
+    """A name stands for a field, or for all those that begin with it and a dot."""
+    fields, visible = fields_of(record), torch.ones(record.dtype.itemsize, dtype=torch.uint8)
+    for name in hidden:
+        if not (named := [own for own in fields if f"{own}.".startswith(f"{name}.")]):
+            raise ValueError(f"The observation has no field {brief(name)} to hide")
+        for own in named:
+            visible[fields[own].index.ravel()] = 0
+    return visible
 
 
 def draw(logits: Tensor, allowed: Tensor, seeds: Seeds, temperature: float) -> Tensor:

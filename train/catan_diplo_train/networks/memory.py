@@ -20,7 +20,7 @@ from catan_diplo_train.runs.settings import Shape
 EVENT_WIDTH = 64
 _FIELDS = list(SeenEvent.fields)
 _CATEGORIES = [_FIELDS.index(name) for name in ("kind", "cause", "actor", "target")]
-_NUMBERS = [place for place in range(len(_FIELDS)) if place not in _CATEGORIES]
+_NUMBERS = [_FIELDS.index(name) for name in ("amount", "negative", "private", "major", "age")]
 
 
 def unrolled(
@@ -50,38 +50,50 @@ def unrolled(
 
 
 class Memory(nn.Module):
-    """A GRU or an LSTM over one seat's decisions. An LSTM's two states lie side by side."""
+    """A GRU or an LSTM over one seat's decisions. An LSTM's two states lie side by side.
 
-    def __init__(self, shape: Shape) -> None:
+    Its input may have an axis for the other players. Each then has its own part of the state.
+    """
+
+    def __init__(self, shape: Shape, inputs: int) -> None:
         super().__init__()
         self._lstm, self._width = shape.memory == "lstm", shape.memory_width
-        self.cell = (nn.LSTMCell if self._lstm else nn.GRUCell)(shape.width, self._width)
-        self.output = layer(self._width, shape.width, gain=0)
+        self.cell = (nn.LSTMCell if self._lstm else nn.GRUCell)(inputs, self._width)
+        self.output = layer(self._width, inputs, gain=0)
         self.state_size = self._width * (1 + self._lstm)
 
     def forward(
-        self, hidden: Tensor, states: Tensor, continues: Tensor | None
+        self, hidden: Tensor, states: Tensor, continues: Tensor | None, *changing: Tensor
     ) -> tuple[Tensor, Tensor]:
-        """Return what it adds to the trunk's output, and the new states."""
+        """Return what it adds to its input, and the new states. Flags may say which rows change."""
         cell: Any = self.cell
         inputs = nn.functional.linear(hidden, cell.weight_ih, cell.bias_ih)  # for all steps at once
         with torch.autocast(hidden.device.type, enabled=False):  # or rounding would build up
-            (states,) = unrolled(self._step, states, continues, inputs.float())
-        return self.output(states[:, : self._width]), states
+            (states,) = unrolled(self._step, states, continues, inputs.float(), *changing)
+        apart = states.view(*hidden.shape[:-1], self.state_size)
+        return self.output(apart[..., : self._width]), states
 
-    def _step(self, states: Tensor, inputs: Tensor) -> tuple[Tensor]:
+    def _step(
+        self, states: Tensor, inputs: Tensor, changing: Tensor | None = None
+    ) -> tuple[Tensor]:
+        after = self._cell(states.reshape(-1, self.state_size), inputs.flatten(0, -2)).view_as(
+            states
+        )
+        return (after if changing is None else torch.where(changing[:, None], after, states),)
+
+    def _cell(self, states: Tensor, inputs: Tensor) -> Tensor:
         """The rest of torch's cell."""
         cell: Any = self.cell
         own = nn.functional.linear(states[:, : self._width], cell.weight_hh, cell.bias_hh)
         if self._lstm:
             admitted, kept, new, shown = (inputs + own).chunk(4, dim=1)
             content = kept.sigmoid() * states[:, self._width :] + admitted.sigmoid() * new.tanh()
-            return (torch.cat([shown.sigmoid() * content.tanh(), content], dim=1),)
+            return torch.cat([shown.sigmoid() * content.tanh(), content], dim=1)
         (gates, new), (own_gates, recalled) = (
             each.split(2 * self._width, 1) for each in (inputs, own)
         )
         admitted, kept = (gates + own_gates).sigmoid().chunk(2, dim=1)
-        return (new.addcmul(admitted, recalled).tanh().lerp(states, kept),)
+        return new.addcmul(admitted, recalled).tanh().lerp(states, kept)
 
 
 class HistoryEncoder(nn.Module):
@@ -122,12 +134,16 @@ class HistoryEncoder(nn.Module):
 
 
 class Recall(nn.Module):
-    """Whichever of the two a `Shape` asks for. With neither it has no weights."""
+    """Whichever of the two a `Shape` asks for. With neither it has no weights.
+
+    An opponent model takes over both.
+    """
 
     def __init__(self, rules: Rules[Any], shape: Shape) -> None:
         super().__init__()
-        self.history = HistoryEncoder(rules, shape) if shape.history else None
-        self.memory = Memory(shape) if shape.recurrent else None
+        wanted = not shape.opponent_width
+        self.history = HistoryEncoder(rules, shape) if wanted and shape.history else None
+        self.memory = Memory(shape, shape.width) if wanted and shape.recurrent else None
         self.state_size = self.memory.state_size if self.memory else 0
 
     def forward(

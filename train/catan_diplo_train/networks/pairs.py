@@ -104,6 +104,11 @@ def fixed_shapes(tensor: Tensor) -> bool:
     return not tensor.is_cpu
 
 
+def rows_where(flags: Tensor) -> Tensor | slice:
+    """Return the rows that are flagged, if it pays to pick them out, and otherwise all."""
+    return slice(None) if fixed_shapes(flags) else flags.nonzero()[:, 0]
+
+
 def sum_marked(nodes: Nodes, marks: Tensor) -> Tensor:
     """Return (games, marks, width), given flags (marks, nodes, games)."""
     if isinstance(nodes, Tensor) and fixed_shapes(nodes):

@@ -10,6 +10,6 @@ Read it in this order:
 - `gradient_step`: the backward pass, gradient clipping and the optimiser's step.
 - `muon`: the optimiser of the hidden layers.
 - `prediction`: the auxiliary task of predicting the opponents.
-- `league`, `snapshots`: the opponents, with fictitious self-play.
+- `league`, `population`, `snapshots`: the opponents, with prioritised and fictitious self-play.
 - `recorded`: recorded games, for behaviour cloning.
 """

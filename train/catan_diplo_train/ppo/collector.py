@@ -1,6 +1,8 @@
 """Collecting rollouts: the policy plays the league's games."""
 
+import itertools
 import math
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -11,13 +13,12 @@ from torch import Tensor
 
 from catan_diplo_env.core.engine.agent import AnyAgent
 from catan_diplo_env.core.engine.kernels import Integers
-from catan_diplo_env.core.engine.label_table import LabelTable
 from catan_diplo_train.devices.hardware import Hardware
 from catan_diplo_train.networks import Policy
 from catan_diplo_train.networks.base import FORBIDDEN
 from catan_diplo_train.ppo.actors import actor_for
 from catan_diplo_train.ppo.env_group import EnvGroup, Reward
-from catan_diplo_train.ppo.league import EpisodeStats, League, allocate_games
+from catan_diplo_train.ppo.league import EpisodeStats, League, allocate_games, labels_of, widest
 from catan_diplo_train.ppo.rollout import Rollout, Sizes
 from catan_diplo_train.runs.settings import DIVERGED, Settings
 
@@ -44,25 +45,28 @@ class Collector:
 
     def __init__(
         self,
-        league: League,
+        leagues: Sequence[League],
         policy: Policy,
         settings: Settings,
         hardware: Hardware,
         seed: int,
         reward: Reward | None = None,
     ) -> None:
-        self._engine, self._policy = league.engine, policy
+        self._engine, self._policy = widest(leagues), policy
         self._settings, self._hardware = settings, hardware
         half = settings.games // 2
         sizes = [half, settings.games - half] if hardware.lanes > 1 else [settings.games]
-        counts = [allocate_games(size, league.members) for size in sizes]
-        self.env_groups = [
-            EnvGroup(league.engine, own, number * half, seed, hardware, reward)
-            for number, own in enumerate(counts)
-        ]
+        members = [member for league in leagues for member in league.members]
+        self.env_groups = list[EnvGroup]()
+        for size, league in itertools.product(sizes, leagues):
+            first = sum(len(group.batch) for group in self.env_groups)
+            counts = allocate_games(size, members)
+            self.env_groups.append(
+                EnvGroup(league, counts, first, seed, settings, hardware, reward)
+            )
         self.episode_stats = EpisodeStats()
-        self._branches = min(max(1, settings.lookahead), league.engine.action_count)
-        self._labels = math.prod(LabelTable(league.engine.lineup, league.engine.seats).shape)
+        self._branches = min(max(1, settings.lookahead), self._engine.action_count)
+        self._labels = math.prod(labels_of(leagues).shape)
         self.actor, self._threads = (
             actor_for(policy, self._branches, hardware, seed),
             hardware.threads,
@@ -91,14 +95,16 @@ class Collector:
     def collect(self, dagger: Dagger | None = None, compare: bool = True) -> Rollout:
         """Play one rollout. A lookahead has a single branch unless it is to `compare` actions.
 
-        With two groups of games the sampling is double-buffered: a worker steps one group while the
-        network chooses the other's actions. The rollout after the next overwrites this one.
+        With two lanes the sampling is double-buffered: a worker steps one group while the
+        network chooses another's actions. The rollout after the next overwrites this one.
         """
         branches = self._branches if compare and not dagger else 1
         rollout, kind = self._new_rollout(branches), (branches, dagger is not None)
         if self._last and kind == self._last_kind:  # a teacher's label is not the policy's draw
             rollout.carry_over(self._last)
         self._last, self._last_kind = rollout, kind
+        for group in self.env_groups:
+            group.redraw_tables()
         stepping: dict[EnvGroup, Future[None]] = {}
         with ThreadPoolExecutor(len(self.env_groups)) as workers:
             for t in rollout.timesteps:
@@ -133,7 +139,8 @@ class Collector:
         rollout.seats[at], rollout.turns[at] = group.last_step.seat, group.turns
         rollout.by_policy[at], played = by_policy, t < rollout.timesteps[-1]
         if rollout.labels.size:
-            rollout.labels[at] = group.batch.labels()
+            labels = group.batch.labels()
+            rollout.labels[at][:, : labels.shape[1]] = labels
         if by_policy.any():
             observations = rollout.observations[at].copy_(group.observations, non_blocking=True)
             masks = rollout.masks[at].copy_(group.masks, non_blocking=True)
@@ -170,17 +177,18 @@ class Collector:
         A truncated game is bootstrapped: the value of each seat's last observation is added to its
         reward. A terminated game is not.
         """
-        at, step = (t, group.games), group.last_step
-        rollout.rewards[at], rollout.ended[at] = step.rewards, step.terminated | step.truncated
+        at, step, seats = (t, group.games), group.last_step, slice(group.batch.seats)
+        rewards = rollout.rewards[at][:, seats]  # a task may have fewer seats than the rollout
+        rewards[:], rollout.ended[at] = step.rewards, step.terminated | step.truncated
         rollout.last_in_turn[at] = rollout.ended[at] | (group.turns != rollout.turns[at])
         if len(step.ended):
             ended = rollout.to_device(group.games.start + step.ended)
             if (truncated := step.truncated[step.ended]).any():
-                states = self._states[ended[rollout.to_device(truncated.nonzero()[0])]]
+                states = self._states[ended[rollout.to_device(truncated.nonzero()[0])], seats]
                 values = self._values(step.ended_observation[truncated], states)
-                rollout.rewards[at][step.ended[truncated]] += values
+                rewards[step.ended[truncated]] += values
             self._states[ended] = self._initial_states(len(ended))
-            self.episode_stats.record(group.opponents[step.ended], step, group.ended_seats)
+            group.record_endings(self.episode_stats)
 
     def _values(self, views: NDArray[np.uint8], states: Tensor) -> NDArray[np.float32]:
         observations = torch.as_tensor(views, device=self._hardware.device).flatten(0, 1)
@@ -204,9 +212,8 @@ def _step(group: EnvGroup, actions: Integers, rollout: Rollout, t: int) -> None:
     at, following = (t, group.games), (t + 1, group.games)
     if rollout.leaves:
         leaves, labels = group.preview(actions, rollout.tried[at])
-        for kept, own in zip(
-            (*rollout.leaves, rollout.leaf_labels), (*leaves, labels), strict=True
-        ):
+        kept_labels = rollout.leaf_labels[..., : labels.shape[1]]
+        for kept, own in zip((*rollout.leaves, kept_labels), (*leaves, labels), strict=True):
             kept[at][rollout.tried[at]] = own
     if t < rollout.timesteps[-1]:
         group.step(actions[:, 0], rollout.observations[following], rollout.masks[following])

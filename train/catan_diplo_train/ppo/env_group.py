@@ -11,14 +11,17 @@ from torch import Tensor
 from catan_diplo_env.core.agent_state import on_host
 from catan_diplo_env.core.compiler import Bytes
 from catan_diplo_env.core.engine.agent import AnyAgent
-from catan_diplo_env.core.engine.engine import Engine, Preview
+from catan_diplo_env.core.engine.batch_config import set_odds
+from catan_diplo_env.core.engine.engine import Preview
 from catan_diplo_env.core.engine.kernels import Integers
 from catan_diplo_env.core.engine.layout import LEARNER
 from catan_diplo_env.interfaces.batch import Batch
 from catan_diplo_env.interfaces.step import Step
 from catan_diplo_train.devices.hardware import Hardware
-from catan_diplo_train.ppo.league import Opponent, engine_for, interleaved
+from catan_diplo_train.ppo.league import EpisodeStats, League, Opponent, engine_for, interleaved
+from catan_diplo_train.ppo.population import Numbers, Population
 from catan_diplo_train.ppo.rollout import Flags, Floats
+from catan_diplo_train.runs.settings import POPULATION, Settings
 
 
 class Transition(NamedTuple):
@@ -49,6 +52,10 @@ class LeagueBatch(Batch):
         """Return, for some games and by seat, the number in the lineup of the agent there."""
         return np.asarray(self._engine.seat_states(self._runner.rows)["drawn"][games])
 
+    def reseat(self, games: Integers, odds: Numbers) -> None:
+        """Fill the seats of some games' later episodes by these odds, by game, place and agent."""
+        set_odds(self._engine.config, games, odds)
+
     def share_among(self, threads: int) -> None:
         """Step on so many threads from now on. The games do not depend on it."""
         self._runner.threads = threads
@@ -78,11 +85,11 @@ class LeagueBatch(Batch):
 
 
 class EnvGroup:
-    """Games whose observations go through the policy together. The setting `lanes` counts these.
+    """Games whose observations go through the policy together: those of one task, in one lane.
 
     Attributes:
         games: Its games' columns in a rollout.
-        opponents: The name of each game's opponent.
+        opponents: The name of each game's opponent, after that of any task.
         last_step: The pending decisions.
         observations, masks: Two of its arrays as tensors, in pinned memory if they go to a GPU.
         turns: Each game's finished turns.
@@ -91,20 +98,30 @@ class EnvGroup:
 
     def __init__(
         self,
-        engine: Engine,
+        league: League,
         counts: Mapping[Opponent, int],
         first: int,
         seed: int,
+        settings: Settings,
         hardware: Hardware,
         reward: Reward | None,
     ) -> None:
-        members = interleaved(counts)
+        engine, members = league.engine, interleaved({own: counts[own] for own in league.members})
         self.games, self._reward = slice(first, first + len(members)), reward
-        self.opponents = np.array([opponent.name for opponent in members], object)
+        self._task = league.task and f"{league.task}/"
+        self.opponents = np.array([self._task + opponent.name for opponent in members], object)
         own_seed = int(np.random.default_rng([seed, first]).integers(2**63))
         self.batch = LeagueBatch(
             engine_for(engine, members), len(members), own_seed, hardware.threads
         )
+        self._drawing = np.flatnonzero([opponent.name == POPULATION for opponent in members])
+        self.population: Population | None = None
+        if league.kinds:
+            self.population = Population(
+                league.kinds, len(members), engine.setup, settings, own_seed
+            )
+            self.redraw_tables()
+            self.population.begin(self._drawing)
         buffers = [torch.from_numpy(array) for array in Step.empty(engine, len(members)).arrays()]
         if hardware.device.type == "cuda":
             buffers = [buffer.pin_memory() for buffer in buffers]
@@ -112,6 +129,22 @@ class EnvGroup:
         self.last_step = self.batch.reset(out=Step(*(buffer.numpy() for buffer in buffers)))
         self.turns, self._drawn = self.batch.turns, self.batch.drawn(np.arange(len(members)))
         self.ended_seats = self._drawn[:0] == LEARNER
+
+    def redraw_tables(self) -> None:
+        """Draw the tables at which the population's games will begin their next episodes."""
+        if self.population:
+            self.batch.reseat(self._drawing, self.population.redraw(self._drawing))
+
+    def record_endings(self, stats: EpisodeStats) -> None:
+        """Note the games that ended in the last step."""
+        step, own = self.last_step, self.ended_seats
+        stats.record(self.opponents[step.ended], step, own)
+        if self.population:
+            drawn = np.isin(step.ended, self._drawing)
+            games, results = step.ended[drawn], step.ended_result.mean(axis=1, where=own)[drawn]
+            by_kind = self.population.record(games, results)
+            stats.record_kinds({self._task + kind: each for kind, each in by_kind.items()})
+            self.population.begin(games)
 
     def policy_to_act(self) -> Flags:
         """Say in which games the pending decision is the policy's."""

@@ -2,7 +2,7 @@
 
 `priors` are the fixed agents: bots, policy files and a program's own. `self` is the current policy,
 and `past` an earlier snapshot of it. A pool draws each seat from some of these, and `mixed` from
-all the league's bots.
+all the league's bots. `population` has tables that change during the run.
 """
 
 import dataclasses
@@ -18,15 +18,16 @@ from catan_diplo_env.agents import with_adviser, with_autopilot
 from catan_diplo_env.agents.pools import choices_of
 from catan_diplo_env.core.engine.agent import AnyAgent, CompiledAgent, Lineup, PythonAgent
 from catan_diplo_env.core.engine.engine import Engine
+from catan_diplo_env.core.engine.label_table import LabelTable
 from catan_diplo_env.core.engine.layout import LEARNER, RANDOM_SEAT
-from catan_diplo_env.core.rules import Rules
+from catan_diplo_env.core.rules import Rules, Setup
 from catan_diplo_env.interfaces.runners.assembly import EVENTS_KEPT
 from catan_diplo_env.interfaces.runners.options import configure
 from catan_diplo_env.interfaces.step import Step
 from catan_diplo_train.devices.device_agent import on_device
 from catan_diplo_train.ppo.snapshots import PolicySnapshots
 from catan_diplo_train.runs.objects import Cast
-from catan_diplo_train.runs.settings import MIXED, PAST, SELF, Settings
+from catan_diplo_train.runs.settings import MIXED, PAST, POPULATION, SELF, Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,49 +41,90 @@ class Opponent:
 
 @dataclass(frozen=True)
 class League:
-    """The members that have a weight, and an engine that can seat them all."""
+    """The opponents in one task, and an engine that can seat them all.
 
+    Attributes:
+        members: Those that have a weight. The weights add up to the task's share of the games.
+        kinds: Those of the population, if it is a member.
+    """
+
+    task: str
     engine: Engine
     members: Sequence[Opponent]
+    kinds: Sequence[Opponent]
 
 
-def league_of(rules: Rules[Any], settings: Settings, past: PolicySnapshots, agents: Cast) -> League:
-    """Return the league, with its networks on the device of the snapshots."""
+def leagues_of(
+    rules: Rules[Any], settings: Settings, past: PolicySnapshots, agents: Cast
+) -> list[League]:
+    """Return each task's league, with its networks on the device of the snapshots.
+
+    Every lineup lists the bots of all tasks, so that their labels have the same columns.
+    """
+    bots = [spec for spec in settings.seated if _is_bot(spec, agents)]
+    return [
+        _league_of(rules, name, share, own, bots, past, agents)
+        for name, (share, own) in settings.by_task.items()
+    ]
+
+
+def _league_of(
+    rules: Rules[Any],
+    task: str,
+    share: float,
+    settings: Settings,
+    bots: Sequence[str],
+    past: PolicySnapshots,
+    agents: Cast,
+) -> League:
     setup, common = configure(rules, **settings.environment)
     pools = {
         name: _pool_of(name, settings, agents) for name, own in settings.opponents.items() if own
     }
-    comrades = settings.options.get("comrades", SELF)
+    kinds, comrades = settings.kinds, settings.options.get("comrades", SELF)
     # A teacher in Python takes no seat, but is listed so that the games keep its history.
     teacher = (
         SELF if not settings.teacher or _is_bot(settings.teacher, agents) else settings.teacher
     )
-    members = (name for pool in pools.values() for name in pool)
-    names = [*dict.fromkeys([SELF, *members, comrades, teacher])]
-    seated = [_agent_of(name, past, agents) for name in names]
-    by_caller = tuple(n for n, agent in enumerate(seated) if isinstance(agent, PythonAgent))
-    lineup = Lineup(
-        tuple(seated), np.ones((setup.seats, len(seated))), RANDOM_SEAT, by_caller=by_caller
+    members = (name for pool in (*pools.values(), *kinds.values()) for name in pool)
+    names = [*dict.fromkeys([SELF, *members, comrades, teacher, *bots])]
+    lineup = _lineup_of([_agent_of(name, past, agents) for name in names], setup, settings, agents)
+
+    def member(name: str, weight: float, pool: Mapping[str, float]) -> Opponent:
+        odds = np.zeros_like(lineup.odds)
+        odds[0, LEARNER] = odds[1 : setup.team_size, names.index(comrades)] = 1
+        for spec, own in pool.items():
+            odds[setup.team_size :, names.index(spec)] = own
+        return Opponent(name, weight, odds)
+
+    weights = np.array([settings.opponents[name] for name in pools])
+    weights /= weights.max()
+    return League(
+        task,
+        Engine(rules, setup, lineup, common, events_kept=EVENTS_KEPT if settings.reward else 0),
+        [*map(member, pools, share * weights / weights.sum(), pools.values())],
+        [member(name, settings.population[name], pool) for name, pool in kinds.items()],
     )
+
+
+def _lineup_of(
+    seated: Sequence[AnyAgent | None], setup: Setup, settings: Settings, agents: Cast
+) -> Lineup:
+    by_caller = tuple(n for n, agent in enumerate(seated) if isinstance(agent, PythonAgent))
+    odds = np.ones((setup.seats, len(seated)))
+    lineup = Lineup(tuple(seated), odds, RANDOM_SEAT, by_caller=by_caller)
     if settings.autopilot:
         lineup = with_autopilot(lineup, agents[settings.autopilot], setup)
     elif settings.teacher and _is_bot(settings.teacher, agents):
         lineup = with_adviser(lineup, agents[settings.teacher])
     if settings.lookahead and not _is_bot(settings.autopilot or settings.teacher, agents):
         raise ValueError("A lookahead needs a bot as its teacher or autopilot: set lookahead to 0")
-
-    def member(name: str) -> Opponent:
-        odds = np.zeros_like(lineup.odds)
-        odds[0, LEARNER] = odds[1 : setup.team_size, names.index(comrades)] = 1
-        for spec, weight in pools[name].items():
-            odds[setup.team_size :, names.index(spec)] = weight
-        return Opponent(name, settings.opponents[name], odds)
-
-    kept = EVENTS_KEPT if settings.reward else 0
-    return League(Engine(rules, setup, lineup, common, events_kept=kept), [*map(member, pools)])
+    return lineup
 
 
 def _pool_of(name: str, settings: Settings, agents: Cast) -> dict[str, float]:
+    if name == POPULATION:
+        return {SELF: 1}  # until its first tables are drawn
     if name != MIXED:
         return {spec: weight for spec, weight in choices_of(name) if weight}
     if not (bots := {spec: own for spec, own in settings.priors.items() if _is_bot(spec, agents)}):
@@ -95,6 +137,17 @@ def _agent_of(name: str, past: PolicySnapshots, agents: Cast) -> AnyAgent | None
         return None if name == SELF else PythonAgent(PAST, past)
     agent = agents[name]
     return on_device(agent, past.weights.device) if isinstance(agent, PythonAgent) else agent
+
+
+def widest(leagues: Sequence[League]) -> Engine:
+    """Return the engine of a task with the most seats."""
+    return max((league.engine for league in leagues), key=lambda engine: engine.seats)
+
+
+def labels_of(leagues: Sequence[League]) -> LabelTable:
+    """Return the labels of the opponents. A task with fewer seats has only the first rows."""
+    engine = widest(leagues)
+    return LabelTable(engine.lineup, engine.seats)
 
 
 def interleaved(counts: Mapping[Opponent, int]) -> list[Opponent]:
@@ -142,6 +195,11 @@ class EpisodeStats:
             self._values[f"score/{opponent}"] += statistics["score"][seats].tolist()
         for name, values in statistics.items():
             self._values[f"games/{name}"] += values[own].tolist()
+
+    def record_kinds(self, results: Mapping[str, list[float]]) -> None:
+        """Note the policy's results by the kinds of the population that it met."""
+        for kind, own in results.items():
+            self._values[f"{POPULATION}/{kind}"] += own
 
     def drain(self) -> dict[str, list[float]]:
         """Return what was noted, by name, and start afresh."""

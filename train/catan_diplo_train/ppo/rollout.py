@@ -95,7 +95,7 @@ class Rollout:
             observations,
             masks,
             torch.zeros(*shape, sizes.state, device=masks.device),
-            np.zeros((*shape, sizes.predicted), np.float32),
+            np.full((*shape, sizes.predicted), np.nan, np.float32),
             np.zeros(by_branch, np.int64),
             np.zeros(by_branch, np.float32),
             np.zeros(shape, np.float32),

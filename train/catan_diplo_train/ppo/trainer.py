@@ -17,7 +17,6 @@ import torch
 from torch import Tensor, nn
 
 from catan_diplo_env.core.engine.agent import PythonAgent
-from catan_diplo_env.core.engine.label_table import LabelTable
 from catan_diplo_env.core.rules import Rules
 from catan_diplo_train.checkpoint import Checkpoint
 from catan_diplo_train.devices.device_agent import on_device
@@ -33,7 +32,7 @@ from catan_diplo_train.ppo.advantages import (
 from catan_diplo_train.ppo.collector import Collector, Dagger
 from catan_diplo_train.ppo.env_group import Reward
 from catan_diplo_train.ppo.gradient_step import GradientStep, LossFunction
-from catan_diplo_train.ppo.league import league_of
+from catan_diplo_train.ppo.league import labels_of, leagues_of
 from catan_diplo_train.ppo.losses import Losses, Metrics, Minibatch, minibatch_of
 from catan_diplo_train.ppo.muon import Muon
 from catan_diplo_train.ppo.prediction import Predictor
@@ -81,21 +80,21 @@ class Trainer(Learner):
         if init:
             init.start_off(self.policy)
         self.past = PolicySnapshots(self.policy)
-        league = league_of(rules, settings, self.past, agents)
-        self.setup, lineup = league.engine.setup, league.engine.lineup
-        labels = LabelTable(lineup, self.setup.seats)
+        leagues = leagues_of(rules, settings, self.past, agents)
+        self.setup, labels = leagues[0].engine.setup, labels_of(leagues)
         self.critic = (
             lookahead.Critic(rules, math.prod(labels.shape)) if settings.lookahead else None
         )
         predictor = Predictor(self.policy, labels) if settings.auxiliary_weight else None
-        past = self.past if any(own and own.spec == PAST for own in lineup.agents) else None
+        seated = (agent for league in leagues for agent in league.engine.lineup.agents)
+        past = self.past if any(agent and agent.spec == PAST for agent in seated) else None
         parts = {PAST: past, "critic": self.critic, "predictor": predictor, "muon": self._muon}
         self.aux_modules: nn.ModuleDict = nn.ModuleDict(
             {name: own for name, own in parts.items() if own}
         )
         for module in filter(None, (self.critic, predictor)):
             module.to(device)
-        self.collector = Collector(league, self.policy, settings, hardware, seed, reward)
+        self.collector = Collector(leagues, self.policy, settings, hardware, seed, reward)
         self.recordings = Recordings(rules, settings, seed) if settings.records else None
         if not init:
             centre(self.policy, self.collector.env_groups[0].observations.to(device))

@@ -17,19 +17,24 @@ from catan_diplo_train.devices.hardware import names_gpu
 from catan_diplo_train.networks.own import factory_of
 from catan_diplo_train.runs.objects import Cast
 from catan_diplo_train.runs.settings import (
+    MAIN,
     MIXED,
     OUR_NETWORKS,
     PAST,
+    POPULATION,
     SELF,
     STAND_INS,
+    WORDS,
     Settings,
     Shape,
+    Task,
     differences,
 )
 
 Changes = Mapping[str, Any]
 
 DEFAULTS = Path(__file__).parents[1] / "configs"
+NAMED = ("social",)  # the configs that ship, as GAME-NAME.toml
 FREE_ON_RESUMING = {
     *("minutes", "steps", "device", "precision", "lanes", "overlap", "threads"),
     *("learning_rate", "imitation_rate", "critic_rate"),
@@ -42,11 +47,12 @@ _IN_SB3: Mapping[str, tuple[Any, ...]] = {
     "precision": ("fp32", "auto"),
     "memory": ("none",),
     **dict.fromkeys(("teacher", "init", "reward"), (None,)),
-    "records": ([],),
+    **dict.fromkeys(("records", "hidden_fields"), ([],)),
+    **dict.fromkeys(("population", "tasks"), ({},)),
     "lanes": (None, 1),
     "overlap": ("no", "auto"),
     **dict.fromkeys(("imitation", "lookahead", "barrier", "decision_cost"), (0,)),
-    **dict.fromkeys(("history", "auxiliary_weight", "muon_scale"), (0,)),
+    **dict.fromkeys(("history", "opponent_width", "auxiliary_weight", "muon_scale"), (0,)),
     "sample_share": (1,),
 }
 FINE_TUNING = {"imitation": 0.0, "critic_warm_up": 0.1}  # the defaults with `init`
@@ -55,6 +61,15 @@ FINE_TUNING = {"imitation": 0.0, "critic_warm_up": 0.1}  # the defaults with `in
 def read_config(path: Path) -> dict[str, Any]:
     """Return the settings in a TOML file, checked."""
     return _checked(read_toml(path), f"settings in {path}")
+
+
+def config_of(game: str, config: Path | str) -> dict[str, Any]:
+    """Return the settings in a file or, if there is no such file, in our config of that name."""
+    path, ours = Path(config).expanduser(), DEFAULTS / f"{game}-{str(config).lower()}.toml"
+    named = str(config).lower() in NAMED and not path.is_file()
+    if named and not ours.exists():
+        raise ValueError(f"There is no config {config} for {game}")
+    return read_config(ours if named else path)
 
 
 def _checked(change: Changes, what: str) -> dict[str, Any]:
@@ -159,7 +174,7 @@ def _for_sb3(values: Changes, given: Changes) -> dict[str, Any]:
         if name in given and given[name] not in possible:
             raise ValueError(f"The algo sb3 cannot have {name}={given[name]}")
     for name, weight in given.get("opponents", {}).items():
-        if weight and name.strip().lower() in (MIXED, SELF, PAST):
+        if weight and name.strip().lower() in WORDS:
             raise ValueError(f"The algo sb3 draws each seat from the priors: it cannot play {name}")
     forced = {name: possible[0] for name, possible in _IN_SB3.items()}
     return {**values, **forced, "opponents": Settings(**values).priors}
@@ -191,22 +206,55 @@ def _tidied(rules: Rules[Any], settings: Settings, agents: Cast) -> Settings:
         options[name] = agents[str(settings.options[name])].spec
     if "comrades" in options and setup.team_size == 1:
         raise ValueError("comrades fill the policy's team, and these games have no teams")
-    opponents: dict[str, float] = {}
-    for name, weight in settings.opponents.items():
-        spec = MIXED if name.strip().lower() == MIXED else _spelled(name, agents, (SELF, PAST))
-        opponents[spec] = opponents.get(spec, 0.0) + weight
-    if not any(opponents.values()):
-        raise ValueError("The league needs an opponent with a weight above 0")
+    opponents, tasks = _tidy_league(settings, agents), _tidy_tasks(rules, settings, agents)
     teacher = settings.teacher and agents[settings.teacher].spec
     measures = [agents[spec] for each in settings.yardsticks for spec, _ in choices_of(each)]
     for policy in (agent for agent in measures if isinstance(agent, PythonAgent)):
         policy.require_fit(setup, settings.autopilot is not None)
-    tidy = {"options": options, "opponents": opponents, "teacher": teacher}
-    parts = {spec for name in opponents for spec, _ in choices_of(name)}
+    tidy = {"options": options, "opponents": opponents, "tasks": tasks, "teacher": teacher}
+    settings = settings.model_copy(update=tidy)
+    leagues = (own.opponents for _, own in settings.by_task.values())
+    pools = (name for league in (*leagues, settings.population) for name in league)
+    parts = {spec for name in pools for spec, _ in choices_of(name)}
     parts |= {teacher, *(options.get(name) for name in STAND_INS)}
     in_play = [name for name in agents.names if name in parts]
     yardsticks = [_spelled(name, agents) for name in settings.yardsticks]
-    return settings.model_copy(update=tidy | {"yardsticks": yardsticks, "objects": in_play})
+    return settings.model_copy(update={"yardsticks": yardsticks, "objects": in_play})
+
+
+def _tidy_league(settings: Settings, agents: Cast) -> dict[str, float]:
+    opponents: dict[str, float] = {}
+    for name, weight in settings.opponents.items():
+        word = name.strip().lower()
+        spec = word if word in (MIXED, POPULATION) else _spelled(name, agents, (SELF, PAST))
+        opponents[spec] = opponents.get(spec, 0.0) + weight
+    if not any(opponents.values()):
+        raise ValueError("The league needs an opponent with a weight above 0")
+    kinds = settings.model_copy(update={"opponents": opponents}).kinds
+    if opponents.get(POPULATION) and not kinds:
+        raise ValueError(f"The league has {POPULATION}, but the setting of that name has no kinds")
+    for spec in (spec for pool in kinds.values() for spec in pool):
+        _spelled(spec, agents, (SELF, PAST))
+    return opponents
+
+
+def _tidy_tasks(rules: Rules[Any], settings: Settings, agents: Cast) -> dict[str, Task]:
+    tasks, by_task = dict[str, Task](), settings.by_task
+    if by_task[MAIN][0] <= 0:
+        raise ValueError("The shares of the tasks have to add up to less than 1")
+    if settings.tasks and settings.position is not None:
+        raise ValueError("A position fixes the options, so a run from one cannot have tasks")
+    for name, task in settings.tasks.items():
+        own = by_task[name][1]
+        try:
+            require_known(task.options, list(rules.options.model_fields))
+            known = setup_of(rules, own).options.model_dump(mode="json")
+            league = None if task.opponents is None else _tidy_league(own, agents)
+        except ValueError as error:
+            raise ValueError(f"In the task {name}: {error}") from None
+        options = {option: known[option] for option in task.options}
+        tasks[name] = Task(share=task.share, options=options, opponents=league)
+    return tasks
 
 
 def _spelled(name: str, agents: Cast, words: tuple[str, ...] = ()) -> str:

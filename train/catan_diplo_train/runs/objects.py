@@ -11,7 +11,7 @@ from catan_diplo_env.agents.lineup import identity_of
 from catan_diplo_env.agents.pools import choices_of, is_pool, text_of
 from catan_diplo_env.core.engine.agent import PythonAgent
 from catan_diplo_env.core.rules import Rules
-from catan_diplo_train.runs.settings import MIXED, PAST, SELF, STAND_INS
+from catan_diplo_train.runs.settings import STAND_INS, WORDS
 
 
 class Cast(Experts):
@@ -33,8 +33,14 @@ class Cast(Experts):
         if isinstance(options := named.get("options"), Mapping):
             helpers = {name: self._name_of(options[name]) for name in STAND_INS if name in options}
             named["options"] = {**options, **helpers}
-        if (league := named.get("opponents")) is not None:
-            named["opponents"] = self._league_of(league)
+        for name in ("opponents", "population"):
+            if named.get(name) is not None:
+                named[name] = self._league_of(named[name])
+        if isinstance(tasks := named.get("tasks"), Mapping):
+            named["tasks"] = {
+                name: self.with_names(task) if isinstance(task, Mapping) else task
+                for name, task in tasks.items()
+            }
         return named
 
     @property
@@ -64,7 +70,7 @@ class Cast(Experts):
             if identity_of(known) == identity_of(agent):
                 return name
         found, game = resolve(agent, self._rules), self._rules.name
-        taken = {MIXED, SELF, PAST, *bots_for(game), *policies_for(game)}
+        taken = {*WORDS, *bots_for(game), *policies_for(game)}
         names = itertools.chain([found.spec], (f"{found.spec}#{n}" for n in itertools.count(2)))
         name = next(own for own in names if own.lower() not in taken and own not in self._objects)
         field = "spec" if isinstance(found, PythonAgent) else "alias"

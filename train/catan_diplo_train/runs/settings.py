@@ -1,11 +1,16 @@
 """The trainer's settings. This module imports nothing heavy, so `--help` stays quick."""
 
+from collections import defaultdict
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
-MIXED, SELF, PAST = "mixed", "self", "past"  # the members of a league that have no spec
+from catan_diplo_train.runs.ranges import drawn
+
+# The members of a league that have no spec.
+WORDS = MIXED, POPULATION, SELF, PAST = "mixed", "population", "self", "past"
+MAIN = ""  # the name of the task that has a run's own options and league
 STAND_INS = ("autopilot", "comrades")  # the options that are specs, and not the game's
 DIVERGED = "Training has diverged. The last checkpoint is sound: resume with lower step sizes"
 POLICY_ALONE = "A policy cannot be resumed, but a new run can start from it with --init"
@@ -27,7 +32,8 @@ class Shape(BaseModel):
     "everywhere", "aims" if only the actions read the nodes, or "local" for layers over sums of
     neighbours' features in place of messages. `network` may also be a name that you have
     registered. With a `memory` of "gru" or "lstm" it is recurrent, with `memory_width` units, and
-    with `history` it reads so many of the latest events.
+    with `history` it reads so many of the latest events. With an `opponent_width`, a graph network
+    has an opponent model, which takes both. It never sees the observation's `hidden_fields`.
 
     Raises:
         pydantic.ValidationError: A `ValueError`, if a keyword is unknown or a size is out of range.
@@ -62,6 +68,10 @@ class Shape(BaseModel):
     """Units in that layer."""
     history: int = Field(0, ge=0, le=1024)
     """The latest social events that the network reads, at the end of each observation."""
+    opponent_width: int = Field(0, ge=0, le=512)
+    """Units for each other player in an opponent model, which then has any memory and history."""
+    hidden_fields: list[str] = Field([], fail_fast=True)
+    """Fields of the observation that the network sees as zeros, such as `players.toward`."""
 
     @property
     def recurrent(self) -> bool:
@@ -107,6 +117,11 @@ class Tuning(Shape):
     """Recorded games to imitate instead: JSON or JSON Lines files, or folders of them."""
     imitation: Fraction = 0.1
     """The share of the run, at its start, that is spent on imitation."""
+
+    priority: float = Field(2.0, ge=0, le=100)
+    """A population's kinds are drawn by weight, times (1 - the policy's win rate) to this power."""
+    variety: float = Field(1.5, ge=0, le=1e6)
+    """How often its seats differ: at 0 a table has one kind, and at 1,000 all are drawn apart."""
 
     games: int = Field(256, ge=1, le=2**22)
     """Games played side by side, in each process."""
@@ -179,13 +194,27 @@ class Tuning(Shape):
     """How many of those are recorded in evaluation.replay."""
 
 
+class Task(BaseModel):
+    """A share of a run's games, with some other options and perhaps another league."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    share: float = Field(gt=0, lt=1)
+    options: dict[str, Any] = {}
+    opponents: dict[str, Weight] | None = None
+
+
 class Settings(Tuning):
     """How to train."""
 
     options: dict[str, Any] = {}
     """The game's options, and any `autopilot` or `comrades`."""
     opponents: dict[str, Weight] = {"random": 1.0, "self": 1.0}
-    """The league: specs, pools, `mixed`, `self` and `past`, each with its share of the games."""
+    """The league: specs, pools, `mixed`, `population`, `self` and `past`, with their weights."""
+    population: dict[str, Weight] = {}
+    """The kinds from which `population` draws tables. Their parameters may be ranges."""
+    tasks: dict[Annotated[str, Field(min_length=1)], Task] = {}
+    """By name, a `share` of the games with other `options`, and perhaps other `opponents`."""
     position: Path | dict[str, Any] | list[dict[str, Any]] | None = None
     """Where the games begin: a position, a list of them, or a JSON file with either."""
     position_digest: str | None = None
@@ -216,15 +245,51 @@ class Settings(Tuning):
         for name, share in self.opponents.items():
             choices = choices_of(name)
             for spec, weight in choices:
-                if share * weight and spec not in (MIXED, SELF, PAST):
+                if share * weight and spec not in WORDS:
                     own = share * weight / sum(each for _, each in choices)
                     priors[spec] = priors.get(spec, 0.0) + own
         return priors
 
     @property
+    def kinds(self) -> dict[str, dict[str, float]]:
+        """Each kind that the league's `population` draws, as a pool of specs without ranges."""
+        from catan_diplo_env.agents.pools import choices_of
+
+        kinds = dict[str, dict[str, float]]()
+        for kind, weight in self.population.items():
+            for member, share in choices_of(kind):
+                word, specs = member.strip().lower(), drawn(member, self.seed)
+                for spec in specs if weight * share * self.opponents.get(POPULATION, 0) else ():
+                    pool = kinds.setdefault(kind, defaultdict(float))
+                    pool[word if word in WORDS else spec] += share / len(specs)
+        return kinds
+
+    @property
+    def by_task(self) -> dict[str, tuple[float, "Settings"]]:
+        """Each task's share of the games, and the settings of a run of it alone, `MAIN` first."""
+        rest = 1 - sum(task.share for task in self.tasks.values())
+        return {
+            name: (task.share, self._of(task))
+            for name, task in ({MAIN: Task.model_construct(share=rest)} | self.tasks).items()
+        }
+
+    def _of(self, task: Task) -> "Settings":
+        league = self.opponents if task.opponents is None else task.opponents
+        changes = {"options": self.options | task.options, "opponents": league, "tasks": {}}
+        return self.model_copy(update=changes)
+
+    @property
+    def seated(self) -> list[str]:
+        """The specs of the opponents in all tasks, those drawn for the population included."""
+        pools = (
+            pool for _, own in self.by_task.values() for pool in (own.priors, *own.kinds.values())
+        )
+        return [*dict.fromkeys(spec for pool in pools for spec in pool if spec not in WORDS)]
+
+    @property
     def trained_against(self) -> list[str]:
         """The specs of all opponents, teachers and autopilots that the policy has met."""
-        met = (*self.met_before, *self.priors, self.teacher, self.autopilot)
+        met = (*self.met_before, *self.seated, self.teacher, self.autopilot)
         return [spec for spec in dict.fromkeys(met) if spec]
 
     @property
