@@ -48,6 +48,7 @@ nav:
       - how-to/torchrl.md
       - how-to/training.md
       - how-to/extending-the-trainer.md
+      - how-to/populations.md
       - how-to/datasets.md
       - how-to/cluster.md
       - how-to/viewing.md

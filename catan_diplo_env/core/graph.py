@@ -66,7 +66,7 @@ def by_other(table: Index) -> Index:
     A row has that player toward the observer, the reverse, and that player toward each of the rest.
     """
     among_others = table[1:, 1:][~np.eye(len(table) - 1, dtype=np.bool_)]
-    return np.c_[table[1:, 0], table[0, 1:], among_others.reshape(len(table) - 1, -1)]
+    return np.column_stack([table[1:, 0], table[0, 1:], among_others.reshape(len(table) - 1, -1)])
 
 
 def by_action(actions: int, groups: Mapping[Any, ArrayLike], blank: int = ABSENT) -> Index:

@@ -157,7 +157,7 @@ def test_a_run_from_a_policy_begins_with_its_play_even_if_it_gains_a_memory(more
         checkpoint.load(each, CATAN) for each in ("learned", tmp_path / "policy.safetensors")
     )
     longer = torch.cat(
-        [observations, torch.ones(64, 9 * after.shape.history, dtype=torch.uint8)], 1
+        [observations, torch.ones(64, 10 * after.shape.history, dtype=torch.uint8)], 1
     )
     expected = before(observations, masks)
     torch.testing.assert_close(after(longer, masks, after.initial_state(64))[:2], expected)

@@ -59,10 +59,13 @@ def scrambled(trainer):
 
 
 @pytest.mark.parametrize("device", DEVICES, ids=str)
-@pytest.mark.parametrize(("memory", "lanes"), [("gru", 1), ("lstm", 2)])
-def test_learning_unrolls_to_the_very_chances_with_which_the_policy_played(memory, lanes, device):
+@pytest.mark.parametrize(
+    ("memory", "lanes", "opponent_width"), [("gru", 1, 0), ("lstm", 2, 0), ("gru", 1, 8)]
+)
+def test_learning_unrolls_to_the_very_chances_of_play(memory, lanes, opponent_width, device):
     league = {"self": 2, "past": 1, "greedy": 1}
     settings = {"memory": memory, "history": 4, "opponents": league, "options": {"turn_limit": 3}}
+    settings |= {"opponent_width": opponent_width, "memory_width": 16}
     trainer = scrambled(trainer_for(CATAN, device, lanes=lanes, lookahead=0, games=12, **settings))
     for _ in range(4):
         rollout = trainer.collector.collect()
@@ -71,6 +74,8 @@ def test_learning_unrolls_to_the_very_chances_with_which_the_policy_played(memor
         observations, masks, stored = (each.flatten(0, 1)[rows] for each in columns)
         goes_on = rollout.to_device(continues[rows])
         blind = stored * ~goes_on[:, None]  # so that only unrolling can give the states
+        if opponent_width:
+            blind[:, -1] = stored[:, -1]  # the number of the last event that was read
         log_probs = trainer.policy.outputs(observations, masks, blind, goes_on[None]).logits
         actions, then = (
             rollout.to_device(e).flatten(0, 1)[rows] for e in (rollout.actions, rollout.log_probs)

@@ -129,7 +129,7 @@ def set_odds(config: Bytes, games: NDArray[np.int64], odds: NDArray[np.float64])
 
 
 def _cumulative(odds: NDArray[np.float64]) -> NDArray[np.float64]:
-    sums = odds.cumsum(axis=-1)
+    sums: NDArray[np.float64] = odds.cumsum(axis=-1)
     return sums / sums[..., -1:]
 
 

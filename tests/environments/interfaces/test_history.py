@@ -50,7 +50,9 @@ def test_a_history_has_the_latest_events_that_the_seat_saw(face):
     for game in random_games(face, 0):
         for seat, own in seen.items():
             own += as_seen(game.events(seat), seat, game.seats, face.rules)
-            assert len(game.observe(seat)) == plain + 9 * K
+            assert len(game.observe(seat)) == plain + 10 * K
+            numbers = game.observe(seat)[face.fields(K)["history.number"].index]
+            assert numbers.tolist() == [max(0, len(own) - age) % 256 for age in range(K)][::-1]
             assert history_in(face, game.observe(seat)) == own[-K:]
     assert face.rules.name in ("skirmish", "realm") or len(seen[0]) > K
 
@@ -106,14 +108,14 @@ def test_each_agent_gets_the_history_that_it_asks_for_and_others_the_learners():
 
     def asking_for(events):
         def agent(observations, masks):
-            sizes[events] = (observations.shape[1] - 1791) // 9
+            sizes[events] = (observations.shape[1] - 1791) // 10
             return masks.argmax(axis=1)
 
         agent.takes_history = events
         return agent
 
     batch = catan_v0.batch(2, 0, opponents=[*map(asking_for, (None, 0, 30))], seat=3, history=5)
-    assert batch.reset().observation.shape[1] == 1791 + 9 * 5
+    assert batch.reset().observation.shape[1] == 1791 + 10 * 5
     assert sizes == {None: 5, 0: 0, 30: 30}
     with pytest.raises(ValueError, match="agent needs the option history=31"):
         batch.expert_actions(asking_for(31))

@@ -62,8 +62,8 @@ def describe(
     events: Array[SeenEvent] = array(SeenEvent, seen[plan.history_start :])
     unread, size, hidden = NUMBERS, plan.memory.state_size, room.hidden[: plan.first.width]
     if len(events) and size:
-        latest = np.int64(events[len(events) - 1].number)
-        unread, state[-1] = (latest - np.int64(state[-1])) % NUMBERS, latest
+        latest = events[len(events) - 1].number
+        unread, state[-1] = int(latest - np.int64(state[-1])) % NUMBERS, latest
     for player in range(plan.dealings.rows):
         for number, place in enumerate(indexes_of(weights, plan.dealings, player)):
             room.inputs[number] = ROOTS[seen[np.uint32(place)]]

@@ -144,8 +144,10 @@ class Parties(nn.Module):
         games = _able(masks, self.actions)
         if isinstance(games, slice):
             return self._logits(observations, trunk, others)
-        given = (each.index_select(0, games) for each in (observations, trunk))
-        own = self._logits(*given, others=None if others is None else others.index_select(0, games))
+        others = None if others is None else others.index_select(0, games)
+        own = self._logits(
+            observations.index_select(0, games), trunk.index_select(0, games), others
+        )
         return own.new_zeros(len(masks), len(self.actions)).index_copy_(0, games, own)
 
     def _logits(self, observations: Tensor, trunk: Tensor, others: Tensor | None) -> Tensor:

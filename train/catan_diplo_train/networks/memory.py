@@ -93,7 +93,7 @@ class Memory(nn.Module):
             each.split(2 * self._width, 1) for each in (inputs, own)
         )
         admitted, kept = (gates + own_gates).sigmoid().chunk(2, dim=1)
-        return new.addcmul(admitted, recalled).tanh().lerp(states, kept)
+        return torch.lerp(new.addcmul(admitted, recalled).tanh(), states, kept)
 
 
 class HistoryEncoder(nn.Module):

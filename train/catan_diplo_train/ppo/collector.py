@@ -212,8 +212,8 @@ def _step(group: EnvGroup, actions: Integers, rollout: Rollout, t: int) -> None:
     at, following = (t, group.games), (t + 1, group.games)
     if rollout.leaves:
         leaves, labels = group.preview(actions, rollout.tried[at])
-        kept_labels = rollout.leaf_labels[..., : labels.shape[1]]
-        for kept, own in zip((*rollout.leaves, kept_labels), (*leaves, labels), strict=True):
+        rollout.leaf_labels[at][rollout.tried[at], : labels.shape[1]] = labels
+        for kept, own in zip(rollout.leaves, leaves, strict=True):
             kept[at][rollout.tried[at]] = own
     if t < rollout.timesteps[-1]:
         group.step(actions[:, 0], rollout.observations[following], rollout.masks[following])

@@ -48,7 +48,8 @@ class Population:
             weights / weights.sum(), (len(games), setup.teams - 1), settings.variety, self._chance
         )
         teams = np.c_[tables[:, :1], tables]  # every kind seats the policy's own team alike
-        return self._odds[teams.repeat(setup.team_size, axis=1), np.arange(setup.seats)]
+        places = teams.repeat(setup.team_size, axis=1)
+        return np.asarray(self._odds[places, np.arange(setup.seats)])
 
     def begin(self, games: Integers) -> None:
         """Note that some games have begun an episode at the tables that were last drawn."""
