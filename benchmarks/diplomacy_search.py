@@ -5,8 +5,10 @@ import time
 from typing import Any, NamedTuple
 
 import cyclopts
+import numpy as np
 
 from catan_diplo_baselines import arena
+from catan_diplo_env.diplomacy_v0 import Action
 
 QUIET = {"press": False, "last_year": 1910}
 DUEL = {"variant": "france_austria", "press": False, "last_year": 1920}
@@ -29,9 +31,31 @@ MATCHES = {
     "six": Match(("caeneus", "search"), QUIET, most=2),
     "dumbbot": Match(("search", "dumbbot"), QUIET | {"last_year": 1935}, "solos", 0.9),
     "duel": Match(("search", "caeneus"), DUEL, "win", 0.9),
-    "budget": Match(("search", "search(budget=600)"), QUIET, least=34 / 7),
-    "press": Match(("search", "caeneus"), QUIET | {"press": True}),
+    "budget": Match(("search(budget=20000)", "search(budget=2000)"), QUIET, least=34 / 7),
 }
+PRESS_YEARS = 1905, 1910  # by the second, most games are won either way
+
+
+def silent(observations: Any, masks: Any) -> Any:
+    """Send nothing and decline every request. Its autopilot gives the orders."""
+    return np.where(masks[:, Action.DECLINE], Action.DECLINE, Action.PASS)
+
+
+def press_pays(games: int, seed: int) -> bool:
+    """Print what it gains by talking among six `caeneus`, who talk in both cases."""
+    gains = []
+    for year in PRESS_YEARS:
+        options = {"last_year": year, "autopilot": "search"}
+        pair = arena.compare("diplomacy", "search", silent, "caeneus", games, seed, options)
+        for measure in ("score", "solos"):
+            talking, quiet = (match.mean(measure, 0).mean for match in pair.matches)
+            gains.append(gain := pair.difference(measure))
+            print(
+                f"press to {year}: {measure} {talking:.3f}, silent {quiet:.3f}, "
+                f"gain {gain.mean:.3f} ({gain.ci[0]:.3f} to {gain.ci[1]:.3f})",
+                flush=True,
+            )
+    return gains[0].ci[0] > 0
 
 
 def main(*names: str, games: int = 350, seed: int = 1) -> None:
@@ -43,7 +67,10 @@ def main(*names: str, games: int = 350, seed: int = 1) -> None:
         seed: Fixes the games.
     """
     missed = False
-    for name in names or MATCHES:
+    for name in names or [*MATCHES, "press"]:
+        if name == "press":
+            missed |= not press_pays(games, seed)
+            continue
         agents, options, measure, least, most = MATCHES[name]
         arena.play("diplomacy", agents, 1, seed, options | {"last_year": 1901})  # which compiles
         began = time.process_time()

@@ -56,7 +56,7 @@ def seated(face, players):
 
 def bot_names(face):
     """Return a spec for each bot. `search` gets a small budget, to keep the tests quick."""
-    quick = {"catan": "search(worlds=2, budget=20)", "diplomacy": "search(budget=100)"}
+    quick = {"catan": "search(worlds=2, budget=20)", "diplomacy": "search(budget=2000)"}
     game = face.rules.name
     return [quick[game] if name == "search" else name for name in bots_for(game)]
 

@@ -89,6 +89,6 @@ def test_the_command_trains_in_self_play_and_repeats(command, monkeypatch):
 @pytest.mark.parametrize("flag", ["--teacher ", "--option autopilot="])
 def test_search_teaches_and_pilots_a_policy(command, tmp_path, flag):
     small = "--steps 600 --games 4 --rollout 16 --minibatch 32 --evaluation-games 0"
-    command(f"train diplomacy --out run {small} --opponents dumbbot {flag}search(budget=100)")
-    assert "search(budget=100)" in (tmp_path / "run" / "settings.json").read_text()
+    command(f"train diplomacy --out run {small} --opponents dumbbot {flag}search(budget=2000)")
+    assert "search(budget=2000)" in (tmp_path / "run" / "settings.json").read_text()
     assert (tmp_path / "run" / "policy.safetensors").exists()

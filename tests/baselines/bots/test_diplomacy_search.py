@@ -15,7 +15,7 @@ from catan_diplo_env.diplomacy.state import Result, Verb
 from catan_diplo_env.diplomacy_v0 import Action
 from support.caeneus_scenes import FRANCE, HOOKS, Watcher, at_random, check_marks, weighing
 
-QUICK, FAIR = "search(budget=200)", "search(budget=3000)"
+QUICK, FAIR = "search(budget=2000)", "search(budget=3000)"
 HOMES = {"FRANCE": ["PAR", "MAR", "BRE"], "GERMANY": ["MUN", "BER", "KIE"]}
 WEST = "PAR MAR BRE SPA POR BEL HOL DEN SWE KIE BER MUN LON LVP EDI TUN ROM"
 ONE_SHORT = {"FRANCE": WEST.split(), "RUSSIA": ["NWY"]}
@@ -179,7 +179,7 @@ def test_it_asks_for_the_support_that_would_win_a_centre():
 def test_it_makes_pacts_and_deals_and_mostly_keeps_its_promises():
     tally = Counter()
     HOOKS.update(reweigh=lambda *_: None, notice=lambda event: tally.update([Kind(event.kind)]))
-    arena.play("diplomacy", ["search(budget=1000)+meddle", "caeneus"], 7, 0, {"last_year": 1905}, 1)
+    arena.play("diplomacy", [f"{QUICK}+meddle", "caeneus"], 7, 0, {"last_year": 1905}, 1)
     assert min(tally[kind] for kind in (Kind.REQUEST, Kind.ACCEPT, Kind.REFUSE, Kind.DECLARE)) > 0
     assert tally[Kind.PROMISE_KEPT] > 3 * tally[Kind.PROMISE_BROKEN]
 
@@ -187,12 +187,12 @@ def test_it_makes_pacts_and_deals_and_mostly_keeps_its_promises():
 @pytest.mark.slow
 def test_a_small_budget_beats_caeneus_and_repeats_on_any_threads():
     options = {"last_year": 1908, "press": False}
-    one, two = (arena.play("diplomacy", [QUICK, "caeneus"], 56, 3, options, n) for n in (1, 2))
+    one, two = (arena.play("diplomacy", [QUICK, "caeneus"], 14, 3, options, n) for n in (1, 2))
     assert one.mean("score", 0) == two.mean("score", 0)
-    assert one.mean("score", 0).ci[0] > 6
+    assert one.mean("score", 0).ci[0] > 9
 
 
-@pytest.mark.parametrize("spec", ["search(budget=99)", "search(budget=1e8)", "search(worlds=2)"])
+@pytest.mark.parametrize("spec", ["search(budget=1999)", "search(budget=1e8)", "search(worlds=2)"])
 def test_a_bad_parameter_is_refused(spec):
     with pytest.raises(ValueError, match="search"):
         arena.play("diplomacy", [spec, "caeneus"], 7)

@@ -13,7 +13,7 @@ FLAGS = "--option variant=france_austria --option last_year=1904 --games 8 --jso
 
 
 @pytest.mark.parametrize("variant", ["france_austria", "germany_italy"])
-@pytest.mark.parametrize("bot", ["greedy", "dumbbot", "caeneus", "search(budget=100)"])
+@pytest.mark.parametrize("bot", ["greedy", "dumbbot", "caeneus", "search(budget=2000)"])
 def test_each_bot_outgrows_random_play_from_both_sides(bot, variant):
     results = arena.play("diplomacy", [bot, "random"], 4, 0, DUEL | {"variant": variant})
     assert [(role.games, role.win_rate) for role in results.agents[0].roles.values()] == [

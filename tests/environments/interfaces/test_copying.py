@@ -16,7 +16,8 @@ class Driver:
 
     def __init__(self, face, interface):
         self.interface = interface
-        pool = dict.fromkeys(bot_names(face), 1)
+        rare = 0.03 if interface == "batch" else 1  # whose many games would take a search long
+        pool = {name: rare if name.startswith("search") else 1 for name in bot_names(face)}
         options = {"opponents": pool, "turn_limit": 10, "shaping": 1.0}
         if interface == "game":
             self.env = (

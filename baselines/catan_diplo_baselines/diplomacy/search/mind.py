@@ -8,7 +8,9 @@ from catan_diplo_env.core.outlook import CIRCLE
 from catan_diplo_env.core.validation import Model
 from catan_diplo_env.diplomacy.map.tables import POWERS, PROVINCES
 
-MAX_BUDGET, MAX_FORECASTS = 10_000_000, 12
+# With much less, a dozen units hardly leave their first plan, and a trained policy exploits that.
+MIN_BUDGET, MAX_BUDGET = 2000, 10_000_000
+MAX_FORECASTS = 12
 
 
 class Parameters(Model):
@@ -16,7 +18,7 @@ class Parameters(Model):
 
     budget: int = Field(
         6000,
-        ge=100,
+        ge=MIN_BUDGET,
         le=MAX_BUDGET,
         description="Sets of orders that it adjudicates to choose those of a movement phase",
     )

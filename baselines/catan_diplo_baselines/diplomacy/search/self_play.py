@@ -44,6 +44,7 @@ class _TraineeMind(SearchMind):
 
 
 class _TraineeParameters(Parameters):
+    budget: int  # which may be below a player's least, since many quick games teach more
     weights: list[float]
 
 
