@@ -213,7 +213,7 @@ def _step(group: EnvGroup, actions: Integers, rollout: Rollout, t: int) -> None:
     if rollout.leaves:
         leaves, labels = group.preview(actions, rollout.tried[at])
         rollout.leaf_labels[at][rollout.tried[at], : labels.shape[1]] = labels
-        for kept, own in zip(rollout.leaves, leaves, strict=True):
-            kept[at][rollout.tried[at]] = own
+        for field, own in leaves._asdict().items():
+            getattr(rollout.leaves, field)[at][rollout.tried[at]] = own
     if t < rollout.timesteps[-1]:
         group.step(actions[:, 0], rollout.observations[following], rollout.masks[following])
