@@ -152,7 +152,7 @@ def test_the_command_writes_games_and_replays_and_never_overwrites(command, tmp_
     assert "of 2 games to a" in command("dataset catan planner greedy|random --games 2 --out a")
     command("arena catan greedy random --games 2 --record g.replay")
     assert "of 2 games to b" in command("dataset g.replay --out b --option history=4")
-    assert datasets.read("b").observations.shape[1] == 1791 + 36
+    assert datasets.read("b").observations.shape[1] == 1791 + 4 * 10
     command("arena catan greedy random --games 1 --record g.replay --option players=3")
     for line, message in [
         ("catan planner greedy --out a", "never overwritten"),

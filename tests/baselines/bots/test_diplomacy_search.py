@@ -98,12 +98,24 @@ def test_it_retreats_into_a_centre_in_the_fall():
     assert game.describe(game.expert_action(QUICK)).endswith("BEL")
 
 
-def test_it_builds_all_it_may_and_removes_a_unit_that_is_of_no_use():
+def test_it_builds_all_it_may():
     game = scene("W1901A", {"FRANCE": ["A BUR"], "GERMANY": ["A RUH"]}, HOMES)
     assert [order.split()[-1] for order in orders_of(game)] == ["B", "B"]
-    units = {"FRANCE": ["A PAR", "F BAR"], "RUSSIA": ["A NWY", "A STP"], "GERMANY": ["A MUN"]}
-    game = scene("W1905A", units, {"FRANCE": ["PAR"], "RUSSIA": ["NWY", "STP"], "GERMANY": ["MUN"]})
-    assert orders_of(game) == {"F BAR D"}
+
+
+@pytest.mark.parametrize("stray", ["F BAR", "A SYR"])
+@pytest.mark.parametrize("kept", [["A PAR"], ["A PAR", "F BRE"], ["A PAR", "F BRE", "A MAR"]])
+def test_it_removes_a_unit_that_has_only_guarded_centres_in_reach(kept, stray):
+    units = {
+        "FRANCE": kept,
+        "RUSSIA": ["A NWY", "A STP", "A SEV", "A MOS"],
+        "GERMANY": ["A MUN", "A BEL", "A HOL"],
+        "ENGLAND": ["F EDI", "F LON", "A LVP"],
+        "TURKEY": ["A ANK", "A CON", "A SMY"],
+    }
+    centers = {power: [unit.split()[1] for unit in own] for power, own in units.items()}
+    game = scene("W1905A", units | {"FRANCE": [*kept, stray]}, centers)
+    assert orders_of(game) == {f"{stray} D"}
 
 
 def test_others_pending_orders_and_press_do_not_change_its_choice():
